@@ -1,0 +1,29 @@
+"""Fixtures for every test: a state folder of its own, and child processes that end with it."""
+
+import contextlib
+
+import pytest
+
+from harness import children
+from harness.minter import Minter
+
+
+@pytest.fixture(autouse=True)
+def state_dir(tmp_path, monkeypatch):
+    """Keep this test and its children away from the account's state folder."""
+    folder = tmp_path / "state"
+    folder.mkdir()
+    monkeypatch.setenv("SNOWMINT_STATE_DIR", str(folder))
+    return folder
+
+
+@pytest.fixture
+def start_minter(tmp_path):
+    """Start `Minter`s, which are killed when the test ends."""
+    with contextlib.ExitStack() as stack:
+
+        def start(package, layout="standard", fields=None, *, env=None, prefix=(), **options):
+            command = Minter.command(package, layout, {"worker": 1} if fields is None else fields, options)
+            return Minter(stack.enter_context(children.started([*prefix, *command], env=env)), tmp_path)
+
+        yield start

@@ -1,0 +1,165 @@
+"""Where host state lives, and what happens when its folder or its file lets it down."""
+
+import resource
+import shutil
+import stat
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import issued
+from harness.minter import NATIVE, take_together
+from harness.prerequisites import missing, tool
+from harness.system_clock import SystemClock
+
+pytestmark = pytest.mark.parametrize("package", NATIVE)
+
+DAMAGE = {
+    "emptied": lambda _: b"",
+    "cut short": lambda content: content[: len(content) // 2],
+    "zeroed": lambda content: bytes(len(content)),
+    "with its start overwritten": lambda content: b"not ours" + content[8:],
+}
+
+
+def state_files(folder):
+    return list(folder.glob("snowmint/*.state"))
+
+
+def on_tmpfs(folder, mount_options):
+    """A command prefix that gives its process, and no other, a tmpfs at `folder`."""
+    script = 'mount -t tmpfs -o "$1" tmpfs "$2" && shift 2 && exec "$@"'
+    for privilege in ([], ["--map-root-user"]):
+        prefix = [tool("unshare"), *privilege, "--mount", "sh", "-c", script, "sh", mount_options, folder]
+        if subprocess.run([*prefix, "true"], capture_output=True, check=False).returncode == 0:
+            return prefix
+    return missing("a private mount namespace")
+
+
+def as_seen_by(minter, folder):
+    """The way into a folder of the minter's own mount namespace."""
+    return Path(f"/proc/{minter.process.pid}/root{folder}")
+
+
+def assert_unavailable(minter, path):
+    # Twice or more, since a refusal must not turn into a silent fallback.
+    for method in ("next", "next", "next_async", "batch"):
+        refusal = minter.refusal(method=method)
+        assert refusal.code == "state_unavailable"
+        assert str(path) in refusal.message
+
+
+def test_nothing_is_touched_until_the_first_id(start_minter, state_dir, package):
+    minter = start_minter(package)
+    assert list(state_dir.iterdir()) == []
+    minter.take()
+    assert len(state_files(state_dir)) == 1
+
+
+def test_the_subfolder_is_private(start_minter, state_dir, package):
+    start_minter(package).take()
+    assert stat.S_IMODE((state_dir / "snowmint").stat().st_mode) == 0o700
+
+
+def test_state_dir_overrides_the_environment_and_is_created(start_minter, state_dir, tmp_path, package):
+    chosen = tmp_path / "not yet" / "状态"
+    start_minter(package, state_dir=chosen).take()
+    assert len(state_files(chosen)) == 1
+    assert list(state_dir.iterdir()) == []
+
+
+def test_each_id_space_has_one_file_whatever_its_names_and_its_width_of_time(start_minter, state_dir, package):
+    start_minter(package, "classic", {"machine": 1}).take()
+    start_minter(package, "flake-idgen", {"datacenter": 3, "worker": 4}).take()
+    assert len(state_files(state_dir)) == 1
+    start_minter(package, "standard").take()
+    assert len(state_files(state_dir)) == 2
+
+
+def test_a_folder_that_cannot_be_made_is_refused_until_it_can(start_minter, state_dir, tmp_path, package):
+    obstacle = tmp_path / "file"
+    obstacle.touch()
+    minter = start_minter(package, state_dir=obstacle / "state")
+    assert_unavailable(minter, obstacle / "state")
+    assert list(state_dir.iterdir()) == []
+    obstacle.unlink()
+    minter.take()
+
+
+def test_a_read_only_folder_is_refused_with_the_fix(start_minter, state_dir, package):
+    minter = start_minter(package, prefix=on_tmpfs(state_dir, "ro"))
+    assert_unavailable(minter, state_dir)
+    assert "writable" in minter.refusal().message
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_file_is_refused_by_name_and_left_alone(start_minter, state_dir, package, damage):
+    creator = start_minter(package)
+    creator.take()
+    creator.kill()
+    [file] = state_files(state_dir)
+    damaged = DAMAGE[damage](file.read_bytes())
+    file.write_bytes(damaged)
+    assert_unavailable(start_minter(package), file)
+    untouched = file.read_bytes() == damaged
+    assert untouched
+
+
+def test_a_full_disk_is_refused_and_keeps_no_part_of_a_file(start_minter, state_dir, package):
+    minter = start_minter(package, prefix=on_tmpfs(state_dir, "size=64k"))
+    assert_unavailable(minter, state_dir)
+    assert sum(file.stat().st_size for file in as_seen_by(minter, state_dir).glob("snowmint/*")) == 0
+
+
+def test_a_limit_on_file_size_is_refused_and_spoils_nothing_for_the_next_process(start_minter, state_dir, package):
+    if not hasattr(resource, "prlimit"):
+        missing("prlimit")
+    limited = start_minter(package)
+    resource.prlimit(limited.process.pid, resource.RLIMIT_FSIZE, (65_536, 65_536))
+    assert_unavailable(limited, state_dir)
+    start_minter(package).take()
+
+
+def test_a_disk_that_fills_up_later_stops_nothing(start_minter, state_dir, package):
+    layout = "time:41,worker:16,sequence:6;tick=1ms;epoch=2026-01-01"
+    minter = start_minter(package, layout, prefix=on_tmpfs(state_dir, "size=4m"))
+    minter.take()
+    with pytest.raises(OSError, match="No space"):
+        (as_seen_by(minter, state_dir) / "ballast").write_bytes(bytes(4 << 20))
+    # These slots lie in pages not yet written, which in a sparse file would now end the process with SIGBUS.
+    for worker in range(4_095, 65_536, 4_096):
+        minter.take(fields={"worker": worker})
+
+
+@pytest.mark.parametrize("deleted", ["file", "folder"])
+def test_state_deleted_in_use_is_made_again_and_ids_keep_increasing(
+    start_minter, state_dir, tmp_path, package, deleted
+):
+    clock = SystemClock(tmp_path)
+    minter = start_minter(package, env=clock.env)
+    runs = [minter.take(100)]
+    if deleted == "file":
+        state_files(state_dir)[0].unlink()
+    else:
+        shutil.rmtree(state_dir)
+    runs.append(minter.take(100))
+    # A minute on, the ceiling has to be raised, and that is when the path is checked.
+    clock.run_at_offset(60_000)
+    issued.assert_increasing(*runs, minter.take(100))
+    assert len(state_files(state_dir)) == 1
+
+
+def test_a_process_whose_file_was_replaced_rejoins_at_the_higher_state(start_minter, state_dir, tmp_path, package):
+    clock = SystemClock(tmp_path)
+    old = start_minter(package, env=clock.env)
+    old.take()
+    state_files(state_dir)[0].unlink()
+    new = start_minter(package, env=clock.env)
+    new.take()
+    clock.run_at_offset(61_000)
+    ahead = new.take(100)
+    # With the clock a second back, only the new file can lift the old process above these IDs.
+    clock.run_at_offset(60_000)
+    issued.assert_increasing(ahead, old.take(100))
+    issued.assert_distinct_and_each_increasing(take_together([old, new], 50_000, "batch_array"), 100_000)

@@ -1,0 +1,38 @@
+"""state="process" needs no folder, and refuses to issue wherever a copy of it could be issuing too."""
+
+from pathlib import Path
+
+import pytest
+
+from harness import children, issued
+from harness.minter import NATIVE
+
+PROGRAMS = Path(__file__).with_name("programs")
+
+
+@pytest.mark.parametrize("package", NATIVE)
+def test_process_state_touches_no_folder(start_minter, state_dir, package):
+    issued.assert_increasing(start_minter(package, state="process").take(10_000))
+    assert list(state_dir.iterdir()) == []
+
+
+@pytest.mark.parametrize("fork", ["os", "libc"])
+def test_process_state_refuses_in_a_forked_child_and_goes_on_in_the_parent(tmp_path, fork):
+    refusals = children.run(children.program(PROGRAMS / "forks.py", tmp_path, fork, 10, "process"))
+    assert refusals.split() == ["state_unavailable"] * 4
+    issued.assert_distinct_and_each_increasing(issued.read_all(tmp_path), 2)
+
+
+def test_process_state_refuses_in_a_cluster_worker_and_goes_on_in_the_primary(tmp_path):
+    refusals = children.run(children.program(PROGRAMS / "workers.cjs", tmp_path, "cluster", "process"))
+    assert refusals.split() == ["state_unavailable"] * 4
+    issued.assert_distinct_and_each_increasing(issued.read_all(tmp_path), 100_000)
+
+
+@pytest.mark.parametrize("package", NATIVE)
+def test_a_restart_with_process_state_skips_the_ticks_that_may_have_been_borrowed(start_minter, package):
+    layout = "time:41,worker:10,sequence:2;tick=1ms;epoch=2026-01-01"
+    first, second = (start_minter(package, layout, state="process", borrow_ms=200) for _ in range(2))
+    before = first.take(400, "batch")
+    first.kill()
+    issued.assert_increasing(before, second.take(400, "batch"))
