@@ -1,0 +1,161 @@
+//! Values as dynamic languages hand them over. A binding sorts a value into an [`Input`]; what it may mean is decided here.
+
+use crate::{Encoding, Quoted, Result, Time, error};
+use std::{borrow::Cow, fmt};
+
+/// The largest integer that a JavaScript number holds exactly.
+pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
+
+/// An argument that has not been checked yet.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input<'a> {
+    /// An exact integer. A larger one saturates.
+    Integer(i128),
+    /// A Python float, or a JavaScript number that is not a safe integer, with the way its language writes it.
+    Float(f64, String),
+    /// A string.
+    Text(Cow<'a, str>),
+    /// An aware datetime or a valid `Date`.
+    Time(Time),
+    /// A boolean.
+    Flag(bool),
+    /// `None`, `null` or `undefined`.
+    Nothing,
+    /// Anything else, described for a message.
+    Other(String),
+}
+
+/// A field value or an option, with its name.
+pub type Named<'a> = (String, Input<'a>);
+
+impl<'a> From<&'a str> for Input<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Text(Cow::Borrowed(text))
+    }
+}
+
+impl From<u64> for Input<'_> {
+    fn from(integer: u64) -> Self {
+        Self::Integer(integer.into())
+    }
+}
+
+impl Input<'_> {
+    /// Sorts a JavaScript number. `shown` is asked for only when a message may need it.
+    pub fn from_js_number(number: f64, shown: impl FnOnce() -> String) -> Self {
+        let whole = number as i64;
+        if whole as f64 == number && whole.unsigned_abs() <= MAX_SAFE_INTEGER {
+            Self::Integer(whole.into())
+        } else {
+            Self::Float(number, shown())
+        }
+    }
+
+    /// The same value, borrowing nothing.
+    pub fn into_owned(self) -> Input<'static> {
+        match self {
+            Self::Integer(integer) => Input::Integer(integer),
+            Self::Float(value, shown) => Input::Float(value, shown),
+            Self::Text(text) => Input::Text(text.into_owned().into()),
+            Self::Time(time) => Input::Time(time),
+            Self::Flag(flag) => Input::Flag(flag),
+            Self::Nothing => Input::Nothing,
+            Self::Other(shown) => Input::Other(shown),
+        }
+    }
+
+    /// The text without the space around it, if this is text.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(trim(text)),
+            _ => None,
+        }
+    }
+
+    /// The value of a non-negative integer, or of digits such as an environment variable holds.
+    pub fn whole(&self) -> Option<u64> {
+        match self {
+            Self::Integer(integer) => u64::try_from(*integer).ok(),
+            _ => digits(self.text()?),
+        }
+    }
+
+    /// Reads a 64-bit ID from an integer or from decimal text.
+    pub fn id(&self) -> Result<u64> {
+        match self {
+            Self::Text(text) => Encoding::Decimal.parse(text),
+            Self::Integer(integer) => u64::try_from(*integer).map_err(|_| match *integer < 0 {
+                true => error!(InvalidId, "{self} is not an ID: it is negative, and IDs are unsigned"),
+                false => error!(InvalidId, "{self} is not an ID: it needs more than 64 bits"),
+            }),
+            Self::Float(value, _) if value.trunc() == *value && value.is_finite() => Err(error!(
+                UnsafeNumber,
+                "{self} is a floating-point number, which keeps about 16 digits, so digits of an ID are already lost. \
+                 Pass the original as text or as an exact integer (int, bigint). If only its time is needed, `unix_ms` \
+                 with `allow_rounded` gives that to within a tick"
+            )),
+            _ => Err(error!(InvalidId, "{self} is not an ID: pass an integer or decimal text")),
+        }
+    }
+
+    /// Reads a time from a datetime or from text. A bare number is refused, since its unit would be a guess.
+    pub fn time(&self) -> Result<Time> {
+        match self {
+            Self::Time(time) => Ok(*time),
+            Self::Text(text) => Time::parse(text),
+            Self::Integer(_) | Self::Float(..) => Err(Time::needs_unit(self)),
+            _ => Err(error!(
+                InvalidTime,
+                "{self} is not a time: pass a datetime with a time zone, a valid Date, or text such as \
+                 \"2026-01-01T00:00:00Z\""
+            )),
+        }
+    }
+
+    /// Reads an option that is on or off. It is off when not given.
+    pub fn flag(&self, option: &str) -> Result<bool> {
+        match self {
+            Self::Flag(flag) => Ok(*flag),
+            Self::Nothing => Ok(false),
+            _ => Err(error!(InvalidOption, "`{option}` is {self}, but must be true or false")),
+        }
+    }
+
+    /// Reads an option that is one of a few words.
+    pub fn choice<T: Copy>(&self, option: &str, choices: &[(&str, T)]) -> Result<T> {
+        let chosen = choices.iter().find(|(word, _)| self.text() == Some(word));
+        chosen.map(|(_, value)| *value).ok_or_else(|| {
+            let words = list(choices.iter().map(|(word, _)| *word));
+            error!(InvalidOption, "`{option}` is {self}, but must be one of: {words}")
+        })
+    }
+}
+
+impl fmt::Display for Input<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(i128::MAX | i128::MIN) => f.write_str("an integer of over 38 digits"),
+            Self::Integer(integer) => integer.fmt(f),
+            Self::Float(_, shown) | Self::Other(shown) => f.write_str(shown),
+            Self::Text(text) => Quoted(text).fmt(f),
+            Self::Time(time) => write!(f, "the time {time}"),
+            Self::Flag(flag) => write!(f, "the boolean {flag}"),
+            Self::Nothing => f.write_str("an empty value"),
+        }
+    }
+}
+
+/// Drops what copying and saving leave around a value: white space and a byte order mark.
+pub(crate) fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+}
+
+/// The value of ASCII digits and nothing else; `str::parse` alone would take a plus sign.
+pub(crate) fn digits(text: &str) -> Option<u64> {
+    text.parse().ok().filter(|_| !text.starts_with('+'))
+}
+
+/// Joins names for a message.
+pub(crate) fn list<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    names.fold(String::new(), |list, name| if list.is_empty() { name.into() } else { list + ", " + name })
+}

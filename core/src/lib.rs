@@ -1,0 +1,26 @@
+//! Makes and reads IDs. Nothing here touches the outside world: time and randomness are arguments.
+//!
+//! ```
+//! use snowmint_core::Layout;
+//!
+//! let discord = Layout::parse("discord")?;
+//! let decoded = discord.decode(175928847299117063)?;
+//! assert_eq!(decoded.to_string(), "2016-04-30T11:18:25.796Z");
+//! # Ok::<(), snowmint_core::Error>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod encoding;
+mod error;
+mod input;
+pub mod issuing;
+mod layout;
+mod time;
+mod value;
+
+pub use encoding::{Encoding, IdText};
+pub use error::{Code, Error, Quoted, Result};
+pub use input::{Input, MAX_SAFE_INTEGER, Named};
+pub use layout::{Field, Layout, PRESETS, Preset};
+pub use time::{Micros, Time, Unit};
+pub use value::Value;

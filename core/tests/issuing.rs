@@ -1,0 +1,140 @@
+//! Seeded property tests of the issuing rule, over random layouts, policies and clocks.
+
+mod random_layout;
+
+use fastrand::Rng;
+use random_layout::{random_layout, random_values};
+use snowmint_core::issuing::{Policy, Rule, Slot, Step};
+use snowmint_core::{Code, Layout, Micros, Time};
+
+fn random_policy(rng: &mut Rng, tick: Micros) -> Policy {
+    let borrow = Micros(if rng.bool() { 0 } else { rng.i64(0..5 * tick.0) });
+    Policy { max_rollback: Micros(rng.i64(0..50 * tick.0.max(1_000))), borrow, random_start: rng.bool() }
+}
+
+#[test]
+fn ids_increase_and_keep_their_fields_whatever_the_clock_does() {
+    let mut outcomes = [0; 4];
+    for seed in 0..1_000 {
+        let rng = &mut Rng::with_seed(seed);
+        let layout = random_layout(rng);
+        let (tick, policy) = (layout.tick(), random_policy(rng, layout.tick()));
+        let rule = Rule::new(&layout, policy).unwrap();
+        let bits = layout.generator_bits(None, &random_values(rng, &layout)).unwrap();
+        let start = if rng.bool() { layout.epoch() } else { layout.expires_at() + Micros(-100 * tick.0) };
+        let (mut now, mut slot, mut last) = (start, Slot::default(), None);
+        let mut highest = now;
+        for _ in 0..500 {
+            now = now
+                + Micros(match rng.u8(0..20) {
+                    0 => -rng.i64(0..60 * tick.0),
+                    1..=3 => rng.i64(0..30 * tick.0),
+                    4..=8 => rng.i64(0..=tick.0),
+                    _ => 0,
+                });
+            match rule.step(slot, now, rng.u64(..), bits, rng.usize(1..40)) {
+                Ok(Step::Issue(next, run)) => {
+                    for id in run.ids() {
+                        assert!(Some(id) > last && id < 1 << 63, "seed {seed}");
+                        assert!(layout.user_fields().all(|field| field.read(id) == field.read(bits)), "seed {seed}");
+                        assert_eq!(layout.time_field().read(id), run.tick.0, "seed {seed}");
+                        assert!(layout.decode(id).unwrap() + tick > now, "seed {seed}: an ID from a past tick");
+                        last = Some(id);
+                    }
+                    assert!(highest - now < Micros(policy.max_rollback.0 + 1_000) || slot.word == 0, "seed {seed}");
+                    highest = if slot.word == 0 { now } else { highest.max(now) };
+                    (slot, outcomes[0]) = (next, outcomes[0] + 1);
+                }
+                Ok(Step::Wait(time)) => {
+                    assert!(time > Micros(0), "seed {seed}");
+                    let later = rule.step(slot, now + time, 0, bits, 1);
+                    assert!(!matches!(later, Ok(Step::Wait(_))) || now < highest, "seed {seed}: woke too early");
+                    outcomes[1] += 1;
+                }
+                Err(error) if error.code() == Code::ClockMovedBackwards => {
+                    assert!(highest - now > policy.max_rollback, "seed {seed}");
+                    outcomes[2] += 1;
+                }
+                Err(error) => {
+                    assert_eq!(error.code(), Code::LayoutExpired, "seed {seed}");
+                    let last_is_full = last.is_some_and(|id| layout.time_field().read(id) == layout.last_tick());
+                    assert!(now < layout.epoch() || now > layout.expires_at() || last_is_full, "seed {seed}");
+                    outcomes[3] += 1;
+                }
+            }
+        }
+    }
+    assert!(outcomes.iter().all(|count| *count > 1_000), "every outcome must be exercised: {outcomes:?}");
+}
+
+/// Takes whole ticks as fast as the rule allows, and gives how far each starts ahead of the clock and the longest wait.
+fn saturate(rule: &Rule, slot: &mut Slot, now: &mut Time, ticks: usize) -> (Vec<Micros>, Micros) {
+    let (mut leads, mut longest) = (Vec::new(), Micros(0));
+    while leads.len() < ticks {
+        match rule.step(*slot, *now, 0, 0, usize::MAX).unwrap() {
+            Step::Issue(next, run) => {
+                *slot = next;
+                leads.push(rule.space().start_of(run.tick) - *now);
+            }
+            Step::Wait(time) => (*now, longest) = (*now + time, longest.max(time)),
+        }
+    }
+    (leads, longest)
+}
+
+#[test]
+fn under_full_load_a_rollback_costs_no_long_wait_and_the_lead_never_grows() {
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let tick = Micros(rng.i64(1..20) * 1_000);
+        let layout = Layout::parse(&format!("time:41,sequence:4;tick={tick};epoch=0ms")).unwrap();
+        let policy = Policy { borrow: Micros(rng.i64(0..3) * tick.0), ..Policy::default() };
+        let rule = Rule::new(&layout, policy).unwrap();
+        let (mut slot, mut now) = (Slot::default(), Time::from_unix_us(60_000_000));
+        let (leads, _) = saturate(&rule, &mut slot, &mut now, 20);
+        assert_eq!(leads.into_iter().max(), Some(policy.borrow), "seed {seed}");
+
+        let rollback = Micros(rng.i64(1..=1_000) * 1_000);
+        now = now + Micros(-rollback.0);
+        // Long enough for the clock to pass its old highest reading.
+        let (leads, longest) = saturate(&rule, &mut slot, &mut now, 3_000);
+        assert!(longest.0 <= 2 * tick.0 + policy.borrow.0, "seed {seed}: waited {longest}");
+        assert!(leads.iter().all(|lead| lead.0 <= rollback.0 + policy.borrow.0 + 2 * tick.0), "seed {seed}");
+        assert!(leads[10..].windows(2).all(|pair| pair[1] <= pair[0]), "seed {seed}");
+
+        now = now + Micros(2_000_000);
+        let (leads, _) = saturate(&rule, &mut slot, &mut now, 20);
+        assert!(leads.iter().all(|lead| *lead <= policy.borrow), "seed {seed}: still ahead after a pause");
+    }
+}
+
+#[test]
+fn fresh_state_skips_every_tick_that_a_dead_process_could_have_borrowed() {
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let layout = Layout::parse("time:41,sequence:4;tick=10ms;epoch=0ms").unwrap();
+        let rule = Rule::new(&layout, random_policy(rng, layout.tick())).unwrap();
+        let (mut dead, mut now) = (Slot::default(), Time::from_unix_us(rng.i64(1_000_000..2_000_000)));
+        saturate(&rule, &mut dead, &mut now, 10);
+        assert!(rule.fresh_slot(now).word >= dead.word, "seed {seed}");
+    }
+}
+
+#[test]
+fn layouts_that_make_the_same_ids_share_a_space_and_a_slot() {
+    let slot_of = |spec: &str, fields: &[(&str, u64)]| {
+        let layout = Layout::parse(spec).unwrap();
+        let values: Vec<_> = fields.iter().map(|(name, value)| (name.to_string(), (*value).into())).collect();
+        let space = *Rule::new(&layout, Policy::default()).unwrap().space();
+        (space, space.slot_index(layout.generator_bits(None, &values).unwrap()))
+    };
+    assert_eq!(slot_of("twitter", &[("datacenter", 1), ("worker", 2)]), slot_of("leaf", &[("worker", 34)]));
+    assert_eq!(slot_of("classic", &[("machine", 2)]), slot_of("flake-idgen", &[("datacenter", 0), ("worker", 2)]));
+    let wider_time = "worker:9,time:42,sequence:12;tick=1ms;epoch=1588435200000ms";
+    assert_eq!(slot_of("seata", &[("worker", 2)]), slot_of(wider_time, &[("worker", 1)]));
+
+    for (preset, field, count) in [("sonyflake", "machine", 65_536), ("seata", "worker", 1_024)] {
+        let slots: std::collections::HashSet<_> = (0..count).map(|n| slot_of(preset, &[(field, n)]).1).collect();
+        assert_eq!(slots.len() as u64, count, "{preset}");
+    }
+}
