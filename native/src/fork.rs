@@ -1,0 +1,63 @@
+//! Noticing a fork for the price of a load. Asking for the process ID would cost several IDs' worth of time.
+
+use crate::os;
+use once_cell::race::OnceRef;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::*};
+
+/// This process's generation. A fork sets it to 0 in the child.
+static MARK: OnceRef<'static, AtomicU64> = OnceRef::new();
+/// The highest generation in this process's ancestry. A child inherits it.
+static LATEST: AtomicU64 = AtomicU64::new(0);
+/// The generation of the process that loaded this library.
+static FIRST: AtomicU64 = AtomicU64::new(0);
+static CLUSTER_WORKER: AtomicBool = AtomicBool::new(false);
+
+/// A number that differs from what any ancestor of this process got. Bindings call it at import, to start the count.
+#[inline]
+pub fn generation() -> u64 {
+    match MARK.get().map_or(0, |mark| mark.load(Relaxed)) {
+        0 => renew(),
+        generation => generation,
+    }
+}
+
+#[cold]
+fn renew() -> u64 {
+    let mark = MARK.get_or_init(new_mark);
+    let next = LATEST.fetch_add(1, Relaxed) + 1;
+    let generation = mark.compare_exchange(0, next, Relaxed, Relaxed).map_or_else(|winner| winner, |_| next);
+    _ = FIRST.compare_exchange(0, generation, Relaxed, Relaxed);
+    generation
+}
+
+fn new_mark() -> &'static AtomicU64 {
+    #[cfg(unix)]
+    {
+        extern "C" fn clear_mark() {
+            MARK.get().inspect(|mark| mark.store(0, Relaxed));
+        }
+        // SAFETY: the handler only loads and stores atomics, which is allowed between fork and exec.
+        unsafe { libc::pthread_atfork(None, None, Some(clear_mark)) };
+    }
+    // A bare `clone` system call runs no handler, so on Linux the kernel clears the mark as well.
+    #[cfg(target_os = "linux")]
+    if let Ok(page) = memmap2::MmapMut::map_anon(size_of::<AtomicU64>()) {
+        let page = Box::leak(Box::new(page)).as_mut_ptr();
+        // SAFETY: the page is zeroed, aligned, never unmapped, and holds nothing but the mark.
+        return unsafe {
+            libc::madvise(page.cast(), size_of::<AtomicU64>(), libc::MADV_WIPEONFORK);
+            AtomicU64::from_ptr(page.cast())
+        };
+    }
+    Box::leak(Box::default())
+}
+
+/// Records that this process is a Node cluster worker, which has siblings just as a forked child has.
+pub fn mark_cluster_worker() {
+    CLUSTER_WORKER.store(true, Relaxed);
+}
+
+/// Whether other processes are likely to be running this program with the same settings.
+pub(crate) fn has_siblings() -> bool {
+    generation() != FIRST.load(Relaxed) || CLUSTER_WORKER.load(Relaxed) || os::forked_without_exec()
+}

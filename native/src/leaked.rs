@@ -1,0 +1,54 @@
+//! Process-wide values that are shared without locks, which a fork could copy while they are held. The price is that
+//! the values are never freed, so these are for things that a process has few of.
+
+use once_cell::race::OnceBox;
+use std::ptr;
+use std::sync::atomic::{AtomicPtr, Ordering::*};
+
+/// A value that can be replaced while other threads are still using the old one.
+pub struct Latest<T>(AtomicPtr<T>);
+
+impl<T> Default for Latest<T> {
+    fn default() -> Self {
+        Self(AtomicPtr::default())
+    }
+}
+
+impl<T: Send + Sync> Latest<T> {
+    #[inline]
+    pub fn get(&self) -> Option<&'static T> {
+        // SAFETY: the pointer is null, or from a box that `replace` leaked.
+        unsafe { self.0.load(Acquire).as_ref() }
+    }
+
+    /// Puts `new` in place of `old`, unless another thread has replaced that first.
+    pub fn replace(&self, old: Option<&'static T>, new: T) {
+        let old = old.map_or(ptr::null(), ptr::from_ref).cast_mut();
+        let new = Box::into_raw(Box::new(new));
+        if self.0.compare_exchange(old, new, AcqRel, Acquire).is_err() {
+            // SAFETY: the box was made just above, and no other thread has seen it.
+            drop(unsafe { Box::from_raw(new) });
+        }
+    }
+}
+
+/// A list that only grows.
+pub struct Registry<T>(OnceBox<(T, Registry<T>)>);
+
+impl<T> Registry<T> {
+    pub const fn new() -> Self {
+        Self(OnceBox::new())
+    }
+
+    /// The first entry that is `wanted`. Racing callers get the same one.
+    pub fn find_or_add(&self, wanted: impl Fn(&T) -> bool, new: impl Fn() -> T) -> &T {
+        let mut rest = self;
+        loop {
+            let (entry, next) = rest.0.get_or_init(|| Box::new((new(), Self::new())));
+            if wanted(entry) {
+                return entry;
+            }
+            rest = next;
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! What the Python and Node packages share on an operating system: the clock, host state and fork handling.
+//!
+//! Nothing on the way to an ID takes a lock, so a process that forks, stops or dies can't hold up another.
+
+pub mod clock;
+pub mod fork;
+mod issuer;
+mod leaked;
+mod os;
+mod slot;
+mod state;
+mod table;
+
+pub use issuer::{Issuer, Obstacle, Poll};

@@ -1,0 +1,145 @@
+//! Applies the issuing rule to a slot that other threads and processes are changing too.
+
+use snowmint_core::issuing::{Rule, Run, Slot, Step, Tick, scatter};
+use snowmint_core::{Micros, Result, Time};
+use std::sync::atomic::{AtomicU64, Ordering::*};
+
+/// The atomic operations that the swap uses, so that loom can stand in for the hardware.
+pub trait Word {
+    fn get(&self) -> u64;
+    fn raise(&self, value: u64);
+    fn swap_from(&self, old: u64, new: u64) -> bool;
+}
+
+macro_rules! impl_word {
+    ($atomic:ty) => {
+        impl Word for $atomic {
+            #[inline]
+            fn get(&self) -> u64 {
+                self.load(Acquire)
+            }
+
+            #[inline]
+            fn raise(&self, value: u64) {
+                self.fetch_max(value, AcqRel);
+            }
+
+            #[inline]
+            fn swap_from(&self, old: u64, new: u64) -> bool {
+                self.compare_exchange(old, new, SeqCst, Acquire).is_ok()
+            }
+        }
+    };
+}
+impl_word!(AtomicU64);
+
+/// A [`Slot`] in shared memory. The alignment keeps each within one cache line.
+#[derive(Default)]
+#[repr(C, align(32))]
+pub struct SharedSlot<W = AtomicU64> {
+    pub word: W,
+    pub seen: W,
+    pub pace: W,
+}
+
+/// The outcome of a claim. Only `Issued` has changed the slot.
+pub enum Claim {
+    Issued(Run),
+    Full(Micros),
+    /// The next ID is in this tick, which is not below the ceiling.
+    AtCeiling(Tick),
+}
+
+impl<W: Word> SharedSlot<W> {
+    /// Takes up to `want` IDs in a tick below `ceiling`. The state that this slot is in was made at `created`.
+    #[inline(always)]
+    pub fn claim(
+        &self,
+        rule: &Rule,
+        (created, ceiling): (Time, &W),
+        clock: impl Fn() -> Time,
+        bits: u64,
+        want: usize,
+    ) -> Result<Claim> {
+        loop {
+            let (pace, word, seen) = (self.pace.get(), self.word.get(), self.seen.get());
+            let slot = if word == 0 { rule.fresh_slot(created) } else { Slot { word, seen, pace } };
+            let now = clock();
+            let (next, run) = match rule.step(slot, now, scatter(now, bits), bits, want)? {
+                Step::Issue(next, run) => (next, run),
+                Step::Wait(time) => return Ok(Claim::Full(time)),
+            };
+            if run.tick.0 >= ceiling.get() {
+                return Ok(Claim::AtCeiling(run.tick));
+            }
+            // The word goes last. Whoever dies before it has cost at most a paced turn, whereas a word stored without
+            // the reading behind it would hide a later rollback.
+            if next.seen > seen {
+                self.seen.raise(next.seen);
+            }
+            if (next.pace == pace || self.pace.swap_from(pace, next.pace)) && self.word.swap_from(word, next.word) {
+                return Ok(Claim::Issued(run));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use loom::sync::{Arc, atomic::AtomicU64};
+    use snowmint_core::{Layout, issuing::Policy};
+
+    impl_word!(AtomicU64);
+
+    /// Runs two threads of `calls` claims each in every interleaving, and hands `check` the IDs each got.
+    fn race(start: Slot, calls: usize, policy: Policy, clock: fn(&AtomicU64) -> u64, check: fn([Vec<u64>; 2])) {
+        let layout = Layout::parse("time:40,sequence:1;tick=1ms;epoch=0ms").unwrap();
+        let rule = Rule::new(&layout, policy).unwrap();
+        let mut model = loom::model::Builder::new();
+        model.preemption_bound = Some(3);
+        model.check(move || {
+            let slot = SharedSlot { word: start.word.into(), seen: start.seen.into(), pace: start.pace.into() };
+            let shared = Arc::new((slot, AtomicU64::new(u64::MAX), AtomicU64::new(0)));
+            let issue = move |shared: Arc<(SharedSlot<AtomicU64>, AtomicU64, AtomicU64)>| {
+                let (slot, ceiling, readings) = &*shared;
+                let now = || Time::from_unix_us(clock(readings) as i64 * 1_000);
+                let claims =
+                    (0..calls).map(|_| slot.claim(&rule, (Time::from_unix_us(0), ceiling), now, 0, 1).unwrap());
+                claims.filter_map(|claim| if let Claim::Issued(run) = claim { Some(run.first) } else { None }).collect()
+            };
+            let other = shared.clone();
+            let thread = loom::thread::spawn(move || issue(other));
+            check([issue(shared), thread.join().unwrap()]);
+        });
+    }
+
+    fn merged(ids: [Vec<u64>; 2]) -> Vec<u64> {
+        assert!(ids.iter().all(|ids| ids.is_sorted_by(|a, b| a < b)));
+        let mut all = ids.concat();
+        all.sort_unstable();
+        all
+    }
+
+    #[test]
+    fn racing_threads_fill_a_tick_exactly_once() {
+        race(Slot::default(), 2, Policy::default(), |_| 100, |ids| assert_eq!(merged(ids), [200, 201]));
+    }
+
+    #[test]
+    fn a_race_never_looks_like_a_rollback() {
+        let strict = Policy { max_rollback: Micros(0), ..Policy::default() };
+        let ticking = |readings: &AtomicU64| 100 + readings.fetch_add(1, SeqCst);
+        race(Slot::default(), 2, strict, ticking, |ids| {
+            let mut all = merged(ids);
+            all.dedup();
+            assert_eq!(all.len(), 4);
+        });
+    }
+
+    #[test]
+    fn racing_threads_share_one_paced_turn() {
+        let full_at_100 = Slot { word: 202, seen: 100_000, pace: 0 };
+        race(full_at_100, 2, Policy::default(), |_| 90, |ids| assert_eq!(merged(ids), [202, 203]));
+    }
+}
