@@ -1,0 +1,137 @@
+from array import array
+from collections.abc import Callable, Coroutine, Mapping
+from datetime import datetime
+from os import PathLike
+from typing import Any, Literal, Self, SupportsIndex, TypeAlias, final
+
+_Id: TypeAlias = SupportsIndex | str
+_Time: TypeAlias = datetime | str
+_Fields: TypeAlias = Mapping[str, SupportsIndex | str]
+_Encoding: TypeAlias = Literal["decimal", "hex", "crockford32", "base62", "base32-sortable"]
+
+__version__: str
+
+@final
+class Layout:
+    """What the bits of a Snowflake ID mean. `str(layout)` is its canonical spec."""
+
+    def __new__(cls, spec: str | Layout) -> Self:
+        """Takes a preset's name, or a spec such as "time:41,worker:10,sequence:12;tick=1ms;epoch=2026-01-01"."""
+
+    @staticmethod
+    def presets() -> list[str]:
+        """The name of every preset, aliases included."""
+
+    def decode(self, id: _Id) -> Decoded:
+        """Reads the time and the fields of an ID, given as an int or as decimal text. A float is refused."""
+
+    def unix_ms(self, id: _Id | float, *, allow_rounded: bool = False) -> int:
+        """The time of an ID in Unix milliseconds. With `allow_rounded` it takes a float, and may be a tick off."""
+
+    def compose(self, time: _Time, fields: _Fields | None = None) -> int:
+        """The ID with this time, floored to the tick, and a value for every other field. Nothing makes it unique."""
+
+    def bounds(self, start: _Time, end: _Time) -> tuple[int, int]:
+        """`(low, high)` such that `low <= id < high` for exactly the IDs with `start <= time < end`."""
+
+    @property
+    def expires_at(self) -> datetime | None:
+        """The start of the last tick that a generator can use, or None if that is after the year 9999."""
+
+    @property
+    def ids_per_second(self) -> float | None:
+        """The most IDs a second for one set of field values, or None if the layout has no sequence."""
+
+    @property
+    def field_bits(self) -> dict[str, int]:
+        """The width of each field, from high bits to low."""
+
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@final
+class Decoded:
+    """A Snowflake ID with its time and fields."""
+
+    @property
+    def id(self) -> int:
+        """The ID itself."""
+
+    @property
+    def unix_ms(self) -> int:
+        """The start of its tick in Unix milliseconds."""
+
+    @property
+    def time(self) -> datetime:
+        """The start of its tick, in UTC. Raises `invalid_time` after the year 9999."""
+
+    @property
+    def fields(self) -> dict[str, int]:
+        """The value of every field but time."""
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """The label of each field whose value has one."""
+
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@final
+class IdGenerator:
+    """Makes Snowflake IDs that are unique across every thread and process that shares a state folder."""
+
+    def __new__(
+        cls,
+        layout: str | Layout,
+        fields: _Fields | None = None,
+        *,
+        max_rollback_ms: int = 10000,
+        borrow_ms: int = 0,
+        sequence_start: Literal["random", "zero"] = "random",
+        state: Literal["host", "process"] = "host",
+        state_dir: str | PathLike[str] | None = None,
+        clock: Callable[[], float] | None = None,
+    ) -> Self:
+        """Checks its arguments and touches nothing: state is opened at first use.
+
+        Args:
+            layout: A Layout, a preset's name or a spec.
+            fields: A value for every field but time and sequence: an int, digits or a label.
+            max_rollback_ms: How far the clock may step back before calls raise `clock_moved_backwards`.
+            borrow_ms: How far ahead of the clock to take ticks, rather than wait, when the sequence is used up.
+            sequence_start: "random" spreads IDs evenly over `id % n` shards at low rates.
+            state: "process" keeps state in memory, so no other process may have the same field values.
+            state_dir: Where host state goes, instead of SNOWMINT_STATE_DIR or the account's state folder.
+            clock: For tests: gives Unix milliseconds. The generator then has private state and never waits.
+        """
+
+    @property
+    def layout(self) -> Layout:
+        """The layout of its IDs."""
+
+    def next(self) -> int:
+        """A new ID. If it has to wait for the next tick, it releases the GIL and answers Ctrl-C."""
+
+    def next_string(self) -> str:
+        """A new ID as decimal text, which is safe to send to JavaScript."""
+
+    def batch(self, count: SupportsIndex) -> list[int]:
+        """`count` new IDs, at most 100,000,000, in increasing order."""
+
+    def batch_array(self, count: SupportsIndex) -> array[int]:
+        """As `batch`, in an `array("q")`: 8 bytes an ID."""
+
+    def next_async(self) -> Coroutine[Any, Any, int]:
+        """As `next`, leaving the asyncio event loop free during waits and disk syncs."""
+
+    def batch_async(self, count: SupportsIndex) -> Coroutine[Any, Any, list[int]]:
+        """As `batch`, leaving the asyncio event loop free during waits and disk syncs."""
+
+    def with_fields(self, fields: _Fields) -> IdGenerator:
+        """A generator with the same layout, options and state, and some field values changed."""
+
+def format_id(id: _Id, encoding: _Encoding) -> str:
+    """Writes an ID. All encodings but decimal have a fixed width, and sort as the numbers do."""
+
+def parse_id(text: str, encoding: _Encoding) -> int:
+    """Reads an ID that is written in `encoding`."""

@@ -1,0 +1,180 @@
+//! Layouts, decoded IDs and encodings.
+
+use crate::convert::{Result, datetime, field_values, input};
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict, PyString, PyType};
+use snowmint_core::{self as core, Encoding, IdText, Time};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+/// What the bits of a Snowflake ID mean: a preset's name or a spec.
+#[pyclass(frozen, module = "snowmint")]
+pub struct Layout {
+    pub inner: core::Layout,
+    /// The keys of `Decoded.fields`, made once.
+    names: Vec<Py<PyString>>,
+}
+
+impl Layout {
+    /// Takes a `Layout` as it is, and parses anything else.
+    pub fn from_argument<'py>(layout: &Bound<'py, PyAny>) -> Result<Bound<'py, Self>> {
+        match layout.cast::<Self>() {
+            Ok(layout) => Ok(layout.clone()),
+            Err(_) => Ok(Bound::new(layout.py(), Self::new(layout)?)?),
+        }
+    }
+}
+
+#[pymethods]
+impl Layout {
+    #[new]
+    fn new(spec: &Bound<'_, PyAny>) -> Result<Self> {
+        let inner = match spec.cast::<Self>() {
+            Ok(layout) => layout.get().inner.clone(),
+            Err(_) => core::Layout::from_input(&input(spec)?)?,
+        };
+        let names = inner.value_fields().map(|field| PyString::new(spec.py(), &field.name).unbind()).collect();
+        Ok(Self { inner, names })
+    }
+
+    /// The name of every preset, aliases included.
+    #[staticmethod]
+    fn presets() -> Vec<&'static str> {
+        core::Layout::preset_names().collect()
+    }
+
+    /// Reads the time and the fields of an ID.
+    fn decode(slf: Py<Self>, id: &Bound<'_, PyAny>) -> Result<Decoded> {
+        let id = input(id)?.id()?;
+        Ok(Decoded { time: slf.get().inner.decode(id)?, id, layout: slf })
+    }
+
+    /// The time of an ID in Unix milliseconds.
+    #[pyo3(signature = (id, *, allow_rounded = false))]
+    fn unix_ms(&self, id: &Bound<'_, PyAny>, allow_rounded: bool) -> Result<i64> {
+        Ok(self.inner.time_of(&input(id)?, allow_rounded)?.unix_ms())
+    }
+
+    /// The ID with this time, floored to the tick, and these values. Nothing makes it unique.
+    #[pyo3(signature = (time, fields = None))]
+    fn compose(&self, time: &Bound<'_, PyAny>, fields: Option<&Bound<'_, PyAny>>) -> Result<u64> {
+        Ok(self.inner.compose(input(time)?.time()?, &field_values(fields)?)?)
+    }
+
+    /// `(low, high)` such that `low <= id < high` for exactly the IDs with `start <= time < end`.
+    fn bounds(&self, start: &Bound<'_, PyAny>, end: &Bound<'_, PyAny>) -> Result<(u128, u128)> {
+        Ok(self.inner.bounds(input(start)?.time()?, input(end)?.time()?)?)
+    }
+
+    /// The start of the last tick that a generator can use, or None after the year 9999.
+    #[getter]
+    fn expires_at<'py>(&self, py: Python<'py>) -> Result<Option<Bound<'py, PyAny>>> {
+        self.inner.expires_at().in_calendar().ok().map(|time| datetime(py, time)).transpose()
+    }
+
+    /// The most IDs a second for one set of field values, or None without a sequence.
+    #[getter]
+    fn ids_per_second(&self) -> Option<Rate> {
+        self.inner
+            .ids_per_second()
+            .map(|rate| if rate.fract() == 0.0 { Rate::Whole(rate as u128) } else { Rate::Other(rate) })
+    }
+
+    /// The width of each field, from high bits to low.
+    #[getter]
+    fn field_bits<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.inner.fields().iter().map(|field| (&field.name, field.bits)).into_py_dict(py)
+    }
+
+    fn __str__(&self) -> String {
+        self.inner.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Layout('{}')", self.inner)
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.inner == other.inner
+    }
+
+    fn __hash__(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::new().hash_one(&self.inner)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
+        (py.get_type::<Self>(), (self.__str__(),))
+    }
+}
+
+#[derive(IntoPyObject)]
+enum Rate {
+    Whole(u128),
+    Other(f64),
+}
+
+/// A Snowflake ID with its time and fields.
+#[pyclass(frozen, module = "snowmint")]
+pub struct Decoded {
+    layout: Py<Layout>,
+    /// The ID itself.
+    #[pyo3(get)]
+    id: u64,
+    time: Time,
+}
+
+#[pymethods]
+impl Decoded {
+    /// The start of its tick in Unix milliseconds.
+    #[getter]
+    fn unix_ms(&self) -> i64 {
+        self.time.unix_ms()
+    }
+
+    /// The start of its tick, in UTC.
+    #[getter]
+    fn time<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        datetime(py, self.time)
+    }
+
+    /// The value of every field but time.
+    #[getter]
+    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let Layout { inner, names } = self.layout.get();
+        names.iter().zip(inner.value_fields().map(|field| field.read(self.id))).into_py_dict(py)
+    }
+
+    /// The label of each field whose value has one.
+    #[getter]
+    fn labels<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let fields = self.layout.get().inner.value_fields();
+        fields.filter_map(|field| Some((&field.name, field.label(self.id)?))).into_py_dict(py)
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        Ok(format!("Decoded(id={}, time='{}', fields={})", self.id, self.time, self.fields(py)?))
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.id == other.id && self.layout.get().inner == other.layout.get().inner
+    }
+
+    fn __hash__(&self) -> u64 {
+        self.id
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (u64,))> {
+        Ok((self.layout.bind(py).getattr("decode")?, (self.id,)))
+    }
+}
+
+/// Writes an ID in an encoding.
+#[pyfunction]
+pub fn format_id<'py>(id: &Bound<'py, PyAny>, encoding: &Bound<'py, PyAny>) -> Result<Bound<'py, PyString>> {
+    Ok(PyString::new(id.py(), Encoding::named(&input(encoding)?)?.format(input(id)?.id()?, &mut IdText::default())))
+}
+
+/// Reads an ID that is written in an encoding.
+#[pyfunction]
+pub fn parse_id(text: &Bound<'_, PyAny>, encoding: &Bound<'_, PyAny>) -> Result<u64> {
+    Ok(Encoding::named(&input(encoding)?)?.parse_input(&input(text)?)?)
+}
