@@ -1,0 +1,58 @@
+/** What the public classes need from a binding. Each package installs its own before anything else runs. */
+
+import { coded } from "./error.js";
+
+/** Views of the `Scratch` struct in `src/lib.rs`. */
+export interface Scratch {
+  ids: BigUint64Array;
+  numbers: Float64Array;
+}
+
+export const SCRATCH_WORDS = 66;
+export const UNIX_MS = 1;
+export const FIELDS = 2;
+
+/** Decodes an ID into the scratch. Its time there is NaN for anything but a valid ID in a usual form. */
+export type Reader = (id: unknown) => Scratch;
+
+/** A layout, options and state. `bits` holds a generator's field values. */
+export interface Issuer {
+  /** An ID, if one can be had at once. */
+  next(bits: bigint): bigint | undefined;
+  nextString(bits: bigint): string | undefined;
+  /** Fills the start of `ids`, waiting if this issuer ever does, and says how many it filled. */
+  claim(bits: bigint, ids: BigUint64Array): number;
+  /** As `claim`, but never blocks: a negative answer is the milliseconds to wait, and a promise is work to await. */
+  poll(bits: bigint, ids: BigUint64Array): number | Promise<void>;
+}
+
+export interface ManualIssuer {
+  claim(reading: unknown, bits: bigint, ids: BigUint64Array): number;
+}
+
+export interface Engine {
+  call(name: string, args: unknown[]): unknown;
+  reader(spec: string): Reader;
+  issuer(spec: string, options: unknown[]): Issuer;
+  manualIssuer(spec: string, options: unknown[]): ManualIssuer;
+  /** Whatever else decides which state an issuer made now would use. */
+  surroundings(options: unknown[]): string;
+}
+
+export let engine: Engine;
+
+export function install(binding: Engine): void {
+  engine = binding;
+}
+
+/** Runs one of the functions that `call` in `src/lib.rs` lists. */
+export function call<T>(name: string, ...args: unknown[]): T {
+  return coded(() => engine.call(name, args) as T);
+}
+
+/** The names and values of an object, in turn. Anything else stands as a name, which Rust then refuses. */
+export function flatten(object: unknown): unknown[] {
+  if (object === undefined || object === null) return [];
+  if (typeof object !== "object") return [String(object), undefined];
+  return (object instanceof Map ? [...object] : Object.entries(object)).flatMap(([name, value]) => [name, value]);
+}

@@ -1,0 +1,41 @@
+/** What went wrong. Codes never change; messages may. */
+export type ErrorCode =
+  | "invalid_id"
+  | "unsafe_number"
+  | "invalid_layout"
+  | "invalid_field"
+  | "invalid_time"
+  | "invalid_option"
+  | "clock_moved_backwards"
+  | "layout_expired"
+  | "sequence_exhausted"
+  | "state_unavailable";
+
+/** Any error from snowmint. The message gives the value, the cause and the fix. */
+export class SnowmintError extends Error {
+  override name = "SnowmintError";
+  /** What went wrong, for programs to match on. */
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** @internal A binding throws an Error whose message is "snowmint:code:message", with API names spelt as in Python. */
+export function recode(thrown: unknown): unknown {
+  const match = /^snowmint:(\w+):(.*)$/s.exec(String((thrown as Error | undefined)?.message));
+  if (!match) return thrown;
+  const message = match[2]!.replace(/`\w+`/g, (name) => name.replace(/_(.)/g, (_, next: string) => next.toUpperCase()));
+  return new SnowmintError(match[1] as ErrorCode, message);
+}
+
+/** @internal Runs a call into a binding. */
+export function coded<T>(action: () => T): T {
+  try {
+    return action();
+  } catch (thrown) {
+    throw recode(thrown);
+  }
+}

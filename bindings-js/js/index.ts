@@ -1,0 +1,8 @@
+/** The names that `snowmint` and `snowmint-wasm` both export. */
+
+export { Decoded } from "./decoded.js";
+export { formatId, parseId, type Encoding } from "./encoding.js";
+export { SnowmintError, type ErrorCode } from "./error.js";
+export { IdGenerator, type GeneratorOptions } from "./generator.js";
+export { jsonReplacer } from "./json.js";
+export { Layout, type FieldValues, type Id, type TimeInput } from "./layout.js";

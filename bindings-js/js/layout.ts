@@ -1,0 +1,121 @@
+import { cached } from "./cache.js";
+import { Decoded } from "./decoded.js";
+import { FIELDS, UNIX_MS, call, engine, flatten, type Reader } from "./engine.js";
+import { serialisable } from "./json.js";
+
+/** An ID as a bigint or as decimal text. A number is taken only up to 2^53 - 1, above which it has lost digits. */
+export type Id = bigint | string | number;
+/** A Date, RFC 3339 text with an offset, a bare date (UTC), or a number with its unit such as "1499074940s". */
+export type TimeInput = Date | string;
+/** Values by field name: integers, digits or labels. */
+export type FieldValues = Readonly<Record<string, number | bigint | string>>;
+
+interface Description {
+  spec: string;
+  fields: { name: string; bits: number; labels: [number, string][] }[];
+  expiresAt: Date | null;
+  idsPerSecond: number | null;
+}
+
+/** What is worked out once for each spec. */
+interface Shape extends Description {
+  read: Reader;
+  /** Every field but time, with its place in the scratch. */
+  values: { name: string; place: number }[];
+  labelled: { name: string; labels: Map<number, string> }[];
+}
+
+const shapes = new Map<string, Shape>();
+const NO_LABELS = Object.freeze({});
+
+function shapeOf(spec: unknown): Shape {
+  const description = call<Description>("layout", spec);
+  const fields = description.fields.map(({ name, labels }, index) => ({
+    name,
+    place: FIELDS + index,
+    labels: new Map(labels),
+  }));
+  return {
+    ...description,
+    read: engine.reader(description.spec),
+    values: fields.filter(({ name }) => name !== "time"),
+    labelled: fields.filter(({ labels }) => labels.size > 0),
+  };
+}
+
+/** What the bits of a Snowflake ID mean. `String(layout)` is its canonical spec. */
+export class Layout {
+  readonly #shape: Shape;
+
+  /** Takes a preset's name, or a spec such as "time:41,worker:10,sequence:12;tick=1ms;epoch=2026-01-01". */
+  constructor(spec: string | Layout) {
+    if (spec instanceof Layout) this.#shape = spec.#shape;
+    else this.#shape = typeof spec === "string" ? cached(shapes, spec, () => shapeOf(spec)) : shapeOf(spec);
+  }
+
+  /** The name of every preset, aliases included. */
+  static presets(): string[] {
+    return call("presets");
+  }
+
+  /** Reads the time and the fields of an ID. */
+  decode(id: Id): Decoded {
+    const shape = this.#shape;
+    const { ids, numbers } = shape.read(id);
+    const unixMs = numbers[UNIX_MS]!;
+    if (Number.isNaN(unixMs)) return this.decode(call<bigint>("checkedId", shape.spec, id));
+    const fields: Record<string, number> = {};
+    for (const { name, place } of shape.values) fields[name] = numbers[place]!;
+    return new Decoded(ids[0]!, unixMs, fields, shape.labelled.length === 0 ? NO_LABELS : this.#labels(fields));
+  }
+
+  #labels(fields: Record<string, number>): Record<string, string> {
+    const found: Record<string, string> = {};
+    for (const { name, labels } of this.#shape.labelled) {
+      const label = labels.get(fields[name]!);
+      if (label !== undefined) found[name] = label;
+    }
+    return found;
+  }
+
+  /** The time of an ID in Unix milliseconds. With `allowRounded` it takes any number, and may be a tick off. */
+  unixMs(id: Id, options?: { allowRounded?: boolean }): number {
+    const unixMs = this.#shape.read(id).numbers[UNIX_MS]!;
+    return Number.isNaN(unixMs) ? call("unixMs", this.#shape.spec, id, options?.allowRounded) : unixMs;
+  }
+
+  /** The ID with this time, floored to the tick, and a value for every other field. Nothing makes it unique. */
+  compose(time: TimeInput, fields?: FieldValues): bigint {
+    return call("compose", this.#shape.spec, time, ...flatten(fields));
+  }
+
+  /** `[low, high]` such that `low <= id < high` for exactly the IDs with `start <= time < end`. */
+  bounds(start: TimeInput, end: TimeInput): [low: bigint, high: bigint] {
+    return serialisable(call<[bigint, bigint]>("bounds", this.#shape.spec, start, end));
+  }
+
+  /** The start of the last tick that a generator can use, or null if a Date can't hold it. */
+  get expiresAt(): Date | null {
+    return this.#shape.expiresAt && new Date(this.#shape.expiresAt);
+  }
+
+  /** The most IDs a second for one set of field values, or null if the layout has no sequence. */
+  get idsPerSecond(): number | null {
+    return this.#shape.idsPerSecond;
+  }
+
+  /** The width of each field, from high bits to low. */
+  get fieldBits(): Record<string, number> {
+    return Object.fromEntries(this.#shape.fields.map(({ name, bits }) => [name, bits]));
+  }
+
+  /** The canonical spec. */
+  toString(): string {
+    return this.#shape.spec;
+  }
+
+  /** The canonical spec. */
+  toJSON(): string {
+    return this.#shape.spec;
+  }
+}

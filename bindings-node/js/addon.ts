@@ -1,0 +1,31 @@
+/** Loads the compiled addon. */
+
+import type { Issuer, ManualIssuer } from "../../bindings-js/js/engine.js";
+
+interface NativeIssuer extends Pick<Issuer, "claim" | "poll"> {
+  bindNext(scratch: ArrayBuffer): () => true | undefined;
+  bindNextString(scratch: ArrayBuffer): () => string | undefined;
+}
+
+interface Addon {
+  call(name: string, args: unknown[]): unknown;
+  reader(spec: string, scratch: ArrayBuffer): (id: unknown) => void;
+  markClusterWorker(): void;
+  Issuer: new (spec: string, options: unknown[]) => NativeIssuer;
+  ManualIssuer: new (spec: string, options: unknown[]) => ManualIssuer;
+}
+
+function load(): Addon {
+  const platform = `${process.platform}-${process.arch}`;
+  try {
+    return module.require(`./snowmint.${platform}.node`) as Addon;
+  } catch (cause) {
+    throw new Error(
+      `snowmint has no addon that loads on ${platform}. Build one here by installing from the git repository ` +
+        "(this needs Rust), or use snowmint-wasm, which runs anywhere",
+      { cause },
+    );
+  }
+}
+
+export const addon: Addon = load();

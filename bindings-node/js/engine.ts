@@ -1,0 +1,45 @@
+/** Puts the addon behind the shared classes. */
+
+import { SCRATCH_WORDS, install, type Issuer, type Scratch } from "../../bindings-js/js/engine.js";
+import { addon } from "./addon.js";
+
+const buffer = new ArrayBuffer(SCRATCH_WORDS * 8);
+const ids = new BigUint64Array(buffer);
+const scratch: Scratch = { ids, numbers: new Float64Array(buffer) };
+
+function issuer(spec: string, options: unknown[]): Issuer {
+  // Loading node:cluster takes milliseconds, so only those who need the answer pay for it.
+  if (options.includes("process") && (require("node:cluster") as { isWorker: boolean }).isWorker) {
+    addon.markClusterWorker();
+  }
+  const native = new addon.Issuer(spec, options);
+  const next = native.bindNext(buffer);
+  const nextString = native.bindNextString(buffer);
+  return {
+    next(bits) {
+      ids[0] = bits;
+      return next() ? ids[0] : undefined;
+    },
+    nextString(bits) {
+      ids[0] = bits;
+      return nextString();
+    },
+    claim: (bits, places) => native.claim(bits, places),
+    poll: (bits, places) => native.poll(bits, places),
+  };
+}
+
+install({
+  call: addon.call,
+  reader(spec) {
+    const read = addon.reader(spec, buffer);
+    return (id) => {
+      read(id);
+      return scratch;
+    };
+  },
+  issuer,
+  manualIssuer: (spec, options) => new addon.ManualIssuer(spec, options),
+  surroundings: (options) =>
+    (options.includes("stateDir") ? process.cwd() : "") + `\0${process.env["SNOWMINT_STATE_DIR"]}`,
+});

@@ -1,0 +1,3 @@
+import "./engine.js";
+
+export * from "../../bindings-js/js/index.js";

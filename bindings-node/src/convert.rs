@@ -1,0 +1,63 @@
+//! JavaScript values in and out.
+
+use napi::bindgen_prelude::*;
+use napi::{JsDate, ValueType};
+use snowmint_core::{Input, Value};
+
+pub trait Coded<T> {
+    /// Turns a core error into the Error that the JavaScript side recodes.
+    fn coded(self) -> Result<T>;
+}
+
+impl<T> Coded<T> for snowmint_core::Result<T> {
+    fn coded(self) -> Result<T> {
+        self.map_err(|error| Error::from_reason(snowmint_js::thrown(&error)))
+    }
+}
+
+/// Sorts a value for the core to check.
+pub fn input(value: Unknown<'_>) -> Result<Input<'static>> {
+    Ok(match value.get_type()? {
+        ValueType::Undefined | ValueType::Null => Input::Nothing,
+        ValueType::Boolean => Input::Flag(bool::from_unknown(value)?),
+        ValueType::String => Input::Text(String::from_unknown(value)?.into()),
+        ValueType::Number => {
+            let shown = || value.coerce_to_string().and_then(|text| text.into_utf8()?.into_owned()).unwrap_or_default();
+            Input::from_js_number(f64::from_unknown(value)?, shown)
+        }
+        ValueType::BigInt => {
+            let BigInt { sign_bit, words } = BigInt::from_unknown(value)?;
+            let magnitude =
+                words.iter().rev().try_fold(0i128, |high, low| high.checked_mul(1 << 64)?.checked_add((*low).into()));
+            Input::Integer(if sign_bit { magnitude.map_or(i128::MIN, |n| -n) } else { magnitude.unwrap_or(i128::MAX) })
+        }
+        ValueType::Object if value.is_date()? => snowmint_js::date_input(JsDate::from_unknown(value)?.value_of()?),
+        other => Input::Other(format!("a value of type {}", other.to_string().to_lowercase())),
+    })
+}
+
+pub fn inputs(values: Vec<Unknown<'_>>) -> Result<Vec<Input<'static>>> {
+    values.into_iter().map(input).collect()
+}
+
+pub fn output(env: &Env, value: Value) -> Result<Unknown<'_>> {
+    match value {
+        Value::Nothing => Null.into_unknown(env),
+        Value::Flag(flag) => flag.into_unknown(env),
+        Value::Integer(integer) => integer.into_unknown(env),
+        Value::Float(float) => float.into_unknown(env),
+        Value::Big(integer) => integer.into_unknown(env),
+        Value::Text(text) => text.into_unknown(env),
+        Value::Time(time) => snowmint_js::date_ms(time).map(|ms| env.create_date(ms)).transpose()?.into_unknown(env),
+        Value::List(items) => {
+            items.into_iter().map(|item| output(env, item)).collect::<Result<Vec<_>>>()?.into_unknown(env)
+        }
+        Value::Map(entries) => {
+            let mut object = Object::new(env)?;
+            for (name, value) in entries {
+                object.set(name, output(env, value)?)?;
+            }
+            object.into_unknown(env)
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The sources of IDs behind `IdGenerator`.
+
+use crate::bare;
+use crate::convert::{Coded, input, inputs};
+use napi::bindgen_prelude::*;
+use napi_derive::napi;
+use snowmint_core::issuing::{self, Run};
+use snowmint_core::{Encoding, IdText, Layout};
+use snowmint_native::{self as native, Obstacle, Poll};
+use std::sync::Arc;
+
+/// Issues by the system clock.
+#[napi]
+pub struct Issuer {
+    inner: Arc<native::Issuer>,
+}
+
+#[napi]
+impl Issuer {
+    /// Checks the options.
+    #[napi(constructor, catch_unwind)]
+    pub fn new(spec: String, options: Vec<Unknown<'_>>) -> Result<Self> {
+        let options = snowmint_js::options(&inputs(options)?).coded()?;
+        Ok(Self { inner: Arc::new(native::Issuer::new(&Layout::parse(&spec).coded()?, &options).coded()?) })
+    }
+
+    /// A function that swaps the field bits in `scratch` for an ID and returns true, if it can at once.
+    #[napi]
+    pub fn bind_next<'env>(&self, env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
+        let issuer = self.inner.clone();
+        bare::function(env, scratch, move |call, scratch| {
+            let Ok(Poll::Ready(run)) = issuer.poll(scratch.id, 1) else { return bare::UNDEFINED };
+            scratch.id = run.first;
+            call.yes()
+        })
+    }
+
+    /// A function that returns an ID for the field bits in `scratch` as text, if it can at once.
+    #[napi]
+    pub fn bind_next_string<'env>(&self, env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
+        let issuer = self.inner.clone();
+        bare::function(env, scratch, move |call, scratch| {
+            let Ok(Poll::Ready(run)) = issuer.poll(scratch.id, 1) else { return bare::UNDEFINED };
+            call.ascii(Encoding::Decimal.format(run.first, &mut IdText::default()))
+        })
+    }
+
+    /// Fills the start of `ids`, blocking if it must.
+    #[napi(catch_unwind)]
+    pub fn claim(&self, bits: BigInt, ids: BigUint64ArraySlice<'_>) -> Result<u32> {
+        Ok(write(self.inner.claim(bits.get_u64().1, ids.len()).coded()?, ids))
+    }
+
+    /// As `claim`, or else the negated milliseconds to wait, or a promise of the blocking work that comes first.
+    #[napi(catch_unwind)]
+    pub fn poll(&self, bits: BigInt, ids: BigUint64ArraySlice<'_>) -> Result<Either<f64, AsyncTask<Overcome>>> {
+        Ok(match self.inner.poll(bits.get_u64().1, ids.len()).coded()? {
+            Poll::Ready(run) => Either::A(write(run, ids).into()),
+            Poll::Blocked(Obstacle::Wait(time)) => Either::A(time.as_secs_f64() * -1_000.0),
+            Poll::Blocked(obstacle) => Either::B(AsyncTask::new(Overcome(self.inner.clone(), obstacle))),
+        })
+    }
+}
+
+/// Blocking work, run on libuv's thread pool.
+pub struct Overcome(Arc<native::Issuer>, Obstacle);
+
+impl Task for Overcome {
+    type Output = ();
+    type JsValue = ();
+
+    fn compute(&mut self) -> Result<()> {
+        self.0.overcome(self.1).coded()
+    }
+
+    fn resolve(&mut self, _env: Env, (): ()) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Issues by a test's clock.
+#[napi]
+pub struct ManualIssuer {
+    inner: issuing::ManualIssuer,
+}
+
+#[napi]
+impl ManualIssuer {
+    /// Checks the options.
+    #[napi(constructor, catch_unwind)]
+    pub fn new(spec: String, options: Vec<Unknown<'_>>) -> Result<Self> {
+        let policy = snowmint_js::options(&inputs(options)?).coded()?.policy;
+        Ok(Self { inner: issuing::ManualIssuer::new(&Layout::parse(&spec).coded()?, policy).coded()? })
+    }
+
+    /// Fills the start of `ids`.
+    #[napi(catch_unwind)]
+    pub fn claim(&self, reading: Unknown<'_>, bits: BigInt, ids: BigUint64ArraySlice<'_>) -> Result<u32> {
+        Ok(write(self.inner.claim(&input(reading)?, bits.get_u64().1, ids.len()).coded()?, ids))
+    }
+}
+
+fn write(run: Run, mut ids: BigUint64ArraySlice<'_>) -> u32 {
+    // SAFETY: the array is the package's own, not shared memory, and no JavaScript runs during the write.
+    run.write(unsafe { ids.as_mut() });
+    run.count as u32
+}

@@ -1,0 +1,32 @@
+//! The native half of the Node package. `js/addon.ts` declares what it exports.
+
+mod bare;
+mod convert;
+mod issuer;
+
+use convert::{Coded, inputs, output};
+use napi::bindgen_prelude::*;
+use napi_derive::napi;
+use snowmint_core::Layout;
+
+/// Runs one of the functions that the JavaScript bindings share.
+#[napi(catch_unwind)]
+pub fn call<'env>(env: &'env Env, name: String, arguments: Vec<Unknown<'_>>) -> Result<Unknown<'env>> {
+    output(env, snowmint_js::call(&name, &inputs(arguments)?).coded()?)
+}
+
+/// A function that decodes its argument into `scratch`.
+#[napi(catch_unwind)]
+pub fn reader<'env>(env: &'env Env, spec: String, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
+    let layout = Layout::parse(&spec).coded()?;
+    bare::function(env, scratch, move |call, scratch| {
+        scratch.read(&layout, call.id_argument());
+        bare::UNDEFINED
+    })
+}
+
+/// Tells native code what only JavaScript knows.
+#[napi]
+pub fn mark_cluster_worker() {
+    snowmint_native::fork::mark_cluster_worker();
+}

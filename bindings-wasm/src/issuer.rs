@@ -1,0 +1,78 @@
+//! The sources of IDs behind `IdGenerator`. None waits, since some runtimes freeze the clock while code runs.
+
+use crate::convert::{Result, input, inputs};
+use js_sys::{Array, Date};
+use snowmint_core::issuing::{self, MemorySlots, Policy, Rule, Run, StateKind, Step};
+use snowmint_core::{Layout, Time, error};
+use std::cell::RefCell;
+use wasm_bindgen::prelude::*;
+
+thread_local! {
+    /// Shared by every generator of this instance, so that a generator made for each ID is safe.
+    static SLOTS: RefCell<MemorySlots> = const { RefCell::new(MemorySlots::new()) };
+}
+
+fn policy(options: &Array) -> Result<Policy> {
+    let options = snowmint_js::options(&inputs(options))?;
+    if options.state == Some(StateKind::Host) || options.state_dir.is_some() {
+        let fix = "drop `state` and `state_dir`, or use the snowmint package in Node";
+        return Err(error!(InvalidOption, "snowmint-wasm has no host state, only memory: {fix}").into());
+    }
+    Ok(options.policy)
+}
+
+fn write(run: Run, ids: &mut [u64]) -> f64 {
+    run.write(ids);
+    run.count as f64
+}
+
+/// Issues by `Date.now()`.
+#[wasm_bindgen]
+pub struct Issuer(Rule);
+
+#[wasm_bindgen]
+impl Issuer {
+    /// Checks the options.
+    #[wasm_bindgen(constructor)]
+    pub fn new(spec: &str, options: &Array) -> Result<Self> {
+        Ok(Self(Rule::new(&Layout::parse(spec)?, policy(options)?)?))
+    }
+
+    fn step(&self, bits: u64, want: usize) -> Result<Step> {
+        let now = Time::from_unix_us(Date::now() as i64 * 1_000);
+        Ok(SLOTS.with_borrow_mut(|slots| slots.claim(&self.0, now, bits, want))?)
+    }
+
+    /// An ID, or -1 if there is none to be had now.
+    pub fn next(&self, bits: u64) -> i64 {
+        if let Ok(Step::Issue(_, run)) = self.step(bits, 1) { run.first as i64 } else { -1 }
+    }
+
+    /// Fills the start of `ids`. When the tick is full it throws or, if the caller `can_wait`, gives the negated
+    /// milliseconds until the next.
+    pub fn poll(&self, bits: u64, ids: &mut [u64], can_wait: bool) -> Result<f64> {
+        match self.step(bits, ids.len())? {
+            Step::Issue(_, run) => Ok(write(run, ids)),
+            Step::Wait(time) if can_wait => Ok(time.0 as f64 / -1_000.0),
+            Step::Wait(_) => Err(self.0.exhausted().into()),
+        }
+    }
+}
+
+/// Issues by a test's clock.
+#[wasm_bindgen]
+pub struct ManualIssuer(issuing::ManualIssuer);
+
+#[wasm_bindgen]
+impl ManualIssuer {
+    /// Checks the options.
+    #[wasm_bindgen(constructor)]
+    pub fn new(spec: &str, options: &Array) -> Result<Self> {
+        Ok(Self(issuing::ManualIssuer::new(&Layout::parse(spec)?, snowmint_js::options(&inputs(options))?.policy)?))
+    }
+
+    /// Fills the start of `ids`.
+    pub fn claim(&self, reading: &JsValue, bits: u64, ids: &mut [u64]) -> Result<f64> {
+        Ok(write(self.0.claim(&input(reading), bits, ids.len())?, ids))
+    }
+}
