@@ -1,0 +1,60 @@
+//! Tests, linters and benchmarks.
+
+use crate::packages;
+use crate::tools::{self, node_tool, python_tool};
+use anyhow::Result;
+use std::path::PathBuf;
+use xshell::{Shell, cmd};
+
+/// Installs the built packages and all that tests need, and gives the Python that has them.
+fn prepare(sh: &Shell) -> Result<PathBuf> {
+    tools::system_packages(sh)?;
+    tools::pip_install(sh, "tests/requirements.txt")?;
+    packages::install(sh, &packages::ALL)?;
+    python_tool(sh, "python")
+}
+
+pub fn test(sh: &Shell, picks: &[&str]) -> Result<()> {
+    let python = prepare(sh)?;
+    if picks.is_empty() {
+        // The bindings have no Rust tests: they are tested as built packages.
+        cmd!(sh, "cargo test --locked --package snowmint-core --package snowmint-native").run()?;
+    }
+    let _folder = sh.push_dir("tests");
+    Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?)
+}
+
+pub fn bench(sh: &Shell, rows: &[&str]) -> Result<()> {
+    let python = prepare(sh)?;
+    Ok(cmd!(sh, "{python} tests/bench/run.py {rows...}").run()?)
+}
+
+fn scripts(sh: &Shell) -> Result<Vec<String>> {
+    let files = cmd!(sh, "git ls-files --cached --others --exclude-standard *.ts *.js *.mjs *.cjs").read()?;
+    Ok(files.lines().filter(|file| sh.path_exists(file)).map(String::from).collect())
+}
+
+pub fn format(sh: &Shell) -> Result<()> {
+    let (ruff, oxfmt) = (python_tool(sh, "ruff")?, node_tool(sh, "oxfmt")?);
+    cmd!(sh, "cargo fmt --all").run()?;
+    cmd!(sh, "{ruff} format .").run()?;
+    Ok(cmd!(sh, "{oxfmt}").args(scripts(sh)?).quiet().run()?)
+}
+
+pub fn lint(sh: &Shell) -> Result<()> {
+    let (ruff, mypy) = (python_tool(sh, "ruff")?, python_tool(sh, "mypy")?);
+    let (oxfmt, oxlint, tsc) = (node_tool(sh, "oxfmt")?, node_tool(sh, "oxlint")?, node_tool(sh, "tsc")?);
+    cmd!(sh, "cargo fmt --all --check").run()?;
+    cmd!(sh, "cargo clippy --locked --workspace --all-targets -- --deny warnings").run()?;
+    cmd!(sh, "{ruff} format --check .").run()?;
+    cmd!(sh, "{ruff} check .").run()?;
+    tools::pip_install(sh, "tests/requirements.txt")?;
+    cmd!(sh, "{mypy}").run()?;
+    cmd!(sh, "{oxfmt} --check").args(scripts(sh)?).quiet().run()?;
+    cmd!(sh, "{oxlint} --deny-warnings").args(scripts(sh)?).quiet().run()?;
+    packages::wasm_glue(sh)?;
+    for package in ["bindings-node", "bindings-wasm"] {
+        cmd!(sh, "{tsc} --project {package} --outDir target/tsc").run()?;
+    }
+    Ok(())
+}

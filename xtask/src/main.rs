@@ -1,0 +1,56 @@
+//! `cargo xtask`: builds, tests and benchmarks snowmint, installing what it needs under `target/`.
+
+mod checks;
+mod packages;
+mod tools;
+
+use anyhow::{Result, bail};
+use xshell::{Shell, cmd};
+
+const USAGE: &str = "usage: cargo xtask COMMAND
+  demo                     build the packages, make IDs in Python and Node, decode them with wasm
+  test [PYTEST ARGUMENTS]  run every test, or only those that the arguments pick (paths are from tests/)
+  lint                     run the formatters' checks, the linters and the type checkers
+  format                   run the formatters
+  bench [ROW...]           time the built packages beside their peers
+  dist                     write the wheel, the sdist and the npm tarballs to dist/
+  build python|node|wasm   build one package
+  install [PACKAGE...]     build packages and install them where the tests look for them";
+
+fn main() -> Result<()> {
+    let sh = Shell::new()?;
+    sh.change_dir(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?);
+    forget_cargo_run();
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["demo"] => demo(&sh),
+        ["test", ref picks @ ..] => checks::test(&sh, picks),
+        ["lint"] => checks::lint(&sh),
+        ["format"] => checks::format(&sh),
+        ["bench", ref rows @ ..] => checks::bench(&sh, rows),
+        ["dist"] => packages::dist(&sh),
+        ["build", package] => packages::build(&sh, package),
+        ["install"] => packages::install(&sh, &packages::ALL),
+        ["install", ref names @ ..] => packages::install(&sh, names),
+        _ => bail!(USAGE),
+    }
+}
+
+/// Build scripts watch the variables that `cargo run` set for this program, and would rerun whenever they differ.
+fn forget_cargo_run() {
+    for (name, _) in std::env::vars_os() {
+        if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+            // SAFETY: no other thread has started yet.
+            unsafe { std::env::remove_var(name) };
+        }
+    }
+}
+
+fn demo(sh: &Shell) -> Result<()> {
+    packages::install(sh, &packages::ALL)?;
+    let _state = sh.push_env("SNOWMINT_STATE_DIR", sh.current_dir().join("target/demo"));
+    let python = tools::python_tool(sh, "python")?;
+    let from_python = cmd!(sh, "{python} xtask/demo/generate.py").quiet().read()?;
+    sh.copy_file("xtask/demo/decode.mjs", "target/node/demo.mjs")?;
+    Ok(cmd!(sh, "node target/node/demo.mjs").args(from_python.split_whitespace()).quiet().run()?)
+}

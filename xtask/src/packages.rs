@@ -1,0 +1,132 @@
+//! Builds the three packages, and installs them for the tests.
+
+use crate::tools::{self, WASM_TARGET, node_tool, python_tool};
+use anyhow::{Context, Result, bail};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::PathBuf;
+use xshell::{Shell, cmd};
+
+pub const ALL: [&str; 3] = ["python", "node", "wasm"];
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub fn build(sh: &Shell, package: &str) -> Result<()> {
+    match package {
+        "python" => wheel(sh),
+        "node" => node(sh),
+        "wasm" => wasm(sh),
+        _ => bail!("there is no package {package}; there are {}", ALL.join(", ")),
+    }
+}
+
+pub fn dist(sh: &Shell) -> Result<()> {
+    sh.remove_path("dist")?;
+    for package in ALL {
+        build(sh, package)?;
+        pack(sh, package)?;
+    }
+    Ok(())
+}
+
+/// Installs packages from `dist/` into `target/venv` and `target/node`.
+pub fn install(sh: &Shell, packages: &[&str]) -> Result<()> {
+    for &package in packages {
+        build(sh, package)?;
+        let packed = pack(sh, package)?;
+        if package == "python" {
+            let python = python_tool(sh, "python")?;
+            cmd!(sh, "{python} -m pip install --quiet --force-reinstall --no-deps {packed}").run()?;
+        } else {
+            // npm would keep what it had installed from a tarball of the same name and version.
+            tools::npm_install(sh, "tests", "target/node")?;
+            let folder = format!("target/node/node_modules/{}", npm_name(package));
+            sh.remove_path(&folder)?;
+            sh.create_dir(&folder)?;
+            cmd!(sh, "tar -xzf {packed} -C {folder} --strip-components=1").run()?;
+        }
+    }
+    Ok(())
+}
+
+fn npm_name(package: &str) -> &'static str {
+    if package == "wasm" { "snowmint-wasm" } else { "snowmint" }
+}
+
+/// Puts a built package's files in `dist/`, and gives the one to install.
+fn pack(sh: &Shell, package: &str) -> Result<PathBuf> {
+    let dist = sh.create_dir("dist")?;
+    if package == "python" {
+        let maturin = python_tool(sh, "maturin")?;
+        cmd!(sh, "{maturin} sdist --out dist").env("CARGO_TERM_QUIET", "true").run()?;
+        return wheels(sh)?.pop().context("maturin wrote no wheel");
+    }
+    let (npm, folder) = (tools::npm()?, format!("bindings-{package}"));
+    for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        sh.copy_file(licence, &folder)?;
+    }
+    let _folder = sh.push_dir(folder);
+    cmd!(sh, "{npm} pack --loglevel=error --pack-destination {dist}").run()?;
+    Ok(dist.join(format!("{}-{VERSION}.tgz", npm_name(package))))
+}
+
+fn wheels(sh: &Shell) -> Result<Vec<PathBuf>> {
+    let files = sh.read_dir(sh.create_dir("dist")?)?;
+    Ok(files.into_iter().filter(|file| file.extension().is_some_and(|extension| extension == "whl")).collect())
+}
+
+fn wheel(sh: &Shell) -> Result<()> {
+    wheels(sh)?.iter().try_for_each(|old| sh.remove_path(old))?;
+    let (maturin, python) = (python_tool(sh, "maturin")?, python_tool(sh, "python")?);
+    Ok(cmd!(sh, "{maturin} build --release --locked --target-dir target --interpreter {python} --out dist").run()?)
+}
+
+fn node(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-node").run()?;
+    bundle(sh, "bindings-node")?;
+    let platform = cmd!(sh, "node --print").arg("process.platform + '-' + process.arch").read()?;
+    let library = format!("target/release/{DLL_PREFIX}snowmint_node{DLL_SUFFIX}");
+    Ok(sh.copy_file(library, format!("bindings-node/dist/snowmint.{platform}.node"))?)
+}
+
+fn wasm(sh: &Shell) -> Result<()> {
+    wasm_glue(sh)?;
+    bundle(sh, "bindings-wasm")?;
+    esbuild(sh, "bindings-wasm/js/index.ts", "bindings-wasm/dist/index.mjs", &["--format=esm"])
+}
+
+/// Compiles the wasm module, and writes it to `bindings-wasm/glue` with its JavaScript glue.
+pub fn wasm_glue(sh: &Shell) -> Result<()> {
+    tools::wasm_target(sh)?;
+    cmd!(sh, "cargo build --profile wasm --locked --target-dir target --target {WASM_TARGET} --package snowmint-wasm")
+        .run()?;
+    let root = sh.current_dir();
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(root.join(format!("target/{WASM_TARGET}/wasm/snowmint_wasm.wasm")))
+        .out_name("snowmint")
+        .web(true)?
+        .typescript(true)
+        // Else Vite sees a URL in the glue, and ships a second copy of the module.
+        .omit_default_module_path(true)
+        .generate(root.join("bindings-wasm/glue"))?;
+    let (wasm_opt, module) = (node_tool(sh, "wasm-opt")?, "bindings-wasm/glue/snowmint_bg.wasm");
+    sh.remove_path(format!("{module}.d.ts"))?;
+    Ok(cmd!(sh, "{wasm_opt} -Oz --strip-debug --strip-producers {module} -o {module}").run()?)
+}
+
+/// Writes a package's CommonJS entry, an ES module that shares its one instance, and the declarations of both.
+fn bundle(sh: &Shell, package: &str) -> Result<()> {
+    sh.remove_path(format!("{package}/dist"))?;
+    esbuild(sh, &format!("{package}/js/index.ts"), &format!("{package}/dist/index.js"), &["--platform=node"])?;
+    sh.write_file(format!("{package}/dist/node.mjs"), "export * from \"./index.js\";\n")?;
+    let tsc = node_tool(sh, "tsc")?;
+    cmd!(sh, "{tsc} --project {package}").run()?;
+    for name in ["index.d.ts", "index.d.mts", "node.d.mts"] {
+        sh.write_file(format!("{package}/dist/{name}"), format!("export * from \"./types/{package}/js/index.js\";\n"))?;
+    }
+    Ok(())
+}
+
+fn esbuild(sh: &Shell, entry: &str, output: &str, flags: &[&str]) -> Result<()> {
+    let esbuild = node_tool(sh, "esbuild")?;
+    let common = ["--bundle", "--target=es2022", "--loader:.wasm=binary", "--log-level=warning"];
+    Ok(cmd!(sh, "{esbuild} {entry} --outfile={output} {common...} {flags...}").run()?)
+}

@@ -1,0 +1,90 @@
+//! Finds tools, installing each on first need.
+
+use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+use xshell::{Shell, cmd};
+
+pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+/// The Debian packages that the tests need.
+const SYSTEM_PACKAGES: &[&str] = &["chromium", "libfaketime"];
+
+/// Runs `install` unless it last succeeded with the same `inputs`.
+fn once(sh: &Shell, stamp: &str, inputs: &[&str], install: impl FnOnce() -> Result<()>) -> Result<()> {
+    let wanted = inputs.iter().map(|input| sh.read_file(input)).collect::<Result<String, _>>()?;
+    if sh.read_file(stamp).ok().as_ref() != Some(&wanted) {
+        install()?;
+        sh.write_file(stamp, wanted)?;
+    }
+    Ok(())
+}
+
+fn in_venv(sh: &Shell, name: &str) -> PathBuf {
+    sh.current_dir().join("target/venv").join(if cfg!(windows) { "Scripts" } else { "bin" }).join(name)
+}
+
+/// Installs a requirements file into `target/venv`.
+pub fn pip_install(sh: &Shell, requirements: &str) -> Result<()> {
+    if !sh.path_exists("target/venv/pyvenv.cfg") {
+        let python = which::which("python3").or(which::which("python")).context("install Python 3.11 or later")?;
+        cmd!(sh, "{python} -m venv target/venv").run()?;
+    }
+    let (python, stamp) = (in_venv(sh, "python"), format!("target/venv/{}", requirements.replace('/', "-")));
+    once(sh, &stamp, &[requirements], || Ok(cmd!(sh, "{python} -m pip install --quiet -r {requirements}").run()?))
+}
+
+/// The path of Python or of a build tool from PyPI.
+pub fn python_tool(sh: &Shell, name: &str) -> Result<PathBuf> {
+    pip_install(sh, "xtask/tools/requirements.txt")?;
+    Ok(in_venv(sh, name))
+}
+
+pub fn npm() -> Result<PathBuf> {
+    which::which("npm").context("install Node 20 or later")
+}
+
+/// Installs the locked npm packages of the folder `source` under `folder`.
+pub fn npm_install(sh: &Shell, source: &str, folder: &str) -> Result<()> {
+    let files = [format!("{source}/package.json"), format!("{source}/package-lock.json")];
+    once(sh, &format!("{folder}/node_modules/.installed"), &[&files[0], &files[1]], || {
+        sh.create_dir(folder)?;
+        files.iter().try_for_each(|file| sh.copy_file(file, folder))?;
+        let (npm, _folder) = (npm()?, sh.push_dir(folder));
+        Ok(cmd!(sh, "{npm} ci --ignore-scripts --no-audit --no-fund --global=false --loglevel=error").run()?)
+    })
+}
+
+/// The path of a build tool from npm.
+pub fn node_tool(sh: &Shell, name: &str) -> Result<PathBuf> {
+    npm_install(sh, "xtask/tools", "target/tools")?;
+    Ok(which::which_in(name, Some(sh.current_dir().join("target/tools/node_modules/.bin")), ".")?)
+}
+
+pub fn wasm_target(sh: &Shell) -> Result<()> {
+    if !Path::new(&cmd!(sh, "rustc --print target-libdir --target {WASM_TARGET}").read()?).exists() {
+        cmd!(sh, "rustup target add {WASM_TARGET}").run().context("install Rust's standard library for wasm32")?;
+    }
+    Ok(())
+}
+
+/// Installs the tests' system packages when running as root on Debian, and else says how to.
+pub fn system_packages(sh: &Shell) -> Result<()> {
+    let installed = |package: &str| {
+        cmd!(sh, "dpkg-query --status {package}")
+            .ignore_stderr()
+            .read()
+            .is_ok_and(|status| status.contains("ok installed"))
+    };
+    let missing: Vec<&str> = SYSTEM_PACKAGES.iter().copied().filter(|package| !installed(package)).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    if which::which("apt-get").is_err() || cmd!(sh, "id -u").read()? != "0" {
+        let line = format!("sudo apt-get install --no-install-recommends {}", missing.join(" "));
+        eprintln!("Tests that need a missing program will be skipped. On Debian, this installs them:\n  {line}");
+        return Ok(());
+    }
+    let _quiet = sh.push_env("DEBIAN_FRONTEND", "noninteractive");
+    cmd!(sh, "apt-get update -qq").run()?;
+    Ok(cmd!(sh, "apt-get install -qq --yes --no-install-recommends {missing...}").run()?)
+}
