@@ -3,8 +3,7 @@
 import contextlib
 
 import pytest
-
-from harness import children
+from harness import children, system_clock
 from harness.minter import Minter
 
 
@@ -24,6 +23,8 @@ def start_minter(tmp_path):
 
         def start(package, layout="standard", fields=None, *, env=None, prefix=(), **options):
             command = Minter.command(package, layout, {"worker": 1} if fields is None else fields, options)
-            return Minter(stack.enter_context(children.started([*prefix, *command], env=env)), tmp_path)
+            process = stack.enter_context(children.started([*prefix, *command], env=env))
+            stack.callback(system_clock.remove_leftovers, process.pid)
+            return Minter(process, tmp_path)
 
         yield start

@@ -1,7 +1,8 @@
 """Measures the Python expressions of the job on stdin. measure.cjs is its twin."""
 
 import json
-import resource
+import os
+import subprocess
 import sys
 import time
 import timeit
@@ -24,18 +25,17 @@ def speed(loops, calls, rounds):
 
 
 def memory(loops, calls, rounds):
-    """Resident bytes after each round. Python portably reports only the peak, which shows growth as well."""
+    """Resident bytes after each round."""
     [loop] = loops
-    unit = 1 if sys.platform == "darwin" else 1024
     sizes = []
     for _ in range(rounds):
         loop(calls)
-        sizes.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit)
+        sizes.append(int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) * 1024)
     return sizes
 
 
 job = json.load(sys.stdin)
 scope = {}
-exec(job["setup"], scope)  # noqa: S102 (the code comes from rows.py)
+exec(job["setup"], scope)
 loops = [timeit.Timer(f"result = {expression}", globals=scope).timeit for expression in job["expressions"]]
 print(json.dumps({"speed": speed, "memory": memory}[job["measure"]](loops, job["calls"], job["rounds"])))

@@ -79,7 +79,7 @@ class Case:
             }
         except snowmint.SnowmintError as error:
             outcome = {"code": error.code, "message": str(error)}
-        except Exception as error:  # noqa: BLE001 (the verdict fails the step, and the others still run)
+        except Exception as error:
             outcome = {"code": "not a SnowmintError", "message": repr(error)}
         return {**outcome, "clock_reads": self.clock_reads}
 

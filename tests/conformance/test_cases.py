@@ -5,7 +5,6 @@ import json
 from pathlib import Path
 
 import pytest
-
 from conformance import runtimes, verdict
 
 FILES = sorted(Path(__file__).with_name("cases").glob("*.json"))

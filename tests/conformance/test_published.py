@@ -1,7 +1,6 @@
 """Every binding decodes the published IDs, and has the listed presets."""
 
 import pytest
-
 from conformance import runtimes, verdict
 from harness.prerequisites import shared_json
 

@@ -14,6 +14,12 @@ def find_libfaketime():
     return missing("libfaketime")
 
 
+def remove_leftovers(pid):
+    """Remove what libfaketime leaves when its process is killed, which could trip the next one with that pid."""
+    for name in (f"faketime_shm_{pid}", f"sem.faketime_sem_{pid}"):
+        Path("/dev/shm", name).unlink(missing_ok=True)
+
+
 class SystemClock:
     """The wall clock of every process started with `env`. It begins at the true time."""
 

@@ -13,7 +13,6 @@ from pathlib import Path
 
 import pytest
 import snowmint
-
 from harness import children
 from harness.places import DIST, REPO
 from harness.prerequisites import tool

@@ -7,7 +7,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
 from harness import issued
 from harness.minter import NATIVE, take_together
 from harness.prerequisites import missing, tool

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from harness import children, issued
 from harness.minter import NATIVE, take_together
 

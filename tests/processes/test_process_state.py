@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-
 from harness import children, issued
 from harness.minter import NATIVE
 

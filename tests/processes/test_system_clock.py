@@ -4,11 +4,10 @@ import time
 
 import numpy as np
 import pytest
-from snowmint import Layout
-
 from harness import issued
 from harness.minter import NATIVE, take_together
 from harness.system_clock import SystemClock
+from snowmint import Layout
 
 # Sixteen IDs a tick, so that ticks fill up even though libfaketime makes the clock slow to read.
 NARROW = "time:41,worker:10,sequence:4;tick=1ms;epoch=2026-01-01"

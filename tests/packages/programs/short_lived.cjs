@@ -14,7 +14,7 @@ async function memoryAfter(count) {
 }
 
 async function main() {
-  const warm = await memoryAfter(300_000);
+  const warm = await memoryAfter(100_000);
   console.log((await memoryAfter(1_000_000)) - warm);
 }
 
