@@ -138,3 +138,14 @@ fn layouts_that_make_the_same_ids_share_a_space_and_a_slot() {
         assert_eq!(slots.len() as u64, count, "{preset}");
     }
 }
+
+#[test]
+fn a_tick_that_another_generator_borrowed_from_far_ahead_causes_no_long_wait() {
+    let layout = Layout::parse("time:41,sequence:4;tick=1ms;epoch=0ms").unwrap();
+    let borrower = Rule::new(&layout, Policy { borrow: Micros::from_ms(3_600_000), ..Policy::default() }).unwrap();
+    let mut now = Time::from_unix_us(60_000_000);
+    let mut slot = borrower.fresh_slot(now);
+    let (leads, longest) = saturate(&Rule::new(&layout, Policy::default()).unwrap(), &mut slot, &mut now, 100);
+    assert_eq!(longest, layout.tick());
+    assert!(leads.iter().all(|lead| *lead == leads[0]));
+}

@@ -1,11 +1,12 @@
 //! The source of IDs behind every generator that runs on the system clock.
 
+use crate::clock;
 use crate::slot::Claim;
 use crate::state::{HostState, ProcessState, folder};
 use once_cell::race::OnceRef;
 use snowmint_core::issuing::{Options, Rule, Run, StateKind, Tick};
 use snowmint_core::{Code, Error, Layout, Result, error};
-use std::{path::PathBuf, thread, time::Duration};
+use std::{ffi::OsString, path::PathBuf, thread, time::Duration};
 
 /// The longest single wait. Between waits a caller notices signals, and a clock that has been set.
 const WAIT_SLICE: Duration = Duration::from_millis(20);
@@ -18,7 +19,7 @@ pub struct Issuer {
 
 /// State is found at first use, so that making a generator touches nothing.
 enum State {
-    Host { folder: Option<PathBuf>, state: OnceRef<'static, HostState> },
+    Host { folder: Option<PathBuf>, variable: Option<OsString>, state: OnceRef<'static, HostState> },
     Process(OnceRef<'static, ProcessState>),
 }
 
@@ -47,10 +48,19 @@ impl Issuer {
             StateKind::Process => State::Process(OnceRef::new()),
             StateKind::Host => State::Host {
                 folder: options.state_dir.as_deref().map(folder::from_option).transpose()?,
+                variable: None,
                 state: OnceRef::new(),
             },
         };
         Ok(Self { rule, state })
+    }
+
+    /// Takes SNOWMINT_STATE_DIR to be `value`. In a Node worker thread, the variables are not those of the process.
+    pub fn with_state_variable(mut self, value: OsString) -> Self {
+        if let State::Host { variable, .. } = &mut self.state {
+            *variable = Some(value);
+        }
+        self
     }
 
     /// Takes up to `want` IDs with the field values `bits`, without blocking.
@@ -72,9 +82,12 @@ impl Issuer {
     #[inline(never)]
     fn first_poll(&self, bits: u64, want: usize) -> Result<Poll> {
         let space = self.rule.space();
+        self.rule.check_years(clock::now())?;
         match &self.state {
-            State::Host { folder, state } => {
-                if state.get_or_try_init(|| HostState::find(folder.clone(), space))?.table().is_none() {
+            State::Host { folder, variable, state } => {
+                let find =
+                    || folder::chosen(folder.clone(), variable.clone()).map(|folder| HostState::find(folder, space));
+                if state.get_or_try_init(find)?.table().is_none() {
                     return Ok(Poll::Blocked(Obstacle::Prepare(None)));
                 }
             }

@@ -6,6 +6,6 @@ mod rule;
 mod space;
 
 pub use memory::{ManualIssuer, MemorySlots};
-pub use options::{MAX_BATCH, Options, Policy, StateKind, batch_size};
+pub use options::{Options, Policy, StateKind, batch_size};
 pub use rule::{Rule, Run, Slot, Step, scatter};
 pub use space::{SLOTS, Space, Tick};

@@ -2,8 +2,10 @@
 
 use crate::{Error, Input, Micros, Named, Quoted, Result, error};
 
-/// The most IDs in one batch: 800 MB of them.
-pub const MAX_BATCH: usize = 100_000_000;
+/// The most IDs in a packed batch, and in a list, where each takes about 40 bytes. Either is 800 MB.
+const MAX_PACKED: usize = 100_000_000;
+const MAX_LISTED: usize = 20_000_000;
+const MAX_BORROW: Micros = Micros::from_ms(86_400_000);
 
 /// The options that steer the issuing rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +54,7 @@ impl Options {
             let ms = || value.whole().map(Micros::from_ms).ok_or_else(|| refuse("whole milliseconds, 0 or more"));
             match name.as_str() {
                 "max_rollback_ms" if set => options.policy.max_rollback = ms()?,
+                "borrow_ms" if set && ms()? > MAX_BORROW => return Err(refuse("a day, 86400000, at most")),
                 "borrow_ms" if set => options.policy.borrow = ms()?,
                 "sequence_start" if set => {
                     options.policy.random_start = value.choice(name, &[("random", true), ("zero", false)])?;
@@ -87,10 +90,15 @@ impl Options {
     }
 }
 
-/// Reads the size of a batch.
-pub fn batch_size(count: &Input) -> Result<usize> {
+/// Reads the size of a batch, which is `packed` in an array of 64-bit integers or else a list.
+pub fn batch_size(count: &Input, packed: bool) -> Result<usize> {
+    let limit = if packed { MAX_PACKED } else { MAX_LISTED };
     match *count {
-        Input::Integer(count) if (0..=MAX_BATCH as i128).contains(&count) => Ok(count as usize),
-        _ => Err(error!(InvalidOption, "the batch size is {count}, but must be a whole number from 0 to {MAX_BATCH}")),
+        Input::Integer(count) if (0..=limit as i128).contains(&count) => Ok(count as usize),
+        _ => Err(error!(
+            InvalidOption,
+            "the batch size is {count}, but must be a whole number from 0 to {MAX_LISTED}, or to {MAX_PACKED} for \
+             `batch_array`"
+        )),
     }
 }

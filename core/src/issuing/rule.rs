@@ -3,6 +3,10 @@
 use super::{Policy, Space, Tick};
 use crate::{Error, Layout, Micros, Result, Time, error};
 
+/// A word that is ahead of the clock by up to this and a tick is waited out, which covers the ceiling after a reboot.
+/// One that is further ahead, as another generator's borrowing can leave it, is paced as after a rollback.
+const LONGEST_WAIT: Micros = Micros::from_ms(4_000);
+
 /// What is remembered about the IDs issued for one set of field values. All zeros is a slot that was never used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Slot {
@@ -106,10 +110,12 @@ impl Rule {
         } else {
             // A word that a rollback left ahead stays ahead under load even once the clock has passed `seen` again,
             // so pacing goes on until the clock has caught up with the word.
-            let paced = (behind > Micros(0) || slot.pace != 0) && open.0 > clock.0 + 1;
+            let wait = space.start_of(open) - (now + policy.borrow);
+            let too_long = wait.0 - space.tick.0 > LONGEST_WAIT.0;
+            let paced = (behind > Micros(0) || slot.pace != 0 || too_long) && open.0 > clock.0 + 1;
             let next_clock_tick = Tick(clock.0 + 1);
             if !paced {
-                return Ok(Step::Wait(space.start_of(open) - (now + policy.borrow)));
+                return Ok(Step::Wait(wait));
             } else if slot.pace == next_clock_tick.0 {
                 return Ok(Step::Wait(space.start_of(next_clock_tick) - now));
             }
@@ -126,6 +132,11 @@ impl Rule {
             Slot { word, seen: slot.seen.max(space.reading(now)), pace },
             Run { first, count: count as usize, tick, sequence_shift: space.sequence_shift },
         ))
+    }
+
+    /// Fails if `now` is outside the layout's years. State made at such a time would be left unusable.
+    pub fn check_years(&self, now: Time) -> Result<()> {
+        self.step(Slot::default(), now, 0, 0, 1).map(drop)
     }
 
     /// The error for a [`Step::Wait`] in a generator that never waits.

@@ -30,12 +30,15 @@ pub fn is_remote(folder: &Path) -> io::Result<bool> {
     Ok(REMOTE.contains(&(nix::sys::statfs::statfs(folder)?.filesystem_type().0 as u32)))
 }
 
-/// Catches a child that loaded this library only after the fork, as gunicorn's workers do without preloading.
-pub fn forked_without_exec() -> bool {
+/// Catches a child that loaded this library only after the fork, as gunicorn's workers do without preloading, and a
+/// Node cluster worker that loaded it only in a thread.
+pub fn started_as_worker() -> bool {
     const PF_FORKNOEXEC: u64 = 0x40;
     let flags = || {
         let stat = fs::read_to_string("/proc/self/stat").ok()?;
         stat.rsplit_once(')')?.1.split_whitespace().nth(6)?.parse::<u64>().ok()
     };
+    let first_environment = fs::read("/proc/self/environ").unwrap_or_default();
     flags().is_some_and(|flags| flags & PF_FORKNOEXEC != 0)
+        || first_environment.split(|byte| *byte == 0).any(|variable| variable.starts_with(b"NODE_UNIQUE_ID="))
 }

@@ -15,6 +15,6 @@ pub fn is_remote(folder: &Path) -> io::Result<bool> {
     Ok(!statfs(folder)?.flags().contains(MntFlags::MNT_LOCAL))
 }
 
-pub fn forked_without_exec() -> bool {
+pub fn started_as_worker() -> bool {
     false
 }

@@ -22,6 +22,10 @@ impl FileIdentity {
     }
 
     pub fn is_at(&self, path: &Path) -> bool {
-        fs::metadata(path).is_ok_and(|file| (file.dev(), file.ino()) == (self.0, self.1))
+        match fs::metadata(path) {
+            Ok(file) => (file.dev(), file.ino()) == (self.0, self.1),
+            // A worker that has dropped its privileges can't look, but still shares its parent's mapping.
+            Err(cause) => cause.kind() == io::ErrorKind::PermissionDenied,
+        }
     }
 }

@@ -20,7 +20,7 @@ pub fn is_remote(folder: &Path) -> io::Result<bool> {
     Ok(matches!(prefix.kind(), Prefix::UNC(..) | Prefix::VerbatimUNC(..)))
 }
 
-pub fn forked_without_exec() -> bool {
+pub fn started_as_worker() -> bool {
     false
 }
 

@@ -16,13 +16,12 @@ pub struct HostState {
 
 impl HostState {
     /// Does no I/O.
-    pub fn find(option: Option<PathBuf>, space: &Space) -> Result<&'static Self> {
+    pub fn find(folder: Option<PathBuf>, space: &Space) -> &'static Self {
         static ALL: Registry<HostState> = Registry::new();
-        let folder = folder::chosen(option)?;
-        Ok(ALL.find_or_add(
+        ALL.find_or_add(
             |state| state.space == *space && state.folder == folder,
-            || Self { folder: folder.clone(), space: *space, file: Latest::default() },
-        ))
+            || Self { folder: folder.clone(), space: *space, file: Latest::new() },
+        )
     }
 
     #[inline]
@@ -36,7 +35,9 @@ impl HostState {
         if let Some(file) = held.filter(|file| file.is_at_its_path()) {
             return tick.map_or(Ok(()), |tick| file.raise_ceiling(tick, clock::now()));
         }
-        let folder = folder::prepare(self.folder.as_deref())?;
+        // The folder stays the same even if the process has since become another user.
+        let folder = held.and_then(StateFile::folder).map_or_else(|| folder::locate(self.folder.as_deref()), Ok)?;
+        let folder = folder::prepare(folder)?;
         let file = StateFile::open(&folder, &self.space, os::boot_id().as_deref(), clock::now())?;
         if let Some(lost) = held {
             file.succeed(lost, clock::now())?;
