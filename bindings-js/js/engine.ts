@@ -1,6 +1,6 @@
 /** What the public classes need from a binding. Each package installs its own before anything else runs. */
 
-import { coded } from "./error.js";
+import { camelCase, coded } from "./error.js";
 
 /** Views of the `Scratch` struct in `src/lib.rs`. */
 export interface Scratch {
@@ -32,11 +32,14 @@ export interface ManualIssuer {
 
 export interface Engine {
   call(name: string, args: unknown[]): unknown;
+  mint(name: string, args: unknown[]): string;
+  /** Shortcuts for the commonest uses of `mint` and `call`. They may give up, and a binding need not have them. */
+  quick: Partial<Record<"uuid4" | "uuid7" | "objectId", () => string | undefined>>;
   reader(spec: string): Reader;
   issuer(spec: string, options: unknown[]): Issuer;
   manualIssuer(spec: string, options: unknown[]): ManualIssuer;
   /** Whatever else decides which state an issuer made now would use. */
-  surroundings(options: unknown[]): string;
+  surroundings(): string;
 }
 
 export let engine: Engine;
@@ -50,9 +53,23 @@ export function call<T>(name: string, ...args: unknown[]): T {
   return coded(() => engine.call(name, args) as T);
 }
 
+/** Runs one of the functions that `mint` in `src/lib.rs` lists. */
+export function mint(name: string, ...args: unknown[]): string {
+  return coded(() => engine.mint(name, args));
+}
+
+/** Respells the keys of a result, but not those of anything inside it. */
+export function respelt<T>(result: object): T {
+  return Object.fromEntries(Object.entries(result).map(([key, value]) => [camelCase(key), value])) as T;
+}
+
 /** The names and values of an object, in turn. Anything else stands as a name, which Rust then refuses. */
 export function flatten(object: unknown): unknown[] {
   if (object === undefined || object === null) return [];
   if (typeof object !== "object") return [String(object), undefined];
-  return (object instanceof Map ? [...object] : Object.entries(object)).flatMap(([name, value]) => [name, value]);
+  if (object instanceof Map) return [...object].flat();
+  const flat: unknown[] = [];
+  // Inherited properties count, as they would if each were read by name.
+  for (const name in object) flat.push(name, (object as Record<string, unknown>)[name]);
+  return flat;
 }

@@ -23,11 +23,16 @@ export class SnowmintError extends Error {
   }
 }
 
+/** @internal */
+export function camelCase(name: string): string {
+  return name.replace(/_(.)/g, (_, next: string) => next.toUpperCase());
+}
+
 /** @internal A binding throws an Error whose message is "snowmint:code:message", with API names spelt as in Python. */
 export function recode(thrown: unknown): unknown {
   const match = /^snowmint:(\w+):(.*)$/s.exec(String((thrown as Error | undefined)?.message));
   if (!match) return thrown;
-  const message = match[2]!.replace(/`\w+`/g, (name) => name.replace(/_(.)/g, (_, next: string) => next.toUpperCase()));
+  const message = match[2]!.replace(/`\w+`/g, camelCase);
   return new SnowmintError(match[1] as ErrorCode, message);
 }
 

@@ -14,7 +14,7 @@ export interface GeneratorOptions {
   sequenceStart?: "random" | "zero" | undefined;
   /** "process" keeps state in memory, so no other process may have the same field values. wasm has only that. */
   state?: "host" | "process" | undefined;
-  /** Where host state goes, instead of SNOWMINT_STATE_DIR or the account's state folder. */
+  /** An absolute path for host state, instead of SNOWMINT_STATE_DIR or the account's state folder. */
   stateDir?: string | undefined;
   /** For tests: gives Unix milliseconds. The generator then has private state and never waits. */
   clock?: (() => number) | undefined;
@@ -23,26 +23,33 @@ export interface GeneratorOptions {
 /** The most IDs taken at once, so that wasm's memory stays small and other tasks get a turn. */
 const STRIDE = 16_384;
 const issuers = new Map<string, Issuer>();
+const UNOPENED: Pick<Issuer, "next" | "nextString"> = { next: () => undefined, nextString: () => undefined };
 const single = new BigUint64Array(1);
 
-function issuerFor(spec: string, options: GeneratorOptions | undefined): Issuer {
+/** Checks the options now, and gives a function that finds their issuer. */
+function sourceFor(spec: string, options: GeneratorOptions | undefined): () => Issuer {
+  const flat = flatten(options);
   const clock = options?.clock;
   if (typeof clock === "function") {
-    const manual = engine.manualIssuer(spec, flatten({ ...options, clock: undefined }));
+    const manual = engine.manualIssuer(
+      spec,
+      flat.map((part) => (part === clock ? undefined : part)),
+    );
     const claim: Issuer["claim"] = (bits, ids) => manual.claim(clock(), bits, ids);
-    return { next: () => undefined, nextString: () => undefined, claim, poll: claim };
+    return () => ({ ...UNOPENED, claim, poll: claim });
   }
-  const flat = flatten(options);
-  const key = [spec, engine.surroundings(flat), ...flat].map(
-    (part) => typeof part + (part instanceof Object ? "" : String(part)),
-  );
-  return cached(issuers, JSON.stringify(key), () => engine.issuer(spec, flat));
+  const key = JSON.stringify([spec, ...flat].map((part) => typeof part + (Object(part) === part ? "" : String(part))));
+  const find = (): Issuer => cached(issuers, key + engine.surroundings(), () => engine.issuer(spec, flat));
+  find();
+  // The environment counts as it is at first use, by when dotenv and its like have run.
+  let found: Issuer | undefined;
+  return () => (found ??= find());
 }
 
-/** Lets `withFields` hand its issuer to the constructor. */
+/** Lets `withFields` hand its source to the constructor. */
 class Inherited {
   constructor(
-    readonly issuer: Issuer,
+    readonly source: () => Issuer,
     readonly bits: bigint,
   ) {}
 }
@@ -54,7 +61,8 @@ class Inherited {
 export class IdGenerator {
   /** The layout of its IDs. */
   readonly layout: Layout;
-  readonly #issuer: Issuer;
+  readonly #source: () => Issuer;
+  #issuer = UNOPENED;
   readonly #bits: bigint;
 
   /**
@@ -66,7 +74,7 @@ export class IdGenerator {
     this.layout = layout instanceof Layout ? layout : new Layout(layout);
     const spec = this.layout.toString();
     const parent = options instanceof Inherited ? options : undefined;
-    this.#issuer = parent?.issuer ?? coded(() => issuerFor(spec, options));
+    this.#source = parent?.source ?? coded(() => sourceFor(spec, options));
     this.#bits = call("generatorBits", spec, parent?.bits, ...flatten(fields));
   }
 
@@ -80,54 +88,61 @@ export class IdGenerator {
     return this.#issuer.nextString(this.#bits) ?? this.#fill(single)[0]!.toString();
   }
 
-  /** `count` new IDs, at most 100,000,000, in increasing order. */
+  /** `count` new IDs, at most 20,000,000, in increasing order. */
   batch(count: number): bigint[] {
-    return serialisable(Array.from(this.#fill(room(count))));
+    return serialisable(Array.from(this.#fill(new BigUint64Array(call<number>("batchSize", count)))));
   }
 
-  /** As `batch`, in a typed array: 8 bytes an ID. */
+  /** As `batch`, in a typed array: 8 bytes an ID, and at most 100,000,000. */
   batchArray(count: number): BigInt64Array {
-    return serialisable(new BigInt64Array(this.#fill(room(count)).buffer));
+    const ids = new BigUint64Array(call<number>("batchSize", count, true));
+    return serialisable(new BigInt64Array(this.#fill(ids).buffer));
   }
 
   /** As `next`, leaving the event loop free during waits and disk syncs. */
   async nextAsync(): Promise<bigint> {
-    return this.#issuer.next(this.#bits) ?? (await this.#fillAsync(new BigUint64Array(1)))[0]!;
+    return this.#issuer.next(this.#bits) ?? (await this.#collect(1))[0]!;
   }
 
   /** As `batch`, leaving the event loop free during waits and disk syncs. */
   async batchAsync(count: number): Promise<bigint[]> {
-    return serialisable(Array.from(await this.#fillAsync(room(count))));
+    return serialisable(await this.#collect(call("batchSize", count)));
   }
 
   /** A generator with the same layout, options and state, and some field values changed. */
   withFields(fields: FieldValues): IdGenerator {
-    return new IdGenerator(this.layout, fields, new Inherited(this.#issuer, this.#bits) as GeneratorOptions);
+    return new IdGenerator(this.layout, fields, new Inherited(this.#source, this.#bits) as GeneratorOptions);
+  }
+
+  #open(): Issuer {
+    return (this.#issuer = this.#source());
   }
 
   #fill(ids: BigUint64Array): BigUint64Array {
     for (let done = 0; done < ids.length;) {
       const rest = ids.subarray(done, done + STRIDE);
-      done += coded(() => this.#issuer.claim(this.#bits, rest));
+      done += coded(() => this.#open().claim(this.#bits, rest));
     }
     return ids;
   }
 
-  async #fillAsync(ids: BigUint64Array): Promise<BigUint64Array> {
+  async #collect(count: number): Promise<bigint[]> {
+    const ids: bigint[] = [];
+    const stride = new BigUint64Array(Math.min(count, STRIDE));
     try {
-      for (let done = 0; done < ids.length;) {
-        const step = this.#issuer.poll(this.#bits, ids.subarray(done, done + STRIDE));
-        if (typeof step !== "number") await step;
-        else if (step < 0) await new Promise((resume) => setTimeout(resume, Math.ceil(-step)));
-        else done += step;
+      for (let sincePause = 0; ids.length < count;) {
+        const step = sincePause < STRIDE ? this.#open().poll(this.#bits, stride.subarray(0, count - ids.length)) : 0;
+        if (typeof step === "number" && step > 0) {
+          for (const id of stride.subarray(0, step)) ids.push(id);
+          sincePause += step;
+        } else {
+          await (typeof step === "number" ? new Promise((resume) => setTimeout(resume, Math.ceil(-step))) : step);
+          sincePause = 0;
+        }
       }
       return ids;
     } catch (thrown) {
       throw recode(thrown);
     }
   }
-}
-
-function room(count: number): BigUint64Array {
-  return new BigUint64Array(call<number>("batchSize", count));
 }

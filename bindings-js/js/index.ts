@@ -6,3 +6,7 @@ export { SnowmintError, type ErrorCode } from "./error.js";
 export { IdGenerator, type GeneratorOptions } from "./generator.js";
 export { jsonReplacer } from "./json.js";
 export { Layout, type FieldValues, type Id, type TimeInput } from "./layout.js";
+export { identify, type Reading } from "./identify.js";
+export * from "./object-id.js";
+export * from "./timestamps.js";
+export * from "./uuid.js";

@@ -5,7 +5,9 @@
 //! working out why such a path gave up, goes through [`call`].
 
 use snowmint_core::issuing::{Options, batch_size};
-use snowmint_core::{Encoding, IdText, Input, Layout, Named, Result, Time, Value, error};
+use snowmint_core::timestamps::{self, Repair};
+use snowmint_core::{Encoding, Error, IdText, Input, Layout, Minter, Named, ObjectId, Quoted, Result, Time, Value};
+use snowmint_core::{error, identify, uuids};
 
 /// The last millisecond that a `Date` holds, on either side of 1970.
 const MAX_DATE_MS: u64 = 8_640_000_000_000_000;
@@ -70,11 +72,71 @@ pub fn call(name: &str, arguments: &[Input]) -> Result<Value> {
             Value::list([Value::Big(low), Value::Big(high)])
         }
         "generatorBits" => big(layout()?.generator_bits(argument(1).whole(), &named_from(2))?),
-        "batchSize" => Value::Integer(batch_size(argument(0))? as i64),
+        "batchSize" => Value::Integer(batch_size(argument(0), *argument(1) == Input::Flag(true))? as i64),
         "formatId" => Encoding::named(argument(1))?.format(argument(0).id()?, &mut IdText::default()).into(),
         "parseId" => big(Encoding::named(argument(1))?.parse_input(argument(0))?),
-        _ => return Err(error!(InvalidOption, "snowmint has no function {name}: reinstall the package")),
+        "uuid3" => Value::Text(uuids::text(uuids::v3(argument(0), argument(1))?)),
+        "uuid5" => Value::Text(uuids::text(uuids::v5(argument(0), argument(1))?)),
+        "uuid8" => Value::Text(uuids::text(uuids::v8(argument(0))?)),
+        "uuid7Bounds" => {
+            let (low, high) = uuids::v7_bounds(argument(0).time()?, argument(1).time()?)?;
+            Value::list([low, high].map(|uuid| Value::Text(uuids::text(uuid))))
+        }
+        "decodeUuid" => uuids::describe(uuids::parse(argument(0))?),
+        "decodeObjectId" => {
+            ObjectId::from_input(argument(0))?.describe(option(arguments, 1, "legacy")?.flag("legacy")?)
+        }
+        "objectIdBounds" => {
+            let (low, high) = ObjectId::bounds(argument(0).time()?, argument(1).time()?)?;
+            Value::list([low, high].map(|id| Value::Text(id.to_string())))
+        }
+        "toUnixMs" => Value::Integer(timestamps::from_count(argument(0), argument(1))?.unix_ms()),
+        "repairTimestamp" => Repair::of(argument(0))?.describe(),
+        "timeFits" => timestamps::describe_fits(argument(0).time()?),
+        "identify" => Value::list(identify(argument(0), argument(1).time()?)?.iter().map(|reading| reading.describe())),
+        _ => return Err(unknown_function(name)),
     })
+}
+
+/// As [`call`], for the functions that make a new UUID or ObjectId. `legacy_origin` names the machine and process.
+pub fn mint(
+    name: &str,
+    arguments: &[Input],
+    (minter, now): (&mut Minter, Time),
+    legacy_origin: fn() -> Result<u64>,
+) -> Result<Value> {
+    let argument = |index: usize| arguments.get(index).unwrap_or(&Input::Nothing);
+    let uuid = match name {
+        "uuid1" => minter.uuid1(now, &option(arguments, 0, "node")?)?,
+        "uuid2" => minter.uuid2(now, argument(0), argument(1), &option(arguments, 2, "node")?)?,
+        "uuid4" => minter.uuid4()?,
+        "uuid6" => minter.uuid6(now, &option(arguments, 0, "node")?)?,
+        "uuid7" => match option(arguments, 0, "time")? {
+            Input::Nothing => minter.uuid7(now)?,
+            time => minter.uuid7_at(time.time()?)?,
+        },
+        "objectId" => {
+            let legacy = option(arguments, 0, "legacy")?.flag("legacy")?.then(legacy_origin).transpose()?;
+            return Ok(Value::Text(minter.object_id(now, legacy)?.to_string()));
+        }
+        _ => return Err(unknown_function(name)),
+    };
+    Ok(Value::Text(uuids::text(uuid)))
+}
+
+fn unknown_function(name: &str) -> Error {
+    error!(InvalidOption, "snowmint has no function {name}: reinstall the package")
+}
+
+/// The value of a function's only option, from the object that starts at the argument `start`.
+fn option<'a>(arguments: &[Input<'a>], start: usize, only: &str) -> Result<Input<'a>> {
+    named(arguments.get(start..).unwrap_or_default()).into_iter().try_fold(
+        Input::Nothing,
+        |_, (name, value)| match name == only {
+            true => Ok(value),
+            false => Err(error!(InvalidOption, "{} is not an option; the only one is `{only}`", Quoted(&name))),
+        },
+    )
 }
 
 fn named<'a>(flat: &[Input<'a>]) -> Vec<Named<'a>> {
@@ -119,6 +181,6 @@ fn describe(layout: &Layout) -> Value {
 }
 
 /// The message of the Error that a binding throws; `recode` in `js/error.ts` reads it.
-pub fn thrown(error: &snowmint_core::Error) -> String {
+pub fn thrown(error: &Error) -> String {
     ["snowmint", error.code().as_str(), error.message()].join(":")
 }

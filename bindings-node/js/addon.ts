@@ -1,6 +1,6 @@
 /** Loads the compiled addon. */
 
-import type { Issuer, ManualIssuer } from "../../bindings-js/js/engine.js";
+import type { Engine, Issuer, ManualIssuer } from "../../bindings-js/js/engine.js";
 
 interface NativeIssuer extends Pick<Issuer, "claim" | "poll"> {
   bindNext(scratch: ArrayBuffer): () => true | undefined;
@@ -10,8 +10,11 @@ interface NativeIssuer extends Pick<Issuer, "claim" | "poll"> {
 interface Addon {
   call(name: string, args: unknown[]): unknown;
   reader(spec: string, scratch: ArrayBuffer): (id: unknown) => void;
+  mint(name: string, args: unknown[]): string;
+  quick(scratch: ArrayBuffer): Engine["quick"];
+  runCommand(args: string[]): number;
   markClusterWorker(): void;
-  Issuer: new (spec: string, options: unknown[]) => NativeIssuer;
+  Issuer: new (spec: string, options: unknown[], stateVariable: string) => NativeIssuer;
   ManualIssuer: new (spec: string, options: unknown[]) => ManualIssuer;
 }
 

@@ -7,12 +7,15 @@ const buffer = new ArrayBuffer(SCRATCH_WORDS * 8);
 const ids = new BigUint64Array(buffer);
 const scratch: Scratch = { ids, numbers: new Float64Array(buffer) };
 
+// Loading node:cluster takes milliseconds, and a process with no channel to a parent is no worker.
+if (process.send && (require("node:cluster") as { isWorker: boolean }).isWorker) addon.markClusterWorker();
+
+function surroundings(): string {
+  return process.env["SNOWMINT_STATE_DIR"] ?? "";
+}
+
 function issuer(spec: string, options: unknown[]): Issuer {
-  // Loading node:cluster takes milliseconds, so only those who need the answer pay for it.
-  if (options.includes("process") && (require("node:cluster") as { isWorker: boolean }).isWorker) {
-    addon.markClusterWorker();
-  }
-  const native = new addon.Issuer(spec, options);
+  const native = new addon.Issuer(spec, options, surroundings());
   const next = native.bindNext(buffer);
   const nextString = native.bindNextString(buffer);
   return {
@@ -31,6 +34,8 @@ function issuer(spec: string, options: unknown[]): Issuer {
 
 install({
   call: addon.call,
+  mint: addon.mint,
+  quick: addon.quick(buffer),
   reader(spec) {
     const read = addon.reader(spec, buffer);
     return (id) => {
@@ -40,6 +45,5 @@ install({
   },
   issuer,
   manualIssuer: (spec, options) => new addon.ManualIssuer(spec, options),
-  surroundings: (options) =>
-    (options.includes("stateDir") ? process.cwd() : "") + `\0${process.env["SNOWMINT_STATE_DIR"]}`,
+  surroundings,
 });

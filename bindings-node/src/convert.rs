@@ -32,8 +32,16 @@ pub fn input(value: Unknown<'_>) -> Result<Input<'static>> {
             Input::Integer(if sign_bit { magnitude.map_or(i128::MIN, |n| -n) } else { magnitude.unwrap_or(i128::MAX) })
         }
         ValueType::Object if value.is_date()? => snowmint_js::date_input(JsDate::from_unknown(value)?.value_of()?),
+        ValueType::Object if let Some(bytes) = bytes(value) => Input::Bytes(bytes.into()),
+        ValueType::Object if value.is_error()? => {
+            Input::Other(Object::from_unknown(value)?.get_named_property("message")?)
+        }
         other => Input::Other(format!("a value of type {}", other.to_string().to_lowercase())),
     })
+}
+
+fn bytes(value: Unknown<'_>) -> Option<Vec<u8>> {
+    value.is_typedarray().ok()?.then(|| Uint8ArraySlice::from_unknown(value).ok())?.map(|bytes| bytes.to_vec())
 }
 
 pub fn inputs(values: Vec<Unknown<'_>>) -> Result<Vec<Input<'static>>> {

@@ -19,9 +19,10 @@ pub struct Issuer {
 impl Issuer {
     /// Checks the options.
     #[napi(constructor, catch_unwind)]
-    pub fn new(spec: String, options: Vec<Unknown<'_>>) -> Result<Self> {
+    pub fn new(spec: String, options: Vec<Unknown<'_>>, state_variable: String) -> Result<Self> {
         let options = snowmint_js::options(&inputs(options)?).coded()?;
-        Ok(Self { inner: Arc::new(native::Issuer::new(&Layout::parse(&spec).coded()?, &options).coded()?) })
+        let issuer = native::Issuer::new(&Layout::parse(&spec).coded()?, &options).coded()?;
+        Ok(Self { inner: Arc::new(issuer.with_state_variable(state_variable.into())) })
     }
 
     /// A function that swaps the field bits in `scratch` for an ID and returns true, if it can at once.

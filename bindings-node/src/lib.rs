@@ -3,6 +3,7 @@
 mod bare;
 mod convert;
 mod issuer;
+mod minting;
 
 use convert::{Coded, inputs, output};
 use napi::bindgen_prelude::*;
@@ -29,4 +30,10 @@ pub fn reader<'env>(env: &'env Env, spec: String, scratch: ArrayBuffer<'_>) -> R
 #[napi]
 pub fn mark_cluster_worker() {
     snowmint_native::fork::mark_cluster_worker();
+}
+
+/// Runs the `snowmint` command, and gives its exit status.
+#[napi(catch_unwind)]
+pub fn run_command(arguments: Vec<String>) -> u8 {
+    snowmint_cli::run(arguments.into_iter().map(Into::into).collect())
 }

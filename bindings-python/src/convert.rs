@@ -1,9 +1,10 @@
-//! Python values in, and times and errors out.
+//! Python values in, and results and errors out.
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyFloat, PyInt, PyMapping, PyString};
-use snowmint_core::{Error, Input, Named, Time, error};
+use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFloat, PyInt, PyMapping, PyMemoryView, PyString};
+use snowmint_core::{Error, Input, Named, Time, Value, error};
 
 /// Either kind of error, so that `?` works on both.
 pub struct Failure(Box<PyErr>);
@@ -40,9 +41,11 @@ impl From<Error> for Failure {
 #[inline]
 pub fn input<'a>(value: &'a Bound<'_, PyAny>) -> PyResult<Input<'a>> {
     if let Ok(text) = value.cast::<PyString>() {
-        Ok(Input::Text(text.to_string_lossy()))
+        Ok(text.to_str().map_or_else(|_| Input::Other("text with a lone surrogate".into()), Input::from))
     } else if let Some(Ok(integer)) = value.is_exact_instance_of::<PyInt>().then(|| value.extract::<u64>()) {
         Ok(integer.into())
+    } else if let Ok(bytes) = value.cast::<PyBytes>() {
+        Ok(Input::Bytes(bytes.as_bytes().into()))
     } else {
         rare_input(value)
     }
@@ -56,12 +59,22 @@ fn rare_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
         Input::Flag(flag.is_true())
     } else if let Ok(float) = value.cast::<PyFloat>() {
         Input::Float(float.value(), value.str()?.to_string())
+    } else if let Some(uuid) = crate::uuids::from_object(value)? {
+        Input::Bytes(uuid.as_bytes().to_vec().into())
+    } else if value.is_instance_of::<PyByteArray>() || value.is_instance_of::<PyMemoryView>() {
+        Input::Bytes(PyByteArray::from(value)?.to_vec().into())
     } else if let Ok(integer) = value.call_method0("__index__") {
         Input::Integer(integer.extract().unwrap_or(if integer.lt(0)? { i128::MIN } else { i128::MAX }))
     } else {
         let time = py.import("snowmint._time")?.call_method1("unix_us", (value,))?;
         time.extract().map_or_else(|_| Input::Other(time.to_string()), |us| Input::Time(Time::from_unix_us(us)))
     })
+}
+
+/// As [`input`], for an argument that may have been left out.
+#[inline]
+pub fn optional<'a>(value: Option<&'a Bound<'_, PyAny>>) -> PyResult<Input<'a>> {
+    value.map_or(Ok(Input::Nothing), input)
 }
 
 /// As [`input`], for a value that does not outlive the call.
@@ -87,4 +100,32 @@ pub fn field_values(fields: Option<&Bound<'_, PyAny>>) -> Result<Vec<Named<'stat
 pub fn datetime(py: Python<'_>, time: Time) -> Result<Bound<'_, PyAny>> {
     static FROM_UNIX_US: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     Ok(FROM_UNIX_US.import(py, "snowmint._time", "from_unix_us")?.call1((time.in_calendar()?.unix_us(),))?)
+}
+
+fn output(py: Python<'_>, value: Value) -> Result<Bound<'_, PyAny>> {
+    Ok(match value {
+        Value::Time(time) if time.in_calendar().is_ok() => datetime(py, time)?,
+        Value::Nothing | Value::Time(_) => py.None().into_bound(py),
+        Value::Flag(flag) => flag.into_bound_py_any(py)?,
+        Value::Integer(integer) => integer.into_bound_py_any(py)?,
+        Value::Float(float) => float.into_bound_py_any(py)?,
+        Value::Big(integer) => integer.into_bound_py_any(py)?,
+        Value::Text(text) => text.into_bound_py_any(py)?,
+        Value::List(items) => {
+            items.into_iter().map(|item| output(py, item)).collect::<Result<Vec<_>>>()?.into_bound_py_any(py)?
+        }
+        Value::Map(entries) => {
+            let dict = PyDict::new(py);
+            for (name, value) in entries {
+                dict.set_item(name, output(py, value)?)?;
+            }
+            dict.into_any()
+        }
+    })
+}
+
+/// An instance of the class `name` in `snowmint._results`, from a map of its attributes.
+pub fn result<'py>(py: Python<'py>, name: &str, attributes: Value) -> Result<Bound<'py, PyAny>> {
+    let attributes = output(py, attributes)?.cast_into::<PyDict>().map_err(PyErr::from)?;
+    Ok(py.import("snowmint._results")?.call_method(name, (), Some(&attributes))?)
 }

@@ -4,7 +4,9 @@ use crate::convert::{Result, field_values, input, owned_input};
 use crate::layout::Layout;
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
-use pyo3::types::{PyCFunction, PyDict, PyFloat, PyList, PyString};
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyCFunction, PyDict, PyFloat, PyList, PyString, PyType};
+use pyo3::{PyTraverseError, PyVisit};
 use snowmint_core::issuing::{ManualIssuer, Options, Run, batch_size};
 use snowmint_core::{Encoding, IdText};
 use snowmint_native::{Issuer, Obstacle, Poll};
@@ -74,11 +76,18 @@ impl IdGenerator {
         }
     }
 
-    fn fill(&self, py: Python<'_>, mut ids: &mut [u64]) -> Result<()> {
-        while !ids.is_empty() {
-            ids = self.claim(py, ids.len())?.write(ids);
+    fn array<'py>(&self, py: Python<'py>, count: usize) -> Result<Bound<'py, PyAny>> {
+        static ARRAY: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        let array = ARRAY.import(py, "array", "array")?.call1(("q", (0,)))?.mul(count)?;
+        if count > 0 {
+            let buffer = PyBuffer::<i64>::get(&array)?;
+            // SAFETY: the buffer holds `count` aligned 64-bit integers, and no other code has seen the array yet.
+            let mut ids = unsafe { std::slice::from_raw_parts_mut(buffer.buf_ptr().cast(), count) };
+            while !ids.is_empty() {
+                ids = self.claim(py, ids.len())?.write(ids);
+            }
         }
-        Ok(())
+        Ok(array)
     }
 }
 
@@ -112,22 +121,14 @@ impl IdGenerator {
     }
 
     /// `count` new IDs, in increasing order.
-    fn batch(&self, count: &Bound<'_, PyAny>) -> Result<Vec<u64>> {
-        let mut ids = vec![0; batch_size(&input(count)?)?];
-        self.fill(count.py(), &mut ids)?;
-        Ok(ids)
+    fn batch<'py>(&self, count: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
+        let (py, count) = (count.py(), batch_size(&input(count)?, false)?);
+        Ok(self.array(py, count)?.call_method0("tolist")?)
     }
 
     /// `count` new IDs in an `array("q")`.
     fn batch_array<'py>(&self, count: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-        let (py, count) = (count.py(), batch_size(&input(count)?)?);
-        let array = py.import("array")?.call_method1("array", ("q", (0,)))?.mul(count)?;
-        if count > 0 {
-            let buffer = PyBuffer::<i64>::get(&array)?;
-            // SAFETY: the buffer holds `count` aligned 64-bit integers, and no other code has seen the array yet.
-            self.fill(py, unsafe { std::slice::from_raw_parts_mut(buffer.buf_ptr().cast(), count) })?;
-        }
-        Ok(array)
+        self.array(count.py(), batch_size(&input(count)?, true)?)
     }
 
     /// As `next`, leaving the event loop free.
@@ -137,7 +138,7 @@ impl IdGenerator {
 
     /// As `batch`, leaving the event loop free.
     fn batch_async<'py>(slf: &Bound<'py, Self>, count: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-        let arguments = (slf.getattr("_poll")?, batch_size(&input(count)?)?);
+        let arguments = (slf.getattr("_poll")?, batch_size(&input(count)?, false)?);
         Ok(slf.py().import("snowmint._waiting")?.call_method1("many", arguments)?)
     }
 
@@ -158,6 +159,15 @@ impl IdGenerator {
                     .into_any()
             }
         })
+    }
+
+    /// A test clock is often a method of the object that holds the generator. Copies share one reference to it, which
+    /// only a sole owner may report.
+    fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
+        match &*self.source {
+            Source::TestClock(_, clock) if Arc::strong_count(&self.source) == 1 => visit.call(clock),
+            _ => Ok(()),
+        }
     }
 
     fn __repr__(&self) -> String {

@@ -3,6 +3,9 @@
 mod convert;
 mod generator;
 mod layout;
+mod object_ids;
+mod timestamps;
+mod uuids;
 
 use pyo3::prelude::*;
 
@@ -14,7 +17,18 @@ mod _snowmint {
     use {
         generator::IdGenerator,
         layout::{Decoded, Layout, format_id, parse_id},
+        object_ids::{decode_object_id, object_id, object_id_bounds},
+        timestamps::{identify, repair_timestamp, time_fits, to_datetime},
+        uuids::{decode_uuid, uuid1, uuid2, uuid3, uuid4, uuid5, uuid6, uuid7, uuid7_bounds, uuid8},
+        uuids::{uuid1_string, uuid2_string, uuid3_string, uuid4_string, uuid5_string, uuid6_string},
+        uuids::{uuid7_string, uuid8_string},
     };
+
+    /// Runs the `snowmint` command, and gives its exit status.
+    #[pyfunction]
+    fn run_command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| snowmint_cli::run(arguments))
+    }
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {

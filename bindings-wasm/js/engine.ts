@@ -61,6 +61,8 @@ export function start(module: BufferSource | WebAssembly.Module): void {
   look();
   install({
     call: glue.call,
+    mint: (name, args) => glue.mint(name, args) as string,
+    quick: {},
     reader,
     issuer,
     manualIssuer: (spec, options) => new glue.ManualIssuer(spec, options),

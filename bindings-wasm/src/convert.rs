@@ -1,7 +1,7 @@
 //! JavaScript values in and out.
 
-use js_sys::{Array, Date, Object, Reflect};
-use snowmint_core::{Error, Input, Value};
+use js_sys::{Array, Date, Object, Reflect, Uint8Array};
+use snowmint_core::{Error, Input, Time, Value};
 use wasm_bindgen::prelude::*;
 
 /// A core error on its way to the JavaScript side, which recodes it.
@@ -46,6 +46,10 @@ pub fn input(value: &JsValue) -> Input<'static> {
         Input::Integer(i128::try_from(value.clone()).unwrap_or_else(saturated))
     } else if tag(value) == "[object Date]" {
         snowmint_js::date_input(value.unchecked_ref::<Date>().get_time())
+    } else if tag(value) == "[object Uint8Array]" {
+        Input::Bytes(value.unchecked_ref::<Uint8Array>().to_vec().into())
+    } else if tag(value) == "[object Error]" {
+        Input::Other(shown(&value.unchecked_ref::<js_sys::Error>().message()))
     } else {
         Input::Other(format!("a value of type {}", shown(&value.js_typeof())))
     }
@@ -74,4 +78,8 @@ pub fn output(value: &Value) -> JsValue {
             object.into()
         }
     }
+}
+
+pub fn now() -> Time {
+    Time::from_unix_us(Date::now() as i64 * 1_000)
 }

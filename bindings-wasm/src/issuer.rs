@@ -1,9 +1,9 @@
 //! The sources of IDs behind `IdGenerator`. None waits, since some runtimes freeze the clock while code runs.
 
-use crate::convert::{Result, input, inputs};
-use js_sys::{Array, Date};
+use crate::convert::{Result, input, inputs, now};
+use js_sys::Array;
 use snowmint_core::issuing::{self, MemorySlots, Policy, Rule, Run, StateKind, Step};
-use snowmint_core::{Layout, Time, error};
+use snowmint_core::{Layout, error};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 
@@ -39,7 +39,7 @@ impl Issuer {
     }
 
     fn step(&self, bits: u64, want: usize) -> Result<Step> {
-        let now = Time::from_unix_us(Date::now() as i64 * 1_000);
+        let now = now();
         Ok(SLOTS.with_borrow_mut(|slots| slots.claim(&self.0, now, bits, want))?)
     }
 

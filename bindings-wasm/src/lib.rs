@@ -2,6 +2,7 @@
 
 mod convert;
 mod issuer;
+mod minting;
 
 use convert::{Result, inputs, output};
 use snowmint_core::{Encoding, Layout};

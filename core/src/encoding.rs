@@ -57,7 +57,7 @@ impl Encoding {
         u64::MAX.ilog(self.alphabet().len() as u64) as usize + 1
     }
 
-    fn digit(self, character: char) -> Option<u64> {
+    pub(crate) fn digit(self, character: char) -> Option<u64> {
         let canonical = match (self, character.to_ascii_uppercase()) {
             (Self::Hex, _) => character.to_ascii_lowercase(),
             (Self::Crockford32, 'I' | 'L') => '1',
@@ -118,7 +118,11 @@ impl Encoding {
         let id = id.ok_or_else(|| self.refuse(text, format_args!("it needs more than 64 bits")))?;
         // Text that was cut short would read as some other ID. Hex is often printed without its one leading zero.
         let (length, width) = (body.len(), self.width());
-        if length == width || self == Self::Decimal || marked.is_some() || (self == Self::Hex && length == 15) {
+        if length == width
+            || self == Self::Decimal
+            || marked.is_some()
+            || (self == Self::Hex && length == 15 && !body.starts_with('0'))
+        {
             return Ok(id);
         }
         let zero = &self.alphabet()[..1];
@@ -144,7 +148,7 @@ impl Encoding {
 }
 
 /// Whether the text is like `1.2E+18`, `1,2E+18` or `1200.0`.
-fn looks_like_float(text: &str) -> bool {
+pub(crate) fn looks_like_float(text: &str) -> bool {
     let all_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     match text.split_once(['e', 'E']) {
         Some((mantissa, exponent)) => {

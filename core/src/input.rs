@@ -15,6 +15,8 @@ pub enum Input<'a> {
     Float(f64, String),
     /// A string.
     Text(Cow<'a, str>),
+    /// `bytes`, a `Uint8Array`, or the 16 bytes of a `uuid.UUID`.
+    Bytes(Cow<'a, [u8]>),
     /// An aware datetime or a valid `Date`.
     Time(Time),
     /// A boolean.
@@ -57,6 +59,7 @@ impl Input<'_> {
             Self::Integer(integer) => Input::Integer(integer),
             Self::Float(value, shown) => Input::Float(value, shown),
             Self::Text(text) => Input::Text(text.into_owned().into()),
+            Self::Bytes(bytes) => Input::Bytes(bytes.into_owned().into()),
             Self::Time(time) => Input::Time(time),
             Self::Flag(flag) => Input::Flag(flag),
             Self::Nothing => Input::Nothing,
@@ -138,6 +141,7 @@ impl fmt::Display for Input<'_> {
             Self::Integer(integer) => integer.fmt(f),
             Self::Float(_, shown) | Self::Other(shown) => f.write_str(shown),
             Self::Text(text) => Quoted(text).fmt(f),
+            Self::Bytes(bytes) => write!(f, "a value of {} bytes", bytes.len()),
             Self::Time(time) => write!(f, "the time {time}"),
             Self::Flag(flag) => write!(f, "the boolean {flag}"),
             Self::Nothing => f.write_str("an empty value"),

@@ -12,15 +12,24 @@
 
 mod encoding;
 mod error;
+mod identify;
 mod input;
 pub mod issuing;
 mod layout;
+mod minter;
+mod object_id;
 mod time;
+pub mod timestamps;
+pub mod uuids;
 mod value;
 
 pub use encoding::{Encoding, IdText};
 pub use error::{Code, Error, Quoted, Result};
+pub use identify::{Confidence, Kind, MAX_PASTE, Reading, identify};
 pub use input::{Input, MAX_SAFE_INTEGER, Named};
 pub use layout::{Field, Layout, PRESETS, Preset};
+pub use minter::{FillRandom, Minter};
+pub use object_id::ObjectId;
 pub use time::{Micros, Time, Unit};
+pub use uuid::Uuid;
 pub use value::Value;

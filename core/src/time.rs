@@ -74,6 +74,8 @@ impl fmt::Display for Micros {
 pub struct Time(i64);
 
 impl Time {
+    /// The start of 1970.
+    pub const UNIX_EPOCH: Self = Self(0);
     /// The latest instant, in the year 287396.
     pub const MAX: Self = Self(MAX_SAFE_INTEGER as i64 * 1_000);
     /// The first instant that RFC 3339 text and Python's datetime both hold.
@@ -113,9 +115,9 @@ impl Time {
             return Self::from_unix(count, unit)
                 .ok_or_else(|| error!(InvalidTime, "{shown} is over 285,000 years from 1970: check its unit"));
         }
-        let with = |suffix| DateTime::parse_from_rfc3339(&[text, suffix].concat()).ok();
+        let with = |suffix| Self::from_rfc3339(&[text, suffix].concat());
         if let Some(time) = with("").or_else(|| with("T00:00:00Z")) {
-            return Ok(Self(time.timestamp_micros()));
+            return Ok(time);
         }
         Err(if digits(text).is_some() {
             Self::needs_unit(&text)
@@ -128,6 +130,34 @@ impl Time {
                  whole number with its unit (s, ms, us or ns)"
             )
         })
+    }
+
+    /// Also takes the five and six digit years that JavaScript writes, by way of the calendar's 400-year cycle.
+    fn from_rfc3339(text: &str) -> Option<Self> {
+        const CYCLE_US: i64 = 146_097 * 86_400_000_000;
+        let (year, rest) = text.strip_prefix('+').unwrap_or(text).split_once('-')?;
+        let year = digits(year).filter(|_| (4..=6).contains(&year.len()))? as i64;
+        let time = DateTime::parse_from_rfc3339(&format!("{}-{rest}", 2000 + year % 400)).ok()?;
+        let us = (year / 400 - 5).checked_mul(CYCLE_US)?.checked_add(time.timestamp_micros())?;
+        Self::from_unix(us, Unit::Microseconds)
+    }
+
+    /// Checks that a range of times does not run backwards.
+    pub(crate) fn check_range(start: Self, end: Self) -> Result<()> {
+        if start > end {
+            return Err(error!(InvalidTime, "the start, {start}, is after the end, {end}: swap them"));
+        }
+        Ok(())
+    }
+
+    /// How many steps after `origin` it takes to reach this time, rounded up; 0 if it is earlier.
+    pub(crate) fn steps_since(self, origin: Self, step: Micros) -> u64 {
+        ((self - origin).0.max(0) as u64).div_ceil(step.0 as u64)
+    }
+
+    /// Seconds since 1970, rounded down.
+    pub fn unix_s(self) -> i64 {
+        self.0.div_euclid(1_000_000)
     }
 
     pub(crate) fn needs_unit(number: &dyn fmt::Display) -> Error {

@@ -31,6 +31,16 @@ impl Value {
         Self::Map(entries.into_iter().map(|(name, value)| (name.into(), value)).collect())
     }
 
+    /// The `unix_ms` and `time` entries that every decoded result has.
+    pub fn when(time: Option<Time>) -> [(&'static str, Value); 2] {
+        [("unix_ms", time.map(|time| Self::Integer(time.unix_ms())).into()), ("time", time.map(Self::Time).into())]
+    }
+
+    /// A field's value, which has 53 bits at most.
+    pub fn field(value: impl Into<u64>) -> Self {
+        Self::Integer(value.into() as i64)
+    }
+
     /// A [`Value::List`].
     pub fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Self {
         Self::List(items.into_iter().map(Into::into).collect())

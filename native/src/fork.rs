@@ -1,6 +1,6 @@
 //! Noticing a fork for the price of a load. Asking for the process ID would cost several IDs' worth of time.
 
-use crate::os;
+use crate::{leaked::Latest, os};
 use once_cell::race::OnceRef;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::*};
 
@@ -59,5 +59,33 @@ pub fn mark_cluster_worker() {
 
 /// Whether other processes are likely to be running this program with the same settings.
 pub(crate) fn has_siblings() -> bool {
-    generation() != FIRST.load(Relaxed) || CLUSTER_WORKER.load(Relaxed) || os::forked_without_exec()
+    generation() != FIRST.load(Relaxed) || CLUSTER_WORKER.load(Relaxed) || os::started_as_worker()
+}
+
+/// A value that a forked child does not inherit. The parent's is left as it is in the child, neither used nor dropped,
+/// so that no lock is unlocked and no connection closed on the parent's behalf.
+pub(crate) struct PerProcess<T>(Latest<(u64, T)>);
+
+impl<T: Send + Sync + 'static> PerProcess<T> {
+    pub const fn new() -> Self {
+        Self(Latest::new())
+    }
+
+    /// The value, if this very process made one.
+    #[inline]
+    pub fn get(&self) -> Option<&'static T> {
+        self.0.get().filter(|(made_in, _)| *made_in == generation()).map(|(_, value)| value)
+    }
+
+    /// Racing threads may each make a value, but all get the same one.
+    #[inline]
+    pub fn get_or_make(&self, make: impl FnOnce() -> T) -> &'static T {
+        self.get().unwrap_or_else(|| self.set(make()))
+    }
+
+    #[cold]
+    fn set(&self, value: T) -> &'static T {
+        let inherited = self.0.get().filter(|(made_in, _)| *made_in != generation());
+        &self.0.replace(inherited, (generation(), value)).1
+    }
 }

@@ -8,26 +8,29 @@ use std::sync::atomic::{AtomicPtr, Ordering::*};
 /// A value that can be replaced while other threads are still using the old one.
 pub struct Latest<T>(AtomicPtr<T>);
 
-impl<T> Default for Latest<T> {
-    fn default() -> Self {
-        Self(AtomicPtr::default())
-    }
-}
-
 impl<T: Send + Sync> Latest<T> {
+    pub const fn new() -> Self {
+        Self(AtomicPtr::new(ptr::null_mut()))
+    }
+
     #[inline]
     pub fn get(&self) -> Option<&'static T> {
         // SAFETY: the pointer is null, or from a box that `replace` leaked.
         unsafe { self.0.load(Acquire).as_ref() }
     }
 
-    /// Puts `new` in place of `old`, unless another thread has replaced that first.
-    pub fn replace(&self, old: Option<&'static T>, new: T) {
+    /// Puts `new` in place of `old`, unless another thread has replaced that first. Gives the one now in place.
+    pub fn replace(&self, old: Option<&'static T>, new: T) -> &'static T {
         let old = old.map_or(ptr::null(), ptr::from_ref).cast_mut();
         let new = Box::into_raw(Box::new(new));
-        if self.0.compare_exchange(old, new, AcqRel, Acquire).is_err() {
-            // SAFETY: the box was made just above, and no other thread has seen it.
-            drop(unsafe { Box::from_raw(new) });
+        let winner = self.0.compare_exchange(old, new, AcqRel, Acquire).err();
+        // SAFETY: if `new` lost, no other thread has seen it. The winner is a leaked box: callers pass an `old` from
+        // this cell, which never goes back to null.
+        unsafe {
+            if winner.is_some() {
+                drop(Box::from_raw(new));
+            }
+            &*winner.unwrap_or(new)
         }
     }
 }

@@ -72,6 +72,11 @@ impl Table {
         space.tick_after(self.contents().slots.iter().map(|slot| slot.word.get()).max().unwrap_or(0))
     }
 
+    /// Returns once all of it is on the disk.
+    pub fn sync(&self) -> io::Result<()> {
+        self.map.flush()
+    }
+
     /// Returns once everything but the slots is on the disk.
     pub fn sync_header(&self) -> io::Result<()> {
         self.map.flush_range(0, Self::HEADER_SIZE)

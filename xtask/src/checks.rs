@@ -16,9 +16,11 @@ fn prepare(sh: &Shell) -> Result<PathBuf> {
 
 pub fn test(sh: &Shell, picks: &[&str]) -> Result<()> {
     let python = prepare(sh)?;
+    crate::inspector::build(sh)?;
+    cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-cli").run()?;
     if picks.is_empty() {
         // The bindings have no Rust tests: they are tested as built packages.
-        cmd!(sh, "cargo test --locked --package snowmint-core --package snowmint-native").run()?;
+        cmd!(sh, "cargo test --locked --package snowmint-core --package snowmint-native --package snowmint-cli").run()?;
     }
     let _folder = sh.push_dir("tests");
     Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?)
@@ -56,5 +58,6 @@ pub fn lint(sh: &Shell) -> Result<()> {
     for package in ["bindings-node", "bindings-wasm"] {
         cmd!(sh, "{tsc} --project {package} --outDir target/tsc").run()?;
     }
+    cmd!(sh, "{tsc} --project bindings-wasm/inspector").run()?;
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask`: builds, tests and benchmarks snowmint, installing what it needs under `target/`.
 
 mod checks;
+mod inspector;
 mod packages;
 mod tools;
 
@@ -13,8 +14,9 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   lint                     run the formatters' checks, the linters and the type checkers
   format                   run the formatters
   bench [ROW...]           time the built packages beside their peers
-  dist                     write the wheel, the sdist and the npm tarballs to dist/
-  build python|node|wasm   build one package
+  inspect                  build the inspector page and open it
+  dist                     write the wheel, the sdist, the npm tarballs and the inspector to dist/
+  build PART               build one of python, node, wasm and inspector
   install [PACKAGE...]     build packages and install them where the tests look for them";
 
 fn main() -> Result<()> {
@@ -29,6 +31,8 @@ fn main() -> Result<()> {
         ["format"] => checks::format(&sh),
         ["bench", ref rows @ ..] => checks::bench(&sh, rows),
         ["dist"] => packages::dist(&sh),
+        ["inspect"] => inspector::open(&sh),
+        ["build", "inspector"] => inspector::build(&sh),
         ["build", package] => packages::build(&sh, package),
         ["install"] => packages::install(&sh, &packages::ALL),
         ["install", ref names @ ..] => packages::install(&sh, names),

@@ -24,7 +24,7 @@ pub fn dist(sh: &Shell) -> Result<()> {
         build(sh, package)?;
         pack(sh, package)?;
     }
-    Ok(())
+    crate::inspector::build(sh)
 }
 
 /// Installs packages from `dist/` into `target/venv` and `target/node`.
@@ -82,6 +82,7 @@ fn wheel(sh: &Shell) -> Result<()> {
 fn node(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-node").run()?;
     bundle(sh, "bindings-node")?;
+    esbuild(sh, "bindings-node/js/cli.ts", "bindings-node/dist/cli.js", &["--platform=node"])?;
     let platform = cmd!(sh, "node --print").arg("process.platform + '-' + process.arch").read()?;
     let library = format!("target/release/{DLL_PREFIX}snowmint_node{DLL_SUFFIX}");
     Ok(sh.copy_file(library, format!("bindings-node/dist/snowmint.{platform}.node"))?)
@@ -125,7 +126,7 @@ fn bundle(sh: &Shell, package: &str) -> Result<()> {
     Ok(())
 }
 
-fn esbuild(sh: &Shell, entry: &str, output: &str, flags: &[&str]) -> Result<()> {
+pub fn esbuild(sh: &Shell, entry: &str, output: &str, flags: &[&str]) -> Result<()> {
     let esbuild = node_tool(sh, "esbuild")?;
     let common = ["--bundle", "--target=es2022", "--loader:.wasm=binary", "--log-level=warning"];
     Ok(cmd!(sh, "{esbuild} {entry} --outfile={output} {common...} {flags...}").run()?)

@@ -7,7 +7,7 @@ use xshell::{Shell, cmd};
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 /// The Debian packages that the tests need.
-const SYSTEM_PACKAGES: &[&str] = &["chromium", "libfaketime"];
+const SYSTEM_PACKAGES: &[&str] = &["chromium", "fonts-dejavu-core", "libfaketime", "procps"];
 
 /// Runs `install` unless it last succeeded with the same `inputs`.
 fn once(sh: &Shell, stamp: &str, inputs: &[&str], install: impl FnOnce() -> Result<()>) -> Result<()> {

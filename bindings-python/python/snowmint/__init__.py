@@ -7,6 +7,100 @@
 """
 
 from ._errors import SnowmintError
-from ._snowmint import Decoded, IdGenerator, Layout, __version__, format_id, parse_id
+from ._snowmint import (
+    Decoded,
+    IdGenerator,
+    Layout,
+    __version__,
+    decode_object_id,
+    decode_uuid,
+    format_id,
+    identify,
+    object_id,
+    object_id_bounds,
+    parse_id,
+    repair_timestamp,
+    time_fits,
+    to_datetime,
+    uuid1,
+    uuid1_string,
+    uuid2,
+    uuid2_string,
+    uuid3,
+    uuid3_string,
+    uuid4,
+    uuid4_string,
+    uuid5,
+    uuid5_string,
+    uuid6,
+    uuid6_string,
+    uuid7,
+    uuid7_bounds,
+    uuid7_string,
+    uuid8,
+    uuid8_string,
+)
 
-__all__ = ["Decoded", "IdGenerator", "Layout", "SnowmintError", "__version__", "format_id", "parse_id"]
+__all__ = [
+    "Decoded",
+    "DecodedObjectId",
+    "DecodedUuid",
+    "IdGenerator",
+    "Layout",
+    "MAX_UUID",
+    "NAMESPACE_DNS",
+    "NAMESPACE_OID",
+    "NAMESPACE_URL",
+    "NAMESPACE_X500",
+    "NIL_UUID",
+    "Reading",
+    "Repair",
+    "SnowmintError",
+    "TimeFits",
+    "__version__",
+    "decode_object_id",
+    "decode_uuid",
+    "format_id",
+    "identify",
+    "object_id",
+    "object_id_bounds",
+    "parse_id",
+    "repair_timestamp",
+    "time_fits",
+    "to_datetime",
+    "uuid1",
+    "uuid1_string",
+    "uuid2",
+    "uuid2_string",
+    "uuid3",
+    "uuid3_string",
+    "uuid4",
+    "uuid4_string",
+    "uuid5",
+    "uuid5_string",
+    "uuid6",
+    "uuid6_string",
+    "uuid7",
+    "uuid7_bounds",
+    "uuid7_string",
+    "uuid8",
+    "uuid8_string",
+]
+
+# Importing typing, dataclasses and uuid takes longer than all the rest, so the names that need them load on first use.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._constants import MAX_UUID, NAMESPACE_DNS, NAMESPACE_OID, NAMESPACE_URL, NAMESPACE_X500, NIL_UUID
+    from ._results import DecodedObjectId, DecodedUuid, Reading, Repair, TimeFits
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'snowmint' has no attribute {name!r}")
+        from . import _constants, _results
+
+        globals()[name] = getattr(_constants if name.isupper() else _results, name)
+        return globals()[name]
+
+
+del TYPE_CHECKING

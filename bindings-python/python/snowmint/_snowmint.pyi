@@ -3,11 +3,18 @@ from collections.abc import Callable, Coroutine, Mapping
 from datetime import datetime
 from os import PathLike
 from typing import Any, Literal, Self, SupportsIndex, TypeAlias, final
+from uuid import UUID
+
+from ._results import DecodedObjectId, DecodedUuid, Reading, Repair, TimeFits
 
 _Id: TypeAlias = SupportsIndex | str
 _Time: TypeAlias = datetime | str
 _Fields: TypeAlias = Mapping[str, SupportsIndex | str]
 _Encoding: TypeAlias = Literal["decimal", "hex", "crockford32", "base62", "base32-sortable"]
+_Bytes: TypeAlias = bytes | bytearray | memoryview
+_Uuid: TypeAlias = UUID | str | _Bytes
+_Node: TypeAlias = int | str | _Bytes | None
+_Domain: TypeAlias = Literal["person", "group", "org"] | int
 
 __version__: str
 
@@ -101,7 +108,7 @@ class IdGenerator:
             borrow_ms: How far ahead of the clock to take ticks, rather than wait, when the sequence is used up.
             sequence_start: "random" spreads IDs evenly over `id % n` shards at low rates.
             state: "process" keeps state in memory, so no other process may have the same field values.
-            state_dir: Where host state goes, instead of SNOWMINT_STATE_DIR or the account's state folder.
+            state_dir: An absolute path for host state, instead of SNOWMINT_STATE_DIR or the account's state folder.
             clock: For tests: gives Unix milliseconds. The generator then has private state and never waits.
         """
 
@@ -116,10 +123,10 @@ class IdGenerator:
         """A new ID as decimal text, which is safe to send to JavaScript."""
 
     def batch(self, count: SupportsIndex) -> list[int]:
-        """`count` new IDs, at most 100,000,000, in increasing order."""
+        """`count` new IDs, at most 20,000,000, in increasing order."""
 
     def batch_array(self, count: SupportsIndex) -> array[int]:
-        """As `batch`, in an `array("q")`: 8 bytes an ID."""
+        """As `batch`, in an `array("q")`: 8 bytes an ID, and at most 100,000,000."""
 
     def next_async(self) -> Coroutine[Any, Any, int]:
         """As `next`, leaving the asyncio event loop free during waits and disk syncs."""
@@ -135,3 +142,81 @@ def format_id(id: _Id, encoding: _Encoding) -> str:
 
 def parse_id(text: str, encoding: _Encoding) -> int:
     """Reads an ID that is written in `encoding`."""
+
+def uuid1(*, node: _Node = None) -> UUID:
+    """Version 1: a time and a node. The node is random unless given, so no MAC address leaks."""
+
+def uuid1_string(*, node: _Node = None) -> str:
+    """`uuid1` as text, which is faster."""
+
+def uuid2(domain: _Domain, local_id: int, *, node: _Node = None) -> UUID:
+    """Version 2, DCE Security. After 64 in 7 minutes for the same arguments, it raises `sequence_exhausted`."""
+
+def uuid2_string(domain: _Domain, local_id: int, *, node: _Node = None) -> str:
+    """`uuid2` as text, which is faster."""
+
+def uuid3(namespace: _Uuid | None, name: str | _Bytes) -> UUID:
+    """Version 3: the MD5 of a name. With None for a namespace, it equals Java's `UUID.nameUUIDFromBytes`."""
+
+def uuid3_string(namespace: _Uuid | None, name: str | _Bytes) -> str:
+    """`uuid3` as text, which is faster."""
+
+def uuid4() -> UUID:
+    """Version 4: 122 bits of cryptographic randomness."""
+
+def uuid4_string() -> str:
+    """`uuid4` as text, which is faster."""
+
+def uuid5(namespace: _Uuid, name: str | _Bytes) -> UUID:
+    """Version 5: the SHA-1 of a name. The namespace is a UUID, or "dns", "url", "oid" or "x500"."""
+
+def uuid5_string(namespace: _Uuid, name: str | _Bytes) -> str:
+    """`uuid5` as text, which is faster."""
+
+def uuid6(*, node: _Node = None) -> UUID:
+    """Version 6: as version 1, in an order that sorts by time."""
+
+def uuid6_string(*, node: _Node = None) -> str:
+    """`uuid6` as text, which is faster."""
+
+def uuid7(time: _Time | None = None) -> UUID:
+    """Version 7: milliseconds, then random bits. Without a time, each is above all that this process made before."""
+
+def uuid7_string(time: _Time | None = None) -> str:
+    """`uuid7` as text, which is faster."""
+
+def uuid8(data: _Uuid) -> UUID:
+    """Version 8: your 16 bytes, with six bits overwritten by the version and the variant."""
+
+def uuid8_string(data: _Uuid) -> str:
+    """`uuid8` as text, which is faster."""
+
+def uuid7_bounds(start: _Time, end: _Time) -> tuple[UUID, UUID]:
+    """`(low, high)` such that `low <= id < high` for the version 7 UUIDs with `start <= time < end`."""
+
+def decode_uuid(value: _Uuid) -> DecodedUuid:
+    """Reads a UUID of any version: hyphenated or not, in braces, as a URN, or as 16 bytes."""
+
+def object_id(*, legacy: bool = False) -> str:
+    """A MongoDB ObjectId as 24 hex digits. `legacy` puts the machine and process in place of the random bytes."""
+
+def decode_object_id(value: str | _Bytes, *, legacy: bool = False) -> DecodedObjectId:
+    """Reads 24 hex digits or 12 bytes. `legacy` also reads the machine, process and counter of the older form."""
+
+def object_id_bounds(start: _Time, end: _Time) -> tuple[str, str]:
+    """`(low, high)` such that `low <= id < high` for the ObjectIds with `start <= time < end`."""
+
+def to_datetime(count: float | str, unit: Literal["s", "ms", "us", "ns"]) -> datetime:
+    """A Unix timestamp as a datetime in UTC. There is no default unit."""
+
+def repair_timestamp(stored: _Time) -> Repair:
+    """Where the true time lies, for a date stored after seconds were read as milliseconds, or the reverse."""
+
+def time_fits(time: _Time) -> TimeFits:
+    """Which kinds of database column can hold a time."""
+
+def identify(text: str | SupportsIndex | UUID) -> list[Reading]:
+    """What a pasted ID, timestamp or link could be, best reading first. The list is empty if nothing fits."""
+
+def run_command(arguments: list[str]) -> int:
+    """Runs the `snowmint` command, and gives its exit status."""

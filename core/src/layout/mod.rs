@@ -172,11 +172,9 @@ impl Layout {
             let name = &self.fields[0].name;
             return Err(error!(InvalidLayout, "{name} stands above time, so no time range is one range of IDs"));
         }
-        if start > end {
-            return Err(error!(InvalidTime, "the start, {start}, is after the end, {end}: swap them"));
-        }
+        Time::check_range(start, end)?;
         let first_id_from = |time: Time| {
-            let tick = ((time - self.epoch).0.max(0) as u64).div_ceil(self.tick.0 as u64);
+            let tick = time.steps_since(self.epoch, self.tick);
             u128::from(tick.min(self.last_readable_tick + 1)) << self.time_shift
         };
         Ok((first_id_from(start), first_id_from(end)))

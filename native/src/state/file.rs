@@ -101,12 +101,51 @@ impl StateFile {
         if tick.0 < contents.ceiling.get() {
             return Ok(());
         }
-        let ceiling = tick.0 + 1 + (CEILING_LEAD.0 / self.space.tick.0) as u64;
+        let ceiling = self.ceiling_above(tick);
         contents.stored_seen.raise(self.space.reading(now));
         contents.stored_ceiling.raise(ceiling);
         sync(&self.table).map_err(|cause| unavailable(&self.path, cause))?;
         contents.ceiling.raise(ceiling);
         Ok(())
+    }
+
+    pub fn folder(&self) -> Option<PathBuf> {
+        self.path.parent().map(Path::to_owned)
+    }
+
+    pub fn space(&self) -> &Space {
+        &self.space
+    }
+
+    /// Sets every slot to "this tick, used up", forgetting whatever was issued ahead of the clock.
+    pub fn reset(&self, clock: impl Fn() -> Time) -> Result<()> {
+        let (Self { space, .. }, contents) = (self, self.table.contents());
+        let margin = space.tick_at(clock() + CEILING_LEAD);
+        self.raise_ceiling(margin, clock())?;
+        for slot in &contents.slots {
+            // As when issuing, the clock is read after the slot, so that IDs from running processes stay covered.
+            loop {
+                let (word, now) = (slot.word.get(), clock());
+                if slot.word.swap_from(word, space.word_before(Tick(space.tick_at(now).0 + 1))) {
+                    slot.seen.store(space.reading(now), Release);
+                    slot.pace.store(0, Release);
+                    break;
+                }
+            }
+        }
+        // The slots reach the disk first, and no process is raising a ceiling that is this far ahead.
+        self.table.sync().map_err(|cause| unavailable(&self.path, cause))?;
+        contents.stored_seen.store(space.reading(clock()), Release);
+        let ceiling = self.ceiling_above(margin).max(self.table.first_unused_tick(space).0);
+        if contents.stored_ceiling.get() > ceiling {
+            contents.ceiling.store(ceiling, Release);
+            contents.stored_ceiling.store(ceiling, Release);
+        }
+        self.table.sync_header().map_err(|cause| unavailable(&self.path, cause))
+    }
+
+    fn ceiling_above(&self, tick: Tick) -> u64 {
+        tick.0 + 1 + (CEILING_LEAD.0 / self.space.tick.0) as u64
     }
 
     /// Takes over from a file that was deleted in use. Processes that still map that one stop at its ceiling.

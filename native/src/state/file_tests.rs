@@ -144,3 +144,14 @@ fn a_version_1_file_opens_and_goes_on() {
     let after_reboot = host.issue(&host.open(Some("second boot"), 1_500).unwrap(), 1_500).unwrap();
     assert_eq!(after_reboot, 5_001 << 22 | 1 << 12);
 }
+
+#[test]
+fn a_reset_brings_back_state_that_a_wrong_clock_left_ahead_and_survives_a_reboot() {
+    let host = Host::new();
+    let file = host.open(Some("first boot"), 2_000).unwrap();
+    host.issue(&file, 90_000_000).unwrap();
+    assert_eq!(host.issue(&file, 5_000).unwrap_err().code(), Code::ClockMovedBackwards);
+    file.reset(|| at(5_000)).unwrap();
+    assert_eq!(host.issue(&file, 5_000).unwrap() >> 22, 5_001);
+    assert_eq!(host.issue(&host.open(Some("second boot"), 20_000).unwrap(), 20_000).unwrap() >> 22, 20_000);
+}

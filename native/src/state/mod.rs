@@ -5,9 +5,11 @@ pub mod folder;
 mod host;
 mod label;
 mod process;
+mod records;
 
 pub use host::HostState;
 pub use process::ProcessState;
+pub use records::{StateRecord, StateSummary};
 
 use snowmint_core::{Error, error};
 use std::{fmt::Display, path::Path};

@@ -1,26 +1,26 @@
 //! `state="process"`: slots in memory, shared by one process's generators.
 
-use crate::leaked::{Latest, Registry};
+use crate::fork::PerProcess;
+use crate::leaked::Registry;
 use crate::slot::Word;
 use crate::{clock, fork, table::Table};
 use snowmint_core::{Result, error, issuing::Space};
 
 pub struct ProcessState {
     space: Space,
-    /// The table, with the generation of the process that made it.
-    table: Latest<(u64, Table)>,
+    table: PerProcess<Table>,
 }
 
 impl ProcessState {
     pub fn find(space: &Space) -> &'static Self {
         static ALL: Registry<ProcessState> = Registry::new();
-        ALL.find_or_add(|state| state.space == *space, || Self { space: *space, table: Latest::default() })
+        ALL.find_or_add(|state| state.space == *space, || Self { space: *space, table: PerProcess::new() })
     }
 
     /// The table, if this very process opened it.
     #[inline]
     pub fn table(&self) -> Option<&'static Table> {
-        self.table.get().filter(|(generation, _)| *generation == fork::generation()).map(|(_, table)| table)
+        self.table.get()
     }
 
     pub fn open(&self) -> Result<()> {
@@ -37,7 +37,7 @@ impl ProcessState {
         let table =
             Table::private(clock::now()).map_err(|cause| error!(StateUnavailable, "no memory for slots: {cause}"))?;
         table.contents().ceiling.raise(u64::MAX);
-        self.table.replace(None, (fork::generation(), table));
+        self.table.get_or_make(|| table);
         Ok(())
     }
 }

@@ -1,0 +1,26 @@
+import { call, respelt } from "./engine.js";
+import type { Id } from "./layout.js";
+import type { Unit } from "./timestamps.js";
+
+/** One thing that a pasted text could be. */
+export interface Reading {
+  kind: "snowflake" | "objectid" | "uuid" | "ulid" | "timestamp";
+  /** For a Snowflake ID, the preset that reads it this way. */
+  layout: string | null;
+  /** For a Unix timestamp, its unit. */
+  unit: Unit | null;
+  /** The ID without its wrapping; a Snowflake ID in decimal. */
+  id: string;
+  unixMs: number | null;
+  time: Date | null;
+  fields: Record<string, number>;
+  /** Only the text's own form or a link's host makes a reading certain. */
+  confidence: "certain" | "likely" | "possible";
+  /** A sentence or two for a person. */
+  note: string;
+}
+
+/** What a pasted ID, timestamp or link could be, best reading first. The list is empty if nothing fits. */
+export function identify(text: Id): Reading[] {
+  return call<object[]>("identify", text, new Date()).map((reading) => respelt(reading));
+}

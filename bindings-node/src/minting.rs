@@ -1,0 +1,35 @@
+//! New UUIDs and ObjectIds.
+
+use crate::bare::{self, Call};
+use crate::convert::{Coded, inputs, output};
+use napi::bindgen_prelude::*;
+use napi::sys;
+use napi_derive::napi;
+use snowmint_core::Uuid;
+use snowmint_native::{clock, legacy_origin, minter};
+
+/// Runs one of the minting functions that the JavaScript bindings share.
+#[napi(catch_unwind)]
+pub fn mint<'env>(env: &'env Env, name: String, arguments: Vec<Unknown<'_>>) -> Result<Unknown<'env>> {
+    let arguments = inputs(arguments)?;
+    let made = snowmint_js::mint(&name, &arguments, (&mut minter(), clock::now()), legacy_origin);
+    output(env, made.coded()?)
+}
+
+fn uuid(call: &Call, made: snowmint_core::Result<Uuid>) -> sys::napi_value {
+    made.map_or(bare::UNDEFINED, |uuid| call.ascii(uuid.hyphenated().encode_lower(&mut [0; 36])))
+}
+
+/// Bare functions for the commonest of them.
+#[napi]
+pub fn quick<'env>(env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Object<'env>> {
+    let mut functions = Object::new(env)?;
+    functions.set("uuid4", bare::function(env, scratch, |call, _| uuid(call, minter().uuid4()))?)?;
+    functions.set("uuid7", bare::function(env, scratch, |call, _| uuid(call, minter().uuid7(clock::now())))?)?;
+    let object_id = bare::function(env, scratch, |call, _| {
+        let made = minter().object_id(clock::now(), None);
+        made.map_or(bare::UNDEFINED, |id| call.ascii(id.format(&mut [0; 32])))
+    });
+    functions.set("objectId", object_id?)?;
+    Ok(functions)
+}

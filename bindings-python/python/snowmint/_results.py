@@ -1,0 +1,80 @@
+"""What decoding and identifying return. A `time` is in UTC, and None outside the years 1 to 9999."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecodedUuid:
+    """A UUID's parts. Those that its version lacks are None."""
+
+    id: str
+    """Hyphenated, in lower case."""
+    version: int | None
+    """None outside the variant of RFC 9562, as for the nil and max UUIDs."""
+    variant: Literal["ncs", "rfc9562", "microsoft", "future"]
+    unix_ms: int | None
+    """For versions 1, 2, 6 and 7. Version 2's is up to 429.5 seconds early."""
+    time: datetime | None
+    node: int | None
+    clock_seq: int | None
+    domain: int | None
+    """For version 2: 0 is a person, 1 a group, 2 an organisation."""
+    local_id: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecodedObjectId:
+    """An ObjectId's parts. The last three are None unless it was decoded as legacy."""
+
+    id: str
+    """In lower case."""
+    unix_ms: int
+    time: datetime
+    machine: int | None
+    pid: int | None
+    counter: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """One thing that a pasted text could be."""
+
+    kind: Literal["snowflake", "objectid", "uuid", "ulid", "timestamp"]
+    layout: str | None
+    """For a Snowflake ID, the preset that reads it this way."""
+    unit: Literal["s", "ms", "us", "ns"] | None
+    """For a Unix timestamp, its unit."""
+    id: str
+    """The ID without its wrapping; a Snowflake ID in decimal."""
+    unix_ms: int | None
+    time: datetime | None
+    fields: dict[str, int] = field(hash=False)
+    confidence: Literal["certain", "likely", "possible"]
+    """Only the text's own form or a link's host makes a reading certain."""
+    note: str
+    """A sentence or two for a person."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Repair:
+    """The range that a wrongly stored date's true timestamp lies in, both ends included."""
+
+    cause: Literal["seconds_read_as_milliseconds", "milliseconds_read_as_seconds"]
+    earliest: datetime
+    latest: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimeFits:
+    """Whether each kind of column holds a time. The integers hold it as Unix seconds."""
+
+    signed_int: bool
+    """From 1901 to 2038-01-19T03:14:07Z."""
+    unsigned_int: bool
+    """From 1970 to 2106."""
+    mysql_timestamp: bool
+    """From 1970-01-01T00:00:01Z to 2038-01-19T03:14:07Z."""
+    mysql_datetime: bool
+    """From 1000 to 9999."""

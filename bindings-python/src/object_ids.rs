@@ -1,0 +1,30 @@
+//! MongoDB ObjectIds.
+
+use crate::convert::{Result, input, result};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+use snowmint_core::ObjectId;
+use snowmint_native::{clock, legacy_origin, minter};
+
+/// A MongoDB ObjectId as 24 hex digits.
+#[pyfunction]
+#[pyo3(signature = (*, legacy = false))]
+pub fn object_id(py: Python<'_>, legacy: bool) -> Result<Bound<'_, PyString>> {
+    let origin = legacy.then(legacy_origin).transpose()?;
+    let id = minter().object_id(clock::now(), origin)?;
+    Ok(PyString::new(py, id.format(&mut [0; 32])))
+}
+
+/// Reads an ObjectId's time and, with `legacy`, its machine, process and counter.
+#[pyfunction]
+#[pyo3(signature = (value, *, legacy = false))]
+pub fn decode_object_id<'py>(value: &Bound<'py, PyAny>, legacy: bool) -> Result<Bound<'py, PyAny>> {
+    result(value.py(), "DecodedObjectId", ObjectId::from_input(&input(value)?)?.describe(legacy))
+}
+
+/// `(low, high)` such that `low <= id < high` for the ObjectIds with `start <= time < end`.
+#[pyfunction]
+pub fn object_id_bounds(start: &Bound<'_, PyAny>, end: &Bound<'_, PyAny>) -> Result<(String, String)> {
+    let (low, high) = ObjectId::bounds(input(start)?.time()?, input(end)?.time()?)?;
+    Ok((low.to_string(), high.to_string()))
+}

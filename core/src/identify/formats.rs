@@ -1,0 +1,88 @@
+//! Text whose form says what it is: UUIDs, ObjectIds, ULIDs and dates.
+
+use super::Confidence::{Certain, Likely, Possible};
+use super::numbers::{columns_note, is_future};
+use super::{Kind, Reading};
+use crate::timestamps::Repair;
+use crate::{Encoding, ObjectId, Time, uuids};
+
+pub fn read(text: &str, wrapper: &str, now: Time) -> Option<Reading> {
+    let wrapper = wrapper.to_ascii_lowercase();
+    let reading = uuid(text, &wrapper).or_else(|| object_id(text, &wrapper)).or_else(|| ulid(text));
+    match reading {
+        Some(reading) if reading.time.is_some_and(|time| is_future(time, now)) => Some(Reading {
+            confidence: if reading.confidence == Certain { Certain } else { Possible },
+            note: reading.note + " Its time is in the future, so it may be something else in the same form.",
+            ..reading
+        }),
+        _ => reading.or_else(|| date(text)),
+    }
+}
+
+fn owned(fields: Vec<(&str, u64)>) -> Vec<(String, u64)> {
+    fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
+}
+
+fn uuid(text: &str, wrapper: &str) -> Option<Reading> {
+    let uuid = uuids::parse(&text.into()).ok()?;
+    let uuids::Parts { version, time, fields, .. } = uuids::decode(uuid);
+    let note = match version {
+        Some(1) => "Version 1: a time and a node.",
+        Some(2) => "Version 2, DCE Security. It was made up to 7 minutes 10 seconds after this time.",
+        Some(3) => "Version 3: the MD5 hash of a name. It holds no time.",
+        Some(4) => "Version 4: random. It holds no time.",
+        Some(5) => "Version 5: the SHA-1 hash of a name. It holds no time.",
+        Some(6) => "Version 6: a time and a node, in an order that sorts.",
+        Some(7) => "Version 7: Unix milliseconds, then random bits.",
+        Some(8) => "Version 8: only its maker knows what its bits mean.",
+        _ if uuid.is_nil() => "The nil UUID.",
+        _ if uuid.is_max() => "The max UUID.",
+        _ => "It has no version that RFC 9562 defines.",
+    };
+    let (confidence, caveat) = match text.len() > 32 || wrapper.contains("uuid") {
+        true => (Certain, ""),
+        false => (Possible, " Without hyphens, it could also be a hash or a trace ID."),
+    };
+    let fields = owned(version.map(|version| ("version", version.into())).into_iter().chain(fields).collect());
+    Some(Reading { kind: Kind::Uuid, id: uuids::text(uuid), time, fields, confidence, note: [note, caveat].concat() })
+}
+
+fn object_id(text: &str, wrapper: &str) -> Option<Reading> {
+    let id = ObjectId::from_input(&text.into()).ok()?;
+    Some(Reading {
+        kind: Kind::ObjectId,
+        id: id.to_string(),
+        time: Some(id.time()),
+        fields: owned(id.fields(false)),
+        confidence: if wrapper.contains("objectid") || wrapper.contains("$oid") { Certain } else { Likely },
+        note: "A MongoDB ObjectId. Older drivers put a machine and a process in place of the random bytes.".into(),
+    })
+}
+
+fn ulid(text: &str) -> Option<Reading> {
+    let digit = |character| Encoding::Crockford32.digit(character);
+    if text.len() != 26 || !text.chars().all(|character| digit(character).is_some()) {
+        return None;
+    }
+    let ms = text.chars().take(10).filter_map(digit).fold(0, |ms, digit| ms << 5 | digit);
+    (ms >> 48 == 0).then(|| Reading {
+        kind: Kind::Ulid,
+        id: text.to_ascii_uppercase(),
+        time: Some(Time::from_unix_us(ms as i64 * 1_000)),
+        fields: Vec::new(),
+        confidence: Likely,
+        note: "A ULID: Unix milliseconds, then 80 random bits.".into(),
+    })
+}
+
+fn date(text: &str) -> Option<Reading> {
+    let time = Time::parse(text).ok()?;
+    let note = match Repair::of(&text.into()) {
+        Ok(Repair { cause, earliest, latest }) => {
+            format!("It looks like {}: the true time is from {earliest} to {latest}.", cause.replace('_', " "))
+        }
+        Err(_) => format!("Unix time {} seconds. {}", time.unix_s(), columns_note(time)),
+    };
+    let (kind, id) = (Kind::Timestamp(None), text.into());
+    Some(Reading { kind, id, time: Some(time), fields: Vec::new(), confidence: Certain, note })
+}

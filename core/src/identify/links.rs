@@ -1,0 +1,59 @@
+//! Links, where the host can settle the layout.
+
+use super::Confidence::{Certain, Likely};
+use super::numbers::snowflake;
+use super::{Reading, from_token};
+use crate::input::digits;
+use crate::{Encoding, Time};
+
+/// Tweets were numbered one by one up to about here, and by Snowflake from November 2010.
+const LAST_COUNTED_TWEET: u64 = 29_700_859_247;
+
+/// The readings of the IDs in a link or a Discord mention, or `None` if the text is neither.
+pub fn read(text: &str, now: Time) -> Option<Vec<Reading>> {
+    let settled = |preset, id, note| Some(snowflake(preset, id, Certain, note)?.0);
+    if let Some(id) = ["@!", "@&", "@", "#"].iter().find_map(|sigil| digits(text.strip_prefix(sigil)?)) {
+        // "#123" and "@123" are common elsewhere, but not with this many digits.
+        return (id >> 52 != 0)
+            .then(|| Vec::from_iter(snowflake("discord", id, Likely, "A Discord mention.").map(|found| found.0)));
+    }
+
+    let address = text.split_once("://").map_or(text, |(_, rest)| rest);
+    let (authority, path) = address.split(['?', '#']).next()?.split_once('/')?;
+    let host = authority.rsplit('@').next()?.split(':').next()?.to_ascii_lowercase();
+    let is = |domains: &[&str]| {
+        domains
+            .iter()
+            .any(|domain| host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')))
+    };
+    let segments: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
+    let after = |words: &[&str]| segments.windows(2).find(|pair| words.contains(&pair[0])).map(|pair| pair[1]);
+
+    let known = if is(&["twitter.com", "x.com"]) {
+        after(&["status", "statuses"]).and_then(digits).and_then(|id| match settled("twitter", id, "A tweet.")? {
+            tweet if id > LAST_COUNTED_TWEET => Some(vec![tweet]),
+            tweet => {
+                let note = "A tweet from before November 2010, when IDs were plain counters: it holds no time.".into();
+                Some(vec![Reading { time: None, fields: Vec::new(), note, ..tweet }])
+            }
+        })
+    } else if is(&["discord.com", "discordapp.com", "discordapp.net"]) {
+        let in_channel = ["The Discord server.", "The Discord channel.", "The Discord message."];
+        let readings = segments.iter().enumerate().rev().filter_map(|(index, segment)| {
+            let note = in_channel.get(index.wrapping_sub(1)).filter(|_| segments[0] == "channels");
+            settled("discord", digits(segment).filter(|id| id >> 22 != 0)?, note.unwrap_or(&"From a Discord link."))
+        });
+        Some(readings.collect())
+    } else if is(&["tiktok.com"]) {
+        let note = "A TikTok post. The layout is unofficial, and the time may be a minute off.";
+        after(&["video", "photo"]).and_then(digits).and_then(|id| settled("tiktok", id, note)).map(|post| vec![post])
+    } else if is(&["bsky.app"]) {
+        let id = after(&["post"]).and_then(|id| Encoding::Base32Sortable.parse(id).ok());
+        id.and_then(|id| settled("atproto-tid", id, "A Bluesky post.")).map(|post| vec![post])
+    } else {
+        None
+    };
+    // On any other site, the last part of the path that reads as anything is taken as if pasted alone.
+    let guessed = || segments.iter().rev().map(|segment| from_token(segment, "", now)).find(|found| !found.is_empty());
+    Some(known.or_else(guessed).unwrap_or_default())
+}

@@ -1,0 +1,130 @@
+//! Bare numbers, which fit several layouts and units at once. Dates rule some out; the rest are ranked, never settled.
+
+use super::Confidence::{self, Likely, Possible};
+use super::{Kind, Reading};
+use crate::{Encoding, Input, Layout, Micros, Time, Unit, timestamps};
+
+const DAY_S: i64 = 86_400;
+
+/// The presets, those most often met first, each with the year before which it had no IDs.
+const CANDIDATES: [(&str, i64); 18] = [
+    ("twitter", 2010),
+    ("discord", 2015),
+    ("instagram", 2011),
+    ("mastodon", 2016),
+    ("tiktok", 2014),
+    ("standard", 2026),
+    ("sonyflake", 2014),
+    ("atproto-tid", 2022),
+    ("tsid", 2020),
+    ("classic", 2010),
+    ("business", 2010),
+    ("yitter", 2020),
+    ("js53", 2026),
+    ("sonyflake-v2", 2025),
+    ("leaf", 2010),
+    ("flake-idgen", 2010),
+    ("baidu", 2016),
+    ("seata", 2020),
+];
+
+/// The start of a year, to within a day.
+fn about(year: i64) -> i64 {
+    (year - 1970) * 31_556_952
+}
+
+/// A day's grace allows for clocks and zones that are set wrong.
+pub fn is_future(time: Time, now: Time) -> bool {
+    time.unix_s() > now.unix_s() + DAY_S
+}
+
+pub fn read(number: u64, now: Time) -> Vec<Reading> {
+    let mut readings = snowflakes(number, now);
+    if let Some(reading) = timestamp(&number.into()) {
+        // Other IDs of 19 digits are far more common than nanoseconds, so those don't go first without a reason.
+        let place = if reading.confidence == Likely { 0 } else { readings.len().min(2) };
+        readings.insert(place, reading);
+    }
+    readings
+}
+
+/// Numbers that aren't plain decimal: seconds with a fraction, hex, a TSID or an AT Protocol TID.
+pub fn read_other_spellings(text: &str, now: Time) -> Vec<Reading> {
+    if let Ok(number) = Encoding::Hex.parse(text) {
+        return read(number, now);
+    }
+    let spelt = [(Encoding::Base32Sortable, "atproto-tid"), (Encoding::Crockford32, "tsid")];
+    let spelt = spelt.into_iter().filter_map(|(encoding, preset)| {
+        let mut readings = snowflakes(encoding.parse(text).ok()?, now).into_iter();
+        Some(Reading { confidence: Likely, ..readings.find(|reading| reading.kind == Kind::Snowflake(preset))? })
+    });
+    spelt.chain(timestamp(&text.into()).filter(|reading| reading.kind == Kind::Timestamp(Some("s")))).collect()
+}
+
+/// `id` as one preset reads it.
+pub fn snowflake(preset: &'static str, id: u64, confidence: Confidence, note: &str) -> Option<(Reading, Layout)> {
+    let layout = Layout::parse(preset).ok()?;
+    let time = Some(layout.decode(id).ok()?);
+    let fields = layout.value_fields().map(|field| (field.name.clone(), field.read(id))).collect();
+    let (kind, id) = (Kind::Snowflake(preset), id.to_string());
+    Some((Reading { kind, id, time, fields, confidence, note: note.into() }, layout))
+}
+
+fn snowflakes(id: u64, now: Time) -> Vec<Reading> {
+    let plausible = |(preset, first_year): (&'static str, i64)| {
+        let (reading, layout) = snowflake(preset, id, Possible, "A guess: the number alone doesn't say its layout.")?;
+        let time = reading.time?;
+        // Every small number decodes to a layout's first moments.
+        let too_early = time.unix_s() < about(first_year) || time < layout.epoch() + Micros(DAY_S * 1_000_000);
+        if too_early || is_future(time, now) {
+            return None;
+        }
+        // By chance, a number lands in the last two days under one layout in thousands.
+        Some(match time.unix_s() > now.unix_s() - 2 * DAY_S {
+            true => Reading {
+                confidence: Likely,
+                note: "A guess, ranked high for being from the last two days.".into(),
+                ..reading
+            },
+            false => reading,
+        })
+    };
+    CANDIDATES.into_iter().filter_map(plausible).collect()
+}
+
+/// The one unit, if any, that puts `count` between 1973 and 2286.
+fn timestamp(count: &Input) -> Option<Reading> {
+    let in_unit = |symbol: &str| timestamps::from_count(count, &symbol.into()).ok();
+    let (index, time) = Unit::ALL.iter().enumerate().find_map(|(index, (symbol, _))| {
+        in_unit(symbol).filter(|time| (100_000_000..10_000_000_000).contains(&time.unix_s())).map(|time| (index, time))
+    })?;
+    let (symbol, unit) = Unit::ALL[index];
+    let mistake = match unit {
+        Unit::Seconds => in_unit("ms").map(|wrong| format!(" Read as milliseconds, it would be {wrong}.")),
+        Unit::Milliseconds => in_unit("s").map(|wrong| format!(" Read as seconds, it would be {wrong}.")),
+        _ => None,
+    };
+    let name = ["seconds", "milliseconds", "microseconds", "nanoseconds"][index];
+    let has_reason = unit != Unit::Nanoseconds || count.whole().is_some_and(|count| count % 1_000 == 0);
+    Some(Reading {
+        kind: Kind::Timestamp(Some(symbol)),
+        id: count.text().map_or_else(|| count.to_string(), Into::into),
+        time: Some(time),
+        fields: Vec::new(),
+        confidence: if has_reason && (about(2000)..about(2040)).contains(&time.unix_s()) { Likely } else { Possible },
+        note: format!("Unix {name}.{} {}", mistake.unwrap_or_default(), columns_note(time)),
+    })
+}
+
+pub fn columns_note(time: Time) -> String {
+    let names = ["a signed INT", "an unsigned INT", "MySQL's TIMESTAMP", "MySQL's DATETIME"];
+    let columns = |wanted| {
+        let columns = names.into_iter().zip(timestamps::fits(time)).filter(|(_, (_, fits))| *fits == wanted);
+        crate::input::list(columns.map(|(name, _)| name))
+    };
+    match (columns(true), columns(false)) {
+        (fitting, others) if others.is_empty() => format!("In seconds it fits {fitting}."),
+        (fitting, others) if fitting.is_empty() => format!("In seconds it fits none of {others}."),
+        (fitting, others) => format!("In seconds it fits {fitting}; it does not fit {others}."),
+    }
+}
