@@ -1,6 +1,6 @@
 // Performs conformance cases with either npm package. It uses nothing of Node's, so that a page can load it too.
 
-const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+const camelCase = (name) => name.replace(/_([a-z])/g, (_, letter) => letter.toUpperCase());
 const mapEntries = (object, change) => Object.fromEntries(Object.entries(object).map(change));
 
 function encode(value) {
@@ -13,12 +13,19 @@ function encode(value) {
   return mapEntries(value, ([name, item]) => [name, encode(item)]);
 }
 
+const attributes = (result, names) => Object.fromEntries(names.map((name) => [name, result[camelCase(name)]]));
+
+function seen(step, result) {
+  if (step.pick) return result.map((item) => attributes(item, step.pick));
+  return step.has ? attributes(result, Object.keys(step.has)) : result;
+}
+
 class Case {
   now = 0;
   clockReads = 0;
 
   constructor(snowmint) {
-    this.variables = { ...snowmint, str: String, clock: () => this.clock() };
+    this.variables = { ...snowmint, toDatetime: snowmint.toDate, str: String, clock: () => this.clock() };
   }
 
   clock() {
@@ -32,6 +39,7 @@ class Case {
     if ("$id" in value) return BigInt(value.$id);
     if ("$float" in value) return Number(value.$float);
     if ("$time" in value) return new Date(value.$time);
+    if ("$bytes" in value) return Uint8Array.from(value.$bytes.match(/../g) ?? [], (byte) => parseInt(byte, 16));
     if ("$var" in value) return this.variables[camelCase(value.$var)];
     return mapEntries(value, ([name, item]) => [name, this.decode(item)]);
   }
@@ -62,8 +70,7 @@ class Case {
     try {
       const result = await (step.repeat ? this.repeat(step, step.repeat) : this.evaluate(step));
       if (step.as) this.variables[camelCase(step.as)] = result;
-      const seen = step.has ? mapEntries(step.has, ([name]) => [name, result[camelCase(name)]]) : result;
-      outcome = { value: encode(seen) };
+      outcome = { value: encode(seen(step, result)) };
     } catch (error) {
       outcome =
         error instanceof this.variables.SnowmintError

@@ -8,6 +8,7 @@ import sys
 from array import array
 from collections.abc import Mapping
 from datetime import datetime
+from uuid import UUID
 
 import snowmint
 
@@ -18,6 +19,8 @@ def encode(value):
             return value
         case datetime():
             return {"$time": value.isoformat(timespec="milliseconds").replace("+00:00", "Z")}
+        case UUID():
+            return str(value)
         case list() | tuple() | array():
             return [encode(item) for item in value]
         case Mapping():
@@ -25,11 +28,21 @@ def encode(value):
     return {"$object": True}
 
 
+def attributes(result, names):
+    return {name: getattr(result, name) for name in names}
+
+
+def seen(step, result):
+    if "pick" in step:
+        return [attributes(item, step["pick"]) for item in result]
+    return attributes(result, step["has"]) if "has" in step else result
+
+
 class Case:
     def __init__(self):
         self.now = 0
         self.clock_reads = 0
-        self.variables = {**vars(snowmint), "str": str, "clock": self.clock}
+        self.variables = {**attributes(snowmint, snowmint.__all__), "str": str, "clock": self.clock}
 
     def clock(self):
         self.clock_reads += 1
@@ -43,6 +56,8 @@ class Case:
                 return float(text)
             case {"$time": text}:
                 return datetime.fromisoformat(text)
+            case {"$bytes": digits}:
+                return bytes.fromhex(digits)
             case {"$var": name}:
                 return self.variables[name]
             case list():
@@ -74,9 +89,7 @@ class Case:
             result = await (self.repeat(step, **step["repeat"]) if "repeat" in step else self.evaluate(step))
             if "as" in step:
                 self.variables[step["as"]] = result
-            outcome = {
-                "value": encode({name: getattr(result, name) for name in step["has"]} if "has" in step else result)
-            }
+            outcome = {"value": encode(seen(step, result))}
         except snowmint.SnowmintError as error:
             outcome = {"code": error.code, "message": str(error)}
         except Exception as error:

@@ -1,10 +1,14 @@
-"""Every binding decodes the published IDs, and has the listed presets."""
+"""Every binding decodes the published IDs, remakes those that can be remade, and has the listed presets."""
+
+from uuid import UUID
 
 import pytest
 from conformance import runtimes, verdict
 from harness.prerequisites import shared_json
 
 pytestmark = pytest.mark.parametrize("runtime", runtimes.PACKAGE_OF)
+
+GREGORIAN_REFORM_MS = -12_219_292_800_000
 
 
 def assert_conforms(runtime, cases):
@@ -30,6 +34,55 @@ def vector_case(row):
     return {"name": f"{row['id']} as {row['layout']}", "steps": steps}
 
 
+def remaking_steps(row):
+    """Each way to make the row's UUID again, where that needs no clock and no randomness."""
+    if row["version"] == 8:
+        custom = UUID(row["uuid"]).int & ~(0xF << 76 | 0x3 << 62)
+        arguments = [[{"$bytes": row.get("digest_hex", f"{custom:032x}")[:32]}]]
+    elif "name_hex" in row:
+        names = [{"$bytes": row["name_hex"]}, *([row["name"]] if "name" in row else [])]
+        arguments = [[row.get("namespace"), name] for name in names]
+    else:
+        arguments = []
+    return [{"call": f"uuid{row['version']}", "args": args, "gives": row["uuid"]} for args in arguments]
+
+
+def uuid_case(row):
+    expected = {
+        "id": row["uuid"],
+        "unix_ms": row.get("unix_ms"),
+        "node": int(row["node_hex"], 16) if "node_hex" in row else None,
+        **{name: row.get(name) for name in ("version", "domain", "local_id")},
+        **{name: row[name] for name in ["clock_seq"] if name in row},
+    }
+    if "gregorian_100ns" in row:
+        expected["unix_ms"] = int(row["gregorian_100ns"]) // 10_000 + GREGORIAN_REFORM_MS
+    if "unix_s" in row:
+        expected["unix_ms"] = {"$between": [row["unix_s"] * 1_000, row["unix_s"] * 1_000 + 999]}
+    spellings = [row["uuid"], {"$bytes": UUID(row["uuid"]).hex}]
+    steps = [{"call": "decode_uuid", "args": [spelling], "has": expected} for spelling in spellings]
+    reading = {"kind": "uuid", "id": row["uuid"], "unix_ms": expected["unix_ms"]}
+    steps.append({"call": "identify", "args": [row["uuid"]], "pick": list(reading), "gives": [reading]})
+    if row["kind"] == "special":
+        steps.append({"get": f"{row['label'].upper()}_UUID", "gives": row["uuid"]})
+    else:
+        steps += remaking_steps(row)
+    return {"name": row["uuid"], "steps": steps}
+
+
+def object_id_case(row):
+    when = {"id": row["id"], "unix_ms": row["unix_s"] * 1_000}
+    steps = [{"call": "decode_object_id", "args": [value], "has": when} for value in (row["id"], {"$bytes": row["id"]})]
+    if "utc" in row:
+        time = {"$time": row["utc"].replace("Z", ".000Z")}
+        steps.append({"call": "decode_object_id", "args": [row["id"]], "has": {"time": time}})
+        steps.append({"call": "object_id_bounds", "args": [time, row["utc"]], "gives": [row["id"], row["id"]]})
+    else:
+        parts = {"machine": int(row["machine_hex"], 16), "pid": row["pid"], "counter": row["counter"]}
+        steps.append({"call": "decode_object_id", "args": [row["id"]], "options": {"legacy": True}, "has": parts})
+    return {"name": row["id"], "steps": steps}
+
+
 def canonical_case(layout):
     steps = [{"call": "Layout", "args": [layout], "as": "layout"}, {"call": "str", "args": [{"$var": "layout"}]}]
     return {"name": layout, "steps": steps}
@@ -37,6 +90,15 @@ def canonical_case(layout):
 
 def test_every_published_id_decodes(runtime):
     assert_conforms(runtime, [vector_case(row) for row in shared_json("vectors/snowflake.json")["rows"]])
+
+
+def test_every_published_uuid_decodes_and_those_from_names_or_data_are_made_again(runtime):
+    assert_conforms(runtime, [uuid_case(row) for row in shared_json("vectors/uuid.json")["rows"]])
+
+
+def test_every_published_object_id_decodes(runtime):
+    vectors = shared_json("vectors/objectid.json")
+    assert_conforms(runtime, [object_id_case(row) for row in vectors["timestamps"] + vectors["legacy"]])
 
 
 def test_the_presets_and_aliases_are_exactly_those_listed(runtime):

@@ -2,11 +2,12 @@
 
 import json
 import math
+import re
 from collections import Counter
 from itertools import pairwise
 
 STEP_KEYS = {
-    *("call", "get", "args", "options", "as", "at", "repeat"),
+    *("call", "get", "args", "options", "as", "at", "repeat", "pick"),
     *("gives", "has", "holds", "fails", "says", "clock_reads", "varies"),
 }
 
@@ -24,6 +25,7 @@ def spreads_evenly(ids):
 
 PROPERTIES = {
     "increasing": lambda ids: all(earlier < later for earlier, later in pairwise(ids)),
+    "distinct": lambda ids: len(set(ids)) == len(ids),
     "even over shards, also when two tables alternate": spreads_evenly,
     "a 12-bit sequence stays in its lowest quarter": lambda ids: all(value % 4096 < 1024 for value in ids),
     "worker stays 2 in the standard layout": lambda ids: all(value >> 12 & 1023 == 2 for value in ids),
@@ -48,6 +50,14 @@ def matches(expected, actual):
             return low <= actual <= high
         case {"$including": entries}, dict():
             return all(name in actual and matches(item, actual[name]) for name, item in entries.items())
+        case {"$matching": pattern}, str():
+            return re.search(pattern, actual) is not None
+        case {"$some": items}, list():
+            return all(any(matches(item, each) for each in actual) for item in items)
+        case {"$none": item}, list():
+            return not any(matches(item, each) for each in actual)
+        case {"$every": item}, list():
+            return bool(actual) and all(matches(item, each) for each in actual)
         case dict(), dict():
             return expected.keys() == actual.keys() and matches({"$including": expected}, actual)
         case list(), list():

@@ -1,7 +1,8 @@
 // Types, JSON and errors of the named package.
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
-const { IdGenerator, Layout, SnowmintError, jsonReplacer } = require(process.argv[2]);
+const snowmint = require(process.argv[2]);
+const { IdGenerator, Layout, SnowmintError, jsonReplacer } = snowmint;
 
 const ID = "175928847299117063";
 const generator = (options) =>
@@ -92,4 +93,31 @@ test("an exception from the clock reaches the caller, and the generator goes on"
   assert.throws(() => ids.next(), TypeError);
   readings.push(1_800_000_000_000);
   assert.equal(ids.next(), first + 1n);
+});
+
+test("JSON.stringify works on decoded UUIDs and ObjectIds, repairs, fits and readings", () => {
+  const time = "2023-11-14T22:13:20.000Z";
+  assert.equal(throughJson(snowmint.decodeUuid(snowmint.uuid7(time))).time, time);
+  assert.equal(throughJson(snowmint.decodeUuid(snowmint.uuid1({ node: 2 ** 48 - 1 }))).node, 2 ** 48 - 1);
+  assert.equal(throughJson(snowmint.decodeObjectId("6553f100a1b2c3d4e5f60718", { legacy: true })).time, time);
+  assert.equal(throughJson(snowmint.repairTimestamp("1700000000000s")).earliest, time);
+  assert.equal(throughJson(snowmint.timeFits(time)).signedInt, true);
+  assert.equal(throughJson(snowmint.identify(BigInt(ID)))[0].id, ID);
+});
+
+test("a reading's fields keep the names that they have in Python", () => {
+  assert.deepEqual(Object.keys(snowmint.identify(snowmint.uuid1())[0].fields), ["version", "node", "clock_seq"]);
+});
+
+test("an undefined namespace, as from a misspelt constant, is not taken for no namespace", () => {
+  assert.throws(() => snowmint.uuid3(snowmint.NAMESPACE_DSN, "a"), SnowmintError);
+});
+
+test("an invalid Date does not make uuid7 fall back on the clock", () => {
+  assert.throws(() => snowmint.uuid7(new Date(NaN)), { code: "invalid_time" });
+  assert.throws(() => snowmint.uuid7({ time: new Date(NaN) }), { code: "invalid_time" });
+});
+
+test("an array of wider numbers is not taken for bytes", () => {
+  assert.throws(() => snowmint.uuid5(snowmint.NAMESPACE_DNS, Uint16Array.of(256)), { code: "invalid_field" });
 });

@@ -1,0 +1,58 @@
+"""The Python types of UUIDs, ObjectIds, timestamps and readings."""
+
+import pickle
+import uuid
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import snowmint
+
+NAMED = (snowmint.NAMESPACE_DNS, "example.org")
+ARGUMENTS = {1: (), 2: ("org", 9), 3: NAMED, 4: (), 5: NAMED, 6: (), 7: (), 8: (bytes(16),)}
+RESULTS = {
+    "version": lambda: snowmint.decode_uuid(snowmint.uuid1()),
+    "pid": lambda: snowmint.decode_object_id(snowmint.object_id(), legacy=True),
+    "earliest": lambda: snowmint.repair_timestamp("1970-01-18T16:24:34+08:00"),
+    "signed_int": lambda: snowmint.time_fits("2038-01-20"),
+    "fields": lambda: snowmint.identify("175928847299117063")[0],
+}
+
+
+@pytest.mark.parametrize("version", ARGUMENTS)
+def test_each_uuid_function_gives_a_real_uuid_and_its_twin_gives_text(version):
+    made = getattr(snowmint, f"uuid{version}")(*ARGUMENTS[version])
+    assert (type(made), made.version, made.is_safe) == (uuid.UUID, version, uuid.SafeUUID.unknown)
+    assert {made} == {uuid.UUID(str(made))} == {pickle.loads(pickle.dumps(made))}
+    text = getattr(snowmint, f"uuid{version}_string")(*ARGUMENTS[version])
+    assert (str(uuid.UUID(text)), uuid.UUID(text).version) == (text, version)
+
+
+def test_constants_and_version_7_bounds_are_real_uuids():
+    values = [snowmint.NAMESPACE_X500, snowmint.NIL_UUID, snowmint.MAX_UUID, *snowmint.uuid7_bounds("0s", "1s")]
+    assert {type(value) for value in values} == {uuid.UUID}
+
+
+@pytest.mark.parametrize("attribute", RESULTS)
+def test_a_result_is_frozen_and_survives_pickling(attribute):
+    result = RESULTS[attribute]()
+    with pytest.raises(AttributeError):
+        setattr(result, attribute, None)
+    assert pickle.loads(pickle.dumps(result)) == result
+    assert attribute in repr(result)
+
+
+def test_a_timestamp_becomes_a_utc_datetime_with_its_microseconds():
+    moment = snowmint.to_datetime(1_499_074_940_123_456_789, "ns")
+    assert (moment, moment.utcoffset()) == (datetime(2017, 7, 3, 9, 42, 20, 123_456, UTC), timedelta(0))
+
+
+@pytest.mark.parametrize("function", [snowmint.uuid7, snowmint.time_fits, snowmint.repair_timestamp])
+def test_a_naive_datetime_is_refused(function):
+    with pytest.raises(snowmint.SnowmintError) as caught:
+        function(datetime.fromisoformat("1970-01-18T16:24:34"))
+    assert caught.value.code == "invalid_time"
+
+
+def test_identify_takes_the_uuid_that_the_package_returns():
+    made = snowmint.uuid7()
+    assert [(reading.kind, reading.id) for reading in snowmint.identify(made)] == [("uuid", str(made))]
