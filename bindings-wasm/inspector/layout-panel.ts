@@ -1,0 +1,82 @@
+/** Choosing a layout, and what it can hold. */
+
+import { Layout, SnowmintError } from "../js/index.js";
+import { attempt } from "./attempt.js";
+import { layoutDiagram, totalBits } from "./diagram.js";
+import { byId, element, factList, type Fact } from "./dom.js";
+import type { ChosenLayout } from "./findings.js";
+import { relativeText, utcDay } from "./times.js";
+
+const SAFE_BITS = 53;
+const PRESETS = Layout.presets();
+
+const preset = byId("preset", HTMLSelectElement);
+const spec = byId("spec", HTMLTextAreaElement);
+const problem = byId("spec-problem", HTMLElement);
+const capacity = byId("capacity", HTMLElement);
+
+function fitsNumber(layout: Layout): string {
+  const widths = Object.entries(layout.fieldBits);
+  if (totalBits(widths) <= SAFE_BITS) return "Yes, always";
+  // With time on top, IDs outgrow a number on one day, unless that is further off than the library can count.
+  const outgrown = widths[0]?.[0] === "time" && attempt(() => layout.unixMs(1n << BigInt(SAFE_BITS)));
+  return `${typeof outgrown === "number" ? `Not from ${utcDay(outgrown)} on` : "No"}: use a bigint or a string`;
+}
+
+function capacityFacts(layout: Layout): Fact[] {
+  const { idsPerSecond, expiresAt, fieldBits } = layout;
+  const ownBits = totalBits(Object.entries(fieldBits).filter(([name]) => name !== "time" && name !== "sequence"));
+  const rate = idsPerSecond?.toLocaleString("en", { maximumSignificantDigits: 15 });
+  const last = expiresAt?.getTime() ?? Infinity;
+  return [
+    ["IDs a second", rate ? `${rate} per generator` : "None: it only decodes"],
+    ["Generators", (1n << BigInt(ownBits)).toLocaleString("en")],
+    ["First date", `${utcDay(layout.unixMs(0n))} UTC`],
+    [
+      "Last date",
+      ...(expiresAt ? [`${utcDay(last)} UTC `, element("span", "hint", relativeText(last))] : [utcDay(last)]),
+    ],
+    ["Fits a JS number", fitsNumber(layout)],
+  ];
+}
+
+/** A preset's name, a spec, or nothing. */
+export function layoutText(): string {
+  return PRESETS.includes(preset.value) ? preset.value : spec.value.trim();
+}
+
+export function setLayoutText(text: string): void {
+  const isPreset = PRESETS.includes(text);
+  preset.value = isPreset ? text : text && "custom";
+  // The box holds more than any valid spec, so one that is cut short is still refused for its length.
+  spec.value = isPreset ? String(new Layout(text)) : text.slice(0, spec.maxLength);
+}
+
+/** Shows the layout's capacity or what is wrong with it, and gives it if it is sound. */
+export function showLayout(): ChosenLayout | undefined {
+  const text = layoutText();
+  const layout = text ? attempt(() => new Layout(text)) : undefined;
+  const isRefused = layout instanceof SnowmintError;
+  problem.textContent = isRefused ? layout.message : "";
+  spec.ariaInvalid = String(isRefused);
+  if (!layout || isRefused) {
+    const hint = element("p", "hint", "Pick a preset or type a spec to decode by it, and to see how long it lasts.");
+    capacity.replaceChildren(...(isRefused ? [] : [hint]));
+    return undefined;
+  }
+  capacity.replaceChildren(layoutDiagram(Object.entries(layout.fieldBits)), factList(capacityFacts(layout)));
+  return { layout, preset: PRESETS.includes(text) ? text : undefined };
+}
+
+export function startLayoutPanel(changed: () => void): void {
+  preset.append(...PRESETS.map((name) => new Option(name, name)));
+  preset.addEventListener("change", () => {
+    setLayoutText(preset.value);
+    changed();
+  });
+  spec.addEventListener("input", () => {
+    const text = spec.value.trim();
+    preset.value = PRESETS.includes(text) ? text : text && "custom";
+    changed();
+  });
+}

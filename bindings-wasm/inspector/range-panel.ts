@@ -1,0 +1,99 @@
+/** From two dates to the IDs between them. */
+
+import { SnowmintError, objectIdBounds, uuid7Bounds, type Layout } from "../js/index.js";
+import { attempt } from "./attempt.js";
+import { copyable } from "./clipboard.js";
+import { byId, element, factList, type Child } from "./dom.js";
+import { LOCAL_ZONE, fromWallClock, wallClock, type Zone } from "./times.js";
+
+/** The dates are instants, so that a link selects the same IDs in every zone. Defaults are empty. */
+export interface RangeChoice {
+  from: string;
+  to: string;
+  kind: string;
+  zone: string;
+}
+
+interface Bounds {
+  low: string;
+  high: string;
+  query: string;
+}
+
+const MAX_BIGINT = (1n << 63n) - 1n;
+
+const kind = byId("kind", HTMLSelectElement);
+const zone = byId("zone", HTMLSelectElement);
+const from = byId("from", HTMLInputElement);
+const to = byId("to", HTMLInputElement);
+const output = byId("bounds", HTMLElement);
+
+function chosenZone(): Zone {
+  return zone.value === "local" ? "local" : "utc";
+}
+
+function instantOf(input: HTMLInputElement): string {
+  return fromWallClock(input.value, chosenZone()).toJSON()?.replace(".000Z", "Z") ?? "";
+}
+
+function snowflakeBounds(layout: Layout, start: string, end: string): Bounds {
+  const [low, high] = layout.bounds(start, end);
+  // A BIGINT can't hold a bound that is past the layout's years, and every stored ID is below it anyway.
+  const query = high > MAX_BIGINT ? `id >= ${low}` : `id >= ${low} AND id < ${high}`;
+  return { low: String(low), high: String(high), query };
+}
+
+function boundsOf(layout: Layout | undefined, start: string, end: string): Bounds | undefined {
+  if (kind.value === "objectid") {
+    const [low, high] = objectIdBounds(start, end);
+    return { low, high, query: `{ _id: { $gte: ObjectId("${low}"), $lt: ObjectId("${high}") } }` };
+  }
+  if (kind.value === "uuid7") {
+    const [low, high] = uuid7Bounds(start, end);
+    return { low, high, query: `id >= '${low}' AND id < '${high}'` };
+  }
+  return layout && snowflakeBounds(layout, start, end);
+}
+
+function describe(layout: Layout | undefined): Child[] {
+  const [start, end] = [instantOf(from), instantOf(to)];
+  if (!start || !end) return [element("p", "hint", "Give two dates and times to select rows by their IDs alone.")];
+  const bounds = attempt(() => boundsOf(layout, start, end));
+  if (bounds instanceof SnowmintError) return [element("p", "error", bounds.message)];
+  if (!bounds) return [element("p", "hint", "Choose a Snowflake layout above.")];
+  const { low, high, query } = bounds;
+  const unbroken = (instant: string) => element("span", "unbroken", instant);
+  return [
+    element("p", "hint", low === high ? "No ID can be" : "IDs", " from ", unbroken(start), " until ", unbroken(end)),
+    factList([
+      ["Low", copyable("low bound", low)],
+      ["High", copyable("high bound", high)],
+      ["Query", copyable("query", query)],
+    ]),
+  ];
+}
+
+export function showRange(layout: Layout | undefined): void {
+  output.replaceChildren(...describe(layout));
+}
+
+export function rangeChoice(): RangeChoice {
+  const unlessDefault = (select: HTMLSelectElement) => (select.selectedIndex > 0 ? select.value : "");
+  return { from: instantOf(from), to: instantOf(to), kind: unlessDefault(kind), zone: unlessDefault(zone) };
+}
+
+export function setRangeChoice(choice: RangeChoice): void {
+  const pick = (select: HTMLSelectElement, value: string) => {
+    select.value = value;
+    select.selectedIndex = Math.max(select.selectedIndex, 0);
+  };
+  pick(kind, choice.kind);
+  pick(zone, choice.zone);
+  from.value = wallClock(new Date(choice.from), chosenZone());
+  to.value = wallClock(new Date(choice.to), chosenZone());
+}
+
+export function startRangePanel(changed: () => void): void {
+  byId("local-zone", HTMLOptionElement).textContent = `Local (${LOCAL_ZONE})`;
+  for (const control of [kind, zone, from, to]) control.addEventListener("input", changed);
+}
