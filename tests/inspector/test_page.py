@@ -1,0 +1,194 @@
+"""The inspector page as a person uses it, in New York on 1 June 2026."""
+
+from urllib.parse import urlsplit
+
+DISCORD = "175928847299117063"
+UUID1 = "c232ab00-9414-11ec-b3c8-9f6bdeced846"
+UUID7 = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f"
+SPEC = "time:38,machine:5,business:8(order=1|refund=2),sequence:12;tick=1s;epoch=1970-01-01"
+APRIL = {"from": "2016-04-01T00:00:00Z", "to": "2016-05-01T00:00:00Z"}
+
+
+def first_discord_id(unix_s):
+    return str((unix_s * 1000 - 1420070400000) << 22)
+
+
+def drawn(page):
+    """The number that the diagram's bits spell."""
+    return int(page.text(".bits"), 2)
+
+
+def test_a_bare_number_has_several_readings_and_none_looks_certain(page):
+    page.load()
+    page.on("#examples button:has-text('bare Snowflake')", "click")
+    assert {"Snowflake · twitter", "Snowflake · discord"} <= set(page.texts(".title"))
+    assert set(page.texts(".badge")) == {"Guess"}
+    assert "None is certain" in page.text("#summary")
+    assert not page.on("#welcome", "isVisible")
+
+
+def test_a_link_is_certain_whatever_the_layout_and_shows_both_zones(page):
+    page.load(ids=f"https://discord.com/users/{DISCORD}", layout="twitter")
+    assert page.texts(".badge") == ["Certain"]
+    assert page.facts("#results") == {
+        "UTC": "2016-04-30T11:18:25.796Z",
+        "Local": "2016-04-30T07:18:25.796-04:00",
+        "Unix ms": "1462015105796",
+        "ID": DISCORD,
+    }
+    assert drawn(page) == int(DISCORD)
+    assert page.texts("#results .legend b") == ["time", "worker", "process", "sequence"]
+    assert page.texts("#results .legend code") == ["41944705796", "1", "0", "7"]
+
+
+def test_diagrams_of_the_other_kinds(page):
+    page.load()
+    for text, values in {
+        UUID7: ["1645557742000", "7", "0xcc3", "2", "0x18c4dc0c0c07398f"],
+        UUID1: [str(0xC232AB00), str(0x9414), "1", str(0x1EC), "2", str(0x33C8), "0x9f6bdeced846"],
+        "507f1f77bcf86cd799439011": ["1350508407", "0xbcf86cd799", str(0x439011)],
+        "01ARZ3NDEKTSV4RRFFQ69G5FAV": ["1469922850259", "0xd6764c61efb99302bd5b"],
+    }.items():
+        page.fill("#ids", text)
+        assert page.texts(".legend code") == values
+    for version in range(10):
+        uuid = f"{UUID1[:14]}{version}{UUID1[15:]}"
+        page.fill("#ids", uuid)
+        assert drawn(page) == int(uuid.replace("-", ""), 16)
+
+
+def test_many_lines_each_get_a_row_and_refusals_are_explained(page):
+    page.load(ids=f"{UUID7}\r\n\r\n1499074940\nhello\n1.75929E+17")
+    assert page.texts(".line > summary .title") == ["UUID v7", "Unix time · s"]
+    assert page.text("#summary").startswith("4 lines, 2 not recognised")
+    page.on(".line:last-child > summary", "click")
+    assert "1.75929E+17" in page.text(".line:last-child p.error")
+
+
+def test_the_limits(page):
+    page.load(ids="1499074940\n" * 500)
+    assert page.on(".line", "count") == 500
+    page.on("#ids", "press", "Control+End")
+    page.press("1")
+    assert "the limit is 500 lines" in page.text("#summary")
+    assert page.on(".line", "count") == 0
+
+    page.on("#clear", "click")
+    page.evaluate("navigator.clipboard.writeText('1499074940\\n'.repeat(100_000))")
+    page.press("ControlOrMeta+V")
+    assert "100,000 characters" in page.text("#summary")
+    assert page.on("#ids", "inputValue") == ""
+
+
+def test_presets_show_their_capacity(page):
+    page.load()
+    page.on("#preset", "selectOption", "standard")
+    assert page.facts("#capacity") == {
+        "IDs a second": "4,096,000 per generator",
+        "Generators": "1,024",
+        "First date": "2026-01-01 UTC",
+        "Last date": "2095-09-07 UTC",
+        "Fits a JS number": "Not from 2026-01-25 on: use a bigint or a string",
+    }
+    page.on("#preset", "selectOption", "js53")
+    assert page.facts("#capacity")["Fits a JS number"] == "Yes, always"
+    for preset in page.texts("#preset option")[2:]:
+        page.on("#preset", "selectOption", preset)
+        assert page.on("#capacity .bar", "count") == 1
+
+
+def test_a_typed_spec_decodes_the_ids_and_a_bad_one_is_explained(page):
+    page.load(ids=str(1499074940 << 25 | 3 << 20 | 2 << 12 | 9))
+    page.fill("#spec", SPEC)
+    assert page.texts(".badge")[0] == "Your layout"
+    assert page.texts("#results .legend code") == ["1499074940", "3", "2 (refund)", "9"]
+
+    page.fill("#spec", "time:63;tick=1s;epoch=1970-01-01")
+    assert page.facts("#capacity")["IDs a second"] == "None: it only decodes"
+
+    page.fill("#spec", "time:41,sequence:12;tick=1ms;epoch=1288834974657")
+    assert "unit" in page.text("#spec-problem")
+    assert page.on("#spec", "getAttribute", "aria-invalid") == "true"
+    assert "Your layout" not in page.texts(".badge")
+
+
+def test_dates_become_a_range_in_the_stated_zone(page):
+    page.load(layout="discord")
+    page.fill("#from", "2016-04-01T00:00")
+    page.fill("#to", "2016-05-01T00:00")
+    low, high = first_discord_id(1459468800), first_discord_id(1462060800)
+    assert page.copied_by("[aria-label='Copy query']") == f"id >= {low} AND id < {high}"
+
+    page.on("#zone", "selectOption", "local")
+    assert page.facts("#bounds")["Low"] == first_discord_id(1459468800 + 4 * 3600)
+    assert "from 2016-04-01T04:00:00Z" in page.text("#bounds")
+    page.on("#kind", "selectOption", "objectid")
+    assert page.facts("#bounds")["Low"] == f"{1459468800 + 4 * 3600:08x}{0:016}"
+    page.on("#kind", "selectOption", "uuid7")
+    assert page.facts("#bounds")["Low"].replace("-", "").startswith(f"{(1459468800 + 4 * 3600) * 1000:012x}7")
+
+    page.fill("#to", "2015-01-01T00:00")
+    assert page.on("#bounds .error", "count") == 1
+
+
+def test_a_copied_link_restores_everything(page):
+    page.load(zone="local", **APRIL)
+    page.fill("#ids", f"{DISCORD}\n{UUID7}")
+    page.fill("#spec", SPEC)
+    before, link = page.text("main"), page.copied_by("#share")
+    page.load(urlsplit(link).fragment)
+    assert page.text("main") == before
+    assert page.on("#from", "inputValue") == "2016-03-31T20:00"
+
+
+def test_the_page_and_the_address_follow_each_other(page):
+    page.load(ids=DISCORD, layout="discord")
+    page.evaluate(f"void (location.hash = 'ids={UUID7}')")
+    page.on(".title:text-is('UUID v7')", "waitFor")
+    assert page.on("#preset", "inputValue") == ""
+    page.fill("#ids", "1499074940")
+    page.ask("reach", "#ids=1499074940")
+
+
+def test_a_malformed_fragment_is_harmless(page):
+    page.load("ids=%E0%A4%A&layout=%00&from=never&to=999999-01-01&kind=constructor&zone=Mars&__proto__=1&&=%")
+    assert [page.on(control, "inputValue") for control in ["#from", "#kind", "#zone"]] == ["", "snowflake", "utc"]
+    page.fill("#ids", UUID7)
+    assert page.texts(".title") == ["UUID v7"]
+
+
+def test_keyboard_alone(page):
+    page.load()
+    page.on("#ids:focus", "pressSequentially", DISCORD)
+    page.press("Tab", "Enter", "Tab", "Enter")
+    assert page.on("details[open]", "count") == 1
+    page.on("details:nth-child(2) .bits", "waitFor")
+    page.press("/")
+    assert page.evaluate("document.activeElement.id") == "ids"
+    assert page.on("#ids", "inputValue") == DISCORD
+    assert page.evaluate("[...document.querySelectorAll('input, select, textarea')].every(c => c.labels.length)")
+
+
+def test_a_phone_never_scrolls_sideways(page):
+    for ids in ["", UUID1, f"{DISCORD}\n{'x' * 3000}"]:
+        page.load(width=320, ids=ids, layout=SPEC.replace("machine", "m" * 60), kind="objectid", **APRIL)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320
+
+
+def test_pasted_markup_stays_text(page):
+    markup = "<img src=x onerror=document.title=1><script>document.title=1</script> +1.5"
+    page.load(ids=f"{markup}\n{DISCORD}", layout=markup)
+    assert page.texts(".pasted")[0] == markup
+    assert "<img" in page.text("#spec-problem")
+    page.on("#preset", "selectOption", "discord")
+    page.fill("#ids", markup)
+    assert "<img" in page.text("#results .error")
+    assert page.on("main img, main script", "count") == 0
+    assert page.evaluate("document.title") == "snowmint inspector"
+
+
+def test_the_policy_forbids_fetching(page):
+    page.load()
+    # Without the policy this would succeed, and it leaves the browser in neither case.
+    assert page.evaluate("fetch('data:,reached').then(() => 'fetched', () => 'refused')") == "refused"
+    assert any("Content Security Policy" in incident for incident in page.ask("incidents"))
