@@ -63,9 +63,9 @@ fn version_1_never_repeats_even_with_one_node_and_one_clock_sequence() {
 fn two_processes_given_one_node_make_different_version_1_uuids_at_the_same_moments() {
     let run = |seed| -> HashSet<Uuid> {
         let mut minter = seeded(seed);
-        (0..100_000).map(|us| minter.uuid1(second(1_800_000_000) + Micros(us), &7.into()).unwrap()).collect()
+        (0..200_000).map(|us| minter.uuid1(second(1_800_000_000) + Micros(us), &7.into()).unwrap()).collect()
     };
-    assert_eq!(run(1).intersection(&run(2)).count(), 0);
+    assert_eq!(run(11).intersection(&run(12_345)).count(), 0);
 }
 
 #[test]
