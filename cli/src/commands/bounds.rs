@@ -1,0 +1,37 @@
+//! `snowmint bounds`
+
+use crate::failure::{Failure, Outcome};
+use crate::{decoder::layout_or, output::Output};
+use snowmint_core::{ObjectId, Value, uuids};
+
+#[derive(clap::Args)]
+pub struct Bounds {
+    /// A preset, a spec, "objectid" or "uuid7"
+    #[arg(long)]
+    layout: String,
+    /// The first time inside: RFC 3339, a date (midnight in --tz), or a number with its unit, such as 1700000000s
+    start: String,
+    /// The first time outside
+    end: String,
+}
+
+impl Bounds {
+    pub fn run(self, output: &mut Output) -> Outcome {
+        let (start, end) = (output.zone.read(&self.start)?, output.zone.read(&self.end)?);
+        let (low, high) = match self.layout.to_ascii_lowercase().as_str() {
+            "objectid" => ObjectId::bounds(start, end).map(|(low, high)| (low.to_string(), high.to_string()))?,
+            "uuid7" => uuids::v7_bounds(start, end).map(|(low, high)| (uuids::text(low), uuids::text(high)))?,
+            "uuid" => return Err(Failure::usage("bounds are for one version of UUID: pass --layout uuid7")),
+            _ => {
+                let (low, high) = layout_or(&self.layout, "objectid and uuid7")?.bounds(start, end)?;
+                (low.to_string(), high.to_string())
+            }
+        };
+        if output.json {
+            let (low, high) = (("low", Value::Text(low)), ("high", Value::Text(high)));
+            return output.value(&Value::map([low, high, ("start", Value::Time(start)), ("end", Value::Time(end))]));
+        }
+        let [start, end] = [start, end].map(|time| output.zone.show(time).to_string());
+        output.table(&[["id >=".into(), low, start], ["id <".into(), high, end]])
+    }
+}

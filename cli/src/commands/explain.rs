@@ -1,0 +1,117 @@
+//! `snowmint explain`
+
+use crate::{failure::Outcome, output::Output, zone::Zone};
+use snowmint_core::{Field, Layout, MAX_SAFE_INTEGER, Time, Value};
+use snowmint_native::clock;
+
+const YEAR_US: f64 = 31_556_952e6;
+
+#[derive(clap::Args)]
+pub struct Explain {
+    /// A preset or a spec
+    layout: String,
+}
+
+impl Explain {
+    pub fn run(self, output: &mut Output) -> Outcome {
+        let layout = Layout::parse(&self.layout)?;
+        if output.json {
+            return output.value(&Value::map(facts(&layout)));
+        }
+        output.line(&format!("{layout}\n\n{}\n", diagram(&layout)))?;
+        output.table(&field_rows(&layout))?;
+        output.line("")?;
+        let rows = summary(&layout, &output.zone, clock::now());
+        output.table(&rows.map(|(name, text)| [name.into(), text]))
+    }
+}
+
+/// A layout, for programs.
+pub fn facts(layout: &Layout) -> [(&'static str, Value); 10] {
+    let field = |field: &Field| {
+        let labels = Value::map(field.labels.iter().map(|(label, value)| (label.as_str(), Value::field(*value))));
+        let (bits, shift) = (Value::field(field.bits), Value::field(field.shift));
+        Value::map([("name", field.name.as_str().into()), ("bits", bits), ("shift", shift), ("labels", labels)])
+    };
+    [
+        ("spec", Value::Text(layout.to_string())),
+        ("bits", Value::field(layout.max_id().count_ones())),
+        ("fields", Value::list(layout.fields().iter().map(field))),
+        ("tick_us", Value::Integer(layout.tick().0)),
+        ("epoch", Value::Time(layout.epoch())),
+        ("expires_at", Value::Time(layout.expires_at())),
+        ("ids_per_second", layout.ids_per_second().map(Value::Float).into()),
+        ("max_id", Value::Big(layout.max_id().into())),
+        ("fits_js_number", Value::Flag(layout.max_id() <= MAX_SAFE_INTEGER)),
+        ("outgrows_js_number_at", outgrows_js_number_at(layout).map(Value::Time).into()),
+    ]
+}
+
+/// The start of the first tick in which some ID is above 2^53 - 1.
+fn outgrows_js_number_at(layout: &Layout) -> Option<Time> {
+    let time = layout.time_field();
+    let other_bits = layout.max_id() & !(time.max() << time.shift);
+    match other_bits > MAX_SAFE_INTEGER {
+        true => Some(layout.epoch()),
+        false => layout.decode(MAX_SAFE_INTEGER + 1).ok(),
+    }
+}
+
+/// One letter for each field: its initial, unless an earlier field has that.
+fn marks(layout: &Layout) -> Vec<char> {
+    layout.fields().iter().fold(Vec::new(), |mut marks, field| {
+        let mut choices = field.name.chars().chain('A'..='Z').chain('a'..='z').chain('!'..='~');
+        marks.extend(choices.find(|mark| *mark != '0' && !marks.contains(mark)));
+        marks
+    })
+}
+
+fn diagram(layout: &Layout) -> String {
+    let unused = "0".repeat(layout.max_id().leading_zeros() as usize);
+    let fields =
+        layout.fields().iter().zip(marks(layout)).map(|(field, mark)| mark.to_string().repeat(field.bits as usize));
+    let runs: Vec<_> = [unused].into_iter().chain(fields).filter(|run| !run.is_empty()).collect();
+    let bits = runs.join(" ");
+    format!("63{:>width$}\n{bits}", 0, width = bits.len() - 2)
+}
+
+fn field_rows(layout: &Layout) -> Vec<[String; 4]> {
+    let rows = layout.fields().iter().zip(marks(layout)).map(|(field, mark)| {
+        let labels: String = field.labels.iter().map(|(label, value)| format!("  {label}={value}")).collect();
+        let bits = format!("{}-{} ({})", field.shift + field.bits - 1, field.shift, field.bits);
+        [mark.into(), field.name.clone(), bits, format!("0 to {}{labels}", grouped(field.max()))]
+    });
+    [["", "FIELD", "BITS", "VALUES"].map(String::from)].into_iter().chain(rows).collect()
+}
+
+fn summary(layout: &Layout, zone: &Zone, now: Time) -> [(&'static str, String); 6] {
+    let (epoch, last) = (layout.epoch(), layout.expires_at());
+    let years = |from: Time| (last - from).0 as f64 / YEAR_US;
+    let left = if last < now { "it has ended".into() } else { format!("{:.1} left", years(now.max(epoch))) };
+    let generators = 1 << layout.user_fields().map(|field| field.bits).sum::<u32>();
+    let capacity = match layout.ids_per_second() {
+        Some(rate) if rate >= 100.0 => format!("{} IDs a second for each generator", grouped(rate as u64)),
+        Some(rate) => format!("{rate} IDs a second for each generator"),
+        None => "none: without a sequence field, it only decodes".into(),
+    };
+    let javascript = match outgrows_js_number_at(layout) {
+        None => "every ID fits a number".into(),
+        Some(time) if time <= now.max(epoch) => "IDs don't fit a number: use a bigint or a string".into(),
+        Some(time) => format!("IDs fit a number only until {}", zone.show(time)),
+    };
+    [
+        ("tick", layout.tick().to_string()),
+        ("epoch", zone.show(epoch).to_string()),
+        ("last tick", format!("{} ({:.1} years in all; {left})", zone.show(last), years(epoch))),
+        ("capacity", capacity),
+        ("generators", format!("{}, one for each set of field values", grouped(generators))),
+        ("JavaScript", javascript),
+    ]
+}
+
+fn grouped(number: u64) -> String {
+    match number {
+        0..1_000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1_000), number % 1_000),
+    }
+}

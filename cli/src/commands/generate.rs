@@ -1,0 +1,227 @@
+//! `snowmint generate`
+
+use crate::decoder::{encoding_named, layout_or};
+use crate::failure::{Failure, Outcome};
+use crate::output::Output;
+use snowmint_core::issuing::Options;
+use snowmint_core::{IdText, Input, Layout, Named, Quoted, Result, Uuid, Value, uuids};
+use snowmint_native::{Issuer, Poll, clock::now, legacy_origin, minter};
+use std::ffi::OsString;
+
+/// The most IDs to claim at once. A claim that a closed pipe cuts short is wasted.
+const LONGEST_RUN: u64 = 4_096;
+const SNOWFLAKE: &str = "Snowflake IDs";
+const OTHERS: &str = "UUIDs and ObjectIds";
+
+#[derive(clap::Args)]
+pub struct Generate {
+    /// A layout (a preset or a spec), "snowflake" with --layout, "objectid", or "uuid1" to "uuid8"
+    kind: String,
+    /// How many to make
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
+    count: u64,
+
+    /// The layout, when KIND is "snowflake"
+    #[arg(long, help_heading = SNOWFLAKE)]
+    layout: Option<String>,
+    /// A field's value or label; give one for each field but time and sequence
+    #[arg(long, value_name = "NAME=VALUE", help_heading = SNOWFLAKE)]
+    field: Vec<String>,
+    /// decimal, hex, crockford32, base62 or base32-sortable [default: decimal]
+    #[arg(long, help_heading = SNOWFLAKE)]
+    encoding: Option<String>,
+    /// How far the clock may step back before that is an error [default: 10000]
+    #[arg(long, value_name = "MS", allow_negative_numbers = true, help_heading = SNOWFLAKE)]
+    max_rollback_ms: Option<String>,
+    /// How far ahead of the clock to run rather than wait [default: 0]
+    #[arg(long, value_name = "MS", allow_negative_numbers = true, help_heading = SNOWFLAKE)]
+    borrow_ms: Option<String>,
+    /// Where a new tick's sequence starts: random or zero [default: random]
+    #[arg(long, value_name = "START", help_heading = SNOWFLAKE)]
+    sequence_start: Option<String>,
+    /// host, or process if nothing else uses these field values [default: host]
+    #[arg(long, help_heading = SNOWFLAKE)]
+    state: Option<String>,
+    /// Keep host state under this absolute path [default: SNOWMINT_STATE_DIR, or the account's]
+    #[arg(long, value_name = "FOLDER", value_hint = clap::ValueHint::DirPath, help_heading = SNOWFLAKE)]
+    state_dir: Option<String>,
+
+    /// uuid1, uuid2, uuid6: 12 hex digits [default: random]
+    #[arg(long, help_heading = OTHERS)]
+    node: Option<String>,
+    /// uuid2: person, group, org or a number
+    #[arg(long, help_heading = OTHERS)]
+    domain: Option<String>,
+    /// uuid2: the user or group ID
+    #[arg(long, value_name = "NUMBER", help_heading = OTHERS)]
+    local_id: Option<String>,
+    /// uuid3, uuid5: dns, url, oid, x500 or a UUID; uuid3 with "none" is Java's nameUUIDFromBytes
+    #[arg(long, help_heading = OTHERS)]
+    namespace: Option<String>,
+    /// uuid3, uuid5: the name to hash
+    #[arg(long, help_heading = OTHERS)]
+    name: Option<OsString>,
+    /// uuid7: the time to put in it [default: now]
+    #[arg(long, help_heading = OTHERS)]
+    time: Option<String>,
+    /// uuid8: 32 hex digits
+    #[arg(long, value_name = "HEX", help_heading = OTHERS)]
+    data: Option<String>,
+    /// objectid: the older form, with a machine and a process in it
+    #[arg(long, help_heading = OTHERS)]
+    legacy: bool,
+}
+
+impl Generate {
+    pub fn run(self, output: &mut Output) -> Outcome {
+        let node = input(&self.node);
+        match self.kind.to_ascii_lowercase().as_str() {
+            "objectid" => {
+                self.check_flags(&[], &["legacy"])?;
+                let origin = self.legacy.then(legacy_origin).transpose()?;
+                (0..self.count).try_for_each(|_| {
+                    let id = minter().object_id(now(), origin)?;
+                    write_id(id.format(&mut [0; 32]), output)
+                })
+            }
+            "uuid" => Err(Failure::usage("say which version: uuid4 is random, and uuid7 sorts by time")),
+            "uuid1" => self.uuids(&[], &["node"], output, || minter().uuid1(now(), &node)),
+            "uuid2" => self.uuids(&["domain", "local-id"], &["node"], output, || {
+                minter().uuid2(now(), &input(&self.domain), &input(&self.local_id), &node)
+            }),
+            "uuid3" => self.one_uuid(&["namespace", "name"], output, || {
+                uuids::v3(&input(&self.namespace.clone().filter(|namespace| namespace != "none")), &self.name())
+            }),
+            "uuid4" => self.uuids(&[], &[], output, || minter().uuid4()),
+            "uuid5" => {
+                self.one_uuid(&["namespace", "name"], output, || uuids::v5(&input(&self.namespace), &self.name()))
+            }
+            "uuid6" => self.uuids(&[], &["node"], output, || minter().uuid6(now(), &node)),
+            "uuid7" => {
+                let time = self.time.as_deref().map(|time| output.zone.read(time)).transpose()?;
+                self.uuids(&[], &["time"], output, || match time {
+                    Some(time) => minter().uuid7_at(time),
+                    None => minter().uuid7(now()),
+                })
+            }
+            "uuid8" => self.one_uuid(&["data"], output, || uuids::v8(&input(&self.data))),
+            "snowflake" => {
+                self.snowflakes(&["layout"], output, || Ok(Layout::parse(self.layout.as_deref().unwrap_or_default())?))
+            }
+            _ => self.snowflakes(&[], output, || layout_or(&self.kind, "objectid and uuid1 to uuid8")),
+        }
+    }
+
+    /// A flag that did nothing would leave its user believing that it had.
+    fn check_flags(&self, required: &[&str], optional: &[&str]) -> Outcome {
+        let flags = [
+            ("layout", self.layout.is_some()),
+            ("field", !self.field.is_empty()),
+            ("encoding", self.encoding.is_some()),
+            ("max-rollback-ms", self.max_rollback_ms.is_some()),
+            ("borrow-ms", self.borrow_ms.is_some()),
+            ("sequence-start", self.sequence_start.is_some()),
+            ("state", self.state.is_some()),
+            ("state-dir", self.state_dir.is_some()),
+            ("node", self.node.is_some()),
+            ("domain", self.domain.is_some()),
+            ("local-id", self.local_id.is_some()),
+            ("namespace", self.namespace.is_some()),
+            ("name", self.name.is_some()),
+            ("time", self.time.is_some()),
+            ("data", self.data.is_some()),
+            ("legacy", self.legacy),
+        ];
+        let kind = Quoted(&self.kind);
+        flags.into_iter().try_for_each(|(flag, given)| match (given, required.contains(&flag)) {
+            (false, true) => Err(Failure::usage(format!("{kind} needs --{flag}"))),
+            (true, false) if !optional.contains(&flag) => {
+                Err(Failure::usage(format!("--{flag} has no use with {kind}: drop it")))
+            }
+            _ => Ok(()),
+        })
+    }
+
+    fn name(&self) -> Input<'_> {
+        self.name.as_ref().map_or(Input::Nothing, |name| Input::Bytes(name.as_encoded_bytes().into()))
+    }
+
+    fn uuids(
+        &self,
+        required: &[&str],
+        optional: &[&str],
+        output: &mut Output,
+        make: impl Fn() -> Result<Uuid>,
+    ) -> Outcome {
+        self.check_flags(required, optional)?;
+        (0..self.count).try_for_each(|_| write_id(make()?.hyphenated().encode_lower(&mut [0; 36]), output))
+    }
+
+    fn one_uuid(&self, required: &[&str], output: &mut Output, make: impl Fn() -> Result<Uuid>) -> Outcome {
+        if self.count > 1 {
+            let kind = &self.kind;
+            return Err(Failure::usage(format!("{kind} gives the same UUID for the same arguments: drop -n")));
+        }
+        self.uuids(required, &[], output, make)
+    }
+
+    fn snowflakes(&self, required: &[&str], output: &mut Output, layout: impl Fn() -> Outcome<Layout>) -> Outcome {
+        let optional = ["field", "encoding", "max-rollback-ms", "borrow-ms", "sequence-start", "state", "state-dir"];
+        self.check_flags(required, &optional)?;
+        let (layout, encoding) = (layout()?, encoding_named(self.encoding.as_deref())?);
+        let issuer = Issuer::new(&layout, &self.options()?)?;
+        let bits = self.field_bits(&layout)?;
+        let (mut left, mut text) = (self.count, IdText::default());
+        while left > 0 {
+            match issuer.poll(bits, left.min(LONGEST_RUN) as usize)? {
+                Poll::Ready(run) => {
+                    run.ids().try_for_each(|id| write_id(encoding.format(id, &mut text), output))?;
+                    left -= run.count as u64;
+                }
+                Poll::Blocked(obstacle) => {
+                    // A tick may be a day long.
+                    output.flush()?;
+                    issuer.overcome(obstacle)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn options(&self) -> Result<Options> {
+        let options = [
+            ("max_rollback_ms", &self.max_rollback_ms),
+            ("borrow_ms", &self.borrow_ms),
+            ("sequence_start", &self.sequence_start),
+            ("state", &self.state),
+            ("state_dir", &self.state_dir),
+        ];
+        Options::parse(&options.map(|(name, value)| (name.into(), input(value))))
+    }
+
+    fn field_bits(&self, layout: &Layout) -> Outcome<u64> {
+        let mut values: Vec<Named> = Vec::new();
+        for field in &self.field {
+            let (name, value) = field.split_once('=').ok_or_else(|| {
+                Failure::usage(format!("--field is {}, but must be NAME=VALUE, as in worker=1", Quoted(field)))
+            })?;
+            if values.iter().any(|(earlier, _)| earlier == name) {
+                return Err(Failure::usage(format!("--field gives {} twice: keep one", Quoted(name))));
+            }
+            values.push((name.into(), value.into()));
+        }
+        layout.generator_bits(None, &values).map_err(|error| {
+            let flags: Vec<_> = layout.user_fields().map(|field| format!("--field {}=VALUE", field.name)).collect();
+            let advice = format!("This layout needs: {}", flags.join(" "));
+            Failure::from(error).followed_by(if values.len() < flags.len() { &advice } else { "" })
+        })
+    }
+}
+
+fn input(flag: &Option<String>) -> Input<'_> {
+    flag.as_deref().map_or(Input::Nothing, Input::from)
+}
+
+fn write_id(id: &str, output: &mut Output) -> Outcome {
+    if output.json { output.value(&Value::map([("id", id.into())])) } else { output.line(id) }
+}

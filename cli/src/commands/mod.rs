@@ -1,0 +1,47 @@
+//! One module for each subcommand.
+
+mod bounds;
+mod completions;
+mod decode;
+mod explain;
+mod generate;
+mod identify;
+mod layouts;
+mod state;
+
+use crate::{failure::Outcome, output::Output};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Make IDs
+    Generate(Box<generate::Generate>),
+    /// Read the time and fields of IDs whose layout you know, or of a CSV column
+    Decode(decode::Decode),
+    /// Say what an ID, a link or a timestamp could be
+    Identify(identify::Identify),
+    /// List the preset layouts
+    Layouts,
+    /// Show a layout's bits, capacity and last date
+    Explain(explain::Explain),
+    /// Turn a range of times into a range of IDs
+    Bounds(bounds::Bounds),
+    /// Show this host's record of issued IDs, or reset it
+    State(state::State),
+    /// Write a completion script for a shell
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub fn run(self, output: &mut Output) -> Outcome {
+        match self {
+            Self::Generate(command) => command.run(output),
+            Self::Decode(command) => command.run(output),
+            Self::Identify(command) => command.run(output),
+            Self::Layouts => layouts::run(output),
+            Self::Explain(command) => command.run(output),
+            Self::Bounds(command) => command.run(output),
+            Self::State(command) => command.run(output),
+            Self::Completions(command) => command.run(output),
+        }
+    }
+}

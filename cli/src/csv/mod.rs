@@ -1,0 +1,102 @@
+//! `decode --csv`: writes a table back, row by row, with what each ID says added.
+
+mod header;
+mod rows;
+
+use crate::failure::{Failure, Outcome};
+use crate::source::{self, MAX_LINE, STDIN};
+use crate::{decoder::Decoder, output::Output, stdio::Blocking};
+use header::Header;
+use rows::{Row, Rows};
+use snowmint_core::{Quoted, Value};
+use std::io::{self, BufReader, Read};
+use std::{fs::File, path::Path};
+
+/// How databases and R write an empty cell. None is an ID in any encoding.
+const NULLS: [&str; 5] = ["", "NULL", "null", "\\N", "NA"];
+
+pub fn decode(path: &Path, column: &str, prefix: &str, decoder: &Decoder, output: &mut Output) -> Outcome {
+    let name = if path == "-" { STDIN.into() } else { Quoted(&path.to_string_lossy()).to_string() };
+    let unreadable = |cause| Failure::reading(&name, cause);
+    let (bytes, size) = open(path).map_err(unreadable)?;
+    let (mut text, marked) = source::as_text(output.progress(size).wrap_read(bytes)).map_err(unreadable)?;
+
+    // Twice the limit, so that a first row which is too long is seen to be.
+    let mut start = Vec::new();
+    text.by_ref().take(2 * MAX_LINE as u64).read_to_end(&mut start).map_err(unreadable)?;
+    let header = Header::find(&start, &name, column, |text| decoder.cells(text, &mut Vec::new()).is_ok())?;
+    let added: Vec<_> = decoder.columns().iter().map(|name| format!("{prefix}{name}")).collect();
+    header.check_room_for(&added)?;
+
+    // Without the mark, Excel would read UTF-8 as the local code page.
+    if marked {
+        output.bytes("\u{feff}".as_bytes())?;
+    }
+    let mut rows = Rows::new(BufReader::with_capacity(1 << 16, start.chain(text)), &name, header.delimiter);
+    let (mut row, mut cells, mut addition) = (Row::default(), Vec::new(), String::new());
+    while rows.read(&mut row)? {
+        addition.clear();
+        if row.line >= header.line && row.width() > 0 {
+            cells.clear();
+            if row.line == header.line {
+                cells.extend(added.iter().cloned().map(Value::Text));
+            } else if let Err(failure) = read_id(&row, &header, decoder, &mut cells) {
+                output.report(&failure.at_line(row.line));
+            }
+            cells.resize(added.len(), Value::Nothing);
+            let delimiter = char::from(header.delimiter);
+            addition.extend((row.width()..header.names.len()).map(|_| delimiter));
+            for cell in &cells {
+                addition.push(delimiter);
+                let start = addition.len();
+                decoder.write_cell(cell, &output.zone, &mut addition);
+                quote_if_needed(&mut addition, start, header.delimiter);
+            }
+        }
+        // Cells beyond the header's go last, so that the added ones stay under their names.
+        let (named, surplus) = row.split(header.names.len());
+        [named, addition.as_bytes(), surplus, row.ending.as_bytes()].iter().try_for_each(|part| output.bytes(part))?;
+    }
+    Ok(())
+}
+
+fn open(path: &Path) -> io::Result<(Box<dyn Read>, Option<u64>)> {
+    if path == "-" {
+        return Ok((Box::new(Blocking(io::stdin())), None));
+    }
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
+}
+
+fn read_id(row: &Row, header: &Header, decoder: &Decoder, cells: &mut Vec<Value>) -> Outcome {
+    // A delimiter that wasn't quoted moves other numbers into the ID's place, and most numbers decode.
+    let (width, expected) = (row.width(), header.names.len());
+    if (expected..width).any(|index| !row.cell(index).trim_ascii().is_empty()) {
+        return Err(Failure::input(format!(
+            "the row has {width} cells and the header {expected}, so its ID may be in another column: quote any cell \
+             that holds the delimiter, or name every column"
+        )));
+    }
+    let cell = String::from_utf8_lossy(row.cell(header.column));
+    match unwrapped(&cell) {
+        empty if NULLS.contains(&empty) => Ok(()),
+        id => Ok(decoder.cells(id, cells)?),
+    }
+}
+
+/// Drops the space around a cell, and what people add to keep a spreadsheet from rounding it: `="123"` or `'123`.
+pub fn unwrapped(cell: &str) -> &str {
+    let cell = cell.trim();
+    let quoted = cell.strip_prefix('=').unwrap_or(cell).strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let marked = || cell.strip_prefix('\'').map(|rest| rest.strip_suffix('\'').unwrap_or(rest));
+    quoted.or_else(marked).map_or(cell, str::trim)
+}
+
+/// Quotes the cell that begins at `start` and ends `text`.
+fn quote_if_needed(text: &mut String, start: usize, delimiter: u8) {
+    if text.as_bytes()[start..].iter().any(|byte| *byte == delimiter || matches!(byte, b'"' | b'\r' | b'\n')) {
+        let cell = text.split_off(start);
+        text.extend(["\"", &cell.replace('"', "\"\""), "\""]);
+    }
+}

@@ -1,0 +1,112 @@
+//! Everything that the command writes, and its exit status.
+
+use crate::failure::{Blame, Failure, Outcome};
+use crate::{json::Json, stdio::Blocking, zone::Zone};
+use indicatif::{ProgressBar, ProgressStyle};
+use snowmint_core::Value;
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+
+pub struct Output {
+    pub json: bool,
+    pub zone: Zone,
+    stdout: BufWriter<Blocking<Stdout>>,
+    on_terminal: bool,
+    progress: ProgressBar,
+    status: u8,
+}
+
+impl Output {
+    pub fn new() -> Self {
+        Self {
+            json: false,
+            zone: Zone::default(),
+            stdout: BufWriter::with_capacity(1 << 16, Blocking(io::stdout())),
+            on_terminal: io::stdout().is_terminal(),
+            progress: ProgressBar::hidden(),
+            status: 0,
+        }
+    }
+
+    /// Writes bytes as they are, unless to a terminal, which they could steer.
+    pub fn bytes(&mut self, bytes: &[u8]) -> Outcome {
+        let written = if self.on_terminal {
+            let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n");
+            self.stdout.write_all(printable(&text, &['\n', '\t']).as_bytes())
+        } else {
+            self.stdout.write_all(bytes)
+        };
+        written.map_err(Failure::writing)
+    }
+
+    pub fn line(&mut self, text: &str) -> Outcome {
+        self.bytes(text.as_bytes())?;
+        self.bytes(b"\n")
+    }
+
+    /// Writes one line of JSON.
+    pub fn value(&mut self, value: &Value) -> Outcome {
+        let text = serde_json::to_string(&Json(value, &self.zone)).map_err(|cause| Failure::writing(cause.into()))?;
+        self.line(&text)
+    }
+
+    /// Writes rows with their columns lined up.
+    pub fn table<const N: usize>(&mut self, rows: &[[String; N]]) -> Outcome {
+        let widths: [usize; N] =
+            std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+        rows.iter().try_for_each(|row| {
+            let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+            self.line(printable(&cells.join("  "), &[]).trim_end())
+        })
+    }
+
+    pub fn flush(&mut self) -> Outcome {
+        self.stdout.flush().map_err(Failure::writing)
+    }
+
+    /// A bar that counts bytes. It is hidden unless a person is watching, with no output scrolling through it.
+    pub fn progress(&mut self, total: Option<u64>) -> ProgressBar {
+        if io::stderr().is_terminal() && !self.on_terminal {
+            let (bar, template) = match total {
+                Some(total) => (ProgressBar::new(total), "{wide_bar} {bytes} of {total_bytes}, {eta} left"),
+                None => (ProgressBar::no_length(), "{spinner} {bytes} read"),
+            };
+            self.progress = bar.with_style(ProgressStyle::with_template(template).expect("the templates are fixed"));
+        }
+        self.progress.clone()
+    }
+
+    /// Writes to standard error, after the output so far where both are on screen.
+    pub fn tell(&mut self, text: &str) {
+        if self.on_terminal {
+            // A failure here comes back at the last flush.
+            let _ = self.stdout.flush();
+        }
+        // With standard error gone there is nowhere left to complain, and the exit status still tells.
+        let _ = self.progress.suspend(|| Blocking(io::stderr()).write_all(printable(text, &['\n']).as_bytes()));
+    }
+
+    /// Reports a failure that the command carries on after. The exit status will be 1.
+    pub fn report(&mut self, failure: &Failure) {
+        let Failure { message, code, advice, .. } = failure;
+        let advice = if advice.is_empty() { String::new() } else { format!("\n{advice}\n") };
+        self.tell(&format!("snowmint: {} [{code}]\n{advice}", printable(message, &[])));
+        self.status = 1;
+    }
+
+    pub fn finish(mut self, outcome: Outcome) -> u8 {
+        std::mem::replace(&mut self.progress, ProgressBar::hidden()).finish_and_clear();
+        let flushed = self.flush();
+        match outcome.and(flushed) {
+            Err(failure) if failure.blame != Blame::Nobody => {
+                self.report(&failure);
+                if failure.blame == Blame::Usage { 2 } else { 1 }
+            }
+            _ => self.status,
+        }
+    }
+}
+
+/// `text` with no control characters but those `allowed`.
+pub fn printable(text: &str, allowed: &[char]) -> String {
+    text.replace(|c: char| c.is_control() && !allowed.contains(&c), "\u{fffd}")
+}

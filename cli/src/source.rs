@@ -1,0 +1,64 @@
+//! Where input comes from: arguments, a file, or standard input.
+
+use crate::failure::{Failure, Outcome};
+use crate::{output::Output, stdio::Blocking};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
+
+/// The most bytes in a line or a CSV row, which is what bounds memory.
+pub const MAX_LINE: usize = 1 << 20;
+pub const STDIN: &str = "standard input";
+
+/// Turns UTF-16 into UTF-8, and passes all other bytes through. Also says whether there was a byte order mark.
+pub fn as_text(mut bytes: impl Read) -> io::Result<(impl Read, bool)> {
+    let mut start = Vec::new();
+    bytes.by_ref().take(3).read_to_end(&mut start)?;
+    let marked = encoding_rs::Encoding::for_bom(&start).is_some();
+    let bytes = io::Cursor::new(start).chain(bytes);
+    Ok((DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes), marked))
+}
+
+/// Calls `each` with every argument or, if there are none, with every line of standard input that isn't blank.
+/// `each` also gets the line's number.
+pub fn each_item(
+    arguments: &[String],
+    output: &mut Output,
+    mut each: impl FnMut(&str, Option<u64>, &mut Output) -> Outcome,
+) -> Outcome {
+    if !arguments.is_empty() && arguments != ["-"] {
+        return arguments.iter().try_for_each(|argument| each(argument, None, output));
+    }
+    if io::stdin().is_terminal() {
+        output.tell("Paste one a line. Ctrl-C ends.\n");
+    }
+    let unreadable = |cause| Failure::reading(STDIN, cause);
+    let mut lines = BufReader::with_capacity(1 << 16, as_text(Blocking(io::stdin())).map_err(unreadable)?.0);
+    let mut line = Vec::new();
+    for number in 1.. {
+        // The next read may wait, as after `tail -f`, and answers shouldn't wait with it.
+        if !lines.buffer().contains(&b'\n') {
+            output.flush()?;
+        }
+        line.clear();
+        if lines.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
+            break;
+        }
+        if line.len() > MAX_LINE {
+            let message = format!("it is longer than the limit of {MAX_LINE} bytes: give one ID a line");
+            return Err(Failure::input(message).at_line(number));
+        }
+        let text = String::from_utf8_lossy(&line);
+        if !text.trim().is_empty() {
+            each(text.trim(), Some(number), output)?;
+        }
+    }
+    Ok(())
+}
+
+/// Names the line, if the item came from one.
+pub fn located(failure: Failure, line: Option<u64>) -> Failure {
+    match line {
+        Some(line) => failure.at_line(line),
+        None => failure,
+    }
+}
