@@ -1,0 +1,126 @@
+"""`decode` without a CSV file, `identify`, `layouts`, `explain` and `bounds`."""
+
+import pytest
+
+ID = "175928847299117063"
+DECODE = ["decode", "--layout", "discord"]
+
+
+def test_decoding_for_people_and_for_programs(snowmint):
+    line = f"{ID}  unix_ms=1462015105796  time=2016-04-30T11:18:25.796Z  worker=1  process=0  sequence=7"
+    assert snowmint(*DECODE, ID).lines == [line]
+    assert snowmint("--json", *DECODE, ID).values == [
+        {
+            "id": ID,
+            "unix_ms": 1462015105796,
+            "time": "2016-04-30T11:18:25.796Z",
+            "fields": {"worker": 1, "process": 0, "sequence": 7},
+            "labels": {},
+        }
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_bad_line_is_named_and_keeps_its_place(snowmint, encoding):
+    done = snowmint(*DECODE, "--json", stdin=f" {ID}\r\n\r\n1.2E+18\r\n{ID}".encode(encoding), status=1)
+    assert [value.get("id") or value["error"] for value in done.values] == [ID, "invalid_id", ID]
+    assert done.errors.startswith("snowmint: line 3: ")
+    assert "spreadsheet" in done.errors
+
+
+@pytest.mark.parametrize("bad", ["", "-1", "12ab", 2**64])
+def test_a_bad_argument_is_bad_data(snowmint, bad):
+    assert snowmint(*DECODE, bad, status=1).errors.endswith("[invalid_id]\n")
+
+
+def test_object_ids_are_unsigned(snowmint):
+    assert "2038-01-19T03:14:08.000Z" in snowmint("decode", "--layout", "objectid", "8" + "0" * 23).text
+
+
+def test_a_time_after_the_year_9999_is_still_shown(snowmint):
+    [decoded] = snowmint("decode", "--layout", "business", 2**63 - 1, "--json", "--tz", "Asia/Tokyo").values
+    assert decoded["unix_ms"] == (2**38 - 1) * 1000
+    assert decoded["time"].startswith("+10680-")
+
+
+@pytest.mark.parametrize(
+    ("flags", "time"),
+    [
+        ([], "11:18:25.796Z"),
+        (["--tz", "Asia/Shanghai"], "19:18:25.796+08:00"),
+        (["--tz", "-03:30"], "07:48:25.796-03:30"),
+        (["--tz", "local"], "07:18:25.796-04:00"),
+    ],
+)
+def test_only_the_flag_sets_the_zone(snowmint, flags, time):
+    [decoded] = snowmint(*DECODE, ID, "--json", *flags, env={"TZ": "America/New_York"}).values
+    assert decoded["time"] == f"2016-04-30T{time}"
+
+
+@pytest.mark.parametrize("zone", ["Mars/Olympus", "UTC+8", "+99:00", ""])
+def test_an_unknown_zone_is_refused(snowmint, zone):
+    assert "--tz is" in snowmint(*DECODE, ID, "--tz", zone, status=2).errors
+
+
+def test_a_guess_never_looks_certain(snowmint):
+    guessed = snowmint("identify", ID).text
+    assert "guesses" in guessed
+    assert "certain" not in guessed
+    settled = snowmint("identify", "https://x.com/a/status/1785223470585921538").text
+    assert "certain" in settled
+    assert "guess" not in settled
+
+
+def test_identify_answers_every_line_and_fails_if_one_is_unknown(snowmint):
+    done = snowmint("identify", "--json", stdin="1499074940\nhello\n", status=1)
+    seconds, unknown = done.values
+    assert (seconds["readings"][0]["unit"], unknown) == ("s", {"input": "hello", "readings": []})
+    assert done.errors.startswith('snowmint: line 2: "hello"')
+
+
+def test_every_listed_layout_can_be_explained(snowmint):
+    layouts = snowmint("layouts", "--json").values
+    assert [line.split()[0] for line in snowmint("layouts").lines[1:]] == [layout["name"] for layout in layouts]
+    for layout in layouts:
+        assert len(snowmint("explain", layout["name"]).lines[3].replace(" ", "")) == 64
+        assert snowmint("explain", layout["spec"], "--json").values[0].items() <= layout.items()
+
+
+def test_explain_gives_bits_capacity_and_the_last_date(snowmint):
+    text = snowmint("explain", "time:41,machine:10,sequence:12;tick=1ms;epoch=1597075200000ms").text
+    for fact in [f"0 {'t' * 41} {'m' * 10} {'s' * 12}", "4,096,000 IDs a second", "2090-04-17T07:47:35.551Z"]:
+        assert fact in text
+
+
+@pytest.mark.parametrize(
+    ("layout", "until"),
+    [("js53", None), ("standard", "2026-01-25T20:31:23.648Z"), ("seata", "2020-05-02T16:00:00.000Z")],
+)
+def test_explain_says_when_ids_outgrow_a_javascript_number(snowmint, layout, until):
+    [facts] = snowmint("explain", layout, "--json").values
+    assert (facts["fits_js_number"], facts["outgrows_js_number_at"]) == (until is None, until)
+
+
+@pytest.mark.parametrize(
+    ("layout", "low", "high"),
+    [
+        ("classic", str(1000 << 22), str(2000 << 22)),
+        ("objectid", "00000001" + "0" * 16, "00000002" + "0" * 16),
+        ("uuid7", "00000000-03e8-7000-8000-000000000000", "00000000-07d0-7000-8000-000000000000"),
+    ],
+)
+def test_bounds(snowmint, layout, low, high):
+    [bounds] = snowmint("bounds", "--layout", layout, "1s", "2000ms", "--json").values
+    assert (bounds["low"], bounds["high"]) == (low, high)
+
+
+def test_a_bare_date_starts_at_midnight_in_the_zone(snowmint):
+    [bounds] = snowmint(
+        "bounds", "--layout", "classic", "2026-03-08", "2026-03-09", "--tz=America/New_York", "--json"
+    ).values
+    assert (bounds["start"], bounds["end"]) == ("2026-03-08T00:00:00.000-05:00", "2026-03-09T00:00:00.000-04:00")
+
+
+@pytest.mark.parametrize(("start", "said"), [("1700000000", "no unit"), ("2030-01-01", "swap")])
+def test_bounds_refuses_unclear_times(snowmint, start, said):
+    assert said in snowmint("bounds", "--layout", "discord", start, "2026-01-01", status=2).errors
