@@ -77,6 +77,12 @@ pub fn optional<'a>(value: Option<&'a Bound<'_, PyAny>>) -> PyResult<Input<'a>> 
     value.map_or(Ok(Input::Nothing), input)
 }
 
+/// Reads an option that is off unless given.
+#[inline]
+pub fn flag(value: Option<&Bound<'_, PyAny>>, option: &str) -> Result<bool> {
+    value.map_or(Ok(false), |value| Ok(input(value)?.flag(option)?))
+}
+
 /// As [`input`], for a value that does not outlive the call.
 pub fn owned_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
     Ok(input(value)?.into_owned())

@@ -1,6 +1,6 @@
 //! Layouts, decoded IDs and encodings.
 
-use crate::convert::{Result, datetime, field_values, input};
+use crate::convert::{Result, datetime, field_values, flag, input};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyString, PyType};
 use snowmint_core::{self as core, Encoding, IdText, Time};
@@ -49,9 +49,9 @@ impl Layout {
     }
 
     /// The time of an ID in Unix milliseconds.
-    #[pyo3(signature = (id, *, allow_rounded = false))]
-    fn unix_ms(&self, id: &Bound<'_, PyAny>, allow_rounded: bool) -> Result<i64> {
-        Ok(self.inner.time_of(&input(id)?, allow_rounded)?.unix_ms())
+    #[pyo3(signature = (id, *, allow_rounded = None), text_signature = "($self, id, *, allow_rounded=False)")]
+    fn unix_ms(&self, id: &Bound<'_, PyAny>, allow_rounded: Option<&Bound<'_, PyAny>>) -> Result<i64> {
+        Ok(self.inner.time_of(&input(id)?, flag(allow_rounded, "allow_rounded")?)?.unix_ms())
     }
 
     /// The ID with this time, floored to the tick, and these values. Nothing makes it unique.

@@ -1,6 +1,6 @@
 //! MongoDB ObjectIds.
 
-use crate::convert::{Result, input, result};
+use crate::convert::{Result, flag, input, result};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use snowmint_core::ObjectId;
@@ -8,18 +8,21 @@ use snowmint_native::{clock, legacy_origin, minter};
 
 /// A MongoDB ObjectId as 24 hex digits.
 #[pyfunction]
-#[pyo3(signature = (*, legacy = false))]
-pub fn object_id(py: Python<'_>, legacy: bool) -> Result<Bound<'_, PyString>> {
-    let origin = legacy.then(legacy_origin).transpose()?;
+#[pyo3(signature = (*, legacy = None), text_signature = "(*, legacy=False)")]
+pub fn object_id<'py>(py: Python<'py>, legacy: Option<&Bound<'py, PyAny>>) -> Result<Bound<'py, PyString>> {
+    let origin = flag(legacy, "legacy")?.then(legacy_origin).transpose()?;
     let id = minter().object_id(clock::now(), origin)?;
     Ok(PyString::new(py, id.format(&mut [0; 32])))
 }
 
 /// Reads an ObjectId's time and, with `legacy`, its machine, process and counter.
 #[pyfunction]
-#[pyo3(signature = (value, *, legacy = false))]
-pub fn decode_object_id<'py>(value: &Bound<'py, PyAny>, legacy: bool) -> Result<Bound<'py, PyAny>> {
-    result(value.py(), "DecodedObjectId", ObjectId::from_input(&input(value)?)?.describe(legacy))
+#[pyo3(signature = (value, *, legacy = None), text_signature = "(value, *, legacy=False)")]
+pub fn decode_object_id<'py>(
+    value: &Bound<'py, PyAny>,
+    legacy: Option<&Bound<'py, PyAny>>,
+) -> Result<Bound<'py, PyAny>> {
+    result(value.py(), "DecodedObjectId", ObjectId::from_input(&input(value)?)?.describe(flag(legacy, "legacy")?))
 }
 
 /// `(low, high)` such that `low <= id < high` for the ObjectIds with `start <= time < end`.

@@ -28,6 +28,10 @@ pub enum Code {
     SequenceExhausted,
     /// The record of issued IDs can't be used.
     StateUnavailable,
+    /// No worker could be leased in time.
+    LeaseUnavailable,
+    /// The store of a segment can't be used.
+    StoreUnavailable,
 }
 
 impl Code {
@@ -44,6 +48,8 @@ impl Code {
             Self::LayoutExpired => "layout_expired",
             Self::SequenceExhausted => "sequence_exhausted",
             Self::StateUnavailable => "state_unavailable",
+            Self::LeaseUnavailable => "lease_unavailable",
+            Self::StoreUnavailable => "store_unavailable",
         }
     }
 

@@ -1,7 +1,8 @@
 //! Makes the UUIDs and ObjectIds that need a clock, randomness, or a memory of the last one.
 
 use crate::uuids::GREGORIAN_OFFSET;
-use crate::{Input, ObjectId, Result, Time, error};
+use crate::{Error, Input, ObjectId, Result, Time, error};
+use std::collections::BTreeMap;
 use uuid::{Builder, Uuid};
 
 /// Fills a buffer from a cryptographic source.
@@ -18,6 +19,8 @@ pub struct Minter {
     pool: Vec<[u8; 16]>,
     /// The last time used by versions 1 and 6, in 100 ns steps.
     gregorian: u64,
+    /// All that tells apart two processes that were given the same node.
+    clock_seq: Option<u16>,
     /// Version 7's last millisecond and counter, as one number: for the clock, and for times that callers give.
     v7: u128,
     v7_given: u128,
@@ -30,21 +33,30 @@ pub struct Minter {
 struct Dce {
     stretch: u64,
     node: Option<u64>,
-    /// In order of (local ID and domain, node): the first clock sequence, and how many have been used.
-    used: Vec<((u64, u64), u8, u8)>,
+    /// By (local ID and domain, node): the first clock sequence, and how many have been used.
+    used: BTreeMap<(u64, u64), (u8, u8)>,
 }
 
 struct ObjectIds {
     origin: u64,
     counter: u32,
-    second: i64,
+    second: u32,
     made_in_second: u32,
 }
 
 impl Minter {
     /// Draws no randomness yet.
     pub fn new(fill: FillRandom) -> Self {
-        Self { fill, pool: Vec::new(), gregorian: 0, v7: 0, v7_given: 0, dce: Dce::default(), object_ids: None }
+        Self {
+            fill,
+            pool: Vec::new(),
+            gregorian: 0,
+            clock_seq: None,
+            v7: 0,
+            v7_given: 0,
+            dce: Dce::default(),
+            object_ids: None,
+        }
     }
 
     #[inline]
@@ -76,6 +88,9 @@ impl Minter {
     #[inline]
     pub fn uuid7(&mut self, now: Time) -> Result<Uuid> {
         let random = self.random()?;
+        if now.unix_ms() >= 1 << 48 {
+            return Err(ended("these UUIDs", 10889, now));
+        }
         let fresh = v7_start(now.unix_ms().max(0) as u64, random);
         self.v7 = if fresh >> COUNTER_BITS > self.v7 >> COUNTER_BITS { fresh } else { self.v7 + 1 };
         Ok(v7(self.v7, random))
@@ -105,9 +120,13 @@ impl Minter {
 
     fn gregorian_parts(&mut self, now: Time, node: &Input) -> Result<(u64, u16, [u8; 6])> {
         let random = self.random()?;
-        let [_, _, node @ ..] = given_node(node)?.unwrap_or(random_node(random)).to_be_bytes();
-        self.gregorian = gregorian_steps(now).max(self.gregorian + 1);
-        Ok((self.gregorian, (random >> 64) as u16, node))
+        let (node, clock_seq) = match given_node(node)? {
+            Some(node) => (node, *self.clock_seq.get_or_insert((random >> 64) as u16)),
+            None => (random_node(random), (random >> 64) as u16),
+        };
+        self.gregorian = gregorian_steps(now)?.max(self.gregorian + 1);
+        let [_, _, node @ ..] = node.to_be_bytes();
+        Ok((self.gregorian, clock_seq, node))
     }
 
     /// Version 2 (DCE Security). One node, domain and local ID have only 64 values in each 429.5 seconds.
@@ -123,15 +142,11 @@ impl Minter {
         let random = self.random()?;
         let dce = &mut self.dce;
         let node = given_node(node)?.unwrap_or(*dce.node.get_or_insert(random_node(random)));
-        if gregorian_steps(now) >> 32 > dce.stretch {
-            (dce.stretch, dce.used) = (gregorian_steps(now) >> 32, Vec::new());
+        let stretch = gregorian_steps(now)? >> 32;
+        if stretch > dce.stretch {
+            (dce.stretch, dce.used) = (stretch, BTreeMap::new());
         }
-        let key = (local_id << 8 | domain, node);
-        let index = dce.used.binary_search_by_key(&key, |entry| entry.0).unwrap_or_else(|index| {
-            dce.used.insert(index, (key, (random >> 64) as u8 % 64, 0));
-            index
-        });
-        let (_, first, count) = &mut dce.used[index];
+        let (first, count) = dce.used.entry((local_id << 8 | domain, node)).or_insert(((random >> 64) as u8 % 64, 0));
         if *count == 64 {
             return Err(error!(
                 SequenceExhausted,
@@ -158,13 +173,12 @@ impl Minter {
             }
         };
         // The counter comes round after 2^24, so no second may get more than that, nor be visited twice.
-        if now.unix_s() > ids.second || ids.made_in_second == 1 << 24 {
-            (ids.second, ids.made_in_second) = (now.unix_s().max(ids.second + 1), 0);
+        if now.unix_s() > ids.second.into() || ids.made_in_second == 1 << 24 {
+            let second = u32::try_from(now.unix_s().max(i64::from(ids.second) + 1));
+            (ids.second, ids.made_in_second) = (second.map_err(|_| ended("ObjectIds", 2106, now))?, 0);
         }
-        let second = u32::try_from(ids.second)
-            .map_err(|_| error!(LayoutExpired, "ObjectIds end in 2106, and the clock reads {now}: check it"))?;
         (ids.counter, ids.made_in_second) = (ids.counter.wrapping_add(1), ids.made_in_second + 1);
-        Ok(ObjectId::new(second, legacy.unwrap_or(ids.origin), ids.counter))
+        Ok(ObjectId::new(ids.second, legacy.unwrap_or(ids.origin), ids.counter))
     }
 }
 
@@ -181,8 +195,14 @@ fn v7(time_and_counter: u128, random: u128) -> Uuid {
     Uuid::from_u64_pair(high, 1 << 63 | rest & (u64::MAX >> 2))
 }
 
-fn gregorian_steps(now: Time) -> u64 {
-    now.unix_us().saturating_mul(10).saturating_add(GREGORIAN_OFFSET).max(0) as u64
+fn gregorian_steps(now: Time) -> Result<u64> {
+    let steps = now.unix_us().saturating_mul(10).saturating_add(GREGORIAN_OFFSET).max(0) as u64;
+    if steps >> 60 == 0 { Ok(steps) } else { Err(ended("these UUIDs", 5236, now)) }
+}
+
+#[cold]
+fn ended(kind: &str, year: u32, now: Time) -> Error {
+    error!(LayoutExpired, "{kind} end in {year}, and the clock reads {now}: check it")
 }
 
 /// The multicast bit marks it as no network card's address.

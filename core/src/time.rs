@@ -188,7 +188,10 @@ impl Time {
 
     /// The error for a time that a language's date type, whose `range` is named, can't hold.
     pub fn beyond(self, range: &str) -> Error {
-        error!(InvalidTime, "{self} is outside {range}: read `unix_ms` instead")
+        error!(
+            InvalidTime,
+            "{self} is outside {range}: check the unit or layout that it came from, or use `unix_ms` as a number"
+        )
     }
 }
 

@@ -77,7 +77,7 @@ impl Repair {
     }
 }
 
-/// How coarsely a date may have been stored. Trailing zeros prove nothing: a driver may have added them.
+/// How coarsely a date may have been stored. A fraction of zero proves nothing: a driver may have added it.
 fn precision_ms(stored: &Input, time: Time) -> i64 {
     let text = stored.text().unwrap_or(":");
     let places = text.split_once('.').map(|(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count());

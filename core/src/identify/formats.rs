@@ -1,22 +1,19 @@
 //! Text whose form says what it is: UUIDs, ObjectIds, ULIDs and dates.
 
 use super::Confidence::{Certain, Likely, Possible};
-use super::numbers::{columns_note, is_future};
-use super::{Kind, Reading};
+use super::numbers::{about, columns_note};
+use super::{Confidence, Kind, Reading};
 use crate::timestamps::Repair;
 use crate::{Encoding, ObjectId, Time, uuids};
 
-pub fn read(text: &str, wrapper: &str, now: Time) -> Option<Reading> {
+pub fn read(text: &str, wrapper: &str) -> Option<Reading> {
     let wrapper = wrapper.to_ascii_lowercase();
-    let reading = uuid(text, &wrapper).or_else(|| object_id(text, &wrapper)).or_else(|| ulid(text));
-    match reading {
-        Some(reading) if reading.time.is_some_and(|time| is_future(time, now)) => Some(Reading {
-            confidence: if reading.confidence == Certain { Certain } else { Possible },
-            note: reading.note + " Its time is in the future, so it may be something else in the same form.",
-            ..reading
-        }),
-        _ => reading.or_else(|| date(text)),
-    }
+    uuid(text, &wrapper).or_else(|| object_id(text, &wrapper)).or_else(|| ulid(text)).or_else(|| date(text))
+}
+
+/// A form alone makes a reading likely only if it is dated after the form was invented.
+fn since(year: i64, time: Time) -> Confidence {
+    if time.unix_s() < about(year) { Possible } else { Likely }
 }
 
 fn owned(fields: Vec<(&str, u64)>) -> Vec<(String, u64)> {
@@ -54,7 +51,11 @@ fn object_id(text: &str, wrapper: &str) -> Option<Reading> {
         id: id.to_string(),
         time: Some(id.time()),
         fields: owned(id.fields(false)),
-        confidence: if wrapper.contains("objectid") || wrapper.contains("$oid") { Certain } else { Likely },
+        confidence: if wrapper.contains("objectid") || wrapper.contains("$oid") {
+            Certain
+        } else {
+            since(2008, id.time())
+        },
         note: "A MongoDB ObjectId. Older drivers put a machine and a process in place of the random bytes.".into(),
     })
 }
@@ -70,13 +71,18 @@ fn ulid(text: &str) -> Option<Reading> {
         id: text.to_ascii_uppercase(),
         time: Some(Time::from_unix_us(ms as i64 * 1_000)),
         fields: Vec::new(),
-        confidence: Likely,
+        confidence: since(2016, Time::from_unix_us(ms as i64 * 1_000)),
         note: "A ULID: Unix milliseconds, then 80 random bits.".into(),
     })
 }
 
 fn date(text: &str) -> Option<Reading> {
-    let time = Time::parse(text).ok()?;
+    let Ok(time) = Time::parse(text) else {
+        let as_utc =
+            Some([text, "Z"].concat()).filter(|text| Time::parse(text).is_ok()).and_then(|text| date(&text))?;
+        let note = ["It names no time zone, and is read as UTC. ", &as_utc.note].concat();
+        return Some(Reading { id: text.into(), confidence: Possible, note, ..as_utc });
+    };
     let note = match Repair::of(&text.into()) {
         Ok(Repair { cause, earliest, latest }) => {
             format!("It looks like {}: the true time is from {earliest} to {latest}.", cause.replace('_', " "))

@@ -1,16 +1,16 @@
 //! Links, where the host can settle the layout.
 
 use super::Confidence::{Certain, Likely};
+use super::Reading;
 use super::numbers::snowflake;
-use super::{Reading, from_token};
+use crate::Encoding;
 use crate::input::digits;
-use crate::{Encoding, Time};
 
 /// Tweets were numbered one by one up to about here, and by Snowflake from November 2010.
 const LAST_COUNTED_TWEET: u64 = 29_700_859_247;
 
-/// The readings of the IDs in a link or a Discord mention, or `None` if the text is neither.
-pub fn read(text: &str, now: Time) -> Option<Vec<Reading>> {
+/// The readings of the IDs in a link or a Discord mention, or `None` if nothing in the text settles their layout.
+pub fn read(text: &str) -> Option<Vec<Reading>> {
     let settled = |preset, id, note| Some(snowflake(preset, id, Certain, note)?.0);
     if let Some(id) = ["@!", "@&", "@", "#"].iter().find_map(|sigil| digits(text.strip_prefix(sigil)?)) {
         // "#123" and "@123" are common elsewhere, but not with this many digits.
@@ -18,8 +18,11 @@ pub fn read(text: &str, now: Time) -> Option<Vec<Reading>> {
             .then(|| Vec::from_iter(snowflake("discord", id, Likely, "A Discord mention.").map(|found| found.0)));
     }
 
-    let address = text.split_once("://").map_or(text, |(_, rest)| rest);
-    let (authority, path) = address.split(['?', '#']).next()?.split_once('/')?;
+    // Browsers read a backslash as a slash.
+    let address = text.split(['?', '#']).next()?;
+    let has_scheme = |(scheme, _): &(&str, &str)| scheme.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let (authority, path) =
+        address.split_once("://").filter(has_scheme).map_or(address, |(_, rest)| rest).split_once(['/', '\\'])?;
     let host = authority.rsplit('@').next()?.split(':').next()?.to_ascii_lowercase();
     let is = |domains: &[&str]| {
         domains
@@ -29,7 +32,7 @@ pub fn read(text: &str, now: Time) -> Option<Vec<Reading>> {
     let segments: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
     let after = |words: &[&str]| segments.windows(2).find(|pair| words.contains(&pair[0])).map(|pair| pair[1]);
 
-    let known = if is(&["twitter.com", "x.com"]) {
+    if is(&["twitter.com", "x.com"]) {
         after(&["status", "statuses"]).and_then(digits).and_then(|id| match settled("twitter", id, "A tweet.")? {
             tweet if id > LAST_COUNTED_TWEET => Some(vec![tweet]),
             tweet => {
@@ -43,7 +46,7 @@ pub fn read(text: &str, now: Time) -> Option<Vec<Reading>> {
             let note = in_channel.get(index.wrapping_sub(1)).filter(|_| segments[0] == "channels");
             settled("discord", digits(segment).filter(|id| id >> 22 != 0)?, note.unwrap_or(&"From a Discord link."))
         });
-        Some(readings.collect())
+        Some(readings.collect::<Vec<_>>()).filter(|readings| !readings.is_empty())
     } else if is(&["tiktok.com"]) {
         let note = "A TikTok post. The layout is unofficial, and the time may be a minute off.";
         after(&["video", "photo"]).and_then(digits).and_then(|id| settled("tiktok", id, note)).map(|post| vec![post])
@@ -52,8 +55,5 @@ pub fn read(text: &str, now: Time) -> Option<Vec<Reading>> {
         id.and_then(|id| settled("atproto-tid", id, "A Bluesky post.")).map(|post| vec![post])
     } else {
         None
-    };
-    // On any other site, the last part of the path that reads as anything is taken as if pasted alone.
-    let guessed = || segments.iter().rev().map(|segment| from_token(segment, "", now)).find(|found| !found.is_empty());
-    Some(known.or_else(guessed).unwrap_or_default())
+    }
 }

@@ -94,39 +94,53 @@ impl Reading {
     }
 }
 
-/// The readings of `value`, best first; none if nothing fits. Those dated after `now` are dropped, but for timestamps.
+/// The readings of `value`, best first; none if nothing fits.
 pub fn identify(value: &Input, now: Time) -> Result<Vec<Reading>> {
     let mut readings = match value {
         Input::Text(text) if text.len() > MAX_PASTE => {
             return Err(error!(InvalidId, "{value} is too long to identify: the limit is {MAX_PASTE} bytes"));
         }
         Input::Text(text) => from_text(text, now)?,
+        Input::Float(number, shown) if number.is_finite() && number.trunc() != *number => from_text(shown, now)?,
         Input::Bytes(_) => from_text(&uuids::text(uuids::parse(value)?), now)?,
         _ => numbers::read(value.id()?, now),
     };
+    for reading in &mut readings {
+        if !matches!(reading.kind, Kind::Timestamp(_)) && reading.time.is_some_and(|time| numbers::is_future(time, now))
+        {
+            reading.note += " Its time is in the future, so it may be mistyped, or something else in the same form.";
+            if reading.confidence == Confidence::Likely {
+                reading.confidence = Confidence::Possible;
+            }
+        }
+    }
     readings.sort_by_key(|reading| reading.confidence);
     Ok(readings)
 }
 
 fn from_text(pasted: &str, now: Time) -> Result<Vec<Reading>> {
     let (text, wrapper) = unwrap(pasted);
-    if let Some(readings) = links::read(text, now) {
+    let readings = links::read(text).unwrap_or_else(|| from_token(text, wrapper, now));
+    if !readings.is_empty() {
         return Ok(readings);
     }
-    let readings = from_token(text, wrapper, now);
     // What a float has made of an ID can't be identified, and the reason is worth more than an empty list.
-    if readings.is_empty() && digits(text).is_none() && text.contains(['.', '+']) && looks_like_float(text) {
+    if text.contains(['.', '+']) && (text.contains(['e', 'E']) || text.len() > 16) && looks_like_float(text) {
         Encoding::Decimal.parse(text)?;
     }
-    Ok(readings)
+    // In any other link, or in "id=123", the last part that reads as anything is taken as if pasted alone.
+    let parts = text.rsplit(|c: char| c.is_whitespace() || "/\\?#&=:;\"'()<>".contains(c));
+    Ok(parts.map(|part| from_token(part, "", now)).find(|readings| !readings.is_empty()).unwrap_or_default())
 }
 
 fn from_token(text: &str, wrapper: &str, now: Time) -> Vec<Reading> {
-    if let Some(reading) = formats::read(text, wrapper, now) {
+    if let Some(reading) = formats::read(text, wrapper) {
         return vec![reading];
     }
-    // JavaScript writes 123n, and Java 123L.
-    match digits(text).or_else(|| digits(text.strip_suffix(['n', 'L'])?)) {
+    // JavaScript writes 123n, Java 123L, and a spreadsheet 1,234.
+    let in_threes =
+        || text.split(',').skip(1).all(|group| group.len() == 3).then(|| text.split(',').collect::<String>());
+    match digits(text.strip_suffix(['n', 'L']).unwrap_or(text)).or_else(|| digits(&in_threes()?)) {
         Some(number) => numbers::read(number, now),
         None => numbers::read_other_spellings(text, now),
     }

@@ -29,8 +29,12 @@ const CANDIDATES: [(&str, i64); 18] = [
 ];
 
 /// The start of a year, to within a day.
-fn about(year: i64) -> i64 {
+pub fn about(year: i64) -> i64 {
     (year - 1970) * 31_556_952
+}
+
+fn is_usual(time: Time) -> bool {
+    (about(2000)..about(2040)).contains(&time.unix_s())
 }
 
 /// A day's grace allows for clocks and zones that are set wrong.
@@ -41,8 +45,12 @@ pub fn is_future(time: Time, now: Time) -> bool {
 pub fn read(number: u64, now: Time) -> Vec<Reading> {
     let mut readings = snowflakes(number, now);
     if let Some(reading) = timestamp(&number.into()) {
-        // Other IDs of 19 digits are far more common than nanoseconds, so those don't go first without a reason.
-        let place = if reading.confidence == Likely { 0 } else { readings.len().min(2) };
+        // Tweets and Discord messages are far more common than nanoseconds, so those don't go first without a reason.
+        let place = match reading.time {
+            _ if reading.confidence == Likely => 0,
+            Some(time) if is_usual(time) => readings.len().min(2),
+            _ => readings.len(),
+        };
         readings.insert(place, reading);
     }
     readings
@@ -58,7 +66,9 @@ pub fn read_other_spellings(text: &str, now: Time) -> Vec<Reading> {
         let mut readings = snowflakes(encoding.parse(text).ok()?, now).into_iter();
         Some(Reading { confidence: Likely, ..readings.find(|reading| reading.kind == Kind::Snowflake(preset))? })
     });
-    spelt.chain(timestamp(&text.into()).filter(|reading| reading.kind == Kind::Timestamp(Some("s")))).collect()
+    spelt
+        .chain(timestamp(&text.into()).filter(|reading| matches!(reading.kind, Kind::Timestamp(Some("s" | "ms")))))
+        .collect()
 }
 
 /// `id` as one preset reads it.
@@ -111,7 +121,7 @@ fn timestamp(count: &Input) -> Option<Reading> {
         id: count.text().map_or_else(|| count.to_string(), Into::into),
         time: Some(time),
         fields: Vec::new(),
-        confidence: if has_reason && (about(2000)..about(2040)).contains(&time.unix_s()) { Likely } else { Possible },
+        confidence: if has_reason && is_usual(time) { Likely } else { Possible },
         note: format!("Unix {name}.{} {}", mistake.unwrap_or_default(), columns_note(time)),
     })
 }
