@@ -1,0 +1,104 @@
+//! The stores that hold leases and segments. A store only reads and compares-and-sets; the protocols are built on that.
+//!
+//! Every call blocks, and gives up within the timeout that the connection was made with. Every change is one atomic
+//! statement, so a client that is paused holds no lock.
+
+// What the drivers share is partly unused in a build that leaves some of them out.
+#![cfg_attr(
+    not(all(feature = "mysql", feature = "postgres", feature = "redis", feature = "sqlite", feature = "zookeeper")),
+    allow(unused)
+)]
+
+mod address;
+#[cfg(any(feature = "mysql", feature = "redis"))]
+mod dial;
+#[cfg(feature = "mysql")]
+mod mysql;
+#[cfg(feature = "postgres")]
+mod postgres;
+#[cfg(feature = "redis")]
+mod redis;
+#[cfg(any(feature = "postgres", feature = "zookeeper"))]
+mod runtime;
+mod sql;
+#[cfg(feature = "sqlite")]
+mod sqlite;
+#[cfg(any(feature = "mysql", feature = "postgres", feature = "redis"))]
+mod tls;
+#[cfg(feature = "zookeeper")]
+mod zookeeper;
+
+pub use address::Address;
+
+use snowmint_core::Time;
+use std::collections::BTreeMap;
+
+/// Why a store did not answer. The connection is not used again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// For a message. It never holds a password.
+    pub cause: String,
+    /// Whether trying again is pointless until someone changes something, as with a wrong password or certificate.
+    pub lasting: bool,
+}
+
+impl Failure {
+    fn passing(cause: impl ToString) -> Self {
+        Self { cause: cause.to_string(), lasting: false }
+    }
+
+    fn lasting(cause: impl ToString) -> Self {
+        Self { cause: cause.to_string(), lasting: true }
+    }
+
+    fn timed_out() -> Self {
+        Self::passing("timed out waiting for an answer")
+    }
+
+    fn advise(self, advice: &str) -> Self {
+        Self { cause: format!("{}; {advice}", self.cause.trim_end_matches('.')), ..self }
+    }
+}
+
+/// The result of a call to a store.
+pub type Result<T> = std::result::Result<T, Failure>;
+
+/// Lease records, as they were at some moment during the call that read them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Snapshot {
+    /// The store's own clock, read during that call.
+    pub now: Time,
+    /// Changes whenever the store may have gone back to older data. Empty if the store has no such sign.
+    pub incarnation: String,
+    /// Values by key.
+    pub records: BTreeMap<String, String>,
+}
+
+/// A tag's row, with the meanings that Leaf gives its columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SegmentRow {
+    /// The lowest integer that nobody has claimed.
+    pub max_id: i64,
+    /// The least that a claim takes.
+    pub step: i64,
+}
+
+/// A connection. Namespaces are 1 to 64 of `a-z 0-9 _ - .`, starting with a letter or digit; keys are up to 32 of the
+/// same; values are up to 255 printable ASCII characters, and differ for every write; tags are up to 128 characters.
+pub trait Store {
+    /// The records with these keys, or all of them if `keys` is empty. A namespace that isn't there has none.
+    fn read(&mut self, namespace: &str, keys: &[&str]) -> Result<Snapshot>;
+
+    /// Sets a record to `new` if it is exactly `old`, or absent for `None`, and says whether it did. `true` means that
+    /// the store has acknowledged the write. Records never expire.
+    fn swap(&mut self, namespace: &str, key: &str, old: Option<&str>, new: &str) -> Result<bool>;
+
+    /// A tag's row, if there is one.
+    fn read_segment(&mut self, tag: &str) -> Result<Option<SegmentRow>>;
+
+    /// Raises a tag's `max_id` to `new` if it is `old`, and says whether it did.
+    fn advance_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<bool>;
+
+    /// Adds a tag's row unless it has one, and says whether it did.
+    fn create_segment(&mut self, tag: &str, row: SegmentRow) -> Result<bool>;
+}

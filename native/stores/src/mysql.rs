@@ -1,0 +1,146 @@
+//! MySQL and MariaDB.
+
+use crate::{
+    Address, Failure, Result, dial,
+    sql::{Argument, Database, Fault, Outcome, Row},
+    tls,
+};
+use mysql::{
+    ClientIdentity, Conn, DriverError, Error, OptsBuilder, SslOpts, Value, consts::CapabilityFlags, prelude::Queryable,
+};
+use std::{error::Error as _, io, path::PathBuf, time::Duration};
+
+pub struct Mysql(Conn);
+
+impl Mysql {
+    pub fn connect(address: &Address, timeout: Duration) -> Result<Self> {
+        let (host, port) = address.server();
+        let options = OptsBuilder::new()
+            .ip_or_hostname(Some(host))
+            .tcp_port(port)
+            .user(address.user.as_ref())
+            .pass(address.password.as_ref())
+            .db_name(Some(&address.path))
+            .prefer_socket(false)
+            .tcp_connect_timeout(Some(timeout))
+            .read_timeout(Some(timeout))
+            .write_timeout(Some(timeout))
+            .additional_capabilities(CapabilityFlags::CLIENT_FOUND_ROWS)
+            // With autocommit off, a write would be acknowledged and then rolled back.
+            .init(vec!["SET NAMES utf8mb4", "SET autocommit = 1"]);
+        let address = address.clone();
+        dial::within(timeout, move || {
+            let wants_tls = address.parameter("ssl-ca").is_some() || address.identity().is_some();
+            let mode = address.parameter("ssl-mode").unwrap_or(if wants_tls { "required" } else { "preferred" });
+            let tls = (mode != "disabled").then(|| tls_options(&address, mode)).transpose()?;
+            match Conn::new(options.clone().ssl_opts(tls)) {
+                Err(Error::DriverError(DriverError::TlsNotSupported)) if mode == "preferred" => Conn::new(options),
+                connection => connection,
+            }
+            .map(Self)
+            .map_err(|error| fault(error).into())
+        })
+    }
+}
+
+fn tls_options(address: &Address, mode: &str) -> Result<SslOpts> {
+    tls::choose_provider();
+    let mut options = SslOpts::default();
+    if let Some((certificate, key)) = address.identity() {
+        tls::certificates(certificate)?;
+        tls::private_key(key)?;
+        options =
+            options.with_client_identity(Some(ClientIdentity::new(PathBuf::from(certificate), PathBuf::from(key))));
+    }
+    // The driver always trusts the public CAs too, so a check that left out the host's name would prove nothing, and
+    // VERIFY_CA is taken as VERIFY_IDENTITY.
+    Ok(match address.parameter("ssl-ca") {
+        Some(path) => {
+            tls::certificates(path)?;
+            options.with_root_cert_path(Some(PathBuf::from(path)))
+        }
+        None if mode.starts_with("verify") => options.with_root_cert_path(openssl_probe::probe().cert_file),
+        None => options.with_danger_accept_invalid_certs(true),
+    })
+}
+
+fn fault(error: Error) -> Fault {
+    Fault::Failed(match error {
+        Error::MySqlError(error) => {
+            let cause = format!("{} (error {})", error.message, error.code);
+            match error.code {
+                1146 => return Fault::NoTable,
+                1050 | 1062 => return Fault::Duplicate,
+                1020 | 1213 | 1412 | 1615 => return Fault::Conflict,
+                1045 | 1698 => Failure::lasting(cause).advise("check the URL's user and password"),
+                1049 => Failure::lasting(cause).advise("create the database first"),
+                1044 | 1142 | 1143 => Failure::lasting(cause)
+                    .advise("the account needs SELECT, INSERT and UPDATE, and CREATE unless the tables exist"),
+                3159 => Failure::lasting(cause).advise("add ssl-mode=REQUIRED"),
+                1290 | 1792 | 1836 => Failure::passing(cause).advise("the URL must lead to the primary"),
+                // A host that is not allowed, an expired or locked account, or a table of another shape.
+                1130 | 1251 | 1820 | 1862 | 3118 | 4151 | 1054 | 1064 | 1264 | 1267 | 1364 | 1366 | 1406 | 3988 => {
+                    Failure::lasting(cause)
+                }
+                _ => Failure::passing(cause),
+            }
+        }
+        Error::IoError(error) => io_failure(&error),
+        Error::CodecError(error) => match error.source().and_then(|source| source.downcast_ref()) {
+            Some(error) => io_failure(error),
+            None => Failure::passing(error),
+        },
+        Error::TlsError(error) => Failure::lasting(format!("TLS failed: {error}")),
+        Error::DriverError(DriverError::ConnectTimeout | DriverError::Timeout) => Failure::timed_out(),
+        Error::DriverError(DriverError::TlsNotSupported) => {
+            Failure::lasting("the server does not offer TLS, which the URL requires")
+        }
+        Error::DriverError(
+            error @ (DriverError::UnknownAuthPlugin(_)
+            | DriverError::OldMysqlPasswordDisabled
+            | DriverError::CleartextPluginDisabled),
+        ) => Failure::lasting(error).advise("use an account with caching_sha2_password or mysql_native_password"),
+        Error::DriverError(error) => Failure::passing(error),
+        error => Failure::lasting(error),
+    })
+}
+
+fn io_failure(error: &io::Error) -> Failure {
+    tls::refusal(error, "ssl-ca").unwrap_or_else(|| match error.kind() {
+        io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => Failure::timed_out(),
+        _ => Failure::passing(error),
+    })
+}
+
+fn values(arguments: &[Argument]) -> Vec<Value> {
+    let value = |argument: &Argument| match *argument {
+        Argument::Text(text) => text.into(),
+        Argument::Integer(integer) => integer.into(),
+    };
+    arguments.iter().map(value).collect()
+}
+
+impl Database for Mysql {
+    // UNIX_TIMESTAMP(NOW()) goes through the session's time zone, and is an hour out once a year.
+    const CLOCK: &str = "TIMESTAMPDIFF(MICROSECOND, '1970-01-01 00:00:00', UTC_TIMESTAMP(6))";
+    const EXACT_TYPE: &str = "varbinary";
+    const EXACT_ARGUMENT: &str = "CAST(? AS BINARY)";
+    const TABLE_OPTIONS: &str = "ENGINE=InnoDB DEFAULT CHARSET=utf8mb4";
+    // INSERT IGNORE would hide other errors too.
+    const UNLESS_PRESENT: &str = "";
+
+    fn query(&mut self, statement: &str, arguments: &[Argument]) -> Outcome<Vec<Row>> {
+        let text = |value: Option<&Value>| match value? {
+            Value::Bytes(bytes) => Some(String::from_utf8_lossy(bytes).into_owned()),
+            Value::Int(integer) => Some(integer.to_string()),
+            Value::UInt(integer) => Some(integer.to_string()),
+            _ => None,
+        };
+        let rows: Vec<mysql::Row> = self.0.exec(statement, values(arguments)).map_err(fault)?;
+        Ok(rows.iter().map(|row| (0..row.len()).map(|at| text(row.as_ref(at))).collect()).collect())
+    }
+
+    fn execute(&mut self, statement: &str, arguments: &[Argument]) -> Outcome<u64> {
+        Ok(self.0.exec_iter(statement, values(arguments)).map_err(fault)?.affected_rows())
+    }
+}

@@ -1,0 +1,156 @@
+//! Redis. A namespace is one hash, so that eviction takes all of it or none.
+
+use crate::{Address, Failure, Result, SegmentRow, Snapshot, Store, dial, tls};
+use redis::{
+    Client, ClientTlsConfig, Connection, ConnectionAddr, ErrorKind, FromRedisValue, IntoConnectionInfo,
+    RedisConnectionInfo, RedisError, TlsCertificates, cmd,
+};
+use snowmint_core::{Time, Unit};
+use std::{collections::BTreeMap, time::Duration};
+
+/// Sets field 1 to argument 2 if it is argument 3, or absent without one. Strings, since Lua's numbers lose digits.
+const SWAP: &str = "if redis.call('HGET', KEYS[1], ARGV[1]) ~= (ARGV[3] or false) then return 0 end \
+                    redis.call('HSET', KEYS[1], ARGV[1], ARGV[2]) return 1";
+const CREATE_SEGMENT: &str = "if redis.call('HGET', KEYS[1], 'max_id') then return 0 end \
+                              redis.call('HSET', KEYS[1], 'max_id', ARGV[1], 'step', ARGV[2]) return 1";
+
+pub struct Redis(Connection);
+
+impl Redis {
+    pub fn connect(address: &Address, timeout: Duration) -> Result<Self> {
+        let address = address.clone();
+        dial::within(timeout, move || {
+            let connection = client(&address)?.get_connection_with_timeout(timeout).map_err(failure)?;
+            connection.set_read_timeout(Some(timeout)).map_err(failure)?;
+            connection.set_write_timeout(Some(timeout)).map_err(failure)?;
+            Ok(Self(connection))
+        })
+    }
+
+    fn ask<T: FromRedisValue>(&mut self, command: &redis::Cmd) -> Result<T> {
+        command.query(&mut self.0).map_err(failure)
+    }
+
+    /// Asked at every read, since a proxy can keep a connection open across a failover.
+    fn run_id(&mut self) -> Result<String> {
+        match cmd("INFO").arg("server").query::<String>(&mut self.0) {
+            Ok(info) => Ok(info.lines().find_map(|line| line.strip_prefix("run_id:")).unwrap_or("").trim().into()),
+            Err(error) if error.code() == Some("NOPERM") || error.to_string().contains("unknown command") => {
+                Ok(String::new())
+            }
+            Err(error) => Err(failure(error)),
+        }
+    }
+}
+
+fn client(address: &Address) -> Result<Client> {
+    let mut settings = RedisConnectionInfo::default().set_skip_set_lib_name();
+    settings = settings.set_db(address.path.parse().unwrap_or(0));
+    if let Some(user) = &address.user {
+        settings = settings.set_username(user);
+    }
+    if let Some(password) = &address.password {
+        settings = settings.set_password(password);
+    }
+    let (host, port) = address.server();
+    let info =
+        |at: ConnectionAddr| at.into_connection_info().map(|info| info.set_redis_settings(settings)).map_err(failure);
+    if address.scheme == "redis" {
+        return Client::open(info(ConnectionAddr::Tcp(host.into(), port))?).map_err(failure);
+    }
+    tls::choose_provider();
+    let pem = |path| tls::certificates(path).and_then(|_| tls::read(path));
+    let root_cert = address.parameter("ssl_ca_certs").map(pem).transpose()?;
+    let client_tls = match address.identity() {
+        Some((certificate, key)) => {
+            tls::private_key(key)?;
+            Some(ClientTlsConfig { client_cert: pem(certificate)?, client_key: tls::read(key)? })
+        }
+        None => None,
+    };
+    let at = ConnectionAddr::TcpTls { host: host.into(), port, insecure: false, tls_params: None };
+    Client::build_with_tls(info(at)?, TlsCertificates { client_tls, root_cert }).map_err(Failure::lasting)
+}
+
+fn failure(error: RedisError) -> Failure {
+    if let Some(failure) = tls::refusal(&error, "ssl_ca_certs") {
+        return failure;
+    }
+    if error.is_timeout() {
+        return Failure::timed_out();
+    }
+    let text = error.to_string();
+    let says = |words| text.contains(words);
+    match (error.kind(), error.code().unwrap_or("")) {
+        _ if says("max number of clients") => Failure::passing("the server has reached maxclients"),
+        _ if says("protected mode") => Failure::lasting("the server is in protected mode; give it a password"),
+        // The server's words are left out, since one that doesn't know AUTH repeats its arguments.
+        (ErrorKind::AuthenticationFailed, _) | (_, "WRONGPASS") => {
+            Failure::lasting("authentication failed; check the URL's user and password")
+        }
+        (_, "NOAUTH") => Failure::lasting("authentication is required; give a password, as in redis://:PASSWORD@HOST"),
+        _ if error.code() == Some("NOPERM") || says("can't run this command") || says("unknown command") => {
+            Failure::lasting(text).advise("allow EVAL, TIME, INFO, HGET, HMGET, HGETALL and HSET on snowmint:*")
+        }
+        (_, "MOVED" | "ASK") => Failure::lasting("the server is part of a Redis Cluster; use a single primary"),
+        (_, "WRONGTYPE") => Failure::lasting(text).advise("something else is using a key under snowmint:"),
+        (_, "READONLY") => Failure::passing(text).advise("the URL must lead to the primary"),
+        (ErrorKind::InvalidClientConfig | ErrorKind::UnexpectedReturnType, _) => Failure::lasting(text),
+        _ if says("DB index") || says("SELECT is not allowed") => Failure::lasting(text),
+        _ if error.is_connection_dropped() && !error.is_connection_refusal() => {
+            Failure::passing(text).advise("if the server expects TLS, use rediss://")
+        }
+        _ => Failure::passing(text),
+    }
+}
+
+fn lease_key(namespace: &str) -> String {
+    format!("snowmint:lease:{namespace}")
+}
+
+fn segment_key(tag: &str) -> String {
+    format!("snowmint:segment:{tag}")
+}
+
+impl Store for Redis {
+    fn read(&mut self, namespace: &str, keys: &[&str]) -> Result<Snapshot> {
+        let records: BTreeMap<String, String> = if keys.is_empty() {
+            self.ask(cmd("HGETALL").arg(lease_key(namespace)))?
+        } else {
+            let values: Vec<Option<String>> = self.ask(cmd("HMGET").arg(lease_key(namespace)).arg(keys))?;
+            keys.iter().zip(values).filter_map(|(key, value)| Some((key.to_string(), value?))).collect()
+        };
+        // After the records, so that those of a new server never go with the old server's name.
+        let incarnation = self.run_id()?;
+        let (seconds, micros): (i64, i64) = self.ask(&cmd("TIME"))?;
+        let now = Unit::Seconds.micros(seconds).and_then(|whole| whole.checked_add(micros));
+        let now = now.ok_or_else(|| Failure::lasting("the server's clock is out of range"))?;
+        Ok(Snapshot { now: Time::from_unix_us(now), incarnation, records })
+    }
+
+    fn swap(&mut self, namespace: &str, key: &str, old: Option<&str>, new: &str) -> Result<bool> {
+        self.ask(cmd("EVAL").arg(SWAP).arg(1).arg(lease_key(namespace)).arg(key).arg(new).arg(old))
+    }
+
+    fn read_segment(&mut self, tag: &str) -> Result<Option<SegmentRow>> {
+        let (max_id, step): (Option<String>, Option<String>) =
+            self.ask(cmd("HMGET").arg(segment_key(tag)).arg("max_id").arg("step"))?;
+        if max_id.is_none() {
+            return Ok(None);
+        }
+        // A spelling such as "007" would never match in a swap.
+        let integer = |text: Option<String>, name| {
+            text.and_then(|text| text.parse().ok().filter(|integer: &i64| integer.to_string() == text))
+                .ok_or_else(|| Failure::lasting(format!("the tag's {name} is not a plain 64-bit integer")))
+        };
+        Ok(Some(SegmentRow { max_id: integer(max_id, "max_id")?, step: integer(step, "step")? }))
+    }
+
+    fn advance_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<bool> {
+        self.ask(cmd("EVAL").arg(SWAP).arg(1).arg(segment_key(tag)).arg("max_id").arg(new).arg(old))
+    }
+
+    fn create_segment(&mut self, tag: &str, row: SegmentRow) -> Result<bool> {
+        self.ask(cmd("EVAL").arg(CREATE_SEGMENT).arg(1).arg(segment_key(tag)).arg(row.max_id).arg(row.step))
+    }
+}

@@ -1,0 +1,215 @@
+//! ZooKeeper. A record is the persistent node `/snowmint/NAMESPACE/KEY`, so nothing depends on a session.
+
+use crate::{Address, Failure, Result, SegmentRow, Snapshot, Store, runtime::Runtime};
+use snowmint_core::Time;
+use std::{
+    collections::BTreeMap,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+use zookeeper_client::{Acls, Client, CreateMode, CreateOptions, Error, MultiReadResult};
+
+/// Keeps a request and its answer under the server's limit of 1 MB.
+const RECORDS_PER_REQUEST: usize = 2_000;
+
+/// Moves on at each try, so that a server that accepts connections and then fails is not always the first.
+static NEXT_SERVER: AtomicUsize = AtomicUsize::new(0);
+
+type Answer<T> = std::result::Result<T, Error>;
+
+pub struct Zookeeper {
+    /// The client, and when it last heard from the server.
+    session: Option<(Client, Instant)>,
+    runtime: Runtime,
+    address: Address,
+    timeout: Duration,
+}
+
+/// The nodes under one root, through one session.
+struct Tree {
+    client: Client,
+    root: String,
+    options: CreateOptions<'static>,
+}
+
+impl Zookeeper {
+    pub fn connect(address: &Address, timeout: Duration) -> Result<Self> {
+        let mut store = Self { session: None, runtime: Runtime::new()?, address: address.clone(), timeout };
+        store.session = Some((store.open(Instant::now())?, Instant::now()));
+        Ok(store)
+    }
+
+    /// Gives each server a share of the time, so that a silent one can't use it all.
+    fn open(&self, start: Instant) -> Result<Client> {
+        let servers = &self.address.servers;
+        let first = NEXT_SERVER.fetch_add(1, Relaxed).wrapping_add(std::process::id() as usize) % servers.len().max(1);
+        let mut last = Failure::timed_out();
+        for (tried, (host, port)) in servers.iter().cycle().skip(first).take(servers.len()).enumerate() {
+            let mut builder = Client::builder();
+            builder.with_session_timeout(Duration::from_secs(30));
+            if let (Some(user), Some(password)) = (&self.address.user, &self.address.password) {
+                builder.with_auth("digest".into(), format!("{user}:{password}").into_bytes());
+            }
+            let share = self.timeout.saturating_sub(start.elapsed()) / (servers.len() - tried) as u32;
+            match self.runtime.within(share, builder.connect(&format!("[{host}]:{port}"))) {
+                Ok(Ok(client)) => return Ok(client),
+                Ok(Err(error)) => last = failure(error),
+                Err(failure) => last = failure,
+            }
+        }
+        Err(last)
+    }
+
+    fn close(&mut self) {
+        if let Some((client, _)) = self.session.take() {
+            let mut state = client.state_watcher();
+            drop(client);
+            _ = self.runtime.within(Duration::from_millis(50), state.changed());
+        }
+    }
+
+    fn call<T: Send, F: Future<Output = Answer<T>> + Send>(&mut self, call: impl FnOnce(Tree) -> F) -> Result<T> {
+        let start = Instant::now();
+        // No pings go out between calls, and the client gives up a connection after two fifths of the session timeout.
+        if self.session.as_ref().is_some_and(|(client, heard)| heard.elapsed() > client.session_timeout() / 4) {
+            self.close();
+        }
+        let client = match self.session.take() {
+            Some((client, _)) => client,
+            None => self.open(start)?,
+        };
+        let acls = if self.address.password.is_some() { Acls::creator_all() } else { Acls::anyone_all() };
+        let root = match self.address.path.as_str() {
+            "" => "/snowmint".into(),
+            chroot => format!("/{chroot}/snowmint"),
+        };
+        let call = call(Tree { client: client.clone(), root, options: CreateMode::Persistent.with_acls(acls) });
+        let mut state = client.state_watcher();
+        let answer = self.runtime.within(self.timeout.saturating_sub(start.elapsed()), async {
+            // Left alone, the client would reconnect in a loop with no pause.
+            tokio::select! {
+                biased;
+                answer = call => answer,
+                _ = state.changed() => Err(Error::ConnectionLoss),
+            }
+        })?;
+        let answer = answer.map_err(failure)?;
+        self.session = Some((client, Instant::now()));
+        Ok(answer)
+    }
+}
+
+impl Drop for Zookeeper {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+impl Tree {
+    /// A write is the one way to learn the leader's time. It also brings this server up to date for the reads after it.
+    async fn now(&self) -> Answer<Time> {
+        let stat = match self.client.set_data(&self.root, &[], None).await {
+            Err(Error::NoNode) => {
+                self.client.mkdir(&self.root, &self.options).await?;
+                self.client.set_data(&self.root, &[], None).await
+            }
+            stat => stat,
+        }?;
+        Ok(Time::from_unix_us(stat.mtime.saturating_mul(1_000)))
+    }
+
+    async fn read(self, namespace: &str, keys: &[&str]) -> Answer<Snapshot> {
+        let now = self.now().await?;
+        let parent = format!("{}/{namespace}", self.root);
+        let keys = match keys {
+            [] => match self.client.list_children(&parent).await {
+                Err(Error::NoNode) => Vec::new(),
+                children => children?,
+            },
+            keys => keys.iter().map(|key| key.to_string()).collect(),
+        };
+        let mut records = BTreeMap::new();
+        for keys in keys.chunks(RECORDS_PER_REQUEST) {
+            let mut reader = self.client.new_multi_reader();
+            keys.iter().try_for_each(|key| reader.add_get_data(&format!("{parent}/{key}")))?;
+            for (key, result) in keys.iter().zip(reader.commit().await?) {
+                match result {
+                    MultiReadResult::Data { data, .. } => {
+                        records.insert(key.clone(), String::from_utf8_lossy(&data).into_owned());
+                    }
+                    MultiReadResult::Error { err } if err != Error::NoNode => return Err(err),
+                    _ => {}
+                }
+            }
+        }
+        Ok(Snapshot { now, incarnation: String::new(), records })
+    }
+
+    async fn swap(self, namespace: &str, key: &str, old: Option<&str>, new: &str) -> Answer<bool> {
+        let parent = format!("{}/{namespace}", self.root);
+        let path = format!("{parent}/{key}");
+        let written = match old {
+            Some(old) => self.replace(&path, old, new).await,
+            None => match self.client.create(&path, new.as_bytes(), &self.options).await {
+                Err(Error::NoNode) => {
+                    self.client.mkdir(&parent, &self.options).await?;
+                    self.client.create(&path, new.as_bytes(), &self.options).await
+                }
+                created => created,
+            }
+            .map(drop),
+        };
+        match written {
+            Err(Error::NoNode | Error::NodeExists | Error::BadVersion) => Ok(false),
+            written => written.map(|()| true),
+        }
+    }
+
+    async fn replace(&self, path: &str, old: &str, new: &str) -> Answer<()> {
+        // A follower that lags would show an older value, and the swap would be refused for nothing.
+        self.client.sync(path).await?;
+        let (value, stat) = self.client.get_data(path).await?;
+        if value != old.as_bytes() {
+            return Err(Error::BadVersion);
+        }
+        self.client.set_data(path, new.as_bytes(), Some(stat.version)).await.map(drop)
+    }
+}
+
+fn failure(error: Error) -> Failure {
+    match error {
+        Error::NoAuth | Error::AuthFailed | Error::InvalidAcl => Failure::lasting(error)
+            .advise("check the URL's user and password: the nodes belong to the identity that made them"),
+        Error::Unimplemented => Failure::lasting(error).advise("ZooKeeper 3.6 or later is needed"),
+        Error::BadArguments(_) | Error::NoChildrenForEphemerals | Error::QuotaExceeded => Failure::lasting(error),
+        Error::NoHosts => Failure::passing("no server accepted the connection"),
+        Error::Timeout => Failure::timed_out(),
+        _ => Failure::passing(error),
+    }
+}
+
+fn no_segments<T>() -> Result<T> {
+    Err(Failure::lasting("ZooKeeper holds no segments; use SQLite, PostgreSQL, MySQL or Redis"))
+}
+
+impl Store for Zookeeper {
+    fn read(&mut self, namespace: &str, keys: &[&str]) -> Result<Snapshot> {
+        self.call(|tree| tree.read(namespace, keys))
+    }
+
+    fn swap(&mut self, namespace: &str, key: &str, old: Option<&str>, new: &str) -> Result<bool> {
+        self.call(|tree| tree.swap(namespace, key, old, new))
+    }
+
+    fn read_segment(&mut self, _: &str) -> Result<Option<SegmentRow>> {
+        no_segments()
+    }
+
+    fn advance_segment(&mut self, _: &str, _: i64, _: i64) -> Result<bool> {
+        no_segments()
+    }
+
+    fn create_segment(&mut self, _: &str, _: SegmentRow) -> Result<bool> {
+        no_segments()
+    }
+}

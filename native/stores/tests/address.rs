@@ -1,0 +1,84 @@
+//! URLs: what is accepted, what is refused, and that no password shows either way.
+
+use snowmint_core::Code;
+use snowmint_stores::Address;
+
+fn refusal(url: &str) -> String {
+    let error = Address::parse(url).expect_err(url);
+    assert_eq!(error.code(), Code::InvalidOption);
+    error.message().into()
+}
+
+#[test]
+fn a_url_displays_as_it_was_understood() {
+    for (url, shown) in [
+        ("redis://cache", "redis://cache:6379"),
+        ("REDISS://:p%40ss@cache:6380/2?ssl_ca_certs=/ca.pem", "rediss://:***@cache:6380/2"),
+        ("postgresql://me%40corp@[::1]/shop?password=x&sslmode=require", "postgresql://me@corp:***@[::1]:5432/shop"),
+        ("mariadb://me:x@db_1/shop?ssl-mode=verify_identity", "mariadb://me:***@db_1:3306/shop"),
+        ("zk://a,b:2182/apps/shop/", "zk://a:2181,b:2182/apps/shop"),
+        ("sqlite:///tmp/my%20ids@1.db", "sqlite:///tmp/my ids@1.db"),
+        ("sqlite:////tmp/ids.db\n", "sqlite:///tmp/ids.db"),
+    ] {
+        assert_eq!(Address::parse(url).unwrap().to_string(), shown);
+    }
+}
+
+#[test]
+fn a_refusal_names_what_is_wrong() {
+    for (url, words) in [
+        ("", "no scheme"),
+        ("etcd://host", "\"etcd\""),
+        ("jdbc:mysql://host/shop", "\"jdbc:mysql\""),
+        ("redis://", "host and port"),
+        ("redis://host:65536", "host and port"),
+        ("redis://host/shop", "database number"),
+        ("redis://host?ssl_ca_certs=/ca.pem", "\"ssl_ca_certs\""),
+        ("postgres://a,b/shop", "several hosts"),
+        ("postgres://host?sslmode=yes", "verify-full"),
+        ("postgres://host?sslmode=require&sslmode=disable", "twice"),
+        ("postgres://host?sslmode=verify-ca", "no sslrootcert"),
+        ("postgres://host?sslmode=require&sslrootcert=system", "needs sslmode=verify-full"),
+        ("postgres://host?sslcert=/me.pem", "sslkey"),
+        ("mysql://host", "no database"),
+        ("mysql://host/shop?useSSL=true", "\"useSSL\""),
+        ("zk://me@host", "both a user and a password"),
+        ("zk://host/a/../b", "chroot"),
+        ("sqlite://", "absolute"),
+        ("sqlite://ids.db", "absolute"),
+        ("sqlite:///./ids.db", "absolute"),
+        ("sqlite:///:memory:", ":memory:"),
+        ("sqlite:///ids.db?mode=memory", "\"mode\""),
+    ] {
+        assert!(refusal(url).contains(words), "{url}: {}", refusal(url));
+    }
+}
+
+#[test]
+fn no_password_shows_however_it_is_written() {
+    let marks = ["", "@", "/", "?", "#", ":", "&", "=", "%", "%40", "%ff", ",", "://", " ", "é", "[", "]"];
+    for scheme in ["redis://", "postgres://", "mysql://", "zk://", "sqlite://", "other://", "redis:/", ""] {
+        for (first, second) in marks.iter().flat_map(|first| marks.map(|second| (first, second))) {
+            let password = format!("4711{first}hunter{second}");
+            let mut urls = vec![format!("{scheme}me:{password}@host/0"), format!("{scheme}:{password}@host")];
+            // After an `&`, `NAME=` is the next parameter.
+            if (*first, second) != ("&", "=") {
+                urls.push(format!("{scheme}me@host/0?password={password}"));
+            }
+            if scheme == "redis://" && *first != ":" && !password.contains(':') {
+                urls.push(format!("{scheme}{password}@host"));
+            }
+            for url in urls {
+                let shown = format!("{:?}", Address::parse(&url));
+                assert!(!shown.contains("hunter") && !shown.contains("4711"), "{url}: {shown}");
+            }
+        }
+    }
+}
+
+#[test]
+fn only_zookeeper_holds_no_segments() {
+    for url in ["redis://host", "postgres://host", "mysql://host/shop", "sqlite:///ids.db", "zk://host"] {
+        assert_eq!(Address::parse(url).unwrap().holds_segments(), !url.starts_with("zk"));
+    }
+}
