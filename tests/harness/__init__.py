@@ -2,4 +2,6 @@
 
 import pytest
 
-pytest.register_assert_rewrite("harness.children", "harness.issued", "harness.minter")
+pytest.register_assert_rewrite(
+    "harness.children", "harness.fleet", "harness.holder", "harness.issued", "harness.minter"
+)
