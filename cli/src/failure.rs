@@ -78,7 +78,8 @@ fn respell(message: &str) -> String {
         return message.into();
     }
     let command = crate::Cli::command();
-    let flags = command.get_subcommands().flat_map(clap::Command::get_arguments).filter_map(clap::Arg::get_long);
+    let commands = command.get_subcommands().flat_map(|command| command.get_subcommands().chain([command]));
+    let flags = commands.flat_map(clap::Command::get_arguments).filter_map(clap::Arg::get_long);
     flags.fold(message.into(), |message: String, flag| {
         message.replace(&format!("`{}`", flag.replace('-', "_")), &format!("--{flag}"))
     })

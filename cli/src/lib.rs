@@ -4,13 +4,15 @@ mod commands;
 mod csv;
 mod decoder;
 mod failure;
+mod flags;
 mod json;
 mod output;
 mod source;
 mod stdio;
+mod store_url;
 mod zone;
 
-use clap::{Parser, error::ErrorKind};
+use clap::{CommandFactory, FromArgMatches, Parser, error::ErrorKind};
 use failure::{Failure, Outcome};
 use output::Output;
 use std::ffi::OsString;
@@ -44,14 +46,21 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
 }
 
 fn parse_and_run(arguments: Vec<OsString>, output: &mut Output) -> Outcome {
-    let cli = match Cli::try_parse_from([OsString::from("snowmint")].into_iter().chain(arguments)) {
-        Ok(cli) => cli,
+    let mut command = Cli::command().no_binary_name(true);
+    let matches = match command.try_get_matches_from_mut(&arguments) {
+        Ok(matches) => matches,
         Err(help) if !help.use_stderr() => return output.line(help.to_string().trim_end()),
         Err(help) if help.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             return Err(Failure::usage("a command is needed").followed_by(help.to_string().trim_end()));
         }
-        Err(mistake) => return Err(mistake.into()),
+        Err(mistake) => {
+            // Clap repeats what it refuses, so the message comes from arguments that hold no password.
+            let masked = command.try_get_matches_from(arguments.iter().map(store_url::masked)).err();
+            return Err(masked.unwrap_or_else(|| clap::Error::new(mistake.kind())).into());
+        }
     };
+    store_url::refuse_misplaced(&command, &matches)?;
+    let cli = Cli::from_arg_matches(&matches)?;
     output.json = cli.json;
     output.zone = cli.tz.as_deref().map(Zone::parse).transpose()?.unwrap_or_default();
     cli.command.run(output)

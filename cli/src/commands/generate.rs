@@ -2,7 +2,7 @@
 
 use crate::decoder::{encoding_named, layout_or};
 use crate::failure::{Failure, Outcome};
-use crate::output::Output;
+use crate::{flags::input, output::Output};
 use snowmint_core::issuing::Options;
 use snowmint_core::{IdText, Input, Layout, Named, Quoted, Result, Uuid, Value, uuids};
 use snowmint_native::{Issuer, Poll, clock::now, legacy_origin, minter};
@@ -181,7 +181,7 @@ impl Generate {
                 Poll::Blocked(obstacle) => {
                     // A tick may be a day long.
                     output.flush()?;
-                    issuer.overcome(obstacle)?;
+                    issuer.overcome(obstacle, std::time::Instant::now())?;
                 }
             }
         }
@@ -216,10 +216,6 @@ impl Generate {
             Failure::from(error).followed_by(if values.len() < flags.len() { &advice } else { "" })
         })
     }
-}
-
-fn input(flag: &Option<String>) -> Input<'_> {
-    flag.as_deref().map_or(Input::Nothing, Input::from)
 }
 
 fn write_id(id: &str, output: &mut Output) -> Outcome {

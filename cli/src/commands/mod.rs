@@ -7,6 +7,8 @@ mod explain;
 mod generate;
 mod identify;
 mod layouts;
+mod lease;
+mod segments;
 mod state;
 
 use crate::{failure::Outcome, output::Output};
@@ -27,6 +29,12 @@ pub enum Command {
     Bounds(bounds::Bounds),
     /// Show this host's record of issued IDs, or reset it
     State(state::State),
+    /// Make a namespace of leased workers, or list one
+    #[command(subcommand)]
+    Lease(lease::Action),
+    /// Add a tag for plain increasing integers
+    #[command(subcommand)]
+    Segments(segments::Action),
     /// Write a completion script for a shell
     Completions(completions::Completions),
 }
@@ -41,6 +49,8 @@ impl Command {
             Self::Explain(command) => command.run(output),
             Self::Bounds(command) => command.run(output),
             Self::State(command) => command.run(output),
+            Self::Lease(command) => command.run(output),
+            Self::Segments(command) => command.run(output),
             Self::Completions(command) => command.run(output),
         }
     }
