@@ -9,7 +9,9 @@ export type ErrorCode =
   | "clock_moved_backwards"
   | "layout_expired"
   | "sequence_exhausted"
-  | "state_unavailable";
+  | "state_unavailable"
+  | "lease_unavailable"
+  | "store_unavailable";
 
 /** Any error from snowmint. The message gives the value, the cause and the fix. */
 export class SnowmintError extends Error {

@@ -71,7 +71,8 @@ pub fn call(name: &str, arguments: &[Input]) -> Result<Value> {
             let (low, high) = layout()?.bounds(argument(1).time()?, argument(2).time()?)?;
             Value::list([Value::Big(low), Value::Big(high)])
         }
-        "generatorBits" => big(layout()?.generator_bits(argument(1).whole(), &named_from(2))?),
+        "generatorBits" => big(layout()?.generator_bits(None, &named_from(1))?),
+        "changedBits" => big(layout()?.changed_bits(argument(1).id()?, argument(2).text(), &named_from(3))?),
         "batchSize" => Value::Integer(batch_size(argument(0), *argument(1) == Input::Flag(true))? as i64),
         "formatId" => Encoding::named(argument(1))?.format(argument(0).id()?, &mut IdText::default()).into(),
         "parseId" => big(Encoding::named(argument(1))?.parse_input(argument(0))?),
@@ -144,8 +145,8 @@ fn named<'a>(flat: &[Input<'a>]) -> Vec<Named<'a>> {
     flat.chunks_exact(2).map(|pair| (name(&pair[0]), pair[1].clone())).collect()
 }
 
-/// Reads a generator's options, which JavaScript spells in camelCase.
-pub fn options(flat: &[Input]) -> Result<Options> {
+/// Reads an object of options, and respells their names as the core has them.
+pub fn named_options<'a>(flat: &[Input<'a>]) -> Result<Vec<Named<'a>>> {
     let mut options = named(flat);
     for (name, _) in &mut options {
         *name = match name.as_str() {
@@ -153,11 +154,20 @@ pub fn options(flat: &[Input]) -> Result<Options> {
             "borrowMs" => "borrow_ms".into(),
             "sequenceStart" => "sequence_start".into(),
             "stateDir" => "state_dir".into(),
-            "state" | "clock" => continue,
-            _ => return Err(Options::unknown(name)),
+            "ttlMs" => "ttl_ms".into(),
+            "timeoutMs" => "timeout_ms".into(),
+            _ if name.contains('_') => {
+                return Err(error!(InvalidOption, "{} is not an option: JavaScript's are in camelCase", Quoted(name)));
+            }
+            _ => continue,
         };
     }
-    Options::parse(&options)
+    Ok(options)
+}
+
+/// Reads a generator's options.
+pub fn options(flat: &[Input]) -> Result<Options> {
+    Options::parse(&named_options(flat)?)
 }
 
 fn describe(layout: &Layout) -> Value {

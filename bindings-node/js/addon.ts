@@ -2,12 +2,21 @@
 
 import type { Engine, Issuer, ManualIssuer } from "../../bindings-js/js/engine.js";
 
-interface NativeIssuer extends Pick<Issuer, "claim" | "poll"> {
+export interface NativeIssuer extends Pick<Issuer, "claim" | "poll"> {
   bindNext(scratch: ArrayBuffer): () => true | undefined;
   bindNextString(scratch: ArrayBuffer): () => string | undefined;
 }
 
+export interface NativeLease {
+  issuer(spec: string, options: unknown[], field: string): NativeIssuer;
+  close(): void;
+  describe(): string;
+}
+
 interface Addon {
+  Lease: new (url: unknown, options: unknown[]) => NativeLease;
+  segments(url: unknown, tag: unknown, options: unknown[]): NativeIssuer;
+  hostOrdinal(name: unknown): number;
   call(name: string, args: unknown[]): unknown;
   reader(spec: string, scratch: ArrayBuffer): (id: unknown) => void;
   mint(name: string, args: unknown[]): string;

@@ -1,7 +1,7 @@
 /** Puts the addon behind the shared classes. */
 
 import { SCRATCH_WORDS, install, type Issuer, type Scratch } from "../../bindings-js/js/engine.js";
-import { addon } from "./addon.js";
+import { addon, type NativeIssuer } from "./addon.js";
 
 const buffer = new ArrayBuffer(SCRATCH_WORDS * 8);
 const ids = new BigUint64Array(buffer);
@@ -14,8 +14,9 @@ function surroundings(): string {
   return process.env["SNOWMINT_STATE_DIR"] ?? "";
 }
 
-function issuer(spec: string, options: unknown[]): Issuer {
-  const native = new addon.Issuer(spec, options, surroundings());
+/** @internal */
+export function wrap(native: NativeIssuer): Issuer {
+  let pending: Promise<void> | undefined;
   const next = native.bindNext(buffer);
   const nextString = native.bindNextString(buffer);
   return {
@@ -28,7 +29,11 @@ function issuer(spec: string, options: unknown[]): Issuer {
       return nextString();
     },
     claim: (bits, places) => native.claim(bits, places),
-    poll: (bits, places) => native.poll(bits, places),
+    poll(bits, places) {
+      // Waiting calls share one task, so that a store that is away ties up one of libuv's four threads and not all.
+      const step = pending ?? native.poll(bits, places);
+      return typeof step === "number" ? step : (pending ??= step.finally(() => (pending = undefined)));
+    },
   };
 }
 
@@ -43,7 +48,7 @@ install({
       return scratch;
     };
   },
-  issuer,
+  issuer: (spec, options) => wrap(new addon.Issuer(spec, options, surroundings())),
   manualIssuer: (spec, options) => new addon.ManualIssuer(spec, options),
   surroundings,
 });

@@ -1,3 +1,4 @@
 import "./engine.js";
 
 export * from "../../bindings-js/js/index.js";
+export * from "./stores.js";

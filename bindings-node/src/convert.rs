@@ -33,11 +33,22 @@ pub fn input(value: Unknown<'_>) -> Result<Input<'static>> {
         }
         ValueType::Object if value.is_date()? => snowmint_js::date_input(JsDate::from_unknown(value)?.value_of()?),
         ValueType::Object if let Some(bytes) = bytes(value) => Input::Bytes(bytes.into()),
+        ValueType::Object if let Some(pair) = pair(value) => Input::Pair(Box::new(pair)),
         ValueType::Object if value.is_error()? => {
             Input::Other(Object::from_unknown(value)?.get_named_property("message")?)
         }
         other => Input::Other(format!("a value of type {}", other.to_string().to_lowercase())),
     })
+}
+
+/// An array of two values that are not objects, and so can't lead back to it.
+fn pair(value: Unknown<'_>) -> Option<[Input<'static>; 2]> {
+    let array = value.is_array().ok()?.then(|| Array::from_unknown(value).ok())?.filter(|array| array.len() == 2)?;
+    let item = |index| {
+        let item = array.get::<Unknown>(index).ok()??;
+        input(Some(item).filter(|item| item.get_type().is_ok_and(|kind| kind != ValueType::Object))?).ok()
+    };
+    Some([item(0)?, item(1)?])
 }
 
 fn bytes(value: Unknown<'_>) -> Option<Vec<u8>> {

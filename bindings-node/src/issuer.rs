@@ -7,12 +7,18 @@ use napi_derive::napi;
 use snowmint_core::issuing::{self, Run};
 use snowmint_core::{Encoding, IdText, Layout};
 use snowmint_native::{self as native, Obstacle, Poll};
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 /// Issues by the system clock.
 #[napi]
 pub struct Issuer {
     inner: Arc<native::Issuer>,
+}
+
+impl From<native::Issuer> for Issuer {
+    fn from(issuer: native::Issuer) -> Self {
+        Self { inner: Arc::new(issuer) }
+    }
 }
 
 #[napi]
@@ -22,7 +28,7 @@ impl Issuer {
     pub fn new(spec: String, options: Vec<Unknown<'_>>, state_variable: String) -> Result<Self> {
         let options = snowmint_js::options(&inputs(options)?).coded()?;
         let issuer = native::Issuer::new(&Layout::parse(&spec).coded()?, &options).coded()?;
-        Ok(Self { inner: Arc::new(issuer.with_state_variable(state_variable.into())) })
+        Ok(issuer.with_state_variable(state_variable.into()).into())
     }
 
     /// A function that swaps the field bits in `scratch` for an ID and returns true, if it can at once.
@@ -58,20 +64,22 @@ impl Issuer {
         Ok(match self.inner.poll(bits.get_u64().1, ids.len()).coded()? {
             Poll::Ready(run) => Either::A(write(run, ids).into()),
             Poll::Blocked(Obstacle::Wait(time)) => Either::A(time.as_secs_f64() * -1_000.0),
-            Poll::Blocked(obstacle) => Either::B(AsyncTask::new(Overcome(self.inner.clone(), obstacle))),
+            Poll::Blocked(obstacle) => {
+                Either::B(AsyncTask::new(Overcome(self.inner.clone(), obstacle, Instant::now())))
+            }
         })
     }
 }
 
 /// Blocking work, run on libuv's thread pool.
-pub struct Overcome(Arc<native::Issuer>, Obstacle);
+pub struct Overcome(Arc<native::Issuer>, Obstacle, Instant);
 
 impl Task for Overcome {
     type Output = ();
     type JsValue = ();
 
     fn compute(&mut self) -> Result<()> {
-        self.0.overcome(self.1).coded()
+        self.0.overcome(self.1, self.2).coded()
     }
 
     fn resolve(&mut self, _env: Env, (): ()) -> Result<()> {

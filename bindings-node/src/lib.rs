@@ -4,6 +4,7 @@ mod bare;
 mod convert;
 mod issuer;
 mod minting;
+mod stores;
 
 use convert::{Coded, inputs, output};
 use napi::bindgen_prelude::*;

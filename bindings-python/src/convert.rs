@@ -3,7 +3,9 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFloat, PyInt, PyMapping, PyMemoryView, PyString};
+use pyo3::types::{
+    PyBool, PyByteArray, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, PyMemoryView, PyString, PyTuple,
+};
 use snowmint_core::{Error, Input, Named, Time, Value, error};
 
 /// Either kind of error, so that `?` works on both.
@@ -84,8 +86,19 @@ pub fn flag(value: Option<&Bound<'_, PyAny>>, option: &str) -> Result<bool> {
 }
 
 /// As [`input`], for a value that does not outlive the call.
-pub fn owned_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
+fn owned_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
     Ok(input(value)?.into_owned())
+}
+
+/// Reads keyword options. A path stands for its text, and a tuple or list of two for a pair.
+pub fn named(options: Option<&Bound<'_, PyDict>>) -> PyResult<Vec<Named<'static>>> {
+    let option = |value: Bound<'_, PyAny>| match value.is_instance_of::<PyTuple>() || value.is_instance_of::<PyList>() {
+        true if value.len()? == 2 => {
+            Ok(Input::Pair(Box::new([owned_input(&value.get_item(0)?)?, owned_input(&value.get_item(1)?)?])))
+        }
+        _ => owned_input(&value.call_method0("__fspath__").unwrap_or(value)),
+    };
+    options.into_iter().flatten().map(|(name, value)| Ok((name.to_string(), option(value)?))).collect()
 }
 
 /// Reads a mapping of field values. `None` is an empty one.

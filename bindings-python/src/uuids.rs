@@ -45,7 +45,7 @@ fn object(py: Python<'_>, uuid: Uuid) -> PyResult<Bound<'_, PyAny>> {
 /// Defines a function that returns a `uuid.UUID`, and its twin that returns text. Arguments are converted before the
 /// minter is locked: converting may run Python code, and with it another thread that wants the lock.
 macro_rules! twins {
-    ($doc:literal, $name:ident, $twin:ident, $signature:tt, |$($argument:ident: $type:ty),*| $make:expr) => {
+    ($doc:literal, $name:ident, $twin:ident, $signature:tt, ($($argument:ident: $type:ty),*) => $make:expr) => {
         #[doc = $doc]
         #[pyfunction]
         #[pyo3(signature = $signature)]
@@ -65,38 +65,28 @@ macro_rules! twins {
 }
 
 twins!("Version 1: a time and a node, random unless given.", uuid1, uuid1_string, (*, node = None),
-    |node: Option<Argument<'_, 'py>>| optional(node).map(|node| minter().uuid1(clock::now(), &node))?);
+    (node: Option<Argument<'_, 'py>>) => optional(node).map(|node| minter().uuid1(clock::now(), &node))?);
 twins!("Version 2, DCE Security: 64 values in 7 minutes.", uuid2, uuid2_string, (domain, local_id, *, node = None),
-|domain: Argument<'_, 'py>, local_id: Argument<'_, 'py>, node: Option<Argument<'_, 'py>>| {
-    let (domain, local_id, node) = (input(domain)?, input(local_id)?, optional(node)?);
-    minter().uuid2(clock::now(), &domain, &local_id, &node)
-});
-twins!(
-    "Version 3: the MD5 of a name.",
-    uuid3,
-    uuid3_string,
-    (namespace, name),
-    |namespace: Argument<'_, 'py>, name: Argument<'_, 'py>| uuids::v3(&input(namespace)?, &input(name)?)
+    (domain: Argument<'_, 'py>, local_id: Argument<'_, 'py>, node: Option<Argument<'_, 'py>>) => {
+        let (domain, local_id, node) = (input(domain)?, input(local_id)?, optional(node)?);
+        minter().uuid2(clock::now(), &domain, &local_id, &node)
+    }
 );
-twins!("Version 4: random.", uuid4, uuid4_string, (), || minter().uuid4());
-twins!(
-    "Version 5: the SHA-1 of a name.",
-    uuid5,
-    uuid5_string,
-    (namespace, name),
-    |namespace: Argument<'_, 'py>, name: Argument<'_, 'py>| uuids::v5(&input(namespace)?, &input(name)?)
-);
+twins!("Version 3: the MD5 of a name.", uuid3, uuid3_string, (namespace, name),
+    (namespace: Argument<'_, 'py>, name: Argument<'_, 'py>) => uuids::v3(&input(namespace)?, &input(name)?));
+twins!("Version 4: random.", uuid4, uuid4_string, (), () => minter().uuid4());
+twins!("Version 5: the SHA-1 of a name.", uuid5, uuid5_string, (namespace, name),
+    (namespace: Argument<'_, 'py>, name: Argument<'_, 'py>) => uuids::v5(&input(namespace)?, &input(name)?));
 twins!("Version 6: as version 1, sorting by time.", uuid6, uuid6_string, (*, node = None),
-    |node: Option<Argument<'_, 'py>>| optional(node).map(|node| minter().uuid6(clock::now(), &node))?);
-twins!("Version 7: milliseconds, then random bits.", uuid7, uuid7_string, (time = None), |time: Option<
-    Argument<'_, 'py>,
->| match time {
-    None => minter().uuid7(clock::now()),
-    Some(time) => input(time)?.time().and_then(|time| minter().uuid7_at(time)),
-});
-twins!("Version 8: your own 16 bytes.", uuid8, uuid8_string, (data), |data: Argument<'_, 'py>| uuids::v8(&input(
-    data
-)?));
+    (node: Option<Argument<'_, 'py>>) => optional(node).map(|node| minter().uuid6(clock::now(), &node))?);
+twins!("Version 7: milliseconds, then random bits.", uuid7, uuid7_string, (time = None),
+    (time: Option<Argument<'_, 'py>>) => match time {
+        None => minter().uuid7(clock::now()),
+        Some(time) => input(time)?.time().and_then(|time| minter().uuid7_at(time)),
+    }
+);
+twins!("Version 8: your own 16 bytes.", uuid8, uuid8_string, (data),
+    (data: Argument<'_, 'py>) => uuids::v8(&input(data)?));
 
 /// `(low, high)` such that `low <= id < high` for the version 7 UUIDs with `start <= time < end`.
 #[pyfunction]

@@ -19,6 +19,8 @@ pub enum Input<'a> {
     Bytes(Cow<'a, [u8]>),
     /// An aware datetime or a valid `Date`.
     Time(Time),
+    /// A tuple, list or array of two.
+    Pair(Box<[Input<'static>; 2]>),
     /// A boolean.
     Flag(bool),
     /// `None`, `null` or `undefined`.
@@ -61,6 +63,7 @@ impl Input<'_> {
             Self::Text(text) => Input::Text(text.into_owned().into()),
             Self::Bytes(bytes) => Input::Bytes(bytes.into_owned().into()),
             Self::Time(time) => Input::Time(time),
+            Self::Pair(pair) => Input::Pair(pair),
             Self::Flag(flag) => Input::Flag(flag),
             Self::Nothing => Input::Nothing,
             Self::Other(shown) => Input::Other(shown),
@@ -124,6 +127,15 @@ impl Input<'_> {
         }
     }
 
+    /// Reads an option that is a whole number in `range`.
+    pub fn within(&self, option: &str, range: std::ops::RangeInclusive<u64>) -> Result<u64> {
+        let (low, high) = (range.start(), range.end());
+        let value = self.whole().filter(|value| range.contains(value));
+        value.ok_or_else(|| {
+            error!(InvalidOption, "`{option}` is {self}, but must be a whole number from {low} to {high}")
+        })
+    }
+
     /// Reads an option that is one of a few words.
     pub fn choice<T: Copy>(&self, option: &str, choices: &[(&str, T)]) -> Result<T> {
         let chosen = choices.iter().find(|(word, _)| self.text() == Some(word));
@@ -143,6 +155,7 @@ impl fmt::Display for Input<'_> {
             Self::Text(text) => Quoted(text).fmt(f),
             Self::Bytes(bytes) => write!(f, "a value of {} bytes", bytes.len()),
             Self::Time(time) => write!(f, "the time {time}"),
+            Self::Pair(pair) => write!(f, "the pair ({}, {})", pair[0], pair[1]),
             Self::Flag(flag) => write!(f, "the boolean {flag}"),
             Self::Nothing => f.write_str("an empty value"),
         }

@@ -64,7 +64,7 @@ pub(crate) fn has_siblings() -> bool {
 
 /// A value that a forked child does not inherit. The parent's is left as it is in the child, neither used nor dropped,
 /// so that no lock is unlocked and no connection closed on the parent's behalf.
-pub(crate) struct PerProcess<T>(Latest<(u64, T)>);
+pub(crate) struct PerProcess<T: Send + Sync + 'static>(Latest<(u64, T)>);
 
 impl<T: Send + Sync + 'static> PerProcess<T> {
     pub const fn new() -> Self {
@@ -73,19 +73,32 @@ impl<T: Send + Sync + 'static> PerProcess<T> {
 
     /// The value, if this very process made one.
     #[inline]
-    pub fn get(&self) -> Option<&'static T> {
+    pub fn get(&self) -> Option<&T> {
         self.0.get().filter(|(made_in, _)| *made_in == generation()).map(|(_, value)| value)
     }
 
     /// Racing threads may each make a value, but all get the same one.
     #[inline]
-    pub fn get_or_make(&self, make: impl FnOnce() -> T) -> &'static T {
+    pub fn get_or_make(&self, make: impl FnOnce() -> T) -> &T {
         self.get().unwrap_or_else(|| self.set(make()))
     }
 
+    pub fn get_or_try_make(&self, make: impl FnOnce() -> snowmint_core::Result<T>) -> snowmint_core::Result<&T> {
+        self.get().map_or_else(|| Ok(self.set(make()?)), Ok)
+    }
+
     #[cold]
-    fn set(&self, value: T) -> &'static T {
+    fn set(&self, value: T) -> &T {
         let inherited = self.0.get().filter(|(made_in, _)| *made_in != generation());
         &self.0.replace(inherited, (generation(), value)).1
+    }
+}
+
+impl<T: Send + Sync + 'static> Drop for PerProcess<T> {
+    fn drop(&mut self) {
+        if self.get().is_some() {
+            // SAFETY: every reference that this type hands out borrows it, so all have ended.
+            drop(unsafe { self.0.take() });
+        }
     }
 }

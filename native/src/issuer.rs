@@ -1,26 +1,24 @@
-//! The source of IDs behind every generator that runs on the system clock.
+//! The source of IDs behind every generator that runs on the system clock, and behind segments.
 
-use crate::clock;
+use crate::desk::WAIT_SLICE;
 use crate::slot::Claim;
 use crate::state::{HostState, ProcessState, folder};
+use crate::{Lease, Segments, clock};
 use once_cell::race::OnceRef;
 use snowmint_core::issuing::{Options, Rule, Run, StateKind, Tick};
 use snowmint_core::{Code, Error, Layout, Result, error};
-use std::{ffi::OsString, path::PathBuf, thread, time::Duration};
-
-/// The longest single wait. Between waits a caller notices signals, and a clock that has been set.
-const WAIT_SLICE: Duration = Duration::from_millis(20);
+use std::time::{Duration, Instant};
+use std::{ffi::OsString, path::PathBuf, sync::Arc, thread};
 
 /// A rule and the state that it is applied to. Generators that differ only in field values share one.
-pub struct Issuer {
-    rule: Rule,
-    state: State,
-}
+pub struct Issuer(Source);
 
 /// State is found at first use, so that making a generator touches nothing.
-enum State {
-    Host { folder: Option<PathBuf>, variable: Option<OsString>, state: OnceRef<'static, HostState> },
-    Process(OnceRef<'static, ProcessState>),
+enum Source {
+    Host { rule: Rule, folder: Option<PathBuf>, variable: Option<OsString>, state: OnceRef<'static, HostState> },
+    Process(Rule, OnceRef<'static, ProcessState>),
+    Leased(Rule, Arc<Lease>),
+    Segments(Segments),
 }
 
 /// The answer of [`Issuer::poll`].
@@ -40,24 +38,36 @@ pub enum Obstacle {
     Prepare(Option<Tick>),
 }
 
+impl From<Segments> for Issuer {
+    fn from(segments: Segments) -> Self {
+        Self(Source::Segments(segments))
+    }
+}
+
 impl Issuer {
     /// Checks the options. It does no I/O.
     pub fn new(layout: &Layout, options: &Options) -> Result<Self> {
         let rule = Rule::new(layout, options.policy)?;
-        let state = match options.state.unwrap_or(StateKind::Host) {
-            StateKind::Process => State::Process(OnceRef::new()),
-            StateKind::Host => State::Host {
-                folder: options.state_dir.as_deref().map(folder::from_option).transpose()?,
-                variable: None,
-                state: OnceRef::new(),
-            },
-        };
-        Ok(Self { rule, state })
+        let folder = options.state_dir.as_deref().map(folder::from_option).transpose()?;
+        Ok(Self(match options.state.unwrap_or(StateKind::Host) {
+            StateKind::Process => Source::Process(rule, OnceRef::new()),
+            StateKind::Host => Source::Host { rule, folder, variable: None, state: OnceRef::new() },
+        }))
+    }
+
+    /// An issuer that fills in the field `name` from `lease`. The bits that it is given must be 0 there.
+    pub fn leased(layout: &Layout, options: &Options, name: &str, lease: Arc<Lease>) -> Result<Self> {
+        if options.state.is_some() || options.state_dir.is_some() {
+            return Err(error!(InvalidOption, "a lease keeps its own state: drop `state` and `state_dir`"));
+        }
+        let rule = Rule::new(layout, options.policy)?;
+        lease.bind(rule.space(), layout.user_field(name)?)?;
+        Ok(Self(Source::Leased(rule, lease)))
     }
 
     /// Takes SNOWMINT_STATE_DIR to be `value`. In a Node worker thread, the variables are not those of the process.
     pub fn with_state_variable(mut self, value: OsString) -> Self {
-        if let State::Host { variable, .. } = &mut self.state {
+        if let Source::Host { variable, .. } = &mut self.0 {
             *variable = Some(value);
         }
         self
@@ -66,45 +76,54 @@ impl Issuer {
     /// Takes up to `want` IDs with the field values `bits`, without blocking.
     #[inline(always)]
     pub fn poll(&self, bits: u64, want: usize) -> Result<Poll> {
-        let table = match &self.state {
-            State::Host { state, .. } => state.get().and_then(HostState::table),
-            State::Process(state) => state.get().and_then(ProcessState::table),
+        let (rule, table) = match &self.0 {
+            Source::Host { rule, state, .. } => (rule, state.get().and_then(HostState::table)),
+            Source::Process(rule, state) => (rule, state.get().and_then(ProcessState::table)),
+            Source::Leased(rule, lease) => return lease.claim(rule, bits, want).map(Poll::from),
+            Source::Segments(segments) => {
+                return Ok(segments.take(want).map_or(Poll::Blocked(Obstacle::Prepare(None)), Poll::Ready));
+            }
         };
-        let Some(table) = table else { return self.first_poll(bits, want) };
-        Ok(match table.claim(&self.rule, bits, want).map_err(|error| self.advise(error))? {
-            Claim::Issued(run) => Poll::Ready(run),
-            Claim::Full(time) => Poll::Blocked(Obstacle::Wait(Duration::from_micros(time.0 as u64).min(WAIT_SLICE))),
-            Claim::AtCeiling(tick) => Poll::Blocked(Obstacle::Prepare(Some(tick))),
-        })
+        match table {
+            Some(table) => table.claim(rule, bits, want).map(Poll::from).map_err(|error| self.advise(error)),
+            None => self.first_poll(rule, bits, want),
+        }
     }
 
     #[cold]
     #[inline(never)]
-    fn first_poll(&self, bits: u64, want: usize) -> Result<Poll> {
-        let space = self.rule.space();
-        self.rule.check_years(clock::now())?;
-        match &self.state {
-            State::Host { folder, variable, state } => {
-                let find =
-                    || folder::chosen(folder.clone(), variable.clone()).map(|folder| HostState::find(folder, space));
-                if state.get_or_try_init(find)?.table().is_none() {
-                    return Ok(Poll::Blocked(Obstacle::Prepare(None)));
-                }
+    fn first_poll(&self, rule: &Rule, bits: u64, want: usize) -> Result<Poll> {
+        rule.check_years(clock::now())?;
+        if let Source::Host { folder, variable, state, .. } = &self.0 {
+            let find =
+                || folder::chosen(folder.clone(), variable.clone()).map(|folder| HostState::find(folder, rule.space()));
+            if state.get_or_try_init(find)?.table().is_none() {
+                return Ok(Poll::Blocked(Obstacle::Prepare(None)));
             }
-            State::Process(state) => state.get_or_init(|| ProcessState::find(space)).open()?,
+        } else if let Source::Process(_, state) = &self.0 {
+            state.get_or_init(|| ProcessState::find(rule.space())).open()?;
         }
         self.poll(bits, want)
     }
 
-    /// Blocks until it is worth polling again.
-    pub fn overcome(&self, obstacle: Obstacle) -> Result<()> {
-        match (obstacle, &self.state) {
+    /// Blocks for a moment, and says whether it is worth polling again. If not, call it again with the same `since`,
+    /// the time when the obstacle was met. In between, a caller can attend to signals.
+    pub fn work_on(&self, obstacle: Obstacle, since: Instant) -> Result<bool> {
+        match (obstacle, &self.0) {
             (Obstacle::Wait(time), _) => thread::sleep(time),
-            (Obstacle::Prepare(tick), State::Host { state, .. }) => {
-                state.get().map_or(Ok(()), |state| state.prepare(tick))?;
+            (Obstacle::Prepare(tick), Source::Host { state, .. }) => {
+                state.get().map_or(Ok(()), |state| state.prepare(tick))?
             }
-            (Obstacle::Prepare(_), State::Process(_)) => {}
+            (Obstacle::Prepare(_), Source::Process(..)) => {}
+            (Obstacle::Prepare(tick), Source::Leased(_, lease)) => return lease.wait(tick.unwrap_or_default(), since),
+            (Obstacle::Prepare(_), Source::Segments(segments)) => return segments.wait(since),
         }
+        Ok(true)
+    }
+
+    /// Blocks until it is worth polling again.
+    pub fn overcome(&self, obstacle: Obstacle, since: Instant) -> Result<()> {
+        while !self.work_on(obstacle, since)? {}
         Ok(())
     }
 
@@ -114,19 +133,37 @@ impl Issuer {
         loop {
             match self.poll(bits, want)? {
                 Poll::Ready(run) => return Ok(run),
-                Poll::Blocked(obstacle) => self.overcome(obstacle)?,
+                Poll::Blocked(obstacle) => self.overcome(obstacle, Instant::now())?,
             }
+        }
+    }
+
+    /// Releases its lease, if it has one.
+    pub fn close(&self) {
+        if let Source::Leased(_, lease) = &self.0 {
+            lease.close();
         }
     }
 
     #[cold]
     fn advise(&self, error: Error) -> Error {
-        match (error.code(), &self.state) {
-            (Code::ClockMovedBackwards, State::Host { .. }) => error!(
+        match (error.code(), &self.0) {
+            (Code::ClockMovedBackwards, Source::Host { .. }) => error!(
                 ClockMovedBackwards,
                 "{error}. If the clock is right now and was once far ahead, see \"snowmint state reset\""
             ),
             _ => error,
+        }
+    }
+}
+
+impl From<Claim> for Poll {
+    #[inline(always)]
+    fn from(claim: Claim) -> Self {
+        match claim {
+            Claim::Issued(run) => Self::Ready(run),
+            Claim::Full(time) => Self::Blocked(Obstacle::Wait(Duration::from_micros(time.0 as u64).min(WAIT_SLICE))),
+            Claim::AtCeiling(tick) => Self::Blocked(Obstacle::Prepare(Some(tick))),
         }
     }
 }

@@ -19,13 +19,20 @@ impl<T: Send + Sync> Latest<T> {
         unsafe { self.0.load(Acquire).as_ref() }
     }
 
+    /// Takes the value back. Callers must have kept no reference from `get` past their borrow of the cell.
+    pub unsafe fn take(&mut self) -> Option<Box<T>> {
+        let value = std::mem::take(self.0.get_mut());
+        // SAFETY: it is a box that `replace` leaked, and by this function's contract nothing else points to it.
+        (!value.is_null()).then(|| unsafe { Box::from_raw(value) })
+    }
+
     /// Puts `new` in place of `old`, unless another thread has replaced that first. Gives the one now in place.
     pub fn replace(&self, old: Option<&'static T>, new: T) -> &'static T {
         let old = old.map_or(ptr::null(), ptr::from_ref).cast_mut();
         let new = Box::into_raw(Box::new(new));
         let winner = self.0.compare_exchange(old, new, AcqRel, Acquire).err();
         // SAFETY: if `new` lost, no other thread has seen it. The winner is a leaked box: callers pass an `old` from
-        // this cell, which never goes back to null.
+        // this cell, which stays non-null while it is shared.
         unsafe {
             if winner.is_some() {
                 drop(Box::from_raw(new));

@@ -1,17 +1,25 @@
-//! What the Python and Node packages share on an operating system: the clock, host state and fork handling.
+//! What the Python and Node packages share on an operating system: the clock, host state, fork handling, leases and
+//! segments.
 //!
 //! Nothing on the way to a Snowflake ID takes a lock, so a process that forks, stops or dies can't hold up another.
 
 pub mod clock;
+mod desk;
 pub mod fork;
 mod issuer;
 mod leaked;
+mod lease;
 mod minting;
+mod ordinal;
 mod os;
+mod segments;
 mod slot;
 mod state;
 mod table;
 
 pub use issuer::{Issuer, Obstacle, Poll};
+pub use lease::{Lease, Listing, WorkerRecord};
 pub use minting::{legacy_origin, minter};
+pub use ordinal::host_ordinal;
+pub use segments::Segments;
 pub use state::{StateRecord, StateSummary};

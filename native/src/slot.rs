@@ -51,19 +51,19 @@ pub enum Claim {
 }
 
 impl<W: Word> SharedSlot<W> {
-    /// Takes up to `want` IDs in a tick below `ceiling`. The state that this slot is in was made at `created`.
+    /// Takes up to `want` IDs in a tick below `ceiling`. `floor` adds to a stored slot what else counts as used.
     #[inline(always)]
     pub fn claim(
         &self,
         rule: &Rule,
-        (created, ceiling): (Time, &W),
+        (floor, ceiling): (impl Fn(Slot) -> Slot, &W),
         clock: impl Fn() -> Time,
         bits: u64,
         want: usize,
     ) -> Result<Claim> {
         loop {
             let (pace, word, seen) = (self.pace.get(), self.word.get(), self.seen.get());
-            let slot = if word == 0 { rule.fresh_slot(created) } else { Slot { word, seen, pace } };
+            let slot = floor(Slot { word, seen, pace });
             let now = clock();
             let (next, run) = match rule.step(slot, now, scatter(now, bits), bits, want)? {
                 Step::Issue(next, run) => (next, run),
@@ -104,8 +104,7 @@ mod tests {
             let issue = move |shared: Arc<(SharedSlot<AtomicU64>, AtomicU64, AtomicU64)>| {
                 let (slot, ceiling, readings) = &*shared;
                 let now = || Time::from_unix_us(clock(readings) as i64 * 1_000);
-                let claims =
-                    (0..calls).map(|_| slot.claim(&rule, (Time::from_unix_us(0), ceiling), now, 0, 1).unwrap());
+                let claims = (0..calls).map(|_| slot.claim(&rule, (|slot| slot, ceiling), now, 0, 1).unwrap());
                 claims.filter_map(|claim| if let Claim::Issued(run) = claim { Some(run.first) } else { None }).collect()
             };
             let other = shared.clone();

@@ -3,8 +3,8 @@
 use crate::clock;
 use crate::slot::{Claim, SharedSlot, Word};
 use memmap2::{MmapOptions, MmapRaw};
-use snowmint_core::issuing::{Rule, SLOTS, Space, Tick};
-use snowmint_core::{Result, Time};
+use snowmint_core::issuing::{Rule, SLOTS, Slot, Space, Tick};
+use snowmint_core::{Result, Time, error};
 use std::sync::atomic::AtomicU64;
 use std::{fs::File, io};
 
@@ -37,8 +37,9 @@ impl Table {
     const HEADER_SIZE: usize = std::mem::offset_of!(Contents, slots);
 
     /// A table that only this process sees. Its pages take up memory only once they are used.
-    pub fn private(created: Time) -> io::Result<Self> {
-        Ok(Self { map: MmapOptions::new().len(Self::SIZE).map_anon()?.into(), created })
+    pub fn private(created: Time) -> Result<Self> {
+        let map = MmapOptions::new().len(Self::SIZE).map_anon();
+        Ok(Self { map: map.map_err(|cause| error!(StateUnavailable, "no memory for slots: {cause}"))?.into(), created })
     }
 
     /// Maps a file whose length the caller has checked.
@@ -56,7 +57,8 @@ impl Table {
     #[inline(always)]
     pub fn claim(&self, rule: &Rule, bits: u64, want: usize) -> Result<Claim> {
         let Contents { slots, ceiling, .. } = self.contents();
-        slots[rule.space().slot_index(bits)].claim(rule, (self.created, ceiling), clock::now, bits, want)
+        let or_fresh = |slot: Slot| if slot.word == 0 { rule.fresh_slot(self.created) } else { slot };
+        slots[rule.space().slot_index(bits)].claim(rule, (or_fresh, ceiling), clock::now, bits, want)
     }
 
     /// Marks every tick before `tick` as used in every slot, and the clock as having read `seen`.

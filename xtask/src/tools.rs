@@ -7,7 +7,18 @@ use xshell::{Shell, cmd};
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 /// The Debian packages that the tests need.
-const SYSTEM_PACKAGES: &[&str] = &["chromium", "fonts-dejavu-core", "libfaketime", "procps"];
+const SYSTEM_PACKAGES: &[&str] = &[
+    "chromium",
+    "fonts-dejavu-core",
+    "libfaketime",
+    "mariadb-server",
+    "openssl",
+    "postgresql",
+    "procps",
+    "redis-server",
+    "wrk",
+    "zookeeper",
+];
 
 /// Runs `install` unless it last succeeded with the same `inputs`.
 fn once(sh: &Shell, stamp: &str, inputs: &[&str], install: impl FnOnce() -> Result<()>) -> Result<()> {

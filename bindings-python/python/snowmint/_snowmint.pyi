@@ -2,7 +2,7 @@ from array import array
 from collections.abc import Callable, Coroutine, Mapping
 from datetime import datetime
 from os import PathLike
-from typing import Any, Literal, Self, SupportsIndex, TypeAlias, final
+from typing import Any, Literal, Self, SupportsIndex, TypeAlias, final, type_check_only
 from uuid import UUID
 
 from ._results import DecodedObjectId, DecodedUuid, Reading, Repair, TimeFits
@@ -83,19 +83,85 @@ class Decoded:
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
 
+@type_check_only
+class _IdSource:
+    def next(self) -> int:
+        """A new ID. If it has to wait, it releases the GIL and answers Ctrl-C."""
+
+    def next_string(self) -> str:
+        """A new ID as decimal text, which is safe to send to JavaScript."""
+
+    def batch(self, count: SupportsIndex) -> list[int]:
+        """`count` new IDs, at most 20,000,000, in increasing order."""
+
+    def batch_array(self, count: SupportsIndex) -> array[int]:
+        """As `batch`, in an `array("q")`: 8 bytes an ID, and at most 100,000,000."""
+
+    def next_async(self) -> Coroutine[Any, Any, int]:
+        """As `next`, leaving the asyncio event loop free during waits, disk syncs and network calls."""
+
+    def batch_async(self, count: SupportsIndex) -> Coroutine[Any, Any, list[int]]:
+        """As `batch`, leaving the asyncio event loop free during waits, disk syncs and network calls."""
+
 @final
-class IdGenerator:
+class Lease:
+    """A field value that is leased from a store at first use, and renewed in the background."""
+
+    def __new__(
+        cls,
+        url: str,
+        *,
+        namespace: str = "default",
+        range: tuple[int, int] | None = None,
+        ttl_ms: int = 10000,
+        timeout_ms: int = 15000,
+    ) -> Self:
+        """Checks its arguments, and does no I/O. Generators that are given one Lease share its worker.
+
+        Args:
+            url: A redis://, rediss://, postgres://, mysql://, zk:// or sqlite:/// URL.
+            namespace: IDs are unique among the leases of one namespace.
+            range: The lowest and the highest worker to take, which leaves the rest for fixed workers.
+            ttl_ms: How far ahead each renewal reaches, and so the longest outage that goes unnoticed.
+            timeout_ms: How long a call waits for a worker before it raises `lease_unavailable`.
+        """
+
+    def close(self) -> None:
+        """Gives the worker back, and waits for the store. Later use takes one again."""
+
+    def __enter__(self) -> Self: ...
+    def __exit__(self, *exception: object) -> None: ...
+
+@final
+class Segments(_IdSource):
+    """Plain integers that increase within a process, claimed a range at a time from a tag's row."""
+
+    def __new__(
+        cls, url: str, tag: str, *, offset: int | None = None, stride: int | None = None, timeout_ms: int = 15000
+    ) -> Self:
+        """Checks its arguments, and does no I/O.
+
+        Args:
+            url: A redis://, rediss://, postgres://, mysql:// or sqlite:/// URL.
+            tag: The row's name, as given to `snowmint segments create`.
+            offset: With `stride`: issue only integers that leave this remainder, as MySQL's auto_increment_offset does.
+            stride: How many databases may serve this tag, as MySQL's auto_increment_increment.
+            timeout_ms: How long a call waits for a range before it raises `store_unavailable`.
+        """
+
+@final
+class IdGenerator(_IdSource):
     """Makes Snowflake IDs that are unique across every thread and process that shares a state folder."""
 
     def __new__(
         cls,
         layout: str | Layout,
-        fields: _Fields | None = None,
+        fields: Mapping[str, SupportsIndex | str | Lease] | None = None,
         *,
         max_rollback_ms: int = 10000,
         borrow_ms: int = 0,
         sequence_start: Literal["random", "zero"] = "random",
-        state: Literal["host", "process"] = "host",
+        state: Literal["host", "process"] | None = None,
         state_dir: str | PathLike[str] | None = None,
         clock: Callable[[], float] | None = None,
     ) -> Self:
@@ -103,7 +169,7 @@ class IdGenerator:
 
         Args:
             layout: A Layout, a preset's name or a spec.
-            fields: A value for every field but time and sequence: an int, digits or a label.
+            fields: A value for every field but time and sequence: an int, digits or a label. One may be a Lease.
             max_rollback_ms: How far the clock may step back before calls raise `clock_moved_backwards`.
             borrow_ms: How far ahead of the clock to take ticks, rather than wait, when the sequence is used up.
             sequence_start: "random" spreads IDs evenly over `id % n` shards at low rates.
@@ -116,26 +182,17 @@ class IdGenerator:
     def layout(self) -> Layout:
         """The layout of its IDs."""
 
-    def next(self) -> int:
-        """A new ID. If it has to wait for the next tick, it releases the GIL and answers Ctrl-C."""
-
-    def next_string(self) -> str:
-        """A new ID as decimal text, which is safe to send to JavaScript."""
-
-    def batch(self, count: SupportsIndex) -> list[int]:
-        """`count` new IDs, at most 20,000,000, in increasing order."""
-
-    def batch_array(self, count: SupportsIndex) -> array[int]:
-        """As `batch`, in an `array("q")`: 8 bytes an ID, and at most 100,000,000."""
-
-    def next_async(self) -> Coroutine[Any, Any, int]:
-        """As `next`, leaving the asyncio event loop free during waits and disk syncs."""
-
-    def batch_async(self, count: SupportsIndex) -> Coroutine[Any, Any, list[int]]:
-        """As `batch`, leaving the asyncio event loop free during waits and disk syncs."""
-
     def with_fields(self, fields: _Fields) -> IdGenerator:
         """A generator with the same layout, options and state, and some field values changed."""
+
+    def close(self) -> None:
+        """Releases its lease, if it has one. Later use takes a worker again."""
+
+    def __enter__(self) -> Self: ...
+    def __exit__(self, *exception: object) -> None: ...
+
+def host_ordinal(name: str | None = None) -> int:
+    """The number that ends a StatefulSet pod's name, for use as a worker. The default name is this host's."""
 
 def format_id(id: _Id, encoding: _Encoding) -> str:
     """Writes an ID. All encodings but decimal have a fixed width, and sort as the numbers do."""

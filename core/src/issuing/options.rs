@@ -1,11 +1,10 @@
 //! A generator's options, and the size of a batch.
 
-use crate::{Error, Input, Micros, Named, Quoted, Result, error};
+use crate::{Error, Input, MAX_SAFE_INTEGER, Micros, Named, Quoted, Result, error};
 
 /// The most IDs in a packed batch, and in a list, where each takes about 40 bytes. Either is 800 MB.
 const MAX_PACKED: usize = 100_000_000;
 const MAX_LISTED: usize = 20_000_000;
-const MAX_BORROW: Micros = Micros::from_ms(86_400_000);
 
 /// The options that steer the issuing rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,11 +50,11 @@ impl Options {
         for (name, value) in given {
             let set = *value != Input::Nothing;
             let refuse = |expected| error!(InvalidOption, "`{name}` is {value}, but must be {expected}");
-            let ms = || value.whole().map(Micros::from_ms).ok_or_else(|| refuse("whole milliseconds, 0 or more"));
             match name.as_str() {
-                "max_rollback_ms" if set => options.policy.max_rollback = ms()?,
-                "borrow_ms" if set && ms()? > MAX_BORROW => return Err(refuse("a day, 86400000, at most")),
-                "borrow_ms" if set => options.policy.borrow = ms()?,
+                "max_rollback_ms" if set => {
+                    options.policy.max_rollback = Micros::from_ms(value.within(name, 0..=MAX_SAFE_INTEGER)?)
+                }
+                "borrow_ms" if set => options.policy.borrow = Micros::from_ms(value.within(name, 0..=86_400_000)?),
                 "sequence_start" if set => {
                     options.policy.random_start = value.choice(name, &[("random", true), ("zero", false)])?;
                 }
@@ -80,7 +79,7 @@ impl Options {
     }
 
     /// The error for a name that is not an option.
-    pub fn unknown(name: &str) -> Error {
+    fn unknown(name: &str) -> Error {
         error!(
             InvalidOption,
             "{} is not an option; the options are `max_rollback_ms`, `borrow_ms`, `sequence_start`, `state`, `state_dir` \

@@ -19,7 +19,7 @@ pub struct Slot {
     pub pace: u64,
 }
 
-/// Consecutive IDs of one tick.
+/// Evenly spaced IDs: of one tick, or of one segment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Run {
     /// The lowest of them.
@@ -28,14 +28,20 @@ pub struct Run {
     pub count: usize,
     /// Their tick.
     pub tick: Tick,
-    sequence_shift: u32,
+    stride: u64,
 }
 
 impl Run {
+    /// Integers that have no tick.
+    #[inline]
+    pub fn plain(first: u64, count: usize, stride: u64) -> Self {
+        Self { first, count, tick: Tick(0), stride }
+    }
+
     /// The IDs, in order.
     #[inline]
     pub fn ids(self) -> impl ExactSizeIterator<Item = u64> {
-        (0..self.count).map(move |index| self.first + ((index as u64) << self.sequence_shift))
+        (0..self.count).map(move |index| self.first + index as u64 * self.stride)
     }
 
     /// Puts the IDs at the start of `places`, and returns the places that are left.
@@ -130,7 +136,7 @@ impl Rule {
         let first = tick.0 << space.time_shift | sequence << space.sequence_shift | bits;
         Ok(Step::Issue(
             Slot { word, seen: slot.seen.max(space.reading(now)), pace },
-            Run { first, count: count as usize, tick, sequence_shift: space.sequence_shift },
+            Run { first, count: count as usize, tick, stride: 1 << space.sequence_shift },
         ))
     }
 

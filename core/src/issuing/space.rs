@@ -84,3 +84,11 @@ impl Space {
         self.epoch + Micros(i64::try_from(reading).unwrap_or(i64::MAX))
     }
 }
+
+/// Writes the name that state files and lease records know the space by, which must never change.
+impl std::fmt::Display for Space {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { time_shift, sequence_shift, sequence_bits, tick, epoch } = self;
+        write!(f, "time{time_shift}-seq{sequence_shift}x{sequence_bits}-tick{}-epoch{}", tick.0, epoch.unix_us())
+    }
+}

@@ -60,6 +60,11 @@ impl Layout {
         self.value_fields().filter(|field| field.name != "sequence")
     }
 
+    /// One of those, by name.
+    pub fn user_field(&self, name: &str) -> Result<&Field> {
+        find(&self.user_fields().collect::<Vec<_>>(), name)
+    }
+
     /// The time field.
     pub fn time_field(&self) -> &Field {
         &self.fields[self.time_index]
@@ -166,6 +171,14 @@ impl Layout {
         Ok(bits)
     }
 
+    /// The bits of a generator made from another by `with_fields`. A `leased` field is not the user's to change.
+    pub fn changed_bits(&self, base: u64, leased: Option<&str>, values: &[Named]) -> Result<u64> {
+        match values.iter().find(|(name, _)| Some(name.as_str()) == leased) {
+            Some((name, _)) => Err(error!(InvalidField, "{name} is leased, so `with_fields` can't change it")),
+            None => self.generator_bits(Some(base), values),
+        }
+    }
+
     /// `low <= id < high` holds for exactly the IDs whose time is in `start..end`. `high` may be 2^64.
     pub fn bounds(&self, start: Time, end: Time) -> Result<(u128, u128)> {
         if self.time_index > 0 {
@@ -184,15 +197,18 @@ impl Layout {
 fn fill(fields: &[&Field], base: Option<u64>, values: &[Named], need_all: bool) -> Result<u64> {
     let mut id = base.unwrap_or(0);
     for (name, value) in values {
-        let field = fields.iter().find(|field| field.name == *name).ok_or_else(|| {
-            let known = list(fields.iter().map(|field| field.name.as_str()));
-            let known = if known.is_empty() { "none" } else { &known };
-            error!(InvalidField, "{} is not a field to set here; this layout takes: {known}", Quoted(name))
-        })?;
-        id = field.write(id, value)?;
+        id = find(fields, name)?.write(id, value)?;
     }
     match fields.iter().find(|field| need_all && values.iter().all(|(name, _)| *name != field.name)) {
         Some(field) => Err(error!(InvalidField, "{} is missing: give it {}", field.name, field.accepted())),
         None => Ok(id),
     }
+}
+
+fn find<'a>(fields: &[&'a Field], name: &str) -> Result<&'a Field> {
+    fields.iter().copied().find(|field| field.name == name).ok_or_else(|| {
+        let known = list(fields.iter().map(|field| field.name.as_str()));
+        let known = if known.is_empty() { "none" } else { &known };
+        error!(InvalidField, "{} is not a field to set here; this layout takes: {known}", Quoted(name))
+    })
 }

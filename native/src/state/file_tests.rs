@@ -1,6 +1,6 @@
 use super::*;
 use crate::slot::Claim;
-use snowmint_core::issuing::{Policy, Rule};
+use snowmint_core::issuing::{Policy, Rule, Slot};
 use snowmint_core::{Code, Layout};
 use std::cell::RefCell;
 
@@ -38,7 +38,8 @@ impl Host {
         let (contents, bits, mut now) = (file.table.contents(), 1 << 12, at(now_ms));
         let slot = &contents.slots[self.rule.space().slot_index(bits)];
         loop {
-            match slot.claim(&self.rule, (at(1_000), &contents.ceiling), || now, bits, 1)? {
+            let or_fresh = |slot: Slot| if slot.word == 0 { self.rule.fresh_slot(at(1_000)) } else { slot };
+            match slot.claim(&self.rule, (or_fresh, &contents.ceiling), || now, bits, 1)? {
                 Claim::Issued(run) => return Ok(run.first),
                 Claim::Full(wait) => now = now + wait,
                 Claim::AtCeiling(tick) => file.raise_ceiling_with(tick, now, |_| {

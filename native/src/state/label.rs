@@ -16,8 +16,7 @@ pub struct Label {
 
 /// The name has no version in it: releases that can't share a file must find that out, not keep one each.
 pub fn file_name(space: &Space) -> String {
-    let Space { time_shift, sequence_shift, sequence_bits, tick, epoch } = space;
-    format!("time{time_shift}-seq{sequence_shift}x{sequence_bits}-tick{}-epoch{}.state", tick.0, epoch.unix_us())
+    format!("{space}.state")
 }
 
 /// FNV-1a. State files depend on it, so it must never change.

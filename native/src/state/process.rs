@@ -19,7 +19,7 @@ impl ProcessState {
 
     /// The table, if this very process opened it.
     #[inline]
-    pub fn table(&self) -> Option<&'static Table> {
+    pub fn table(&self) -> Option<&Table> {
         self.table.get()
     }
 
@@ -34,8 +34,7 @@ impl ProcessState {
                  the same IDs. Drop the option, so that they share host state"
             ));
         }
-        let table =
-            Table::private(clock::now()).map_err(|cause| error!(StateUnavailable, "no memory for slots: {cause}"))?;
+        let table = Table::private(clock::now())?;
         table.contents().ceiling.raise(u64::MAX);
         self.table.get_or_make(|| table);
         Ok(())

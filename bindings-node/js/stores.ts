@@ -1,0 +1,76 @@
+/** IDs across hosts. */
+
+/// <reference lib="esnext.disposable" preserve="true" />
+
+import { flatten } from "../../bindings-js/js/engine.js";
+import { coded } from "../../bindings-js/js/error.js";
+import { LEASE, type LeaseHooks } from "../../bindings-js/js/generator.js";
+import { IdSource } from "../../bindings-js/js/source.js";
+import { addon, type NativeLease } from "./addon.js";
+import { wrap } from "./engine.js";
+
+/** How a lease behaves. */
+export interface LeaseOptions {
+  /** IDs are unique among the leases of one namespace. Default "default". */
+  namespace?: string | undefined;
+  /** The lowest and the highest worker to take, which leaves the rest for fixed workers. Default: all. */
+  range?: readonly [low: number, high: number] | undefined;
+  /** How far ahead each renewal reaches, and so the longest outage that goes unnoticed. Default 10,000. */
+  ttlMs?: number | undefined;
+  /** How long a call waits for a worker before it throws `lease_unavailable`. Default 15,000. */
+  timeoutMs?: number | undefined;
+}
+
+/** A field value that is leased from a store at first use, and renewed in the background. */
+export class Lease {
+  readonly #native: NativeLease;
+  /** @internal */
+  declare readonly [LEASE]: LeaseHooks;
+
+  /** @param url A redis://, rediss://, postgres://, mysql://, zk:// or sqlite:/// URL. */
+  constructor(url: string, options?: LeaseOptions) {
+    const native = coded(() => new addon.Lease(url, flatten(options)));
+    const hooks: LeaseHooks = { issuers: new Map(), issuer: (...args) => wrap(native.issuer(...args)) };
+    Object.defineProperty(this, LEASE, { value: hooks });
+    this.#native = native;
+  }
+
+  /** Gives the worker back, and waits for the store. Later use takes one again. */
+  close(): void {
+    this.#native.close();
+  }
+
+  /** Calls `close`, for `using`. */
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  /** The URL, without its password, and the namespace. */
+  toString(): string {
+    return this.#native.describe();
+  }
+}
+
+/** How segments are claimed. */
+export interface SegmentsOptions {
+  /** With `stride`: issue only integers that leave this remainder, as MySQL's auto_increment_offset does. */
+  offset?: number | undefined;
+  /** How many databases may serve this tag, as MySQL's auto_increment_increment. */
+  stride?: number | undefined;
+  /** How long a call waits for a range before it throws `store_unavailable`. Default 15,000. */
+  timeoutMs?: number | undefined;
+}
+
+/** Plain integers that increase within a process, claimed a range at a time from a tag's row. */
+export class Segments extends IdSource {
+  /** @param url A redis://, rediss://, postgres://, mysql:// or sqlite:/// URL. */
+  constructor(url: string, tag: string, options?: SegmentsOptions) {
+    const issuer = coded(() => wrap(addon.segments(url, tag, flatten(options))));
+    super(() => issuer, 0n);
+  }
+}
+
+/** The number that ends a StatefulSet pod's name, for use as a worker. The default name is this host's. */
+export function hostOrdinal(name?: string): number {
+  return coded(() => addon.hostOrdinal(name));
+}

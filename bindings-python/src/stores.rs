@@ -1,0 +1,76 @@
+//! `Lease`, `Segments` and `host_ordinal`: IDs across hosts.
+
+use crate::convert::{Result, input, named, optional};
+use crate::source::{Source, issuing_methods};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+use snowmint_core::issuing::batch_size;
+use snowmint_native as native;
+use std::sync::Arc;
+
+/// A field value that is leased from a store.
+#[pyclass(frozen, module = "snowmint")]
+pub struct Lease(pub Arc<native::Lease>);
+
+#[pymethods]
+impl Lease {
+    #[new]
+    #[pyo3(
+        signature = (url, **options),
+        text_signature = "(url, *, namespace='default', range=None, ttl_ms=10000, timeout_ms=15000)"
+    )]
+    fn new(url: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> Result<Self> {
+        Ok(Self(Arc::new(native::Lease::new(&input(url)?, &named(options)?)?)))
+    }
+
+    /// Gives the worker back. Later use takes one again.
+    fn close(&self, py: Python<'_>) {
+        py.detach(|| self.0.close());
+    }
+
+    fn __enter__(slf: Py<Self>) -> Py<Self> {
+        slf
+    }
+
+    #[pyo3(signature = (*exception))]
+    fn __exit__(&self, exception: &Bound<'_, PyTuple>) {
+        self.close(exception.py());
+    }
+
+    fn __repr__(&self) -> String {
+        self.0.to_string()
+    }
+}
+
+/// Plain increasing integers, claimed a range at a time from a store.
+#[pyclass(frozen, module = "snowmint")]
+pub struct Segments {
+    source: Arc<Source>,
+    bits: u64,
+    shown: String,
+}
+
+issuing_methods! {
+    impl Segments {
+        #[new]
+        #[pyo3(
+            signature = (url, tag, **options),
+            text_signature = "(url, tag, *, offset=None, stride=None, timeout_ms=15000)"
+        )]
+        fn new(url: &Bound<'_, PyAny>, tag: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> Result<Self> {
+            let segments = native::Segments::new(&input(url)?, &input(tag)?, &named(options)?)?;
+            Ok(Self { shown: segments.to_string(), source: Arc::new(Source::Native(segments.into())), bits: 0 })
+        }
+
+        fn __repr__(&self) -> &str {
+            &self.shown
+        }
+    }
+}
+
+/// The number that ends a StatefulSet pod's name; by default, this host's.
+#[pyfunction]
+#[pyo3(signature = (name = None))]
+pub fn host_ordinal(name: Option<&Bound<'_, PyAny>>) -> Result<u64> {
+    Ok(native::host_ordinal(&optional(name)?)?)
+}

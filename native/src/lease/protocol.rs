@@ -1,0 +1,241 @@
+//! The lease protocol, as steps against a store. It reads no clock and never sleeps, so a simulation can drive it.
+//!
+//! A grant is a worker and a range of ticks. Its ceiling is in the store before any ID is issued under it, and the next
+//! grant of that worker starts at the stored ceiling. So clocks and expiry decide only who gets a worker, never whether
+//! IDs are unique. The exception is a store that has lost its records: since no ceiling was ever more than a span past
+//! the store's clock, it is enough to start everything a span later.
+
+use super::records::{CHARTER, Charter, WorkerRecord};
+use crate::desk::Setback;
+use snowmint_core::issuing::{Space, Tick};
+use snowmint_core::{Micros, Time, error};
+use snowmint_stores::{Snapshot, Store};
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+/// The shortest span, and the default `ttl_ms`: long enough for clocks that are seconds apart, short enough to wait out.
+pub const MIN_SPAN: Micros = Micros::from_ms(10_000);
+/// How often one step starts over because others changed the same record.
+const TRIES: u64 = 16;
+
+/// What a client asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Terms {
+    pub namespace: String,
+    pub range: RangeInclusive<u64>,
+    pub ttl: Micros,
+    pub space: Space,
+    /// The shift and width of the leased field.
+    pub field: (u32, u32),
+}
+
+/// The right to issue as `worker` in the ticks `floor..ceiling`.
+#[derive(Clone, Debug)]
+pub struct Grant {
+    pub worker: u64,
+    pub floor: Tick,
+    pub ceiling: Tick,
+    holder: String,
+    until: Time,
+    /// The charter's `opens`, which changes whenever records may have been lost.
+    opened: Time,
+}
+
+/// The answer to [`Terms::acquire`].
+pub enum Offer {
+    Granted(Grant),
+    /// The namespace is waiting out leases that it may have lost, for this much longer.
+    Closed(Micros),
+}
+
+pub fn charter_in(snapshot: &Snapshot) -> Result<Option<Charter>, Setback> {
+    snapshot.records.get(CHARTER).map(|text| Charter::parse(text)).transpose()
+}
+
+pub fn workers_in(snapshot: &Snapshot) -> Result<BTreeMap<u64, WorkerRecord>, Setback> {
+    let numbered = snapshot.records.iter().filter_map(|(key, text)| Some((key.parse().ok()?, text)));
+    numbered.map(|(worker, text)| Ok((worker, WorkerRecord::parse(text)?))).collect()
+}
+
+/// Writes a record, if it is still as in `snapshot`.
+pub fn replace(
+    store: &mut dyn Store,
+    namespace: &str,
+    snapshot: &Snapshot,
+    key: &str,
+    new: &str,
+) -> Result<bool, Setback> {
+    let old = snapshot.records.get(key).map(String::as_str);
+    Ok(old == Some(new) || store.swap(namespace, key, old, new)?)
+}
+
+pub fn contended() -> Setback {
+    Setback::NotYet("other clients kept changing the same lease record".into())
+}
+
+impl Terms {
+    fn span(&self) -> Micros {
+        self.ttl.max(MIN_SPAN)
+    }
+
+    fn tick_after(&self, time: Time) -> Tick {
+        Tick(self.space.tick_at(time).0 + 1)
+    }
+
+    /// Takes a worker. `random` spreads racing clients over the free ones.
+    pub fn acquire(&self, store: &mut dyn Store, now: Time, holder: &str, random: u64) -> Result<Offer, Setback> {
+        for attempt in 0..TRIES {
+            let snapshot = store.read(&self.namespace, &[])?;
+            let found = charter_in(&snapshot)?;
+            let charter = self.charter_for(&snapshot, found.clone())?;
+            if found.as_ref() != Some(&charter) {
+                replace(store, &self.namespace, &snapshot, CHARTER, &charter.to_string())?;
+                continue;
+            }
+            if snapshot.now < charter.opens {
+                return Ok(Offer::Closed(charter.opens - snapshot.now));
+            }
+            let choices = self.choices(&snapshot, &charter, now)?;
+            let pick = if attempt == 0 { 0 } else { random.rotate_left(4 * attempt as u32) % choices.len() as u64 };
+            let (floor, worker) = choices[pick as usize];
+            let grant =
+                Grant { worker, floor, ceiling: floor, holder: holder.into(), until: now, opened: charter.opens };
+            if let Some(grant) = self.extend(store, &snapshot, grant, now, floor)? {
+                return Ok(Offer::Granted(grant));
+            }
+        }
+        Err(contended())
+    }
+
+    /// The charter as it must be for this client to go on.
+    fn charter_for(&self, snapshot: &Snapshot, found: Option<Charter>) -> Result<Charter, Setback> {
+        let Self { namespace, field: (shift, bits), .. } = self;
+        let (span, space) = (self.span(), format!("{}-field{shift}x{bits}", self.space));
+        if let Some(pinned) = found.as_ref().and_then(|found| found.space.as_ref()).filter(|pinned| **pinned != space) {
+            return Err(Setback::Refused(error!(
+                LeaseUnavailable,
+                "the namespace {namespace} is for another layout or leased field ({pinned}, not {space}): use that \
+                 one, or another namespace if the IDs never meet"
+            )));
+        }
+        // Whoever finds the store wiped must know how long the lost leases could be, so all must agree on it.
+        if let Some(pinned) = found.as_ref().and_then(|found| found.span).filter(|pinned| *pinned != span) {
+            let (ms, or_less) = (pinned.as_ms(), if pinned == MIN_SPAN { " or less" } else { "" });
+            return Err(Setback::Refused(error!(
+                LeaseUnavailable,
+                "the namespace {namespace} is for a `ttl_ms` of {ms}{or_less}: use that, or change it for all clients \
+                 with \"snowmint lease init --ttl-ms\""
+            )));
+        }
+        let opens = match found {
+            Some(found) if found.incarnation == snapshot.incarnation => found.opens,
+            _ => snapshot.now + span,
+        };
+        Ok(Charter { opens, incarnation: snapshot.incarnation.clone(), span: Some(span), space: Some(space) })
+    }
+
+    /// The best free workers with their floors; at least one. Used ones go first, so that records stay few.
+    fn choices(&self, snapshot: &Snapshot, charter: &Charter, now: Time) -> Result<Vec<(Tick, u64)>, Setback> {
+        let (records, opening) = (workers_in(snapshot)?, self.tick_after(charter.opens));
+        let free = records.range(self.range.clone()).filter(|(_, record)| !record.is_held(snapshot.now));
+        let (mut choices, ahead): (Vec<_>, Vec<_>) = free
+            .map(|(worker, record)| (self.space.tick_at(record.ceiling).max(opening), *worker))
+            .partition(|(floor, _)| *floor <= self.space.tick_at(now));
+        let unused = self.range.clone().filter(|worker| !records.contains_key(worker));
+        choices.extend(unused.take(64usize.saturating_sub(choices.len())).map(|worker| (opening, worker)));
+        if choices.is_empty() {
+            choices.extend(ahead.into_iter().min());
+        }
+        if choices.is_empty() {
+            return Err(Setback::NotYet(format!(
+                "the range is full: every worker from {} to {} of the namespace {} is leased. Widen the range, or \
+                 close a lease",
+                self.range.start(),
+                self.range.end(),
+                self.namespace
+            )));
+        }
+        Ok(choices)
+    }
+
+    /// Raises the ceiling, past `wanted` if the store allows. `None` means that the worker is no longer this holder's,
+    /// which may still use the ticks below the old ceiling.
+    pub fn renew(
+        &self,
+        store: &mut dyn Store,
+        grant: &Grant,
+        now: Time,
+        wanted: Tick,
+    ) -> Result<Option<Grant>, Setback> {
+        for _ in 0..TRIES {
+            let Some((snapshot, charter)) = self.read_own(store, grant)? else { return Ok(None) };
+            // A store that went back to older data may have forgotten a later holder, but there can't have been one yet.
+            let intact = charter.opens == grant.opened && charter.incarnation == snapshot.incarnation;
+            if !intact && snapshot.now >= grant.until {
+                return Ok(None);
+            }
+            let grant = Grant { opened: charter.opens, ..grant.clone() };
+            if let Some(grant) = self.extend(store, &snapshot, grant, now, wanted)? {
+                return Ok(Some(grant));
+            }
+        }
+        Err(contended())
+    }
+
+    /// Frees the worker. The holder must have stopped issuing, with every tick from `unused` on untouched.
+    pub fn release(&self, store: &mut dyn Store, grant: &Grant, unused: Tick) -> Result<(), Setback> {
+        let ceiling = self.space.start_of(unused.max(grant.floor));
+        let record = WorkerRecord { ceiling, until: None, holder: grant.holder.clone() }.to_string();
+        for _ in 0..TRIES {
+            let Some((snapshot, _)) = self.read_own(store, grant)? else { return Ok(()) };
+            if replace(store, &self.namespace, &snapshot, &grant.worker.to_string(), &record)? {
+                return Ok(());
+            }
+        }
+        Err(contended())
+    }
+
+    /// The charter and the grant's record, if that still names its holder. It may be from a write whose reply was lost.
+    fn read_own(&self, store: &mut dyn Store, grant: &Grant) -> Result<Option<(Snapshot, Charter)>, Setback> {
+        let snapshot = store.read(&self.namespace, &[CHARTER, &grant.worker.to_string()])?;
+        let is_own = workers_in(&snapshot)?.get(&grant.worker).is_some_and(|record| record.holder == grant.holder);
+        Ok(charter_in(&snapshot)?.filter(|_| is_own).map(|charter| (snapshot, charter)))
+    }
+
+    /// Stores a higher ceiling for `grant`. `None` means that the store has changed since `snapshot`.
+    fn extend(
+        &self,
+        store: &mut dyn Store,
+        snapshot: &Snapshot,
+        mut grant: Grant,
+        now: Time,
+        wanted: Tick,
+    ) -> Result<Option<Grant>, Setback> {
+        let limit = self.tick_after(snapshot.now + self.span());
+        if self.space.tick_at(now) >= limit {
+            return Err(Setback::Refused(error!(
+                LeaseUnavailable,
+                "this host's clock is {} ms ahead of the store's, and a lease reaches {} ms ahead at most: correct \
+                 whichever clock is wrong",
+                (now - snapshot.now).as_ms(),
+                self.span().as_ms()
+            )));
+        }
+        let from = now.max(snapshot.now).max(self.space.start_of(wanted));
+        grant.ceiling = self.tick_after(from + self.ttl).min(limit).max(grant.ceiling);
+        grant.until = snapshot.now + self.ttl;
+        let record = WorkerRecord {
+            ceiling: self.space.start_of(grant.ceiling),
+            until: Some(grant.until),
+            holder: grant.holder.clone(),
+        };
+        if !replace(store, &self.namespace, snapshot, &grant.worker.to_string(), &record.to_string())? {
+            return Ok(None);
+        }
+        // The swap also succeeds if the record was changed and the change then lost, which only the charter shows.
+        let after = store.read(&self.namespace, &[CHARTER])?;
+        let same =
+            after.incarnation == snapshot.incarnation && after.records.get(CHARTER) == snapshot.records.get(CHARTER);
+        Ok(same.then_some(grant))
+    }
+}

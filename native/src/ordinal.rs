@@ -1,0 +1,20 @@
+//! A worker from a StatefulSet pod's name.
+
+use snowmint_core::{Input, Result, error};
+
+/// The number that ends `name`, or else this host's name, as in `web-3`.
+pub fn host_ordinal(name: &Input) -> Result<u64> {
+    let host = gethostname::gethostname();
+    let name = if *name == Input::Nothing { &Input::Text(host.to_string_lossy()) } else { name };
+    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let ordinal = || {
+        let (set, ordinal) = name.text()?.split('.').next()?.rsplit_once('-')?;
+        // A Deployment's pods end in five random characters, at times all digits, and nodes are often named for an
+        // address. Neither number is unique.
+        let is_address = set.rsplit('-').take(2).filter(|part| is_number(part)).count() == 2;
+        (is_number(ordinal) && ordinal.len() < 5 && !is_address).then(|| ordinal.parse().ok())?
+    };
+    ordinal().ok_or_else(|| {
+        error!(InvalidField, "{name} is not a StatefulSet pod's name, such as web-3: use a lease instead")
+    })
+}

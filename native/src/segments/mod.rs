@@ -1,0 +1,97 @@
+//! Plain increasing integers, claimed a range at a time from one row of a store.
+
+mod loader;
+mod stock;
+
+use crate::desk::{Desk, Remote};
+use crate::fork::PerProcess;
+use loader::{Lane, Loader};
+use snowmint_core::issuing::Run;
+use snowmint_core::{Code, Input, Named, Quoted, Result, error};
+use snowmint_stores::SegmentRow;
+use std::{fmt, sync::Arc, time::Instant};
+use stock::Stock;
+
+/// One tag of one store.
+pub struct Segments {
+    remote: Remote,
+    tag: String,
+    lane: Lane,
+    running: PerProcess<(Arc<Stock>, Desk)>,
+}
+
+impl Segments {
+    /// Checks the URL, the tag and the options: `offset`, `stride` and `timeout_ms`. It does no I/O.
+    pub fn new(url: &Input, tag: &Input, options: &[Named]) -> Result<Self> {
+        let mut remote = Remote::new(url, Code::StoreUnavailable)?;
+        if !remote.address.holds_segments() {
+            let stores = "SQLite, PostgreSQL, MySQL or Redis";
+            return Err(error!(InvalidOption, "{} can't hold segments: use {stores}", remote.address));
+        }
+        let is_tag = |tag: &&str| (1..=128).contains(&tag.chars().take(129).count()) && !tag.contains(char::is_control);
+        let tag = tag
+            .text()
+            .filter(is_tag)
+            .ok_or_else(|| error!(InvalidOption, "the tag is {tag}, but must be 1 to 128 characters"))?;
+        let (mut offset, mut stride) = (None, None);
+        for (name, value) in options {
+            match name.as_str() {
+                "offset" | "stride" | "timeout_ms" if *value == Input::Nothing => {}
+                "offset" => offset = Some(value),
+                "stride" => stride = Some(value.within(name, 1..=65_535)?),
+                "timeout_ms" => remote.set_timeout(value)?,
+                _ => {
+                    let known = "`offset`, `stride` and `timeout_ms`";
+                    return Err(error!(
+                        InvalidOption,
+                        "{} is not an option of segments; those are {known}",
+                        Quoted(name)
+                    ));
+                }
+            }
+        }
+        let lane = match (offset, stride) {
+            (Some(offset), Some(stride)) => Lane { offset: offset.within("offset", 0..=stride)?, stride },
+            (None, None | Some(1)) => Lane { offset: 0, stride: 1 },
+            _ => {
+                return Err(error!(
+                    InvalidOption,
+                    "`offset` and `stride` go together: give each database its own offset"
+                ));
+            }
+        };
+        Ok(Self { remote, tag: tag.into(), lane, running: PerProcess::new() })
+    }
+
+    /// Adds the tag's row, so that its first ID is `start`. Fails if it has one, which is left as it is.
+    pub fn create(&self, start: &Input, step: &Input) -> Result<()> {
+        let max_id = start.within("start", 0..=i64::MAX as u64)? as i64;
+        let row = SegmentRow { max_id, step: step.within("step", 1..=i32::MAX as u64)? as i64 };
+        match self.remote.once(|store| Ok(store.create_segment(&self.tag, row)?))? {
+            true => Ok(()),
+            false => Err(error!(InvalidOption, "the tag {} exists already, and was left as it is", Quoted(&self.tag))),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn take(&self, want: usize) -> Option<Run> {
+        let (stock, desk) = self.running.get()?;
+        stock.take(want, || desk.nudge())
+    }
+
+    /// Waits a moment for a range, and says whether there is one.
+    pub(crate) fn wait(&self, since: Instant) -> Result<bool> {
+        let (stock, desk) = self.running.get_or_try_make(|| {
+            let stock = Arc::new(Stock::new(self.lane.stride));
+            Ok((stock.clone(), Desk::open(&self.remote, Loader::new(self.tag.clone(), self.lane, stock))?))
+        })?;
+        desk.wait(since, || !stock.is_empty())
+    }
+}
+
+/// Writes the URL, without its password, and the tag.
+impl fmt::Display for Segments {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Segments(\"{}\", {})", self.remote.address, Quoted(&self.tag))
+    }
+}
