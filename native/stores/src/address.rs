@@ -87,7 +87,7 @@ impl Address {
         let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
         let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
         let on_server = scheme.kind != Kind::Sqlite;
-        if url.contains('#') || on_server && (path.contains('@') || query.contains('@')) {
+        if url.contains('#') || query.contains('@') || on_server && path.contains('@') {
             return Err(error!(InvalidOption, "the store's URL has a # or an @ out of place; {ENCODE}"));
         }
         let mut address = Self {

@@ -3,7 +3,7 @@
 use crate::{Failure, Result};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 use snowmint_core::Quoted;
-use std::{error::Error, fs, io};
+use std::{error::Error, fs, io, sync::Arc};
 
 pub fn read(path: &str) -> Result<Vec<u8>> {
     fs::read(path).map_err(|error| Failure::lasting(format!("could not read {}: {error}", Quoted(path))))
@@ -48,7 +48,10 @@ pub fn refusal(error: &(dyn Error + 'static), ca_parameter: &str) -> Option<Fail
             }
         });
     }
-    // The `source` of an I/O error skips the error that it wraps.
+    // The `source` of an `Arc` or of an I/O error skips the error that it wraps.
+    if let Some(shared) = error.downcast_ref::<Arc<dyn Error + Send + Sync>>() {
+        return refusal(&**shared, ca_parameter);
+    }
     let inner: &(dyn Error + 'static) = match error.downcast_ref::<io::Error>() {
         Some(error) => error.get_ref()?,
         None => error.source()?,
