@@ -108,6 +108,7 @@ fn fault(error: Error) -> Fault {
 fn io_failure(error: &io::Error) -> Failure {
     tls::refusal(error, "ssl-ca").unwrap_or_else(|| match error.kind() {
         io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => Failure::timed_out(),
+        io::ErrorKind::UnexpectedEof => Failure::passing("the server closed the connection"),
         _ => Failure::passing(error),
     })
 }

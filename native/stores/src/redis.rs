@@ -98,7 +98,7 @@ fn failure(error: RedisError) -> Failure {
         (ErrorKind::InvalidClientConfig | ErrorKind::UnexpectedReturnType, _) => Failure::lasting(text),
         _ if says("DB index") || says("SELECT is not allowed") => Failure::lasting(text),
         _ if error.is_connection_dropped() && !error.is_connection_refusal() => {
-            Failure::passing(text).advise("if the server expects TLS, use rediss://")
+            Failure::passing("the server closed the connection; it is going down, or expects TLS (rediss://)")
         }
         _ => Failure::passing(text),
     }
