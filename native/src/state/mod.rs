@@ -18,7 +18,7 @@ fn unavailable(path: &Path, cause: impl Display) -> Error {
     error!(
         StateUnavailable,
         "can't keep the record of issued IDs in {}: {cause}. Point `state_dir` or SNOWMINT_STATE_DIR at a writable \
-         local volume that every process with this worker shares",
+         local volume that every process with this worker shares, or lease the worker",
         path.display()
     )
 }
