@@ -2,20 +2,22 @@
 
 use crate::decoder::{encoding_named, layout_or};
 use crate::failure::{Failure, Outcome};
+use crate::generator::{GeneratorFlags, SEGMENTS, SNOWFLAKE};
 use crate::{flags::input, output::Output};
-use snowmint_core::issuing::Options;
-use snowmint_core::{IdText, Input, Layout, Named, Quoted, Result, Uuid, Value, uuids};
+use snowmint_core::{Encoding, IdText, Input, Layout, Quoted, Result, Uuid, Value, uuids};
 use snowmint_native::{Issuer, Poll, clock::now, legacy_origin, minter};
-use std::ffi::OsString;
+use std::{ffi::OsString, time::Instant};
 
 /// The most IDs to claim at once. A claim that a closed pipe cuts short is wasted.
 const LONGEST_RUN: u64 = 4_096;
-const SNOWFLAKE: &str = "Snowflake IDs";
 const OTHERS: &str = "UUIDs and ObjectIds";
+const NAMESPACE: &str = "IDs are unique within one namespace [default: default]. With uuid3 and uuid5: dns, url, oid, \
+                         x500 or a UUID; uuid3 with \"none\" is Java's nameUUIDFromBytes";
 
 #[derive(clap::Args)]
+#[command(mut_arg("namespace", |flag| flag.help(NAMESPACE)))]
 pub struct Generate {
-    /// A layout (a preset or a spec), "snowflake" with --layout, "objectid", or "uuid1" to "uuid8"
+    /// A layout (a preset or a spec), "snowflake" with --layout, "segment", "objectid", or "uuid1" to "uuid8"
     kind: String,
     /// How many to make
     #[arg(short = 'n', long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
@@ -24,27 +26,14 @@ pub struct Generate {
     /// The layout, when KIND is "snowflake"
     #[arg(long, help_heading = SNOWFLAKE)]
     layout: Option<String>,
-    /// A field's value or label; give one for each field but time and sequence
-    #[arg(long, value_name = "NAME=VALUE", help_heading = SNOWFLAKE)]
-    field: Vec<String>,
     /// decimal, hex, crockford32, base62 or base32-sortable [default: decimal]
     #[arg(long, help_heading = SNOWFLAKE)]
     encoding: Option<String>,
-    /// How far the clock may step back before that is an error [default: 10000]
-    #[arg(long, value_name = "MS", allow_negative_numbers = true, help_heading = SNOWFLAKE)]
-    max_rollback_ms: Option<String>,
-    /// How far ahead of the clock to run rather than wait [default: 0]
-    #[arg(long, value_name = "MS", allow_negative_numbers = true, help_heading = SNOWFLAKE)]
-    borrow_ms: Option<String>,
-    /// Where a new tick's sequence starts: random or zero [default: random]
-    #[arg(long, value_name = "START", help_heading = SNOWFLAKE)]
-    sequence_start: Option<String>,
-    /// host, or process if nothing else uses these field values [default: host]
-    #[arg(long, help_heading = SNOWFLAKE)]
-    state: Option<String>,
-    /// Keep host state under this absolute path [default: SNOWMINT_STATE_DIR, or the account's]
-    #[arg(long, value_name = "FOLDER", value_hint = clap::ValueHint::DirPath, help_heading = SNOWFLAKE)]
-    state_dir: Option<String>,
+    #[command(flatten)]
+    flags: GeneratorFlags,
+    /// The tag, when KIND is "segment"
+    #[arg(long, help_heading = SEGMENTS)]
+    tag: Option<String>,
 
     /// uuid1, uuid2, uuid6: 12 hex digits [default: random]
     #[arg(long, help_heading = OTHERS)]
@@ -55,10 +44,7 @@ pub struct Generate {
     /// uuid2: the user or group ID
     #[arg(long, value_name = "NUMBER", help_heading = OTHERS)]
     local_id: Option<String>,
-    /// uuid3, uuid5: dns, url, oid, x500 or a UUID; uuid3 with "none" is Java's nameUUIDFromBytes
-    #[arg(long, help_heading = OTHERS)]
-    namespace: Option<String>,
-    /// uuid3, uuid5: the name to hash
+    /// uuid3, uuid5: the name to hash, within --namespace
     #[arg(long, help_heading = OTHERS)]
     name: Option<OsString>,
     /// uuid7: the time to put in it [default: now]
@@ -90,11 +76,11 @@ impl Generate {
                 minter().uuid2(now(), &input(&self.domain), &input(&self.local_id), &node)
             }),
             "uuid3" => self.one_uuid(&["namespace", "name"], output, || {
-                uuids::v3(&input(&self.namespace.clone().filter(|namespace| namespace != "none")), &self.name())
+                uuids::v3(&input(&self.flags.namespace.clone().filter(|namespace| namespace != "none")), &self.name())
             }),
             "uuid4" => self.uuids(&[], &[], output, || minter().uuid4()),
             "uuid5" => {
-                self.one_uuid(&["namespace", "name"], output, || uuids::v5(&input(&self.namespace), &self.name()))
+                self.one_uuid(&["namespace", "name"], output, || uuids::v5(&input(&self.flags.namespace), &self.name()))
             }
             "uuid6" => self.uuids(&[], &["node"], output, || minter().uuid6(now(), &node)),
             "uuid7" => {
@@ -105,10 +91,15 @@ impl Generate {
                 })
             }
             "uuid8" => self.one_uuid(&["data"], output, || uuids::v8(&input(&self.data))),
+            "segment" => {
+                self.check_flags(&["tag"], &GeneratorFlags::FOR_SEGMENTS)?;
+                let issuer = self.flags.segment_store()?.issuer(self.tag.as_deref().unwrap_or_default())?;
+                self.issue(&issuer, 0, Encoding::Decimal, output)
+            }
             "snowflake" => {
                 self.snowflakes(&["layout"], output, || Ok(Layout::parse(self.layout.as_deref().unwrap_or_default())?))
             }
-            _ => self.snowflakes(&[], output, || layout_or(&self.kind, "objectid and uuid1 to uuid8")),
+            _ => self.snowflakes(&[], output, || layout_or(&self.kind, "segment, objectid and uuid1 to uuid8")),
         }
     }
 
@@ -116,29 +107,27 @@ impl Generate {
     fn check_flags(&self, required: &[&str], optional: &[&str]) -> Outcome {
         let flags = [
             ("layout", self.layout.is_some()),
-            ("field", !self.field.is_empty()),
             ("encoding", self.encoding.is_some()),
-            ("max-rollback-ms", self.max_rollback_ms.is_some()),
-            ("borrow-ms", self.borrow_ms.is_some()),
-            ("sequence-start", self.sequence_start.is_some()),
-            ("state", self.state.is_some()),
-            ("state-dir", self.state_dir.is_some()),
+            ("tag", self.tag.is_some()),
             ("node", self.node.is_some()),
             ("domain", self.domain.is_some()),
             ("local-id", self.local_id.is_some()),
-            ("namespace", self.namespace.is_some()),
             ("name", self.name.is_some()),
             ("time", self.time.is_some()),
             ("data", self.data.is_some()),
             ("legacy", self.legacy),
         ];
         let kind = Quoted(&self.kind);
-        flags.into_iter().try_for_each(|(flag, given)| match (given, required.contains(&flag)) {
-            (false, true) => Err(Failure::usage(format!("{kind} needs --{flag}"))),
-            (true, false) if !optional.contains(&flag) => {
-                Err(Failure::usage(format!("--{flag} has no use with {kind}: drop it")))
+        flags.into_iter().chain(self.flags.given()).try_for_each(|(flag, given)| {
+            match (given, required.contains(&flag)) {
+                (false, true) => Err(Failure::usage(format!("{kind} needs --{flag}"))),
+                (true, false) if !optional.contains(&flag) => {
+                    let needs_lease = optional.contains(&"lease") && GeneratorFlags::FOR_LEASES.contains(&flag);
+                    let unless = if needs_lease { " and no --lease" } else { "" };
+                    Err(Failure::usage(format!("--{flag} has no use with {kind}{unless}: drop it")))
+                }
+                _ => Ok(()),
             }
-            _ => Ok(()),
         })
     }
 
@@ -166,11 +155,15 @@ impl Generate {
     }
 
     fn snowflakes(&self, required: &[&str], output: &mut Output, layout: impl Fn() -> Outcome<Layout>) -> Outcome {
-        let optional = ["field", "encoding", "max-rollback-ms", "borrow-ms", "sequence-start", "state", "state-dir"];
-        self.check_flags(required, &optional)?;
+        self.check_flags(required, &[&self.flags.for_snowflakes()[..], &["encoding"]].concat())?;
         let (layout, encoding) = (layout()?, encoding_named(self.encoding.as_deref())?);
-        let issuer = Issuer::new(&layout, &self.options()?)?;
-        let bits = self.field_bits(&layout)?;
+        let (issuer, bits) = self.flags.snowflakes(&layout)?;
+        let outcome = self.issue(&issuer, bits, encoding, output);
+        issuer.close();
+        outcome
+    }
+
+    fn issue(&self, issuer: &Issuer, bits: u64, encoding: Encoding, output: &mut Output) -> Outcome {
         let (mut left, mut text) = (self.count, IdText::default());
         while left > 0 {
             match issuer.poll(bits, left.min(LONGEST_RUN) as usize)? {
@@ -181,40 +174,11 @@ impl Generate {
                 Poll::Blocked(obstacle) => {
                     // A tick may be a day long.
                     output.flush()?;
-                    issuer.overcome(obstacle, std::time::Instant::now())?;
+                    issuer.overcome(obstacle, Instant::now())?;
                 }
             }
         }
         Ok(())
-    }
-
-    fn options(&self) -> Result<Options> {
-        let options = [
-            ("max_rollback_ms", &self.max_rollback_ms),
-            ("borrow_ms", &self.borrow_ms),
-            ("sequence_start", &self.sequence_start),
-            ("state", &self.state),
-            ("state_dir", &self.state_dir),
-        ];
-        Options::parse(&options.map(|(name, value)| (name.into(), input(value))))
-    }
-
-    fn field_bits(&self, layout: &Layout) -> Outcome<u64> {
-        let mut values: Vec<Named> = Vec::new();
-        for field in &self.field {
-            let (name, value) = field.split_once('=').ok_or_else(|| {
-                Failure::usage(format!("--field is {}, but must be NAME=VALUE, as in worker=1", Quoted(field)))
-            })?;
-            if values.iter().any(|(earlier, _)| earlier == name) {
-                return Err(Failure::usage(format!("--field gives {} twice: keep one", Quoted(name))));
-            }
-            values.push((name.into(), value.into()));
-        }
-        layout.generator_bits(None, &values).map_err(|error| {
-            let flags: Vec<_> = layout.user_fields().map(|field| format!("--field {}=VALUE", field.name)).collect();
-            let advice = format!("This layout needs: {}", flags.join(" "));
-            Failure::from(error).followed_by(if values.len() < flags.len() { &advice } else { "" })
-        })
     }
 }
 

@@ -9,6 +9,7 @@ mod identify;
 mod layouts;
 mod lease;
 mod segments;
+mod serve;
 mod state;
 
 use crate::{failure::Outcome, output::Output};
@@ -35,6 +36,8 @@ pub enum Command {
     /// Add a tag for plain increasing integers
     #[command(subcommand)]
     Segments(segments::Action),
+    /// Hand out IDs over HTTP
+    Serve(Box<serve::Serve>),
     /// Write a completion script for a shell
     Completions(completions::Completions),
 }
@@ -51,6 +54,7 @@ impl Command {
             Self::State(command) => command.run(output),
             Self::Lease(command) => command.run(output),
             Self::Segments(command) => command.run(output),
+            Self::Serve(command) => command.run(output),
             Self::Completions(command) => command.run(output),
         }
     }

@@ -1,0 +1,187 @@
+//! The flags that `generate` and `serve` share, and the sources of IDs that they describe.
+
+use crate::failure::{Failure, Outcome};
+use crate::flags::{input, named};
+use crate::store_url;
+use snowmint_core::{Input, Layout, Named, Quoted, Result, issuing::Options};
+use snowmint_native::{Issuer, Lease, Segments, host_ordinal};
+use std::sync::Arc;
+
+pub const SNOWFLAKE: &str = "Snowflake IDs";
+pub const SEGMENTS: &str = "Segments";
+const LEASES: &str = "Leases";
+
+#[derive(clap::Args)]
+pub struct GeneratorFlags {
+    /// A field's value or label; every field but time and sequence needs this, --lease or --ordinal
+    #[arg(long, value_name = "NAME=VALUE", help_heading = SNOWFLAKE)]
+    field: Vec<String>,
+    /// Give this field the number that ends the host's name, as in a StatefulSet's web-3
+    #[arg(long, value_name = "FIELD", help_heading = SNOWFLAKE)]
+    ordinal: Option<String>,
+    /// How far the clock may step back before that is an error [default: 10000]
+    #[arg(long, value_name = "MS", allow_negative_numbers = true, help_heading = SNOWFLAKE)]
+    max_rollback_ms: Option<String>,
+    /// How far ahead of the clock to run rather than wait [default: 0]
+    #[arg(long, value_name = "MS", allow_negative_numbers = true, help_heading = SNOWFLAKE)]
+    borrow_ms: Option<String>,
+    /// Where a new tick's sequence starts: random or zero [default: random]
+    #[arg(long, value_name = "START", help_heading = SNOWFLAKE)]
+    sequence_start: Option<String>,
+    /// host, or process if nothing else uses these field values [default: host]
+    #[arg(long, help_heading = SNOWFLAKE)]
+    state: Option<String>,
+    /// Keep host state under this absolute path [default: SNOWMINT_STATE_DIR, or the account's]
+    #[arg(long, value_name = "FOLDER", value_hint = clap::ValueHint::DirPath, help_heading = SNOWFLAKE)]
+    state_dir: Option<String>,
+
+    /// Lease this field's value from a store; without =URL, from the one in SNOWMINT_STORE_URL
+    #[arg(long, value_name = "FIELD[=URL]", help_heading = LEASES)]
+    lease: Option<String>,
+    /// IDs are unique within one namespace [default: default]
+    #[arg(long, value_name = "NAME", help_heading = LEASES)]
+    pub namespace: Option<String>,
+    /// The lowest and highest value to lease, such as 32-1023 [default: all]
+    #[arg(long, value_name = "LOW-HIGH", help_heading = LEASES)]
+    range: Option<String>,
+    /// How long a lease lasts without the store [default: 10000]
+    #[arg(long, value_name = "MS", allow_negative_numbers = true, help_heading = LEASES)]
+    ttl_ms: Option<String>,
+    /// How long to wait for a lease or a segment [default: 15000]
+    #[arg(long, value_name = "MS", allow_negative_numbers = true, help_heading = LEASES)]
+    timeout_ms: Option<String>,
+
+    /// The store that holds the tags; without URL, the one in SNOWMINT_STORE_URL
+    #[arg(long, value_name = "URL", help_heading = SEGMENTS)]
+    segments: Option<Option<String>>,
+    /// Take only integers that leave this remainder when divided by --stride
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = SEGMENTS)]
+    offset: Option<String>,
+    /// How many databases serve each tag
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = SEGMENTS)]
+    stride: Option<String>,
+}
+
+impl GeneratorFlags {
+    pub const FOR_LEASES: [&str; 4] = ["namespace", "range", "ttl-ms", "timeout-ms"];
+    pub const FOR_SEGMENTS: [&str; 4] = ["segments", "offset", "stride", "timeout-ms"];
+
+    /// Each flag, and whether it was given.
+    pub fn given(&self) -> [(&'static str, bool); 15] {
+        [
+            ("field", !self.field.is_empty()),
+            ("ordinal", self.ordinal.is_some()),
+            ("max-rollback-ms", self.max_rollback_ms.is_some()),
+            ("borrow-ms", self.borrow_ms.is_some()),
+            ("sequence-start", self.sequence_start.is_some()),
+            ("state", self.state.is_some()),
+            ("state-dir", self.state_dir.is_some()),
+            ("lease", self.lease.is_some()),
+            ("namespace", self.namespace.is_some()),
+            ("range", self.range.is_some()),
+            ("ttl-ms", self.ttl_ms.is_some()),
+            ("timeout-ms", self.timeout_ms.is_some()),
+            ("segments", self.segments.is_some()),
+            ("offset", self.offset.is_some()),
+            ("stride", self.stride.is_some()),
+        ]
+    }
+
+    /// The flags that have a use with Snowflake IDs.
+    pub fn for_snowflakes(&self) -> Vec<&'static str> {
+        let mut flags =
+            vec!["field", "ordinal", "max-rollback-ms", "borrow-ms", "sequence-start", "state", "state-dir", "lease"];
+        flags.extend(self.is_leased().then_some(Self::FOR_LEASES).into_iter().flatten());
+        flags
+    }
+
+    pub fn is_leased(&self) -> bool {
+        self.lease.is_some()
+    }
+
+    pub fn has_segments(&self) -> bool {
+        self.segments.is_some()
+    }
+
+    /// An issuer of Snowflake IDs, and the field values to ask it for.
+    pub fn snowflakes(&self, layout: &Layout) -> Outcome<(Issuer, u64)> {
+        let options = Options::parse(&named([
+            ("max_rollback_ms", &self.max_rollback_ms),
+            ("borrow_ms", &self.borrow_ms),
+            ("sequence_start", &self.sequence_start),
+            ("state", &self.state),
+            ("state_dir", &self.state_dir),
+        ]))?;
+        let lease = self.lease.as_deref().map(|flag| self.lease(flag)).transpose()?;
+        let bits = self.field_bits(layout, lease.as_ref().map(|(name, _)| *name))?;
+        let issuer = match lease {
+            Some((name, lease)) => Issuer::leased(layout, &options, name, Arc::new(lease))?,
+            None => Issuer::new(layout, &options)?,
+        };
+        Ok((issuer, bits))
+    }
+
+    pub fn segment_store(&self) -> Outcome<SegmentStore> {
+        let url = store_url::or_variable(self.segments.as_ref().and_then(Option::as_deref))?;
+        let options = [("offset", &self.offset), ("stride", &self.stride), ("timeout_ms", &self.timeout_ms)];
+        let options = options.map(|(name, flag)| (name.into(), input(flag).into_owned()));
+        Ok(SegmentStore { url, options })
+    }
+
+    fn lease<'a>(&self, flag: &'a str) -> Outcome<(&'a str, Lease)> {
+        let (name, url) = flag.split_once('=').map_or((flag, None), |(name, url)| (name, Some(url)));
+        // A name goes into messages, and this one may be the start of a URL.
+        if name.contains([':', '@', '/']) {
+            return Err(Failure::usage("--lease must start with the field's name, as in worker=redis://host"));
+        }
+        let mut options =
+            named([("namespace", &self.namespace), ("ttl_ms", &self.ttl_ms), ("timeout_ms", &self.timeout_ms)]);
+        options.extend(self.range.as_deref().map(range).transpose()?.map(|range| ("range".into(), range)));
+        Ok((name, Lease::new(&store_url::or_variable(url)?.as_str().into(), &options)?))
+    }
+
+    fn field_bits(&self, layout: &Layout, leased: Option<&str>) -> Outcome<u64> {
+        let mut values: Vec<Named> = Vec::new();
+        for field in &self.field {
+            let (name, value) = field.split_once('=').ok_or_else(|| {
+                Failure::usage(format!("--field is {}, but must be NAME=VALUE, as in worker=1", Quoted(field)))
+            })?;
+            values.push((name.into(), value.into()));
+        }
+        values.extend(leased.map(|name| (name.into(), 0.into())));
+        if let Some(name) = &self.ordinal {
+            values.push((name.clone(), host_ordinal(&Input::Nothing)?.into()));
+        }
+        for (index, (name, _)) in values.iter().enumerate() {
+            if values[..index].iter().any(|(earlier, _)| earlier == name) {
+                return Err(Failure::usage(format!("the field {} is given twice: keep one", Quoted(name))));
+            }
+        }
+        layout.generator_bits(None, &values).map_err(|error| {
+            let flags: Vec<_> = layout.user_fields().map(|field| format!("--field {}=VALUE", field.name)).collect();
+            let advice = format!("This layout needs: {}", flags.join(" "));
+            Failure::from(error).followed_by(if values.len() < flags.len() { &advice } else { "" })
+        })
+    }
+}
+
+fn range(flag: &str) -> Outcome<Input<'static>> {
+    let ends = flag.split_once('-').and_then(|(low, high)| Input::from(low).whole().zip(Input::from(high).whole()));
+    let (low, high) = ends
+        .filter(|(low, high)| low <= high)
+        .ok_or_else(|| Failure::usage(format!("--range is {}, but must be LOW-HIGH, as in 32-1023", Quoted(flag))))?;
+    Ok(Input::Pair(Box::new([low.into(), high.into()])))
+}
+
+/// All that segments need but a tag.
+pub struct SegmentStore {
+    url: String,
+    options: [Named<'static>; 3],
+}
+
+impl SegmentStore {
+    /// Checks the settings and the tag. It does no I/O.
+    pub fn issuer(&self, tag: &str) -> Result<Issuer> {
+        Segments::new(&self.url.as_str().into(), &tag.into(), &self.options).map(Issuer::from)
+    }
+}

@@ -1,0 +1,44 @@
+//! Counters, in Prometheus's text format. Labels are `&'static str`, so no client can add a series.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub const CONTENT_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
+
+#[derive(Default)]
+pub struct Metrics {
+    pub snowflake_ids: AtomicU64,
+    pub segment_ids: AtomicU64,
+    /// By route and code.
+    requests: Mutex<BTreeMap<(&'static str, &'static str), u64>>,
+}
+
+impl Metrics {
+    pub fn count_request(&self, route: &'static str, code: &'static str) {
+        *self.requests().entry((route, code)).or_default() += 1;
+    }
+
+    pub fn text(&self, live_tags: usize) -> String {
+        let (snowflake_ids, segment_ids) = (self.snowflake_ids.load(Relaxed), self.segment_ids.load(Relaxed));
+        let mut text = format!(
+            "# HELP snowmint_ids_total IDs handed out.\n\
+             # TYPE snowmint_ids_total counter\n\
+             snowmint_ids_total{{kind=\"snowflake\"}} {snowflake_ids}\n\
+             snowmint_ids_total{{kind=\"segment\"}} {segment_ids}\n\
+             # HELP snowmint_segment_tags Segment tags in memory.\n\
+             # TYPE snowmint_segment_tags gauge\n\
+             snowmint_segment_tags {live_tags}\n\
+             # HELP snowmint_requests_total Requests answered, with ok or the code of the error.\n\
+             # TYPE snowmint_requests_total counter\n"
+        );
+        for ((route, code), count) in self.requests().iter() {
+            text += &format!("snowmint_requests_total{{route=\"{route}\",code=\"{code}\"}} {count}\n");
+        }
+        text
+    }
+
+    fn requests(&self) -> MutexGuard<'_, BTreeMap<(&'static str, &'static str), u64>> {
+        self.requests.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,109 @@
+//! The HTTP service: starting it, and stopping it.
+
+mod connections;
+mod decoding;
+mod health;
+mod metrics;
+mod reply;
+mod routes;
+mod signals;
+mod supply;
+mod tags;
+mod token;
+
+pub use {tags::Tags, token::Token};
+
+use crate::failure::{Blame, Failure, Outcome};
+use crate::{decoder::Decoder, generator::GeneratorFlags, output::Output, zone::Zone};
+use snowmint_core::{Encoding, Layout, Quoted, Value};
+use std::{io, sync::Arc, time::Duration};
+use supply::Supply;
+use tokio::net::TcpListener;
+
+/// The most IDs in one request, to make or to decode.
+const MAX_BATCH: usize = 10_000;
+
+pub struct Snowflakes {
+    supply: Supply,
+    decoder: Arc<Decoder>,
+    is_leased: bool,
+}
+
+impl Snowflakes {
+    pub fn new(layout: Layout, flags: &GeneratorFlags) -> Outcome<Self> {
+        let (issuer, bits) = flags.snowflakes(&layout)?;
+        let decoder = Arc::new(Decoder::Snowflake(layout, Encoding::Decimal));
+        Ok(Self { supply: Supply::new(issuer, bits), decoder, is_leased: flags.is_leased() })
+    }
+}
+
+pub struct Service {
+    snowflakes: Option<Snowflakes>,
+    tags: Option<Tags>,
+    token: Option<Token>,
+    zone: Zone,
+    health: health::Health,
+    metrics: metrics::Metrics,
+}
+
+impl Service {
+    pub fn new(snowflakes: Option<Snowflakes>, tags: Option<Tags>, token: Option<Token>, zone: Zone) -> Self {
+        Self { snowflakes, tags, token, zone, health: Default::default(), metrics: Default::default() }
+    }
+
+    /// Serves until a signal says to stop.
+    pub fn run(self, address: &str, output: &mut Output) -> Outcome {
+        let (runtime, service) = (connections::runtime().map_err(cannot_start)?, Arc::new(self));
+        let outcome = runtime.block_on(service.serve(address, output));
+        // Every request must be gone first, or one that is still waiting would take a lease again.
+        runtime.shutdown_timeout(Duration::from_secs(1));
+        if let Some(snowflakes) = &service.snowflakes {
+            snowflakes.supply.close();
+        }
+        outcome
+    }
+
+    async fn serve(self: &Arc<Self>, address: &str, output: &mut Output) -> Outcome {
+        // With no store to wait for, a failure now is a mistake in the setup, and won't pass.
+        if let Some(snowflakes) = self.snowflakes.as_ref().filter(|snowflakes| !snowflakes.is_leased) {
+            snowflakes.supply.check().await?;
+        }
+        let listener = TcpListener::bind(address).await.map_err(|cause| cannot_listen(address, cause))?;
+        let stop = signals::stop_requested().map_err(cannot_start)?;
+        let url = format!("http://{}", listener.local_addr().map_err(cannot_start)?);
+        match output.json {
+            true => output.value(&Value::map([("url", Value::Text(url))]))?,
+            false => output.line(&format!("Listening on {url}"))?,
+        }
+        output.flush()?;
+
+        let service = self.clone();
+        let serving = connections::serve(listener, stop, move |request| service.clone().answer(request));
+        let reaching = async {
+            // Takes the lease ahead of the first request. A store that is away may come back, so the service stays up.
+            if let Err(error) = self.check_supplies().await {
+                let Failure { message, code, .. } = error.into();
+                output.tell(&format!("snowmint: not healthy yet: {message} [{code}]\n"));
+            }
+            std::future::pending().await
+        };
+        tokio::select! {
+            () = serving => Ok(()),
+            () = reaching => Ok(()),
+        }
+    }
+}
+
+fn cannot_start(cause: io::Error) -> Failure {
+    Failure::new(Blame::DataOrHost, "io_failed", format!("can't start the service: {cause}"))
+}
+
+fn cannot_listen(address: &str, cause: io::Error) -> Failure {
+    let address = Quoted(address);
+    match cause.kind() {
+        io::ErrorKind::InvalidInput => {
+            Failure::usage(format!("--bind is {address}, but must be HOST:PORT, as in 127.0.0.1:8080"))
+        }
+        _ => Failure::new(Blame::DataOrHost, "io_failed", format!("can't listen on {address}: {cause}; change --bind")),
+    }
+}

@@ -1,0 +1,157 @@
+//! From a request to its reply.
+
+use super::reply::{JSON, Refusal, Reply, TEXT, reply};
+use super::{MAX_BATCH, Service, Snowflakes, Tags, decoding, metrics};
+use hyper::{Method, Request, StatusCode, body::Incoming, header, http::request::Parts};
+use percent_encoding::percent_decode_str;
+use snowmint_core::{Input, Quoted, error};
+use std::sync::{Arc, atomic::Ordering::Relaxed};
+use std::{borrow::Cow, convert::Infallible};
+
+/// Text in a route is still percent-encoded.
+#[derive(Clone, Copy)]
+enum Route<'a> {
+    Get(Series<'a>),
+    Batch(Series<'a>),
+    DecodeOne(&'a str),
+    DecodeMany,
+    Health,
+    Metrics,
+    Unknown,
+}
+
+#[derive(Clone, Copy)]
+enum Series<'a> {
+    Snowflake,
+    Segment(&'a str),
+}
+
+impl<'a> Route<'a> {
+    fn of(path: &'a str) -> Self {
+        let (start, last) = path.rsplit_once('/').unwrap_or_default();
+        match (start, last) {
+            (_, "") => Self::Unknown,
+            // Leaf ignores the key too.
+            ("/api/snowflake/get", _) => Self::Get(Series::Snowflake),
+            ("/api/segment/get", tag) => Self::Get(Series::Segment(tag)),
+            ("/api/snowflake", "batch") => Self::Batch(Series::Snowflake),
+            ("/api/segment/batch", tag) => Self::Batch(Series::Segment(tag)),
+            ("/api/snowflake/decode", id) => Self::DecodeOne(id),
+            ("/api/snowflake", "decode") => Self::DecodeMany,
+            ("", "health") => Self::Health,
+            ("", "metrics") => Self::Metrics,
+            _ => Self::Unknown,
+        }
+    }
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Get(Series::Snowflake) => "snowflake_get",
+            Self::Get(Series::Segment(_)) => "segment_get",
+            Self::Batch(Series::Snowflake) => "snowflake_batch",
+            Self::Batch(Series::Segment(_)) => "segment_batch",
+            Self::DecodeOne(_) | Self::DecodeMany => "snowflake_decode",
+            Self::Health => "health",
+            Self::Metrics => "metrics",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    fn check_method(self, method: &Method) -> Result<(), Refusal> {
+        let allowed = match (self, method) {
+            (Self::Unknown, _) | (Self::DecodeMany, &Method::POST) => return Ok(()),
+            (Self::DecodeMany, _) => "POST",
+            (_, &Method::GET | &Method::HEAD) => return Ok(()),
+            _ => "GET, HEAD",
+        };
+        let message = format!("this route takes only {allowed}");
+        Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", message)
+            .with_header(header::ALLOW, allowed))
+    }
+}
+
+impl Service {
+    pub(super) async fn answer(self: Arc<Self>, request: Request<Incoming>) -> Result<Reply, Infallible> {
+        let (head, body) = request.into_parts();
+        let route = Route::of(head.uri.path());
+        let outcome = self.follow(route, &head, body).await;
+        self.metrics.count_request(route.label(), outcome.as_ref().map_or_else(|refusal| refusal.code, |_| "ok"));
+        Ok(outcome.unwrap_or_else(Refusal::into_reply))
+    }
+
+    async fn follow(&self, route: Route<'_>, head: &Parts, body: Incoming) -> Result<Reply, Refusal> {
+        if !matches!(route, Route::Health) && self.token.as_ref().is_some_and(|token| !token.is_in(&head.headers)) {
+            let message = "the token is missing or wrong: send the header \"Authorization: Bearer TOKEN\"";
+            let refusal = Refusal::new(StatusCode::UNAUTHORIZED, "unauthorized", message);
+            return Err(refusal.with_header(header::WWW_AUTHENTICATE, "Bearer"));
+        }
+        route.check_method(&head.method)?;
+        // The rarer routes' futures are boxed, since every request would otherwise carry room for them.
+        match route {
+            Route::Get(series) => {
+                let mut id = 0;
+                self.take(series, 1, |new| id = new).await?;
+                Ok(reply(TEXT, itoa::Buffer::new().format(id).to_owned()))
+            }
+            Route::Batch(series) => Box::pin(self.batch(series, count_in(head.uri.query())?)).await,
+            Route::DecodeOne(id) => decoding::one(&unescaped(id)?, &self.snowflakes()?.decoder, &self.zone),
+            Route::DecodeMany => {
+                Box::pin(decoding::many(body, self.snowflakes()?.decoder.clone(), self.zone.clone())).await
+            }
+            Route::Health => Box::pin(self.check_health()).await.map(|()| reply(JSON, r#"{"status":"ok"}"#)),
+            Route::Metrics => {
+                Ok(reply(metrics::CONTENT_TYPE, self.metrics.text(self.tags.as_ref().map_or(0, Tags::live_count))))
+            }
+            Route::Unknown => {
+                let path = Quoted(head.uri.path());
+                Err(not_found(&format!(
+                    "there is no route {path}: for one ID, try /api/snowflake/get/KEY or /api/segment/get/TAG"
+                )))
+            }
+        }
+    }
+
+    async fn take(&self, series: Series<'_>, count: usize, each: impl FnMut(u64)) -> Result<(), Refusal> {
+        let counter = match series {
+            Series::Snowflake => {
+                self.snowflakes()?.supply.take(count, each).await?;
+                &self.metrics.snowflake_ids
+            }
+            Series::Segment(tag) => {
+                let tags =
+                    self.tags.as_ref().ok_or_else(|| not_found("this service was started without --segments"))?;
+                // The library trims a tag, and two supplies of one tag would hand out its IDs out of order.
+                tags.take(Input::Text(unescaped(tag)?).text().unwrap_or_default(), count, each).await?;
+                &self.metrics.segment_ids
+            }
+        };
+        counter.fetch_add(count as u64, Relaxed);
+        Ok(())
+    }
+
+    async fn batch(&self, series: Series<'_>, count: usize) -> Result<Reply, Refusal> {
+        let mut text = String::from(r#"{"ids":["#);
+        self.take(series, count, |id| text.extend(["\"", itoa::Buffer::new().format(id), "\","])).await?;
+        text.truncate(text.trim_end_matches(',').len());
+        Ok(reply(JSON, text + "]}"))
+    }
+
+    fn snowflakes(&self) -> Result<&Snowflakes, Refusal> {
+        self.snowflakes.as_ref().ok_or_else(|| not_found("this service was started without --layout"))
+    }
+}
+
+fn not_found(message: &str) -> Refusal {
+    Refusal::new(StatusCode::NOT_FOUND, "not_found", message)
+}
+
+fn unescaped(text: &str) -> Result<Cow<'_, str>, Refusal> {
+    let message = "the path has a % escape that is not UTF-8 text";
+    percent_decode_str(text).decode_utf8().map_err(|_| Refusal::new(StatusCode::BAD_REQUEST, "invalid_input", message))
+}
+
+fn count_in(query: Option<&str>) -> snowmint_core::Result<usize> {
+    let count = query.unwrap_or_default().split('&').find_map(|pair| pair.strip_prefix("count="));
+    let count = count.ok_or_else(|| error!(InvalidOption, "a batch needs a count, as in ?count=100"))?;
+    Ok(Input::from(count).within("count", 1..=MAX_BATCH as u64)? as usize)
+}

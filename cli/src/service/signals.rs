@@ -1,0 +1,32 @@
+//! The signals that stop the service.
+
+use std::io;
+
+/// Catches SIGTERM and SIGINT from now on. The future ends at the first.
+#[cfg(unix)]
+pub fn stop_requested() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    // Tokio passes a signal on to the handler that it replaced, and Node's raises it again. Only once, since Tokio
+    // installs its own only once.
+    static FORGET_HANDLERS: std::sync::Once = std::sync::Once::new();
+    FORGET_HANDLERS.call_once(|| {
+        for number in [libc::SIGTERM, libc::SIGINT] {
+            // SAFETY: the default action runs no code of this process's.
+            unsafe { libc::signal(number, libc::SIG_DFL) };
+        }
+    });
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+/// Catches Ctrl-C from now on. The future ends at the first.
+#[cfg(windows)]
+pub fn stop_requested() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { _ = interrupt.recv().await })
+}

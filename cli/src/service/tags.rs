@@ -1,0 +1,140 @@
+//! The segment tags in use. Clients choose the names, and each tag costs a thread and a connection, so a name is kept
+//! only once the store has given IDs for it.
+
+use super::{reply::Refusal, supply::Supply};
+use crate::{failure::Outcome, generator::SegmentStore};
+use hyper::StatusCode;
+use snowmint_core::{Code, Result};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::{Duration, Instant};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::{sleep, timeout};
+
+const MAX_LIVE: usize = 256;
+const MAX_TRIALS: usize = 16;
+/// A refused tag's thread lingers for up to 200 ms. Trials that ended sooner would let those threads pile up.
+const SHORTEST_TRIAL: Duration = Duration::from_millis(250);
+const QUEUE_TIME: Duration = Duration::from_secs(5);
+/// A tag that no store is meant to have. Being told so shows that the store answers.
+const PROBE: &str = "snowmint health check";
+
+pub struct Tags {
+    store: SegmentStore,
+    probe: Supply,
+    known: Mutex<Known>,
+    trial_places: Arc<Semaphore>,
+}
+
+#[derive(Default)]
+struct Known {
+    /// With when each was last used.
+    live: HashMap<String, (Arc<Supply>, Instant)>,
+    /// Requests for one name share a trial, so a busy client with a wrong tag takes one place.
+    on_trial: HashMap<String, Weak<Trial>>,
+}
+
+struct Trial {
+    supply: Arc<Supply>,
+    _place: OwnedSemaphorePermit,
+}
+
+impl Tags {
+    pub fn new(store: SegmentStore) -> Outcome<Self> {
+        let (probe, trial_places) = (Supply::new(store.issuer(PROBE)?, 0), Arc::new(Semaphore::new(MAX_TRIALS)));
+        Ok(Self { store, probe, known: Mutex::default(), trial_places })
+    }
+
+    /// Calls `each` with `count` new IDs of `tag`, in order.
+    pub async fn take(&self, tag: &str, count: usize, each: impl FnMut(u64)) -> Result<(), Refusal> {
+        let live = self.known().live_supply(tag);
+        let supply = match live {
+            Some(supply) => supply,
+            None => Box::pin(self.admit(tag)).await?,
+        };
+        supply.take(count, each).await.map_err(not_found_if_unknown)
+    }
+
+    /// Ends once some tag has IDs in hand, or the store answers.
+    pub async fn check(&self) -> Result<()> {
+        if self.known().live.values().any(|(supply, _)| supply.has_stock()) {
+            return Ok(());
+        }
+        self.probe
+            .stock_up()
+            .await
+            .or_else(|error| if error.code() == Code::InvalidOption { Ok(()) } else { Err(error) })
+    }
+
+    pub fn live_count(&self) -> usize {
+        self.known().live.len()
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    async fn admit(&self, tag: &str) -> Result<Arc<Supply>, Refusal> {
+        let under_way = self.known().trial(tag);
+        let trial = match under_way {
+            Some(trial) => trial,
+            None => self.start_trial(tag).await?,
+        };
+        trial.supply.stock_up().await.map_err(not_found_if_unknown)?;
+        Ok(self.known().keep(tag, &trial.supply))
+    }
+
+    async fn start_trial(&self, tag: &str) -> Result<Arc<Trial>, Refusal> {
+        let new = Arc::new(Supply::new(self.store.issuer(tag)?, 0));
+        let Ok(Ok(place)) = timeout(QUEUE_TIME, self.trial_places.clone().acquire_owned()).await else {
+            let message = "too many new tags are being looked up at once: try again";
+            return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "too_many_tags", message));
+        };
+        // Another request for this tag may have been ahead in the queue.
+        let mut known = self.known();
+        if let Some(trial) = known.trial(tag) {
+            return Ok(trial);
+        }
+        let trial = Arc::new(Trial { supply: known.live_supply(tag).unwrap_or(new), _place: place });
+        known.on_trial.retain(|_, trial| trial.strong_count() > 0);
+        known.on_trial.insert(tag.into(), Arc::downgrade(&trial));
+        let held = trial.clone();
+        tokio::spawn(async move {
+            sleep(SHORTEST_TRIAL).await;
+            drop(held);
+        });
+        Ok(trial)
+    }
+}
+
+impl Known {
+    fn live_supply(&mut self, tag: &str) -> Option<Arc<Supply>> {
+        let (supply, used) = self.live.get_mut(tag)?;
+        *used = Instant::now();
+        Some(supply.clone())
+    }
+
+    fn trial(&self, tag: &str) -> Option<Arc<Trial>> {
+        self.on_trial.get(tag)?.upgrade()
+    }
+
+    /// Makes the tag live. A tag that makes way for it loses the rest of its range, as at a restart.
+    fn keep(&mut self, tag: &str, supply: &Arc<Supply>) -> Arc<Supply> {
+        self.live_supply(tag).unwrap_or_else(|| {
+            if self.live.len() >= MAX_LIVE {
+                let stalest = self.live.iter().min_by_key(|(_, (_, used))| *used).map(|(tag, _)| tag.clone());
+                stalest.and_then(|tag| self.live.remove(&tag));
+            }
+            self.live.insert(tag.into(), (supply.clone(), Instant::now()));
+            supply.clone()
+        })
+    }
+}
+
+/// The options were checked at the start, so the only one left for the store to refuse is the tag.
+fn not_found_if_unknown(error: snowmint_core::Error) -> Refusal {
+    match error.code() {
+        Code::InvalidOption => Refusal::new(StatusCode::NOT_FOUND, "unknown_tag", error.message()),
+        _ => error.into(),
+    }
+}
