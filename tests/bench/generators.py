@@ -1,0 +1,47 @@
+"""The Snowflake generators that are timed and put through faults, each made with its documented defaults."""
+
+from typing import NamedTuple
+
+
+class Generator(NamedTuple):
+    setup: str
+    next: str
+
+
+PYTHON = {
+    "snowmint": Generator(
+        "from snowmint import IdGenerator; ids = IdGenerator('standard', {'worker': 1})", "ids.next()"
+    ),
+    "snowflake-id": Generator("from snowflake import SnowflakeGenerator; plain = SnowflakeGenerator(1)", "next(plain)"),
+    "snowflake-id-toolkit": Generator(
+        "from snowflake_id_toolkit import TwitterSnowflakeIDGenerator; toolkit = TwitterSnowflakeIDGenerator(1)",
+        "toolkit.generate_next_id()",
+    ),
+    "flakeid": Generator(
+        "import flakeid; flake = flakeid.make_generator(flakeid.PRESET_TWITTER, datacenter_id=0, machine_id=1)",
+        "flake.next_id()",
+    ),
+    "kitx-snowflake": Generator("from kitx_snowflake import fn_snowflake", "fn_snowflake()"),
+    # One machine ID gives 256 IDs in 10 ms. With 160 it has the others' 4,096 a millisecond, and need not sleep.
+    "sonyflake-turbo": Generator(
+        "from sonyflake_turbo import SonyFlake; turbo = SonyFlake(*range(1, 161))", "next(turbo)"
+    ),
+}
+
+NODE = {
+    "snowmint": Generator(
+        "const ids = new (require('snowmint').IdGenerator)('standard', { worker: 1 });", "ids.next()"
+    ),
+    "snowflake-uuid": Generator("const worker = new (require('snowflake-uuid').Worker)(0, 1);", "worker.nextId()"),
+    "@sapphire/snowflake": Generator(
+        "const sapphire = new (require('@sapphire/snowflake').Snowflake)(1767225600000n);", "sapphire.generate()"
+    ),
+}
+
+
+def setup_of_all(generators):
+    return "\n".join(generator.setup for generator in generators.values())
+
+
+def peers(generators):
+    return {name: generator.next for name, generator in generators.items() if name != "snowmint"}

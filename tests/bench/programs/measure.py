@@ -1,0 +1,59 @@
+"""Measures the Python expressions of the job on stdin. measure.cjs is its twin."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+import timeit
+
+job = json.load(sys.stdin)
+scope = {}
+exec(job["setup"], scope)
+loops = [timeit.Timer(f"result = {expression}", globals=scope).timeit for expression in job["expressions"]]
+
+
+def check_agreement():
+    """A setup may define `comparable`, which turns a result into something that `==` can judge."""
+    comparable = scope.get("comparable", lambda result: result)
+    ours, *peers = (comparable(eval(expression, scope)) for expression in job["expressions"])
+    for expression, theirs in zip(job["expressions"][1:], peers, strict=True):
+        if theirs != ours:
+            raise ValueError(f"{expression} gives {theirs}, and snowmint {ours}")
+
+
+def await_new_millisecond():
+    start = time.time_ns() // 1_000_000
+    while time.time_ns() // 1_000_000 == start:
+        pass
+
+
+def take_turns(seconds, least_rounds):
+    """Nanoseconds a call, for each loop in each round. The loops take turns, so that noise falls on all alike."""
+    samples = [[] for _ in loops]
+    end = time.monotonic() + seconds
+    while time.monotonic() < end or len(samples[0]) < least_rounds:
+        for loop, times in zip(loops, samples, strict=True):
+            await_new_millisecond()
+            times.append(loop(job["calls"]) * 1e9 / job["calls"])
+    return samples
+
+
+def speed():
+    if job["agree"]:
+        check_agreement()
+    take_turns(job["seconds"] / 4, 1)
+    return take_turns(job["seconds"], job["rounds"])
+
+
+def memory():
+    """Resident bytes after each round."""
+    [loop] = loops
+    sizes = []
+    for _ in range(job["rounds"]):
+        loop(job["calls"])
+        sizes.append(int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) * 1024)
+    return sizes
+
+
+print(json.dumps({"speed": speed, "memory": memory}[job["measure"]]()))

@@ -1,0 +1,44 @@
+"""A row that times expressions side by side in one process."""
+
+from dataclasses import dataclass
+from statistics import median
+
+import launch
+from figures import speedup
+
+MEASURERS = {"python": "measure.py", "node": "measure.cjs", "chromium": "measure_in_chromium.cjs"}
+
+
+@dataclass(frozen=True)
+class Race:
+    """Times one expression of snowmint's beside its peers'. The name's first word says where they run."""
+
+    name: str
+    setup: str
+    ours: str
+    peers: dict[str, str]
+    # The ratio to reach over the first peer. The others only have to be beaten.
+    target: float | None
+    # Whether all compute the same value, which is then checked.
+    agree: bool = False
+    # Few enough to fit in one tick: over several, a 12-bit sequence holds every generator to 244 ns a call.
+    calls: int = 2_000
+    # A `snowmint` command to run first, with {url} for the store that the setup finds in STORE_URL.
+    command: str = ""
+    charted: bool = True
+
+    def measure(self):
+        runtime = self.name.split()[0]
+        job = {"measure": "speed", "setup": self.setup, "expressions": [self.ours, *self.peers.values()]}
+        job |= {"agree": self.agree, "calls": self.calls, "seconds": 2, "rounds": 9}
+        if runtime == "chromium":
+            job["chromium"] = launch.chromium()
+        with launch.scratch() as folder:
+            if self.command:
+                launch.snowmint(folder, *(word.format(url=launch.store_url(folder)) for word in self.command.split()))
+            ours, *theirs = map(median, launch.answer(MEASURERS[runtime], folder, **job))
+        targets = [self.target] + [1] * (len(theirs) - 1)
+        return [
+            speedup(ours, peer, ns, target, charted=self.charted)
+            for peer, ns, target in zip(self.peers, theirs, targets, strict=True)
+        ]
