@@ -1,15 +1,23 @@
 """Running the `snowmint` binary. SNOWMINT_BINARY names a build other than the release one."""
 
+import contextlib
 import json
 import os
 import pty
 import subprocess
+import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from harness import children
 from harness.children import PATIENCE_S
 from harness.places import REPO
+from harness.servers.fixtures import servers  # noqa: F401
+
+pytest.register_assert_rewrite("cli.serving")
+
+from cli.serving import Service  # noqa: E402
 
 
 @dataclass
@@ -84,3 +92,38 @@ def on_terminal(binary, tmp_path):
         return process.returncode, screen.decode()
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def no_inherited_settings(monkeypatch):
+    """A developer's own store must never be the one that a test uses."""
+    monkeypatch.delenv("SNOWMINT_STORE_URL", raising=False)
+    monkeypatch.delenv("SNOWMINT_TOKEN", raising=False)
+
+
+@pytest.fixture
+def serve(binary):
+    """Start services on free ports. They are killed when the test ends."""
+    with contextlib.ExitStack() as stack:
+
+        def start(*arguments, env=None, launcher=(binary,)):
+            command = [*launcher, "serve", "--bind", "127.0.0.1:0", *arguments]
+            return Service(stack.enter_context(children.started(command, env=env, stderr=subprocess.PIPE)))
+
+        yield start
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def store(request, servers):  # noqa: F811
+    return servers[request.param]
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite://{tmp_path}/ids.db"
+
+
+@pytest.fixture
+def name():
+    """A namespace or tag that no other test has used in the shared stores."""
+    return f"test-{uuid.uuid4().hex[:12]}"

@@ -1,5 +1,6 @@
 """The same command by way of the wheel and the npm package."""
 
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -41,3 +42,12 @@ def test_a_closed_pipe_ends_it_quietly(launcher):
         process.stdout.close()
         assert process.wait(children.PATIENCE_S) == 0
         assert process.stderr.read() == ""
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_ends_the_service_cleanly(launcher, number, serve, snowmint, sqlite_url):
+    snowmint("lease", "init", sqlite_url)
+    service = serve("--layout", "standard", "--lease", f"worker={sqlite_url}", launcher=launcher)
+    service.one()
+    assert service.stop(number) == 0
+    assert [worker["status"] for worker in snowmint("lease", "list", sqlite_url, "--json").values] == ["released"]
