@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from harness.servers import PASSWORD
 from cli.serving import eventually
+from harness.servers import PASSWORD
 
 
 @pytest.fixture
