@@ -38,6 +38,12 @@ NODE = {
     ),
 }
 
+RUNTIMES = {"python": PYTHON, "node": NODE}
+SUFFIXES = {"python": ".py", "node": ".cjs"}
+
+# A sequence so wide that no caller has to wait for the next tick.
+ROOMY = "time:41,sequence:22;tick=1ms;epoch=2026-01-01"
+
 
 def setup_of_all(generators):
     return "\n".join(generator.setup for generator in generators.values())

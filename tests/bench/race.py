@@ -18,25 +18,31 @@ class Race:
     ours: str
     peers: dict[str, str]
     # The ratio to reach over the first peer. The others only have to be beaten.
-    target: float | None
+    target: float
     # Whether all compute the same value, which is then checked.
     agree: bool = False
     # Few enough to fit in one tick: over several, a 12-bit sequence holds every generator to 244 ns a call.
     calls: int = 2_000
-    # A `snowmint` command to run first, with {url} for the store that the setup finds in STORE_URL.
+    # A `snowmint` command to run first.
     command: str = ""
     charted: bool = True
+    # The fewest rounds. Quick ones go on for two seconds.
+    rounds: int = 9
 
-    def measure(self):
+    def medians(self):
+        """Nanoseconds a call: snowmint's, then each peer's."""
         runtime = self.name.split()[0]
         job = {"measure": "speed", "setup": self.setup, "expressions": [self.ours, *self.peers.values()]}
-        job |= {"agree": self.agree, "calls": self.calls, "seconds": 2, "rounds": 9}
+        job |= {"agree": self.agree, "calls": self.calls, "seconds": 2, "rounds": self.rounds}
         if runtime == "chromium":
             job["chromium"] = launch.chromium()
         with launch.scratch() as folder:
             if self.command:
-                launch.snowmint(folder, *(word.format(url=launch.store_url(folder)) for word in self.command.split()))
-            ours, *theirs = map(median, launch.answer(MEASURERS[runtime], folder, **job))
+                launch.snowmint(folder, self.command)
+            return [median(samples) for samples in launch.answer(MEASURERS[runtime], folder, **job)]
+
+    def measure(self):
+        ours, *theirs = self.medians()
         targets = [self.target] + [1] * (len(theirs) - 1)
         return [
             speedup(ours, peer, ns, target, charted=self.charted)

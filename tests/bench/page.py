@@ -1,0 +1,76 @@
+"""Rewrites the generated parts of docs/performance.md, and its chart."""
+
+import json
+import os
+import platform
+import re
+import subprocess
+from datetime import date
+from importlib.metadata import version
+from pathlib import Path
+
+import chart
+import duplicates
+import launch
+from figures import HEADINGS
+
+PAGE = launch.REPO / "docs" / "performance.md"
+
+
+def table(headings, lines, rules=None):
+    escaped = [[cell.replace("|", r"\|") for cell in cells] for cells in [headings, *lines]]
+    head, *body = (f"| {' | '.join(cells)} |" for cells in escaped)
+    return "\n".join([head, f"|{'|'.join(rules or ['---'] * len(headings))}|", *body])
+
+
+def figures_table(results):
+    lines = [figure.cells(name) for name, figures in results.items() for figure in figures]
+    return table(HEADINGS, lines, ["---", "--:", "---", "--:", "--:", "--:", "---"])
+
+
+def program_version(program):
+    return re.search(r"\d+(\.\d+)+", subprocess.check_output([program, "--version"], text=True))[0]
+
+
+def hardware():
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    memory_gib = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    cores = len(os.sched_getaffinity(0))
+    return (
+        f"{model[1] if model else 'unnamed processor'}, {cores} cores, {memory_gib:.0f} GiB, {platform.machine()} Linux"
+    )
+
+
+def conditions_table():
+    pypi = [line.partition("==")[0] for line in (launch.HERE / "requirements.txt").read_text().split()]
+    npm = {
+        name: json.loads((launch.PEER_MODULES / name / "package.json").read_text())["version"]
+        for name in json.loads((launch.HERE / "package.json").read_text())["dependencies"]
+    }
+    runtimes = {
+        "Python": platform.python_version(),
+        "Node": program_version("node"),
+        "Chromium": program_version(launch.chromium()),
+    }
+    lines = [
+        ["snowmint", version("snowmint")],
+        ["hardware", hardware()],
+        ["runtimes", ", ".join(f"{name} {number}" for name, number in runtimes.items())],
+        ["from PyPI", ", ".join(f"{name} {version(name)}" for name in pypi)],
+        ["from npm", ", ".join(f"{name} {number}" for name, number in npm.items())],
+    ]
+    return table(["measured on", date.today().isoformat()], lines)
+
+
+def write(results, duplicate_lines):
+    parts = {
+        "figures": figures_table(results),
+        "duplicates": table(["generator", *duplicates.FAULTS], duplicate_lines),
+        "conditions": conditions_table(),
+    }
+    page = PAGE.read_text()
+    for name, part in parts.items():
+        begin, end = f"<!-- begin generated {name} -->", f"<!-- end generated {name} -->"
+        page = f"{page[: page.index(begin)]}{begin}\n\n{part}\n\n{page[page.index(end) :]}"
+    PAGE.write_text(page)
+    PAGE.with_suffix(".svg").write_text(chart.draw(results))
