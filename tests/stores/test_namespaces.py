@@ -72,7 +72,8 @@ def test_namespaces_do_not_share_workers(fleet):
         fleet.lease(layout=TIGHT.replace("time:40", "time:40,shard:1"), fields=fields, range=(0, 0)).take()
 
 
-@on_stores(KINDS)
+# SQLite's clock is the holder's own.
+@on_stores([kind for kind in KINDS if kind != "sqlite"])
 def test_a_holder_far_ahead_of_the_stores_clock_is_refused_and_spoils_no_worker(fleet):
     fleet.init()
     refusal = fleet.lease(range=(0, 0), clock_offset_ms=3_600_000, timeout_ms=1500).refusal()

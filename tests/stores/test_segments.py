@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from harness import issued, servers
+from harness import issued
 from harness.fleet import on_stores
 from harness.minter import NATIVE, Refusal, take_together
 from harness.servers import SEGMENT_KINDS
@@ -49,18 +49,17 @@ def test_a_forked_child_takes_its_own_range(fleet, fork):
 
 @on_stores(SEGMENT_KINDS)
 def test_two_databases_serve_one_tag_by_offset_and_stride(fleet):
-    with servers.running("sqlite") as second:
-        urls = {1: fleet.server.url, 2: second.url}
-        for offset, url in urls.items():
-            # A step that the stride does not divide, so that ranges begin at every remainder.
-            fleet.create_tag(start=5, step=7, url=url)
-            holders = [fleet.segments(url=url, offset=offset, stride=3) for _ in NATIVE]
-            for method in METHODS:
-                take_together(holders, 100, method)
-            runs = [holder.ids for holder in holders]
-            issued.assert_distinct_and_each_increasing(runs, 1200)
-            assert set((np.concatenate(runs) % 3).tolist()) == {offset}
-            assert np.concatenate(runs).min() == {1: 7, 2: 5}[offset]
+    urls = {1: fleet.server.url, 2: f"sqlite://{fleet.folder}/second.db"}
+    for offset, url in urls.items():
+        # A step that the stride does not divide, so that ranges begin at every remainder.
+        fleet.create_tag(start=5, step=7, url=url)
+        holders = [fleet.segments(url=url, offset=offset, stride=3) for _ in NATIVE]
+        for method in METHODS:
+            take_together(holders, 100, method)
+        runs = [holder.ids for holder in holders]
+        issued.assert_distinct_and_each_increasing(runs, 1200)
+        assert set((np.concatenate(runs) % 3).tolist()) == {offset}
+        assert np.concatenate(runs).min() == {1: 7, 2: 5}[offset]
 
 
 @on_stores(SEGMENT_KINDS)
