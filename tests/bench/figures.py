@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from launch import REPO
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -59,7 +61,7 @@ def growth(large_ns, small, small_ns, detail=""):
 
 
 def times(ratio):
-    if 0.98 < ratio < 1:
+    if 0.985 < ratio < 1:
         return f"{ratio:.3f}x"
     return f"{ratio:.2f}x" if ratio < 10 else f"{ratio:.1f}x"
 
@@ -77,4 +79,4 @@ def megabytes(size):
 
 def reason(error):
     """An error as one short line."""
-    return (str(error).strip() or repr(error)).splitlines()[0][:160]
+    return (str(error).strip() or repr(error)).replace(f"{REPO}/", "").splitlines()[0][:160]

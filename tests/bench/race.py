@@ -7,6 +7,8 @@ import launch
 from figures import speedup
 
 MEASURERS = {"python": "measure.py", "node": "measure.cjs", "chromium": "measure_in_chromium.cjs"}
+# A slow side makes fewer calls in a burst. Else it would be interrupted more often, and look slower still.
+BURST_NS = 300_000
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Race:
     target: float
     # Whether all compute the same value, which is then checked.
     agree: bool = False
-    # Few enough to fit in one tick: over several, a 12-bit sequence holds every generator to 244 ns a call.
+    # The most in a burst. They fit in one tick: over several, a 12-bit sequence holds every generator to 244 ns a call.
     calls: int = 2_000
     # A `snowmint` command to run first.
     command: str = ""
@@ -33,7 +35,7 @@ class Race:
         """Nanoseconds a call: snowmint's, then each peer's."""
         runtime = self.name.split()[0]
         job = {"measure": "speed", "setup": self.setup, "expressions": [self.ours, *self.peers.values()]}
-        job |= {"agree": self.agree, "calls": self.calls, "seconds": 2, "rounds": self.rounds}
+        job |= {"agree": self.agree, "calls": self.calls, "burst_ns": BURST_NS, "seconds": 2, "rounds": self.rounds}
         if runtime == "chromium":
             job["chromium"] = launch.chromium()
         with launch.scratch() as folder:

@@ -19,7 +19,7 @@ module.exports = function measure(job, require) {
   }
 
   /** Nanoseconds a call, for each loop in each round. The loops take turns, so that noise falls on all alike. */
-  function takeTurns(seconds, leastRounds) {
+  function takeTurns(bursts, seconds, leastRounds) {
     const samples = loops.map(() => []);
     const end = performance.now() + seconds * 1000;
     while (performance.now() < end || samples[0].length < leastRounds) {
@@ -27,8 +27,8 @@ module.exports = function measure(job, require) {
         const lastMillisecond = Date.now();
         while (Date.now() === lastMillisecond);
         const start = performance.now();
-        loop(job.calls);
-        samples[index].push(((performance.now() - start) * 1e6) / job.calls);
+        loop(bursts[index]);
+        samples[index].push(((performance.now() - start) * 1e6) / bursts[index]);
       }
     }
     return samples;
@@ -36,8 +36,10 @@ module.exports = function measure(job, require) {
 
   function speed() {
     if (job.agree) checkAgreement();
-    takeTurns(job.seconds / 4, 1);
-    return takeTurns(job.seconds, job.rounds);
+    const longest = loops.map(() => job.calls);
+    const warmUp = takeTurns(longest, job.seconds / 4, 1);
+    const bursts = warmUp.map((times) => Math.min(job.calls, Math.ceil(job.burst_ns / Math.min(...times))));
+    return takeTurns(bursts, job.seconds, job.rounds);
   }
 
   /** Resident bytes after each round. */

@@ -1,6 +1,7 @@
 """Measures the Python expressions of the job on stdin. measure.cjs is its twin."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -28,22 +29,23 @@ def await_new_millisecond():
         pass
 
 
-def take_turns(seconds, least_rounds):
+def take_turns(bursts, seconds, least_rounds):
     """Nanoseconds a call, for each loop in each round. The loops take turns, so that noise falls on all alike."""
     samples = [[] for _ in loops]
     end = time.monotonic() + seconds
     while time.monotonic() < end or len(samples[0]) < least_rounds:
-        for loop, times in zip(loops, samples, strict=True):
+        for loop, calls, times in zip(loops, bursts, samples, strict=True):
             await_new_millisecond()
-            times.append(loop(job["calls"]) * 1e9 / job["calls"])
+            times.append(loop(calls) * 1e9 / calls)
     return samples
 
 
 def speed():
     if job["agree"]:
         check_agreement()
-    take_turns(job["seconds"] / 4, 1)
-    return take_turns(job["seconds"], job["rounds"])
+    warm_up = take_turns([job["calls"]] * len(loops), job["seconds"] / 4, 1)
+    bursts = [min(job["calls"], math.ceil(job["burst_ns"] / min(times))) for times in warm_up]
+    return take_turns(bursts, job["seconds"], job["rounds"])
 
 
 def memory():
