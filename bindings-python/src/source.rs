@@ -1,6 +1,7 @@
 //! Where `IdGenerator` and `Segments` get their IDs, and the methods that both have.
 
-use crate::convert::{Result, input};
+use crate::convert::{Failure, Result, input};
+use pyo3::IntoPyObjectExt;
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -27,8 +28,9 @@ impl Source {
     }
 
     #[cold]
-    fn overcome(&self, py: Python<'_>, obstacle: Obstacle, since: Instant) -> Result<()> {
+    fn overcome(&self, py: Python<'_>, obstacle: Obstacle) -> Result<()> {
         let Self::Native(issuer) = self else { return Ok(()) };
+        let since = Instant::now();
         loop {
             let done = py.detach(|| issuer.work_on(obstacle, since))?;
             py.check_signals()?;
@@ -44,7 +46,7 @@ impl Source {
         loop {
             match self.poll(py, bits, want)? {
                 Poll::Ready(run) => return Ok(run),
-                Poll::Blocked(obstacle) => self.overcome(py, obstacle, Instant::now())?,
+                Poll::Blocked(obstacle) => self.overcome(py, obstacle)?,
             }
         }
     }
@@ -64,15 +66,20 @@ impl Source {
         Ok(array)
     }
 
-    /// One step for `snowmint._waiting`: some IDs, the seconds to wait, or a blocking function to run first.
+    /// One step for `snowmint._waiting`: some IDs, the seconds to wait, or a function to call until it returns
+    /// true, with whether it blocks.
     pub fn step<'py>(self: &Arc<Self>, py: Python<'py>, bits: u64, want: usize) -> Result<Bound<'py, PyAny>> {
         Ok(match self.poll(py, bits, want.max(1))? {
             Poll::Ready(run) => PyList::new(py, run.ids())?.into_any(),
             Poll::Blocked(Obstacle::Wait(time)) => PyFloat::new(py, time.as_secs_f64()).into_any(),
             Poll::Blocked(obstacle) => {
                 let (source, since) = (self.clone(), Instant::now());
-                PyCFunction::new_closure(py, None, None, move |args, _| source.overcome(args.py(), obstacle, since))?
-                    .into_any()
+                let check = PyCFunction::new_closure(py, None, None, move |args, _| match &*source {
+                    Self::Native(issuer) => Ok::<_, Failure>(args.py().detach(|| issuer.check_on(obstacle, since))?),
+                    Self::TestClock(..) => Ok(true),
+                });
+                let blocks = !matches!(&**self, Self::Native(issuer) if issuer.has_own_thread());
+                (check?, blocks).into_bound_py_any(py)?
             }
         })
     }

@@ -108,6 +108,10 @@ pub struct Quoted<'a>(pub &'a str);
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use fmt::Write;
+        // A store's URL in the wrong place must not bring its password into a log.
+        if self.0.contains("://") && (self.0.contains('@') || self.0.contains("password")) {
+            return f.write_str("a URL");
+        }
         let mut characters = self.0.chars();
         f.write_char('"')?;
         for character in characters.by_ref().take(80) {

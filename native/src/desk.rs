@@ -113,6 +113,11 @@ pub trait Errand: Send + 'static {
 
     /// When something will be due even if nobody asks.
     fn due(&self) -> Option<Instant>;
+
+    /// Whether the thread and its connection can go, until someone asks again.
+    fn is_finished(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Default)]
@@ -121,6 +126,8 @@ struct Board {
     awaited_at: Option<Instant>,
     closing: bool,
     setback: Option<(Instant, Setback)>,
+    /// The errand, while no thread has it.
+    parked: Option<Box<dyn Errand>>,
 }
 
 #[derive(Default)]
@@ -135,7 +142,8 @@ impl Shared {
         self.board.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn work(&self, remote: Remote, mut errand: impl Errand) {
+    fn work(&self, remote: Remote) {
+        let Some(mut errand) = self.board().parked.take() else { return };
         let mut link = Link { remote, store: None };
         loop {
             let sleep =
@@ -155,7 +163,13 @@ impl Shared {
                 return;
             }
             let failed = setback.is_some();
-            self.board().setback = setback.map(|setback| (Instant::now(), setback));
+            let mut board = self.board();
+            board.setback = setback.map(|setback| (Instant::now(), setback));
+            if errand.is_finished() && !board.rung {
+                board.parked = Some(errand);
+                return;
+            }
+            drop(board);
             self.answer.notify_all();
             if failed {
                 let jitter = crate::clock::now().unix_us().unsigned_abs() % 1_000;
@@ -172,28 +186,33 @@ pub struct Desk {
 }
 
 impl Desk {
-    /// Starts the thread, which does nothing until it is asked.
-    pub fn open(remote: &Remote, errand: impl Errand) -> Result<Self> {
-        let desk = Self { shared: Arc::default(), remote: remote.clone() };
-        let (shared, for_thread) = (desk.shared.clone(), remote.clone());
-        let started = thread::Builder::new().name("snowmint".into()).spawn(move || shared.work(for_thread, errand));
-        started.map_err(|cause| Error::new(remote.code, format_args!("can't start a thread: {cause}")))?;
-        Ok(desk)
+    /// Starts no thread yet.
+    pub fn new(remote: &Remote, errand: impl Errand) -> Self {
+        let board = Mutex::new(Board { parked: Some(Box::new(errand)), ..Board::default() });
+        Self { shared: Arc::new(Shared { board, ..Shared::default() }), remote: remote.clone() }
     }
 
-    /// Asks for a round, without waiting for it.
-    pub fn nudge(&self) {
-        self.shared.board().rung = true;
+    /// Asks the thread for a round, without waiting for it. Says whether there is a thread.
+    pub fn nudge(&self) -> bool {
+        let mut board = self.shared.board();
+        board.rung |= board.parked.is_none();
         self.shared.bell.notify_one();
+        board.rung
     }
 
-    /// Asks for a round and waits a moment. Says whether things are `ready`, for a caller waiting `since` then.
-    pub fn wait(&self, since: Instant, ready: impl Fn() -> bool) -> Result<bool> {
+    /// Asks for a round and waits for up to `slice`. Says whether things are `ready`, for a caller waiting `since` then.
+    pub fn wait(&self, since: Instant, slice: Duration, ready: impl Fn() -> bool) -> Result<bool> {
         let mut board = self.shared.board();
         if !ready() {
+            // With the bell rung already, a thread is on its way to take the errand.
+            if board.parked.is_some() && !board.rung {
+                let (shared, remote) = (self.shared.clone(), self.remote.clone());
+                let started = thread::Builder::new().name("snowmint".into()).spawn(move || shared.work(remote));
+                started.map_err(|cause| Error::new(self.remote.code, format_args!("can't start a thread: {cause}")))?;
+            }
             (board.rung, board.awaited_at) = (true, Some(Instant::now()));
             self.shared.bell.notify_one();
-            let slice = self.remote.timeout.saturating_sub(since.elapsed()).min(WAIT_SLICE);
+            let slice = self.remote.timeout.saturating_sub(since.elapsed()).min(slice);
             board = self.shared.answer.wait_timeout(board, slice).unwrap_or_else(PoisonError::into_inner).0;
         }
         match &board.setback {

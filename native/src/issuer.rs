@@ -109,14 +109,30 @@ impl Issuer {
     /// Blocks for a moment, and says whether it is worth polling again. If not, call it again with the same `since`,
     /// the time when the obstacle was met. In between, a caller can attend to signals.
     pub fn work_on(&self, obstacle: Obstacle, since: Instant) -> Result<bool> {
+        self.work_for(WAIT_SLICE, obstacle, since)
+    }
+
+    /// Whether its I/O is done by a thread of its own, so that [`Issuer::check_on`] never blocks.
+    pub fn has_own_thread(&self) -> bool {
+        matches!(self.0, Source::Leased(..) | Source::Segments(_))
+    }
+
+    /// As [`Issuer::work_on`], but without waiting for a store.
+    pub fn check_on(&self, obstacle: Obstacle, since: Instant) -> Result<bool> {
+        self.work_for(Duration::ZERO, obstacle, since)
+    }
+
+    fn work_for(&self, slice: Duration, obstacle: Obstacle, since: Instant) -> Result<bool> {
         match (obstacle, &self.0) {
             (Obstacle::Wait(time), _) => thread::sleep(time),
             (Obstacle::Prepare(tick), Source::Host { state, .. }) => {
                 state.get().map_or(Ok(()), |state| state.prepare(tick))?
             }
             (Obstacle::Prepare(_), Source::Process(..)) => {}
-            (Obstacle::Prepare(tick), Source::Leased(_, lease)) => return lease.wait(tick.unwrap_or_default(), since),
-            (Obstacle::Prepare(_), Source::Segments(segments)) => return segments.wait(since),
+            (Obstacle::Prepare(tick), Source::Leased(_, lease)) => {
+                return lease.wait(tick.unwrap_or_default(), since, slice);
+            }
+            (Obstacle::Prepare(_), Source::Segments(segments)) => return segments.wait(since, slice),
         }
         Ok(true)
     }

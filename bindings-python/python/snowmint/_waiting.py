@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Callable
 
-Poll = Callable[[int], list[int] | float | Callable[[], None]]
+Poll = Callable[[int], list[int] | float | tuple[Callable[[], bool], bool]]
 
 # Other tasks get a turn after this many IDs.
 _STRIDE = 16_384
+# Waiting for a store on a timer, rather than in a thread, leaves the executor free however long the store is away.
+_STORE_POLL_S = 0.005
 
 
 async def many(poll: Poll, count: int) -> list[int]:
@@ -17,8 +19,10 @@ async def many(poll: Poll, count: int) -> list[int]:
             ids += step
             if len(ids) < count:
                 await asyncio.sleep(0)
-        elif callable(step):
-            await asyncio.to_thread(step)
+        elif isinstance(step, tuple):
+            is_ready, blocks = step
+            while not (await asyncio.to_thread(is_ready) if blocks else is_ready()):
+                await asyncio.sleep(_STORE_POLL_S)
         else:
             await asyncio.sleep(step)
     return ids

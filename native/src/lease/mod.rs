@@ -96,21 +96,23 @@ impl Lease {
     }
 
     /// Waits a moment for a ceiling above `tick`, and says whether there is one.
-    pub(crate) fn wait(&self, tick: Tick, since: Instant) -> Result<bool> {
+    pub(crate) fn wait(&self, tick: Tick, since: Instant, slice: Duration) -> Result<bool> {
         let Some(terms) = self.terms.get() else { return Ok(true) };
         let (tenancy, desk) = self.running.get_or_try_make(|| {
             let tenancy = Arc::new(Tenancy::new(Table::private(crate::clock::now())?));
-            Ok((tenancy.clone(), Desk::open(&self.remote, Keeper::new(terms.clone(), tenancy))?))
+            Ok((tenancy.clone(), Desk::new(&self.remote, Keeper::new(terms.clone(), tenancy))))
         })?;
         tenancy.wanted.raise(tick.0 + 1);
-        desk.wait(since, || tenancy.ceiling() > tick)
+        desk.wait(since, slice, || tenancy.ceiling() > tick)
     }
 
     /// Gives the worker back, if this process has one. Later use takes a worker again.
     pub fn close(&self) {
         let Some((tenancy, desk)) = self.running.get() else { return };
         tenancy.releasing.store(true, SeqCst);
-        desk.nudge();
+        if !desk.nudge() {
+            return tenancy.releasing.store(false, SeqCst);
+        }
         let since = Instant::now();
         while tenancy.releasing.load(SeqCst) && since.elapsed() < CLOSE_PATIENCE {
             std::thread::sleep(Duration::from_micros(200));

@@ -72,11 +72,12 @@ pub struct Keeper {
     grant: Option<Grant>,
     due: Option<Instant>,
     explained_wait: bool,
+    just_released: bool,
 }
 
 impl Keeper {
     pub fn new(terms: Terms, tenancy: Arc<Tenancy>) -> Self {
-        Self { terms, tenancy, grant: None, due: None, explained_wait: false }
+        Self { terms, tenancy, grant: None, due: None, explained_wait: false, just_released: false }
     }
 
     fn release(&mut self, link: &mut Link) {
@@ -126,7 +127,8 @@ impl Keeper {
 
 impl Errand for Keeper {
     fn round(&mut self, link: &mut Link, occasion: Occasion) -> Result<(), Setback> {
-        if occasion == Occasion::Closing || self.tenancy.releasing.load(SeqCst) {
+        self.just_released = occasion == Occasion::Closing || self.tenancy.releasing.load(SeqCst);
+        if self.just_released {
             self.release(link);
             return Ok(());
         }
@@ -159,5 +161,10 @@ impl Errand for Keeper {
 
     fn due(&self) -> Option<Instant> {
         self.due
+    }
+
+    /// JavaScript may keep a closed lease for long, and its connection must not last as long.
+    fn is_finished(&self) -> bool {
+        self.just_released
     }
 }

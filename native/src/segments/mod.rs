@@ -9,7 +9,8 @@ use loader::{Lane, Loader};
 use snowmint_core::issuing::Run;
 use snowmint_core::{Code, Input, Named, Quoted, Result, error};
 use snowmint_stores::SegmentRow;
-use std::{fmt, sync::Arc, time::Instant};
+use std::time::{Duration, Instant};
+use std::{fmt, sync::Arc};
 use stock::Stock;
 
 /// One tag of one store.
@@ -76,16 +77,16 @@ impl Segments {
     #[inline(always)]
     pub(crate) fn take(&self, want: usize) -> Option<Run> {
         let (stock, desk) = self.running.get()?;
-        stock.take(want, || desk.nudge())
+        stock.take(want, || _ = desk.nudge())
     }
 
     /// Waits a moment for a range, and says whether there is one.
-    pub(crate) fn wait(&self, since: Instant) -> Result<bool> {
-        let (stock, desk) = self.running.get_or_try_make(|| {
+    pub(crate) fn wait(&self, since: Instant, slice: Duration) -> Result<bool> {
+        let (stock, desk) = self.running.get_or_make(|| {
             let stock = Arc::new(Stock::new(self.lane.stride));
-            Ok((stock.clone(), Desk::open(&self.remote, Loader::new(self.tag.clone(), self.lane, stock))?))
-        })?;
-        desk.wait(since, || !stock.is_empty())
+            (stock.clone(), Desk::new(&self.remote, Loader::new(self.tag.clone(), self.lane, stock)))
+        });
+        desk.wait(since, slice, || !stock.is_empty())
     }
 }
 

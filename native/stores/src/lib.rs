@@ -1,7 +1,7 @@
 //! The stores that hold leases and segments. A store only reads and compares-and-sets; the protocols are built on that.
 //!
 //! Every call blocks, and gives up within the timeout that the connection was made with. Every change is one atomic
-//! statement, so a client that is paused holds no lock.
+//! statement, so a client that is paused holds no lock on a server.
 
 // What the drivers share is partly unused in a build that leaves some of them out.
 #![cfg_attr(
