@@ -34,7 +34,15 @@ export interface Engine {
   call(name: string, args: unknown[]): unknown;
   mint(name: string, args: unknown[]): string;
   /** Shortcuts for the commonest uses of `mint` and `call`. They may give up, and a binding need not have them. */
-  quick: Partial<Record<"uuid4" | "uuid7" | "objectId", () => string | undefined>>;
+  quick: Partial<Record<"uuid4" | "uuid5" | "uuid7" | "objectId", (...args: unknown[]) => string | undefined>>;
+  /** Fills `outputs` with the columns `names` in one go, if this binding can. */
+  decodeWords?(
+    spec: string,
+    names: string[],
+    errors: string,
+    ids: BigInt64Array | BigUint64Array,
+    outputs: Float64Array[],
+  ): void;
   reader(spec: string): Reader;
   issuer(spec: string, options: unknown[]): Issuer;
   manualIssuer(spec: string, options: unknown[]): ManualIssuer;

@@ -1,5 +1,6 @@
 /** The names that `snowmint` and `snowmint-wasm` both export. */
 
+export type { DecodeManyOptions, Ids } from "./columns.js";
 export { Decoded } from "./decoded.js";
 export { formatId, parseId, type Encoding } from "./encoding.js";
 export { SnowmintError, type ErrorCode } from "./error.js";

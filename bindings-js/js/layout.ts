@@ -1,4 +1,5 @@
 import { cached } from "./cache.js";
+import { decodeMany, type DecodeManyOptions, type Ids } from "./columns.js";
 import { Decoded } from "./decoded.js";
 import { FIELDS, UNIX_MS, call, engine, flatten, type Reader } from "./engine.js";
 import { serialisable } from "./json.js";
@@ -43,6 +44,17 @@ function shapeOf(spec: unknown): Shape {
   };
 }
 
+/** V8 makes a store fast only where it always sees the same key, so each of the first few fields has a line of its own. */
+function fieldsFrom(values: Shape["values"], numbers: Float64Array): Record<string, number> {
+  const fields: Record<string, number> = {};
+  const count = values.length;
+  if (count > 0) fields[values[0]!.name] = numbers[values[0]!.place]!;
+  if (count > 1) fields[values[1]!.name] = numbers[values[1]!.place]!;
+  if (count > 2) fields[values[2]!.name] = numbers[values[2]!.place]!;
+  for (let index = 3; index < count; index++) fields[values[index]!.name] = numbers[values[index]!.place]!;
+  return fields;
+}
+
 /** What the bits of a Snowflake ID mean. `String(layout)` is its canonical spec. */
 export class Layout {
   readonly #shape: Shape;
@@ -64,8 +76,7 @@ export class Layout {
     const { ids, numbers } = shape.read(id);
     const unixMs = numbers[UNIX_MS]!;
     if (Number.isNaN(unixMs)) return this.decode(call<bigint>("checkedId", shape.spec, id));
-    const fields: Record<string, number> = {};
-    for (const { name, place } of shape.values) fields[name] = numbers[place]!;
+    const fields = fieldsFrom(shape.values, numbers);
     return new Decoded(ids[0]!, unixMs, fields, shape.labelled.length === 0 ? NO_LABELS : this.#labels(fields));
   }
 
@@ -82,6 +93,11 @@ export class Layout {
   unixMs(id: Id, options?: { allowRounded?: boolean }): number {
     const unixMs = this.#shape.read(id).numbers[UNIX_MS]!;
     return Number.isNaN(unixMs) ? call("unixMs", this.#shape.spec, id, options?.allowRounded) : unixMs;
+  }
+
+  /** Decodes many IDs into columns: "unixMs" and each field. Every value is exact, and a null is NaN. */
+  decodeMany(ids: Ids, options?: DecodeManyOptions): Record<string, Float64Array> {
+    return decodeMany(this.#shape.spec, this.#shape.read, ids, options);
   }
 
   /** The ID with this time, floored to the tick, and a value for every other field. Nothing makes it unique. */

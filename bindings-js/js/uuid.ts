@@ -68,7 +68,7 @@ export function uuid4(): string {
 
 /** Version 5: the SHA-1 of a name. The namespace is a UUID, or "dns", "url", "oid" or "x500". */
 export function uuid5(namespace: UuidInput, name: string | Uint8Array): string {
-  return call("uuid5", namespace, intact(name));
+  return engine.quick.uuid5?.(namespace, name) ?? call("uuid5", namespace, intact(name));
 }
 
 /** Version 6: as version 1, in an order that sorts by time. */

@@ -4,6 +4,7 @@
 //! each binding, which hands results over in a [`Scratch`] and gives up on anything unusual. Everything else, and
 //! working out why such a path gave up, goes through [`call`].
 
+use snowmint_core::columns::Plan;
 use snowmint_core::issuing::{Options, batch_size};
 use snowmint_core::timestamps::{self, Repair};
 use snowmint_core::{Encoding, Error, IdText, Input, Layout, Minter, Named, ObjectId, Quoted, Result, Time, Value};
@@ -66,6 +67,14 @@ pub fn call(name: &str, arguments: &[Input]) -> Result<Value> {
         }
         "unixMs" => Value::Integer(layout()?.time_of(argument(1), argument(2).flag("allow_rounded")?)?.unix_ms()),
         "beyondDate" => return Err(Time::from_clock(argument(0))?.beyond("the range of a Date")),
+        "notAColumn" => {
+            return Err(error!(InvalidId, "the IDs are {}, but must be an array or a 64-bit typed array", argument(0)));
+        }
+        "plan" => plan(&layout()?, arguments)?,
+        "checkedRow" => {
+            let (layout, row) = (layout()?, argument(2).whole().unwrap_or(0) as usize);
+            Plan::new(&layout, "unixMs", None, argument(1))?.check(row, argument(3))?.map(big).into()
+        }
         "compose" => big(layout()?.compose(argument(1).time()?, &named_from(2))?),
         "bounds" => {
             let (low, high) = layout()?.bounds(argument(1).time()?, argument(2).time()?)?;
@@ -140,7 +149,8 @@ fn option<'a>(arguments: &[Input<'a>], start: usize, only: &str) -> Result<Input
     )
 }
 
-fn named<'a>(flat: &[Input<'a>]) -> Vec<Named<'a>> {
+/// Pairs up an object's names and values.
+pub fn named<'a>(flat: &[Input<'a>]) -> Vec<Named<'a>> {
     let name = |name: &Input| if let Input::Text(name) = name { name.to_string() } else { name.to_string() };
     flat.chunks_exact(2).map(|pair| (name(&pair[0]), pair[1].clone())).collect()
 }
@@ -168,6 +178,33 @@ pub fn named_options<'a>(flat: &[Input<'a>]) -> Result<Vec<Named<'a>>> {
 /// Reads a generator's options.
 pub fn options(flat: &[Input]) -> Result<Options> {
     Options::parse(&named_options(flat)?)
+}
+
+/// Checks `decodeMany`'s options. After the spec come a count, that many column names, and the options.
+fn plan(layout: &Layout, arguments: &[Input]) -> Result<Value> {
+    let count = arguments.get(1).and_then(Input::whole).unwrap_or(0) as usize;
+    let (names, options) = arguments.get(2..).and_then(|rest| rest.split_at_checked(count)).unwrap_or_default();
+    let (mut chosen, mut errors) = (None, Input::Nothing);
+    for (name, value) in named(options) {
+        match name.as_str() {
+            "columns" => chosen = (value != Input::Nothing).then_some(names),
+            "errors" => errors = value,
+            _ => {
+                return Err(error!(
+                    InvalidOption,
+                    "{} is not an option; those are `columns` and `errors`",
+                    Quoted(&name)
+                ));
+            }
+        }
+    }
+    let plan = Plan::new(layout, "unixMs", chosen, &errors)?;
+    let columns =
+        plan.columns().iter().map(|(name, index)| Value::list([(*name).into(), Value::Integer(*index as i64)]));
+    Ok(Value::map([
+        ("columns", Value::list(columns)),
+        ("errors", if plan.forgiving { "null" } else { "raise" }.into()),
+    ]))
 }
 
 fn describe(layout: &Layout) -> Value {

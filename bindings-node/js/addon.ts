@@ -16,6 +16,15 @@ export interface NativeLease {
 interface Addon {
   Lease: new (url: unknown, options: unknown[]) => NativeLease;
   segments(url: unknown, tag: unknown, options: unknown[]): NativeIssuer;
+  Backfill: new (spec: string, fields: unknown[]) => { idAt(time: unknown): bigint };
+  decodeWords(
+    spec: string,
+    names: string[],
+    errors: string,
+    ids: BigUint64Array,
+    signed: boolean,
+    outputs: Float64Array[],
+  ): void;
   hostOrdinal(name: unknown): number;
   call(name: string, args: unknown[]): unknown;
   reader(spec: string, scratch: ArrayBuffer): (id: unknown) => void;

@@ -41,6 +41,10 @@ install({
   call: addon.call,
   mint: addon.mint,
   quick: addon.quick(buffer),
+  decodeWords(spec, names, errors, words, outputs) {
+    const unsigned = new BigUint64Array(words.buffer, words.byteOffset, words.length);
+    addon.decodeWords(spec, names, errors, unsigned, words[Symbol.toStringTag] === "BigInt64Array", outputs);
+  },
   reader(spec) {
     const read = addon.reader(spec, buffer);
     return (id) => {

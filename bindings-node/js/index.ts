@@ -2,3 +2,4 @@ import "./engine.js";
 
 export * from "../../bindings-js/js/index.js";
 export * from "./stores.js";
+export { Backfill } from "./backfill.js";

@@ -3,7 +3,7 @@
 
 use napi::bindgen_prelude::*;
 use napi::{check_status, sys};
-use snowmint_core::Encoding;
+use snowmint_core::decimal;
 use snowmint_js::Scratch;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{ffi::c_void, ptr};
@@ -14,28 +14,42 @@ pub const UNDEFINED: sys::napi_value = ptr::null_mut();
 /// A call in progress. Its handles are valid until the function returns.
 pub struct Call {
     env: sys::napi_env,
-    argument: sys::napi_value,
+    arguments: [sys::napi_value; 2],
 }
 
 impl Call {
-    /// The argument, if it is an ID as short decimal text or as a bigint.
+    /// The first argument, if it is an ID as short decimal text or as a bigint.
     #[inline]
     pub fn id_argument(&self) -> Option<u64> {
-        let (mut text, mut length, mut id, mut lossless) = ([0u8; 32], 0, 0, false);
+        let (mut units, mut length, mut id, mut lossless) = ([0u16; 24], 0, 0, false);
+        let [argument, _] = self.arguments;
         // SAFETY: the handles are valid, and each pointer is to a local of the size that the call is told or expects.
         unsafe {
-            let buffer = text.as_mut_ptr().cast();
-            if sys::napi_get_value_string_utf8(self.env, self.argument, buffer, text.len(), &mut length)
-                == sys::Status::napi_ok
-            {
-                // Longer text may have been cut to fit.
-                return Encoding::Decimal
-                    .parse(str::from_utf8(text.get(..length).filter(|_| length <= 20)?).ok()?)
-                    .ok();
+            // UTF-16 is a plain copy for V8, unlike UTF-8, and loses nothing, unlike Latin-1.
+            let status =
+                sys::napi_get_value_string_utf16(self.env, argument, units.as_mut_ptr(), units.len(), &mut length);
+            if status == sys::Status::napi_ok {
+                // Text that was cut to fit is still too long to parse.
+                return decimal::parse(units.map(|unit| unit.min(0xff) as u8).get(..length)?);
             }
-            sys::napi_get_value_bigint_uint64(self.env, self.argument, &mut id, &mut lossless);
+            sys::napi_get_value_bigint_uint64(self.env, argument, &mut id, &mut lossless);
         }
         lossless.then_some(id)
+    }
+
+    /// An argument, if it is text that surely fit in `buffer` whole and unchanged.
+    #[inline]
+    pub fn text_argument<'a>(&self, index: usize, buffer: &'a mut [u8]) -> Option<&'a str> {
+        let (start, mut length) = (buffer.as_mut_ptr().cast(), 0);
+        // SAFETY: the handles are valid, and the pointer and size are those of `buffer`.
+        let status = unsafe {
+            sys::napi_get_value_string_utf8(self.env, self.arguments[index], start, buffer.len(), &mut length)
+        };
+        // There must be room left for one more character and the NUL. A lone surrogate would have become U+FFFD.
+        let is_whole = status == sys::Status::napi_ok && length + 5 <= buffer.len();
+        str::from_utf8(buffer.get(..length).filter(|_| is_whole)?)
+            .ok()
+            .filter(|text| text.is_ascii() || !text.contains('\u{fffd}'))
     }
 
     /// A JavaScript string of ASCII text.
@@ -62,7 +76,7 @@ struct Closure<F> {
     scratch: *mut Scratch,
 }
 
-/// Makes a JavaScript function of one argument that runs `body`.
+/// Makes a JavaScript function of up to two arguments that runs `body`.
 pub fn function<'env, F>(env: &'env Env, mut scratch: ArrayBuffer<'_>, body: F) -> Result<Unknown<'env>>
 where
     F: Fn(&Call, &mut Scratch) -> sys::napi_value + 'static,
@@ -89,15 +103,15 @@ unsafe extern "C" fn run<F>(env: sys::napi_env, info: sys::napi_callback_info) -
 where
     F: Fn(&Call, &mut Scratch) -> sys::napi_value,
 {
-    let (mut count, mut argument, mut data) = (1, UNDEFINED, ptr::null_mut());
+    let (mut count, mut arguments, mut data) = (2, [UNDEFINED; 2], ptr::null_mut());
     // SAFETY: `data` is the closure that `function` registered. Its scratch is alive, any bytes are a valid `Scratch`,
     // and the only thread that uses it is in this call, which runs no JavaScript.
     let (body, scratch) = unsafe {
-        sys::napi_get_cb_info(env, info, &mut count, &mut argument, ptr::null_mut(), &mut data);
+        sys::napi_get_cb_info(env, info, &mut count, arguments.as_mut_ptr(), ptr::null_mut(), &mut data);
         let Some(closure) = data.cast::<Closure<F>>().as_ref() else { return UNDEFINED };
         (&closure.body, &mut *closure.scratch)
     };
-    catch_unwind(AssertUnwindSafe(|| body(&Call { env, argument }, scratch))).unwrap_or_else(|_| {
+    catch_unwind(AssertUnwindSafe(|| body(&Call { env, arguments }, scratch))).unwrap_or_else(|_| {
         // SAFETY: the environment is valid, and the message ends in a NUL.
         unsafe { sys::napi_throw_error(env, ptr::null(), c"snowmint panicked; this is a bug".as_ptr()) };
         UNDEFINED

@@ -1,6 +1,8 @@
 //! The native half of the Node package. `js/addon.ts` declares what it exports.
 
+mod backfill;
 mod bare;
+mod columns;
 mod convert;
 mod issuer;
 mod minting;

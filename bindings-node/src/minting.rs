@@ -5,7 +5,7 @@ use crate::convert::{Coded, inputs, output};
 use napi::bindgen_prelude::*;
 use napi::sys;
 use napi_derive::napi;
-use snowmint_core::Uuid;
+use snowmint_core::{Uuid, uuids};
 use snowmint_native::{clock, legacy_origin, minter};
 
 /// Runs one of the minting functions that the JavaScript bindings share.
@@ -31,5 +31,12 @@ pub fn quick<'env>(env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Object<'e
         made.map_or(bare::UNDEFINED, |id| call.ascii(id.format(&mut [0; 32])))
     });
     functions.set("objectId", object_id?)?;
+    let uuid5 = bare::function(env, scratch, |call, _| {
+        match (call.text_argument(0, &mut [0; 64]), call.text_argument(1, &mut [0; 512])) {
+            (Some(namespace), Some(name)) => uuid(call, uuids::v5(&namespace.into(), &name.into())),
+            _ => bare::UNDEFINED,
+        }
+    });
+    functions.set("uuid5", uuid5?)?;
     Ok(functions)
 }

@@ -86,7 +86,7 @@ pub fn flag(value: Option<&Bound<'_, PyAny>>, option: &str) -> Result<bool> {
 }
 
 /// As [`input`], for a value that does not outlive the call.
-fn owned_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
+pub fn owned_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
     Ok(input(value)?.into_owned())
 }
 

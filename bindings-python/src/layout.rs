@@ -32,7 +32,7 @@ impl Layout {
             Ok(layout) => layout.get().inner.clone(),
             Err(_) => core::Layout::from_input(&input(spec)?)?,
         };
-        let names = inner.value_fields().map(|field| PyString::new(spec.py(), &field.name).unbind()).collect();
+        let names = inner.value_fields().map(|field| PyString::intern(spec.py(), &field.name).unbind()).collect();
         Ok(Self { inner, names })
     }
 
@@ -52,6 +52,17 @@ impl Layout {
     #[pyo3(signature = (id, *, allow_rounded = None), text_signature = "($self, id, *, allow_rounded=False)")]
     fn unix_ms(&self, id: &Bound<'_, PyAny>, allow_rounded: Option<&Bound<'_, PyAny>>) -> Result<i64> {
         Ok(self.inner.time_of(&input(id)?, flag(allow_rounded, "allow_rounded")?)?.unix_ms())
+    }
+
+    /// Decodes a whole column of IDs into a dict of int64 columns: `unix_ms` and each field.
+    #[pyo3(signature = (ids, columns = None, errors = None), text_signature = "($self, ids, columns=None, errors='raise')")]
+    fn decode_many<'py>(
+        &self,
+        ids: &Bound<'py, PyAny>,
+        columns: Option<&Bound<'py, PyAny>>,
+        errors: Option<&Bound<'py, PyAny>>,
+    ) -> Result<Bound<'py, PyDict>> {
+        crate::columns::decode_many(&self.inner, ids, columns, errors)
     }
 
     /// The ID with this time, floored to the tick, and these values. Nothing makes it unique.

@@ -1,5 +1,7 @@
 //! The native half of the Python package. `python/snowmint/_snowmint.pyi` holds its types and documentation.
 
+mod backfill;
+mod columns;
 mod convert;
 mod generator;
 mod layout;
@@ -17,6 +19,8 @@ mod _snowmint {
 
     #[pymodule_export]
     use {
+        backfill::Backfill,
+        columns::Column,
         generator::IdGenerator,
         layout::{Decoded, Layout, format_id, parse_id},
         object_ids::{decode_object_id, object_id, object_id_bounds},

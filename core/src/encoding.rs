@@ -1,7 +1,7 @@
 //! 64-bit IDs as text.
 
-use crate::input::{digits, trim};
-use crate::{Error, Input, Quoted, Result, error};
+use crate::input::trim;
+use crate::{Error, Input, Quoted, Result, decimal, error};
 
 /// Longer text is refused unread.
 const MAX_TEXT: usize = 256;
@@ -94,7 +94,7 @@ impl Encoding {
     /// Reads an ID, ignoring white space around it.
     #[inline]
     pub fn parse(self, text: &str) -> Result<u64> {
-        match (self == Self::Decimal && text.len() <= 20).then(|| digits(text)).flatten() {
+        match (self == Self::Decimal).then(|| decimal::parse(text.as_bytes())).flatten() {
             Some(id) => Ok(id),
             None => self.parse_with_care(text),
         }

@@ -87,20 +87,27 @@ impl Input<'_> {
     }
 
     /// Reads a 64-bit ID from an integer or from decimal text.
+    #[inline(always)]
     pub fn id(&self) -> Result<u64> {
         match self {
             Self::Text(text) => Encoding::Decimal.parse(text),
-            Self::Integer(integer) => u64::try_from(*integer).map_err(|_| match *integer < 0 {
-                true => error!(InvalidId, "{self} is not an ID: it is negative, and IDs are unsigned"),
-                false => error!(InvalidId, "{self} is not an ID: it needs more than 64 bits"),
-            }),
-            Self::Float(value, _) if value.trunc() == *value && value.is_finite() => Err(error!(
+            Self::Integer(integer) if let Ok(id) = u64::try_from(*integer) => Ok(id),
+            _ => Err(self.not_an_id()),
+        }
+    }
+
+    #[cold]
+    fn not_an_id(&self) -> crate::Error {
+        match self {
+            Self::Integer(..0) => error!(InvalidId, "{self} is not an ID: it is negative, and IDs are unsigned"),
+            Self::Integer(_) => error!(InvalidId, "{self} is not an ID: it needs more than 64 bits"),
+            Self::Float(value, _) if value.trunc() == *value && value.is_finite() => error!(
                 UnsafeNumber,
                 "{self} is a floating-point number, which keeps about 16 digits, so digits of an ID are already lost. \
                  Pass the original as text or as an exact integer (int, bigint). If only its time is needed, `unix_ms` \
                  with `allow_rounded` gives that to within a tick"
-            )),
-            _ => Err(error!(InvalidId, "{self} is not an ID: pass an integer or decimal text")),
+            ),
+            _ => error!(InvalidId, "{self} is not an ID: pass an integer or decimal text"),
         }
     }
 

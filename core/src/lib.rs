@@ -10,12 +10,16 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod backfill;
+pub mod columns;
+pub mod decimal;
 mod encoding;
 mod error;
 mod identify;
 mod input;
 pub mod issuing;
 mod layout;
+mod migration;
 mod minter;
 mod object_id;
 mod time;
@@ -23,11 +27,13 @@ pub mod timestamps;
 pub mod uuids;
 mod value;
 
+pub use backfill::Backfill;
 pub use encoding::{Encoding, IdText};
 pub use error::{Code, Error, Quoted, Result};
 pub use identify::{Confidence, Kind, MAX_PASTE, Reading, identify};
 pub use input::{Input, MAX_SAFE_INTEGER, Named};
 pub use layout::{Field, Layout, PRESETS, Preset};
+pub use migration::{Migration, Period};
 pub use minter::{FillRandom, Minter};
 pub use object_id::ObjectId;
 pub use time::{Micros, Time, Unit};

@@ -28,7 +28,24 @@ pub fn test(sh: &Shell, picks: &[&str]) -> Result<()> {
 
 pub fn bench(sh: &Shell, rows: &[&str]) -> Result<()> {
     let python = prepare(sh)?;
+    tools::pip_install(sh, "tests/bench/requirements.txt")?;
+    tools::npm_install(sh, "tests/bench", "target/bench")?;
+    cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-cli --bins --examples").run()?;
     Ok(cmd!(sh, "{python} tests/bench/run.py {rows...}").run()?)
+}
+
+pub fn fuzz(sh: &Shell, seconds: &str) -> Result<()> {
+    if !sh.path_exists("target/fuzz/bin") {
+        cmd!(sh, "cargo install cargo-fuzz --version ^0.13 --debug --root target/fuzz").run()?;
+    }
+    for target in cmd!(sh, "target/fuzz/bin/cargo-fuzz list").read()?.lines() {
+        let corpus = sh.create_dir(format!("target/fuzz/corpus/{target}"))?;
+        // Sanitizers need a nightly compiler, and the parsers have no unsafe code for them to watch.
+        let build = ["--sanitizer=none", "--target-dir=target/fuzz"];
+        let limits = [format!("-max_total_time={seconds}"), "-timeout=5".into(), "-dict=fuzz/words.dict".into()];
+        cmd!(sh, "target/fuzz/bin/cargo-fuzz run {build...} {target} {corpus} -- {limits...}").run()?;
+    }
+    Ok(())
 }
 
 fn scripts(sh: &Shell) -> Result<Vec<String>> {

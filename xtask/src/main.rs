@@ -14,6 +14,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   lint                     run the formatters' checks, the linters and the type checkers
   format                   run the formatters
   bench [ROW...]           time the built packages beside their peers
+  fuzz SECONDS             run each fuzz target for that long
   inspect                  build the inspector page and open it
   dist                     write the wheel, the sdist, the npm tarballs and the inspector to dist/
   build PART               build one of python, node, wasm and inspector
@@ -30,6 +31,7 @@ fn main() -> Result<()> {
         ["lint"] => checks::lint(&sh),
         ["format"] => checks::format(&sh),
         ["bench", ref rows @ ..] => checks::bench(&sh, rows),
+        ["fuzz", seconds] => checks::fuzz(&sh, seconds),
         ["dist"] => packages::dist(&sh),
         ["inspect"] => inspector::open(&sh),
         ["build", "inspector"] => inspector::build(&sh),

@@ -8,6 +8,8 @@
 
 from ._errors import SnowmintError
 from ._snowmint import (
+    Backfill,
+    Column,
     Decoded,
     IdGenerator,
     Layout,
@@ -45,6 +47,8 @@ from ._snowmint import (
 )
 
 __all__ = [
+    "Backfill",
+    "Column",
     "Decoded",
     "DecodedObjectId",
     "DecodedUuid",

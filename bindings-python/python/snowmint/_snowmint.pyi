@@ -1,8 +1,8 @@
 from array import array
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
 from datetime import datetime
 from os import PathLike
-from typing import Any, Literal, Self, SupportsIndex, TypeAlias, final, type_check_only
+from typing import Any, Literal, Self, SupportsIndex, TypeAlias, final, overload, type_check_only
 from uuid import UUID
 
 from ._results import DecodedObjectId, DecodedUuid, Reading, Repair, TimeFits
@@ -35,6 +35,18 @@ class Layout:
     def unix_ms(self, id: _Id | float, *, allow_rounded: bool = False) -> int:
         """The time of an ID in Unix milliseconds. With `allow_rounded` it takes a float, and may be a tick off."""
 
+    def decode_many(
+        self, ids: Iterable[object], columns: Iterable[str] | None = None, errors: Literal["raise", "null"] = "raise"
+    ) -> dict[str, Column]:
+        """Decodes a whole column of IDs into int64 columns: "unix_ms" and each field.
+
+        Args:
+            ids: Integers or strings, in a list, a buffer (NumPy, array), or an Arrow column (pandas, polars, pyarrow).
+                A null gives a null. Floats are refused. Buffers and Arrow columns are read with the GIL released.
+            columns: Which columns to make. Default: all.
+            errors: With "null", a bad ID gives a null rather than an error.
+        """
+
     def compose(self, time: _Time, fields: _Fields | None = None) -> int:
         """The ID with this time, floored to the tick, and a value for every other field. Nothing makes it unique."""
 
@@ -55,6 +67,37 @@ class Layout:
 
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+
+@final
+class Column:
+    """Read-only int64 values. NumPy, pandas, polars and pyarrow take them without copying."""
+
+    @property
+    def null_count(self) -> int:
+        """How many rows are null. With any, NumPy and pandas get a copy as objects, since they have no null int64."""
+
+    def tolist(self) -> list[int | None]:
+        """The values as ints, with None for a null."""
+
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[int | None]: ...
+    @overload
+    def __getitem__(self, index: SupportsIndex, /) -> int | None: ...
+    @overload
+    def __getitem__(self, index: slice, /) -> list[int | None]: ...
+    def __buffer__(self, flags: int, /) -> memoryview: ...
+    def __array__(self, dtype: object = None, copy: bool | None = None) -> Any: ...
+    def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]: ...
+
+@final
+class Backfill:
+    """Gives IDs for rows from the past. They differ from each other, but one Backfill knows nothing of another's."""
+
+    def __new__(cls, layout: str | Layout, fields: _Fields | None = None) -> Self:
+        """The field values must be ones that no generator had at those times: set a worker aside for each run."""
+
+    def next(self, time: _Time) -> int:
+        """An ID with this time or, if its tick is full, one less than a second later. Times may come in any order."""
 
 @final
 class Decoded:

@@ -10,11 +10,25 @@ const YEAR_US: f64 = 31_556_952e6;
 pub struct Explain {
     /// A preset or a spec
     layout: String,
+    /// Say instead whether moving to this layout makes IDs that equal or sort below the old ones
+    #[arg(long, value_name = "NEW")]
+    to: Option<String>,
+    /// When the move happens [default: now]
+    #[arg(long, value_name = "TIME", requires = "to")]
+    at: Option<String>,
+    /// The time of the oldest old ID [default: the old layout's epoch]
+    #[arg(long, value_name = "TIME", requires = "to")]
+    since: Option<String>,
 }
 
 impl Explain {
     pub fn run(self, output: &mut Output) -> Outcome {
         let layout = Layout::parse(&self.layout)?;
+        if let Some(new) = &self.to {
+            let read = |time: Option<String>, default| time.map_or(Ok(default), |time| output.zone.read(&time));
+            let period = (read(self.since, layout.epoch())?, read(self.at, clock::now())?);
+            return super::migration::explain(&layout, &Layout::parse(new)?, period, output);
+        }
         if output.json {
             return output.value(&Value::map(facts(&layout)));
         }

@@ -8,6 +8,7 @@ mod generate;
 mod identify;
 mod layouts;
 mod lease;
+mod migration;
 mod segments;
 mod serve;
 mod state;

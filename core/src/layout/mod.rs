@@ -22,6 +22,7 @@ pub struct Layout {
     max_id: u64,
     /// The last tick whose time a [`Time`] holds. It is `time_max` for every practical layout.
     last_readable_tick: u64,
+    surely_valid_bits: u64,
 }
 
 impl Layout {
@@ -33,24 +34,30 @@ impl Layout {
             return Err(error!(InvalidLayout, "time must stand before sequence, or IDs would not increase"));
         }
         let (time, top) = (&fields[time_index], &fields[0]);
+        let max_id = u64::MAX >> (64 - top.bits - top.shift);
+        let last_readable_tick = time.max().min(((Time::MAX - epoch).0 / tick.0) as u64);
+        let doubtful_ticks = time.max() & !((1 << (last_readable_tick + 1).ilog2()) - 1);
         Ok(Self {
             tick,
             epoch,
             time_index,
             time_shift: time.shift,
             time_max: time.max(),
-            max_id: u64::MAX >> (64 - top.bits - top.shift),
-            last_readable_tick: time.max().min(((Time::MAX - epoch).0 / tick.0) as u64),
+            max_id,
+            last_readable_tick,
+            surely_valid_bits: max_id & !(doubtful_ticks << time.shift),
             fields,
         })
     }
 
     /// Every field, from high bits to low.
+    #[inline]
     pub fn fields(&self) -> &[Field] {
         &self.fields
     }
 
     /// Every field but time: what decoding reports beside the time.
+    #[inline]
     pub fn value_fields(&self) -> impl Iterator<Item = &Field> + Clone {
         self.fields[..self.time_index].iter().chain(&self.fields[self.time_index + 1..])
     }
@@ -66,6 +73,7 @@ impl Layout {
     }
 
     /// The time field.
+    #[inline]
     pub fn time_field(&self) -> &Field {
         &self.fields[self.time_index]
     }
@@ -76,11 +84,13 @@ impl Layout {
     }
 
     /// The length of one step of the time field.
+    #[inline]
     pub fn tick(&self) -> Micros {
         self.tick
     }
 
     /// The time at which the time field is 0.
+    #[inline]
     pub fn epoch(&self) -> Time {
         self.epoch
     }
@@ -88,6 +98,12 @@ impl Layout {
     /// The highest ID, with every bit of every field set.
     pub fn max_id(&self) -> u64 {
         self.max_id
+    }
+
+    /// An ID with no bits but these decodes, so a column can be checked by one mask.
+    #[inline]
+    pub(crate) fn surely_valid_bits(&self) -> u64 {
+        self.surely_valid_bits
     }
 
     /// The last tick that a generator issues in. Bit 63 stays clear, since databases store IDs signed.
@@ -131,6 +147,7 @@ impl Layout {
     }
 
     /// The time of an ID, which with `allow_rounded` may be a float that has lost its last digits.
+    #[inline]
     pub fn time_of(&self, id: &Input, allow_rounded: bool) -> Result<Time> {
         match *id {
             Input::Float(value, _)

@@ -100,7 +100,7 @@ fn parse_field(text: &str) -> Result<Field> {
     {
         return Err(refuse("needs a name of ASCII letters, digits and _, starting with a letter"));
     }
-    if name == "unix_ms" {
+    if name == "unix_ms" || name == "unixMs" {
         return Err(refuse("needs another name: decoded columns use that one for the time"));
     }
     // A field's value must fit a JavaScript number.

@@ -1,0 +1,28 @@
+//! `Backfill`.
+
+use crate::convert::{Coded, input, inputs};
+use napi::bindgen_prelude::*;
+use napi_derive::napi;
+use snowmint_core::Layout;
+
+/// Gives IDs for past times.
+#[napi]
+pub struct Backfill {
+    inner: snowmint_core::Backfill,
+}
+
+#[napi]
+impl Backfill {
+    /// Checks the field values.
+    #[napi(constructor, catch_unwind)]
+    pub fn new(spec: String, fields: Vec<Unknown<'_>>) -> Result<Self> {
+        let values = snowmint_js::named(&inputs(fields)?);
+        Ok(Self { inner: snowmint_core::Backfill::new(&Layout::parse(&spec).coded()?, &values).coded()? })
+    }
+
+    /// An ID for this time.
+    #[napi(catch_unwind)]
+    pub fn id_at(&mut self, time: Unknown<'_>) -> Result<u64> {
+        input(time)?.time().and_then(|time| self.inner.next(time)).coded()
+    }
+}

@@ -1,0 +1,196 @@
+//! Arrow's C data interface, as its PyCapsule protocol carries it. The three structs are a frozen ABI; the arrow crates
+//! would add megabytes to the wheel for them.
+
+use super::chunk::{Chunk, Values};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::types::PyCapsule;
+use snowmint_core::{Quoted, columns::floats, error};
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::{mem, ptr};
+
+#[repr(C)]
+struct Schema {
+    format: *const c_char,
+    name: *const c_char,
+    metadata: *const c_char,
+    flags: i64,
+    n_children: i64,
+    children: *mut *mut Schema,
+    dictionary: *mut Schema,
+    release: Option<unsafe extern "C" fn(*mut Schema)>,
+    private_data: *mut c_void,
+}
+
+#[repr(C)]
+struct Array {
+    length: i64,
+    null_count: i64,
+    offset: i64,
+    n_buffers: i64,
+    n_children: i64,
+    buffers: *const *const u8,
+    children: *mut *mut Array,
+    dictionary: *mut Array,
+    release: Option<unsafe extern "C" fn(*mut Array)>,
+    private_data: *mut c_void,
+}
+
+#[repr(C)]
+struct Stream {
+    get_schema: Option<unsafe extern "C" fn(*mut Stream, *mut Schema) -> c_int>,
+    get_next: Option<unsafe extern "C" fn(*mut Stream, *mut Array) -> c_int>,
+    get_last_error: Option<unsafe extern "C" fn(*mut Stream) -> *const c_char>,
+    release: Option<unsafe extern "C" fn(*mut Stream)>,
+    private_data: *mut c_void,
+}
+
+/// Each struct is released by its own callback when dropped, and is moved out of a capsule by leaving a released one.
+macro_rules! owned {
+    ($($struct:ident $capsule:literal),*) => {$(
+        impl $struct {
+            fn released() -> Self {
+                // SAFETY: every field is an integer, a raw pointer or an optional function, for which zero is valid.
+                unsafe { mem::zeroed() }
+            }
+
+            fn take(capsule: &Bound<'_, PyAny>) -> PyResult<Self> {
+                let pointer = capsule.cast::<PyCapsule>()?.pointer_checked(Some($capsule))?;
+                // SAFETY: a capsule with this name holds this struct, which the protocol lets a consumer move.
+                let taken = unsafe { pointer.cast::<Self>().replace(Self::released()) };
+                taken.release.map(|_| taken).ok_or_else(|| PyRuntimeError::new_err("the Arrow data was already consumed"))
+            }
+        }
+
+        impl Drop for $struct {
+            fn drop(&mut self) {
+                // SAFETY: a struct that still has its callback has not been released.
+                self.release.inspect(|release| unsafe { release(self) });
+            }
+        }
+
+        // SAFETY: the interface lets any thread release them.
+        unsafe impl Send for $struct {}
+    )*};
+}
+owned!(Schema c"arrow_schema", Array c"arrow_array", Stream c"arrow_array_stream");
+
+/// A column that another library has lent.
+pub struct Imported {
+    schema: Schema,
+    arrays: Vec<Array>,
+}
+
+impl Imported {
+    /// The capsules of an object that has the protocol.
+    pub fn export(object: &Bound<'_, PyAny>) -> PyResult<Option<Py<PyAny>>> {
+        for method in ["__arrow_c_array__", "__arrow_c_stream__"] {
+            if object.hasattr(method)? {
+                return Ok(Some(object.call_method0(method)?.unbind()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes over what [`Imported::export`] gave.
+    pub fn new(exported: &Bound<'_, PyAny>) -> PyResult<Self> {
+        if let Ok((schema, array)) = exported.extract::<(Bound<'_, PyAny>, Bound<'_, PyAny>)>() {
+            return Ok(Self { schema: Schema::take(&schema)?, arrays: vec![Array::take(&array)?] });
+        }
+        let (mut stream, mut imported) =
+            (Stream::take(exported)?, Self { schema: Schema::released(), arrays: Vec::new() });
+        let check = |status| match status {
+            Some(0) => Ok(()),
+            _ => Err(PyRuntimeError::new_err("the Arrow stream failed")),
+        };
+        // SAFETY: the stream is live, and each call is given a released struct to fill.
+        unsafe {
+            check(stream.get_schema.map(|get| get(&mut stream, &mut imported.schema)))?;
+            loop {
+                let mut array = Array::released();
+                check(stream.get_next.map(|get| get(&mut stream, &mut array)))?;
+                if array.release.is_none() {
+                    return Ok(imported);
+                }
+                imported.arrays.push(array);
+            }
+        }
+    }
+
+    /// Its IDs, or `None` for a dictionary-encoded column, whose values are simpler to read as objects.
+    pub fn chunks(&self) -> snowmint_core::Result<Option<Vec<Chunk<'_>>>> {
+        if !self.schema.dictionary.is_null() {
+            return Ok(None);
+        }
+        // SAFETY: a live schema has a format, and its arrays have the buffers that the format calls for, covering
+        // `offset + length` rows until they are released.
+        unsafe {
+            let format = CStr::from_ptr(self.schema.format).to_bytes();
+            let chunk = |array: &Array| {
+                let (length, offset, buffer) =
+                    (array.length as usize, array.offset as usize, |index| *array.buffers.add(index));
+                let values = match format {
+                    [kind @ (b'c' | b'C' | b's' | b'S' | b'i' | b'I' | b'l' | b'L')] => {
+                        let size = 1 << b"csil".iter().take_while(|other| **other != kind.to_ascii_lowercase()).count();
+                        let start = buffer(1).wrapping_add(offset * size);
+                        Values::Integers { start, stride: size as isize, size, signed: kind.is_ascii_lowercase() }
+                    }
+                    b"u" => {
+                        Values::Strings { offsets: buffer(1).wrapping_add(offset * 4), wide: false, text: buffer(2) }
+                    }
+                    b"U" => {
+                        Values::Strings { offsets: buffer(1).wrapping_add(offset * 8), wide: true, text: buffer(2) }
+                    }
+                    b"vu" => Values::Views {
+                        views: buffer(1).wrapping_add(offset * 16).cast(),
+                        buffers: array.buffers.add(2),
+                    },
+                    b"n" => return Ok(Chunk::new(length, Values::Nulls, (ptr::null(), 0))),
+                    b"e" | b"f" | b"g" => return Err(floats(&"the IDs are floating-point numbers")),
+                    _ => {
+                        let format = String::from_utf8_lossy(format);
+                        let fix = "pass one column of integers or strings";
+                        return Err(error!(InvalidId, "the IDs have the Arrow type {}: {fix}", Quoted(&format)));
+                    }
+                };
+                Ok(Chunk::new(length, values, (if array.null_count == 0 { ptr::null() } else { buffer(0) }, offset)))
+            };
+            self.arrays.iter().filter(|array| array.length > 0).map(chunk).collect::<Result<_, _>>().map(Some)
+        }
+    }
+}
+
+/// The schema and array capsules of an int64 column. `owner` keeps `cells` and `validity` in place, and must not need the
+/// GIL to be dropped.
+pub fn lend<'py, T: Send + 'static>(
+    py: Python<'py>,
+    owner: T,
+    (cells, validity, nulls): (&[i64], &[u8], usize),
+) -> PyResult<(Bound<'py, PyCapsule>, Bound<'py, PyCapsule>)> {
+    const NULLABLE: i64 = 2;
+
+    unsafe extern "C" fn release_schema(schema: *mut Schema) {
+        // SAFETY: the caller passes the struct that holds this callback.
+        unsafe { (*schema).release = None };
+    }
+
+    unsafe extern "C" fn release_array<T>(array: *mut Array) {
+        // SAFETY: as above; its private data is the box made below, and clearing the callback keeps this from rerunning.
+        unsafe {
+            drop(Box::from_raw((*array).private_data.cast::<([*const u8; 2], T)>()));
+            (*array).release = None;
+        }
+    }
+
+    let mut schema = Schema::released();
+    (schema.format, schema.name, schema.flags) = (c"l".as_ptr(), c"".as_ptr(), NULLABLE);
+    schema.release = Some(release_schema);
+    let buffers = [if nulls == 0 { ptr::null() } else { validity.as_ptr() }, cells.as_ptr().cast()];
+    let private = Box::leak(Box::new((buffers, owner)));
+    let mut array = Array::released();
+    (array.length, array.null_count, array.n_buffers, array.buffers) =
+        (cells.len() as i64, nulls as i64, 2, private.0.as_ptr());
+    array.private_data = ptr::from_mut(private).cast();
+    array.release = Some(release_array::<T>);
+    Ok((PyCapsule::new_with_value(py, schema, c"arrow_schema")?, PyCapsule::new_with_value(py, array, c"arrow_array")?))
+}
