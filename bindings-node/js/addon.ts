@@ -1,5 +1,6 @@
 /** Loads the compiled addon. */
 
+import { closeSync, openSync, readSync } from "node:fs";
 import type { Engine, Issuer, ManualIssuer } from "../../bindings-js/js/engine.js";
 
 export interface NativeIssuer extends Pick<Issuer, "claim" | "poll"> {
@@ -36,17 +37,46 @@ interface Addon {
   ManualIssuer: new (spec: string, options: unknown[]) => ManualIssuer;
 }
 
-function load(): Addon {
-  const platform = `${process.platform}-${process.arch}`;
+/** Reads the name of the dynamic linker from the head of the running program. `process.report` takes milliseconds. */
+function runsOnMusl(): boolean {
   try {
-    return module.require(`./snowmint.${platform}.node`) as Addon;
-  } catch (cause) {
-    throw new Error(
-      `snowmint has no addon that loads on ${platform}. Build one here by installing from the git repository ` +
-        "(this needs Rust), or use snowmint-wasm, which runs anywhere",
-      { cause },
-    );
+    const [file, head] = [openSync(process.execPath, "r"), Buffer.alloc(4096)];
+    readSync(file, head);
+    closeSync(file);
+    return head.includes("/ld-musl-");
+  } catch {
+    return false;
   }
+}
+
+/** As in the names of the platform packages. */
+function platform(): string {
+  const system = `${process.platform}-${process.arch}`;
+  if (process.platform === "linux") return system + (runsOnMusl() ? "-musl" : "-gnu");
+  return process.platform === "win32" ? `${system}-msvc` : system;
+}
+
+function load(): Addon {
+  const failures: NodeJS.ErrnoException[] = [];
+  // `module.require`, because a bundler that follows `require` to a binary file fails to parse it.
+  try {
+    return module.require(`./snowmint.${process.platform}-${process.arch}.node`) as Addon;
+  } catch (failure) {
+    failures.push(failure as Error);
+  }
+  try {
+    return module.require(`snowmint-${platform()}`) as Addon;
+  } catch (failure) {
+    failures.push(failure as Error);
+  }
+  throw new Error(
+    `snowmint has no addon that loads on ${platform()}. If a bundler packed this file, mark snowmint as external ` +
+      '(in Next.js, serverExternalPackages: ["snowmint"]). If node_modules came from another machine or lacks optional ' +
+      "dependencies, install again here. Otherwise build an addon by installing from the git repository (this needs " +
+      "Rust, and Linux, macOS or Windows), or use snowmint-wasm, which runs anywhere",
+    // An addon that is there and won't load says more than one that is absent.
+    { cause: failures.find((failure) => failure.code !== "MODULE_NOT_FOUND") ?? failures[1] },
+  );
 }
 
 export const addon: Addon = load();

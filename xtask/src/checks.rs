@@ -9,6 +9,7 @@ use xshell::{Shell, cmd};
 /// Installs the built packages and all that tests need, and gives the Python that has them.
 fn prepare(sh: &Shell) -> Result<PathBuf> {
     tools::system_packages(sh)?;
+    tools::npm_install(sh, "tests/installs", "target/installs")?;
     tools::pip_install(sh, "tests/requirements.txt")?;
     packages::install(sh, &packages::ALL)?;
     python_tool(sh, "python")
@@ -65,6 +66,7 @@ pub fn lint(sh: &Shell) -> Result<()> {
     let (oxfmt, oxlint, tsc) = (node_tool(sh, "oxfmt")?, node_tool(sh, "oxlint")?, node_tool(sh, "tsc")?);
     cmd!(sh, "cargo fmt --all --check").run()?;
     cmd!(sh, "cargo clippy --locked --workspace --all-targets -- --deny warnings").run()?;
+    tools::check_other_systems(sh)?;
     cmd!(sh, "{ruff} format --check .").run()?;
     cmd!(sh, "{ruff} check .").run()?;
     tools::pip_install(sh, "tests/requirements.txt")?;

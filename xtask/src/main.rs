@@ -2,10 +2,11 @@
 
 mod checks;
 mod inspector;
+mod napi;
 mod packages;
 mod tools;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use xshell::{Shell, cmd};
 
 const USAGE: &str = "usage: cargo xtask COMMAND
@@ -16,13 +17,13 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   bench [ROW...]           time the built packages beside their peers
   fuzz SECONDS             run each fuzz target for that long
   inspect                  build the inspector page and open it
-  dist                     write the wheel, the sdist, the npm tarballs and the inspector to dist/
+  dist [PACKAGE...]        write the wheel, the sdist, the npm tarballs and the inspector to dist/, or only some
   build PART               build one of python, node, wasm and inspector
   install [PACKAGE...]     build packages and install them where the tests look for them";
 
 fn main() -> Result<()> {
     let sh = Shell::new()?;
-    sh.change_dir(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?);
+    sh.change_dir(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask has no parent folder")?);
     forget_cargo_run();
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
@@ -33,6 +34,7 @@ fn main() -> Result<()> {
         ["bench", ref rows @ ..] => checks::bench(&sh, rows),
         ["fuzz", seconds] => checks::fuzz(&sh, seconds),
         ["dist"] => packages::dist(&sh),
+        ["dist", ref names @ ..] => packages::build_and_pack(&sh, names),
         ["inspect"] => inspector::open(&sh),
         ["build", "inspector"] => inspector::build(&sh),
         ["build", package] => packages::build(&sh, package),

@@ -20,11 +20,16 @@ pub fn build(sh: &Shell, package: &str) -> Result<()> {
 
 pub fn dist(sh: &Shell) -> Result<()> {
     sh.remove_path("dist")?;
-    for package in ALL {
+    build_and_pack(sh, &ALL)?;
+    crate::inspector::build(sh)
+}
+
+pub fn build_and_pack(sh: &Shell, packages: &[&str]) -> Result<()> {
+    for package in packages {
         build(sh, package)?;
         pack(sh, package)?;
     }
-    crate::inspector::build(sh)
+    Ok(())
 }
 
 /// Installs packages from `dist/` into `target/venv` and `target/node`.
@@ -63,6 +68,9 @@ fn pack(sh: &Shell, package: &str) -> Result<PathBuf> {
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         sh.copy_file(licence, &folder)?;
     }
+    if package == "node" {
+        crate::napi::pack_for_registry(sh)?;
+    }
     let _folder = sh.push_dir(folder);
     cmd!(sh, "{npm} pack --loglevel=error --pack-destination {dist}").run()?;
     Ok(dist.join(format!("{}-{VERSION}.tgz", npm_name(package))))
@@ -80,11 +88,13 @@ fn wheel(sh: &Shell) -> Result<()> {
 }
 
 fn node(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-node").run()?;
+    // npm builds a git dependency in a new clone each time, so only this variable can save compiling everything again.
+    let target = sh.var("CARGO_TARGET_DIR").unwrap_or("target".into());
+    cmd!(sh, "cargo build --release --locked --target-dir {target} --package snowmint-node").run()?;
     bundle(sh, "bindings-node")?;
     esbuild(sh, "bindings-node/js/cli.ts", "bindings-node/dist/cli.js", &["--platform=node"])?;
     let platform = cmd!(sh, "node --print").arg("process.platform + '-' + process.arch").read()?;
-    let library = format!("target/release/{DLL_PREFIX}snowmint_node{DLL_SUFFIX}");
+    let library = format!("{target}/release/{DLL_PREFIX}snowmint_node{DLL_SUFFIX}");
     Ok(sh.copy_file(library, format!("bindings-node/dist/snowmint.{platform}.node"))?)
 }
 

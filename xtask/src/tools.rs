@@ -31,7 +31,8 @@ fn once(sh: &Shell, stamp: &str, inputs: &[&str], install: impl FnOnce() -> Resu
 }
 
 fn in_venv(sh: &Shell, name: &str) -> PathBuf {
-    sh.current_dir().join("target/venv").join(if cfg!(windows) { "Scripts" } else { "bin" }).join(name)
+    let program = if cfg!(windows) { format!("Scripts/{name}.exe") } else { format!("bin/{name}") };
+    sh.current_dir().join("target/venv").join(program)
 }
 
 /// Installs a requirements file into `target/venv`.
@@ -74,6 +75,20 @@ pub fn node_tool(sh: &Shell, name: &str) -> Result<PathBuf> {
 pub fn wasm_target(sh: &Shell) -> Result<()> {
     if !Path::new(&cmd!(sh, "rustc --print target-libdir --target {WASM_TARGET}").read()?).exists() {
         cmd!(sh, "rustup target add {WASM_TARGET}").run().context("install Rust's standard library for wasm32")?;
+    }
+    Ok(())
+}
+
+/// Checks the code that differs by system. The stores are left out: their C needs each system's own compiler.
+pub fn check_other_systems(sh: &Shell) -> Result<()> {
+    for target in ["x86_64-pc-windows-msvc", "aarch64-apple-darwin", "x86_64-unknown-linux-musl"] {
+        let installed = Path::new(&cmd!(sh, "rustc --print target-libdir --target {target}").read()?).exists();
+        if !installed && cmd!(sh, "rustup target add {target}").run().is_err() {
+            eprintln!("SKIPPED the check for {target}: Rust's standard library for it could not be installed");
+            continue;
+        }
+        let crates = ["--package=snowmint-native", "--package=snowmint-cli", "--no-default-features"];
+        cmd!(sh, "cargo check --locked {crates...} --target {target}").run()?;
     }
     Ok(())
 }
