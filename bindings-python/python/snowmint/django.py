@@ -1,0 +1,89 @@
+"""A Django model field for Snowflake IDs."""
+
+from typing import TYPE_CHECKING, Any
+
+from django import forms
+from django.core import checks
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models import lookups
+
+from . import SnowmintError, format_id
+
+__all__ = ["SnowflakeField"]
+
+# Fields are generic only in django-stubs.
+if TYPE_CHECKING:
+    _BigIntegerField = models.BigIntegerField[Any, int]
+else:
+    _BigIntegerField = models.BigIntegerField
+
+
+def _cleaned(value: Any) -> int:
+    try:
+        return int(format_id(value, "decimal"))
+    except SnowmintError as error:
+        raise ValidationError(str(error), code=error.code) from error
+
+
+class _FormField(forms.IntegerField):
+    # A browser holds the value of a number input as a double, so one press of an arrow key would round the ID.
+    widget = forms.TextInput(attrs={"inputmode": "numeric"})
+
+    def to_python(self, value: Any) -> int | None:
+        return None if value in self.empty_values else _cleaned(value)
+
+
+class SnowflakeField(_BigIntegerField):
+    """A BIGINT that takes an int or decimal text, and refuses a float.
+
+        id = SnowflakeField(primary_key=True, default=ids.next)
+
+    A callable default is left out of migrations, and makes `editable` default to False.
+    """
+
+    description = "Snowflake ID"
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        kwargs.setdefault("editable", not callable(kwargs.get("default")))
+        super().__init__(*args, **kwargs)
+
+    def check(self, **kwargs: Any) -> list[checks.CheckMessage]:
+        messages = super().check(**kwargs)
+        # 0 and None stand for "no ID", which rows may share.
+        if self.has_default() and self.default and not callable(self.default):
+            problem = f"The default is the single value {self.default!r}, which every row would get."
+            hint = "Pass the method without calling it: default=ids.next."
+            messages.append(checks.Error(problem, hint=hint, obj=self, id="snowmint.E001"))
+        return messages
+
+    def deconstruct(self) -> Any:
+        name, path, args, kwargs = super().deconstruct()
+        # The generator belongs to a deployment, not to the schema. And to add a column, Django would call it
+        # once and give that ID to every row.
+        if callable(self.default):
+            kwargs.pop("default", None)
+        return name, path, args, kwargs
+
+    def to_python(self, value: Any) -> int | None:
+        return None if value is None else _cleaned(value)
+
+    def get_prep_value(self, value: Any) -> int | None:
+        return None if value is None else int(format_id(value, "decimal"))
+
+    def formfield(self, *args: Any, **kwargs: Any) -> Any:
+        # The admin asks for its number input for every kind of BigIntegerField.
+        if isinstance(widget := kwargs.get("widget"), type) and issubclass(widget, forms.NumberInput):
+            del kwargs["widget"]
+        return super().formfield(*args, **{"form_class": _FormField, "min_value": 0, **kwargs})
+
+
+# Django's own `gte` and `lt` for integers round a float before the field can refuse it.
+@SnowflakeField.register_lookup
+class _AtLeast(lookups.IntegerGreaterThanOrEqual):
+    get_prep_lookup = lookups.GreaterThanOrEqual.get_prep_lookup
+
+
+@SnowflakeField.register_lookup
+class _Below(lookups.IntegerLessThan):
+    get_prep_lookup = lookups.LessThan.get_prep_lookup

@@ -1,0 +1,45 @@
+"""A SQLAlchemy column type for Snowflake IDs."""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Column, Dialect, Numeric, TypeDecorator, event
+from sqlalchemy.sql import operators
+from sqlalchemy.types import TypeEngine
+
+from . import format_id
+
+__all__ = ["SnowflakeType"]
+
+# `between` presents each of its ends with `and_`.
+_COMPARISONS = {operators.eq, operators.ne, operators.lt, operators.le, operators.gt, operators.ge, operators.and_}
+
+
+class SnowflakeType(TypeDecorator[int]):
+    """A BIGINT that takes an int or decimal text, refuses a float, and never auto-increments unless told to.
+
+    For example: `mapped_column(SnowflakeType, primary_key=True, default=ids.next)`.
+    """
+
+    impl = BigInteger
+    cache_ok = True
+
+    @property
+    def python_type(self) -> type[int]:
+        return int
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> int | None:
+        return None if value is None else int(format_id(value, "decimal"))
+
+    def coerce_compared_value(self, op: Any, value: Any) -> TypeEngine[Any]:
+        # `bounds` gives 2^63 for a time past the layout's years, which a BIGINT parameter can't hold.
+        if op in _COMPARISONS and isinstance(value, int) and 2**63 <= value <= 2**64:
+            return Numeric()
+        return self
+
+
+@event.listens_for(SnowflakeType, "after_parent_attach")
+def _forgo_autoincrement(_: SnowflakeType, column: Column[int]) -> None:
+    # Alembic leaves a column's default out of a migration. The key would then become a BIGSERIAL, and an insert
+    # that forgot its ID would get 1, 2, 3 instead of an error.
+    if column.autoincrement == "auto":
+        column.autoincrement = False
