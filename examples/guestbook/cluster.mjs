@@ -1,0 +1,51 @@
+// The guestbook's Node server: four processes that store notes in the same table as the Python ones.
+import cluster from "node:cluster";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import pg from "pg";
+import { IdGenerator, jsonReplacer } from "snowmint";
+
+const PORT = Number(process.env.NODE_PORT ?? 8001);
+const MAX_BYTES = 4_000_000;
+
+// The same layout and worker ID as in app.py.
+const ids = new IdGenerator("standard", { worker: process.env.WORKER_ID });
+
+const database = new pg.Pool({ connectionString: process.env.DATABASE_URL });
+// Unheard, the loss of an idle connection would end the process.
+database.on("error", console.error);
+
+/** @param {unknown} text */
+const isNote = (text) => typeof text === "string" && /^[^\0]{1,280}$/u.test(text);
+
+/**
+ * @param {import("node:http").IncomingMessage} request
+ * @returns {Promise<[status: number, body: unknown]>}
+ */
+async function addNotes(request) {
+  const { method, url, headers } = request;
+  if (method !== "POST" || url !== "/notes") return [404, { detail: "Only POST /notes is served here." }];
+  const readable = headers["content-type"]?.startsWith("application/json") && headers["content-length"] <= MAX_BYTES;
+  const texts = readable && (await json(request).catch(() => null));
+  if (!Array.isArray(texts) || texts.length < 1 || texts.length > 1000 || !texts.every(isNote)) {
+    return [422, { detail: "Send a JSON array of 1 to 1,000 texts, each of 1 to 280 characters." }];
+  }
+
+  const made = await ids.batchAsync(texts.length);
+  const insert = "INSERT INTO notes (id, text, server) SELECT unnest($1::bigint[]), unnest($2::text[]), $3";
+  await database.query(insert, [made, texts, `Node ${process.pid}`]);
+  return [201, made];
+}
+
+if (cluster.isPrimary) {
+  for (let count = 0; count < 4; count++) cluster.fork();
+} else {
+  createServer(async (request, response) => {
+    const [status, body] = await addNotes(request).catch((error) => {
+      console.error(error);
+      return [500, { detail: "The notes were not stored." }];
+    });
+    // jsonReplacer writes each bigint as text.
+    response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body, jsonReplacer));
+  }).listen(PORT, "127.0.0.1", () => console.log(`Node ${process.pid} listens on http://127.0.0.1:${PORT}`));
+}
