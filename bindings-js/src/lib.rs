@@ -85,6 +85,16 @@ pub fn call(name: &str, arguments: &[Input]) -> Result<Value> {
         "batchSize" => Value::Integer(batch_size(argument(0), *argument(1) == Input::Flag(true))? as i64),
         "formatId" => Encoding::named(argument(1))?.format(argument(0).id()?, &mut IdText::default()).into(),
         "parseId" => big(Encoding::named(argument(1))?.parse_input(argument(0))?),
+        _ => return call_other(name, arguments),
+    })
+}
+
+/// The part of [`call`] that has nothing to do with Snowflake IDs.
+// The wasm build moves this and `mint`, by name, to a module that bundlers can drop: see `xtask/src/wasm/split.rs`.
+#[cfg_attr(target_family = "wasm", inline(never))]
+fn call_other(name: &str, arguments: &[Input]) -> Result<Value> {
+    let argument = |index: usize| arguments.get(index).unwrap_or(&Input::Nothing);
+    Ok(match name {
         "uuid3" => Value::Text(uuids::text(uuids::v3(argument(0), argument(1))?)),
         "uuid5" => Value::Text(uuids::text(uuids::v5(argument(0), argument(1))?)),
         "uuid8" => Value::Text(uuids::text(uuids::v8(argument(0))?)),
@@ -109,6 +119,7 @@ pub fn call(name: &str, arguments: &[Input]) -> Result<Value> {
 }
 
 /// As [`call`], for the functions that make a new UUID or ObjectId. `legacy_origin` names the machine and process.
+#[cfg_attr(target_family = "wasm", inline(never))]
 pub fn mint(
     name: &str,
     arguments: &[Input],

@@ -1,27 +1,37 @@
-/** Puts the wasm module behind the shared classes. */
+/** Starts the first wasm module on import, so that there is no init() to call, and puts it behind the shared classes. */
 
-import { SCRATCH_WORDS, install, type Issuer, type Reader, type Scratch } from "../../bindings-js/js/engine.js";
+import {
+  SCRATCH_WORDS,
+  install,
+  type Engine,
+  type Issuer,
+  type Reader,
+  type Scratch,
+} from "../../bindings-js/js/engine.js";
+// No extension: the build picks the .wasm file for workerd, and elsewhere the script that holds its bytes.
+import first from "../glue/snowflakes";
 import * as glue from "../glue/snowmint.js";
 
 const MAX_DIGITS = 20;
 
-let memory: WebAssembly.Memory;
-let views: Scratch & { digits: Uint8Array };
+type Views = Scratch & { digits: Uint8Array };
 
-function look(): typeof views {
-  const { buffer } = memory;
+const snowflakes = glue.initSync({ module: first });
+let views = look();
+
+function look(): Views {
+  const { buffer } = snowflakes.memory;
   const address = glue.sharedAddress();
-  views = {
+  return {
     ids: new BigUint64Array(buffer, address, 1),
     numbers: new Float64Array(buffer, address, SCRATCH_WORDS),
     digits: new Uint8Array(buffer, address + SCRATCH_WORDS * 8, MAX_DIGITS),
   };
-  return views;
 }
 
 /** Views go empty when the memory grows. */
-function shared(): typeof views {
-  return views.digits.length === 0 ? look() : views;
+function shared(): Views {
+  return views.digits.length === 0 ? (views = look()) : views;
 }
 
 /** Copies text for Rust to parse, and gives its length: 0 unless it is short and ASCII. */
@@ -56,16 +66,19 @@ function issuer(spec: string, options: unknown[]): Issuer {
   };
 }
 
-export function start(module: BufferSource | WebAssembly.Module): void {
-  memory = glue.initSync({ module }).memory;
-  look();
-  install({
-    call: glue.call,
-    mint: (name, args) => glue.mint(name, args) as string,
-    quick: {},
-    reader,
-    issuer,
-    manualIssuer: (spec, options) => new glue.ManualIssuer(spec, options),
-    surroundings: () => "",
-  });
+// Written inside the call, this object loses its functions to a bug in webpack 5.114's minifier.
+const binding: Engine = {
+  call: glue.call,
+  mint: glue.mint as Engine["mint"],
+  quick: {},
+  reader,
+  issuer,
+  manualIssuer: (spec, options) => new glue.ManualIssuer(spec, options),
+  surroundings: () => "",
+};
+install(binding);
+
+/** Adds the functions that the build split off. They use the memory and the functions of the module that has started. */
+export function extend(module: WebAssembly.Module): WebAssembly.Instance {
+  return new WebAssembly.Instance(module, { snowflakes: snowflakes as unknown as WebAssembly.ModuleImports });
 }

@@ -10,6 +10,11 @@ use snowmint_js::Scratch;
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 
+/// The standard allocator is several times as large.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// Memory that JavaScript reads and writes between calls.
 #[repr(C)]
 struct Shared {

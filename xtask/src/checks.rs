@@ -11,6 +11,7 @@ fn prepare(sh: &Shell) -> Result<PathBuf> {
     tools::system_packages(sh)?;
     tools::npm_install(sh, "tests/installs", "target/installs")?;
     tools::pip_install(sh, "tests/requirements.txt")?;
+    tools::npm_install(sh, "tests/bundlers", "target/bundlers")?;
     packages::install(sh, &packages::ALL)?;
     python_tool(sh, "python")
 }
@@ -73,7 +74,7 @@ pub fn lint(sh: &Shell) -> Result<()> {
     cmd!(sh, "{mypy}").run()?;
     cmd!(sh, "{oxfmt} --check").args(scripts(sh)?).quiet().run()?;
     cmd!(sh, "{oxlint} --deny-warnings").args(scripts(sh)?).quiet().run()?;
-    packages::wasm_glue(sh)?;
+    crate::wasm::glue(sh)?;
     for package in ["bindings-node", "bindings-wasm"] {
         cmd!(sh, "{tsc} --project {package} --outDir target/tsc").run()?;
     }

@@ -5,6 +5,7 @@ mod inspector;
 mod napi;
 mod packages;
 mod tools;
+mod wasm;
 
 use anyhow::{Context, Result, bail};
 use xshell::{Shell, cmd};

@@ -1,19 +1,21 @@
 //! Builds the three packages, and installs them for the tests.
 
-use crate::tools::{self, WASM_TARGET, node_tool, python_tool};
+use crate::tools::{self, node_tool, python_tool};
 use anyhow::{Context, Result, bail};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::PathBuf;
 use xshell::{Shell, cmd};
 
 pub const ALL: [&str; 3] = ["python", "node", "wasm"];
+/// A package's `"sideEffects": false` is true of its built files, and not of the sources that start it.
+pub const ESBUILD_FLAGS: [&str; 4] = ["--bundle", "--target=es2022", "--ignore-annotations", "--log-level=warning"];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub fn build(sh: &Shell, package: &str) -> Result<()> {
     match package {
         "python" => wheel(sh),
         "node" => node(sh),
-        "wasm" => wasm(sh),
+        "wasm" => crate::wasm::build(sh),
         _ => bail!("there is no package {package}; there are {}", ALL.join(", ")),
     }
 }
@@ -98,33 +100,8 @@ fn node(sh: &Shell) -> Result<()> {
     Ok(sh.copy_file(library, format!("bindings-node/dist/snowmint.{platform}.node"))?)
 }
 
-fn wasm(sh: &Shell) -> Result<()> {
-    wasm_glue(sh)?;
-    bundle(sh, "bindings-wasm")?;
-    esbuild(sh, "bindings-wasm/js/index.ts", "bindings-wasm/dist/index.mjs", &["--format=esm"])
-}
-
-/// Compiles the wasm module, and writes it to `bindings-wasm/glue` with its JavaScript glue.
-pub fn wasm_glue(sh: &Shell) -> Result<()> {
-    tools::wasm_target(sh)?;
-    cmd!(sh, "cargo build --profile wasm --locked --target-dir target --target {WASM_TARGET} --package snowmint-wasm")
-        .run()?;
-    let root = sh.current_dir();
-    wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(root.join(format!("target/{WASM_TARGET}/wasm/snowmint_wasm.wasm")))
-        .out_name("snowmint")
-        .web(true)?
-        .typescript(true)
-        // Else Vite sees a URL in the glue, and ships a second copy of the module.
-        .omit_default_module_path(true)
-        .generate(root.join("bindings-wasm/glue"))?;
-    let (wasm_opt, module) = (node_tool(sh, "wasm-opt")?, "bindings-wasm/glue/snowmint_bg.wasm");
-    sh.remove_path(format!("{module}.d.ts"))?;
-    Ok(cmd!(sh, "{wasm_opt} -Oz --strip-debug --strip-producers {module} -o {module}").run()?)
-}
-
 /// Writes a package's CommonJS entry, an ES module that shares its one instance, and the declarations of both.
-fn bundle(sh: &Shell, package: &str) -> Result<()> {
+pub fn bundle(sh: &Shell, package: &str) -> Result<()> {
     sh.remove_path(format!("{package}/dist"))?;
     esbuild(sh, &format!("{package}/js/index.ts"), &format!("{package}/dist/index.js"), &["--platform=node"])?;
     sh.write_file(format!("{package}/dist/node.mjs"), "export * from \"./index.js\";\n")?;
@@ -138,6 +115,5 @@ fn bundle(sh: &Shell, package: &str) -> Result<()> {
 
 pub fn esbuild(sh: &Shell, entry: &str, output: &str, flags: &[&str]) -> Result<()> {
     let esbuild = node_tool(sh, "esbuild")?;
-    let common = ["--bundle", "--target=es2022", "--loader:.wasm=binary", "--log-level=warning"];
-    Ok(cmd!(sh, "{esbuild} {entry} --outfile={output} {common...} {flags...}").run()?)
+    Ok(cmd!(sh, "{esbuild} {entry} --outfile={output} {ESBUILD_FLAGS...} {flags...}").run()?)
 }

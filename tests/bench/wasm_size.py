@@ -1,0 +1,40 @@
+"""Weighs all that a Vite production build loads, for apps that use the packed snowmint-wasm."""
+
+import gzip
+import subprocess
+import tempfile
+from pathlib import Path
+
+REPO = Path(__file__).resolve().parents[2]
+VITE = REPO / "target" / "bundlers" / "node_modules" / "vite" / "bin" / "vite.js"
+TARGET_BYTES = 45_000
+
+APPS = {
+    "snowflakes": """
+        import { IdGenerator, Layout } from "snowmint-wasm";
+        const id = new IdGenerator("standard", { worker: 1 }).nextString();
+        document.body.textContent = JSON.stringify(new Layout("standard").decode(id));
+    """,
+    "everything": 'import * as snowmint from "snowmint-wasm"; globalThis.snowmint = snowmint;',
+}
+
+
+def measure(app="snowflakes"):
+    """The gzipped bytes of every file of an app's build, its HTML included, at gzip's default level."""
+    [tarball] = (REPO / "dist").glob("snowmint-wasm-*.tgz")
+    with tempfile.TemporaryDirectory() as folder:
+        project = Path(folder)
+        package = project / "node_modules" / "snowmint-wasm"
+        package.mkdir(parents=True)
+        subprocess.run(["tar", "-xzf", tarball, "-C", package, "--strip-components=1"], check=True)
+        (project / "index.html").write_text('<!doctype html><script type="module" src="./app.js"></script>')
+        (project / "app.js").write_text(APPS[app])
+        subprocess.run(["node", VITE, "build", "--logLevel=error"], cwd=project, check=True)
+        files = [path for path in (project / "dist").rglob("*") if path.is_file()]
+        return sum(len(gzip.compress(path.read_bytes(), compresslevel=6)) for path in files)
+
+
+if __name__ == "__main__":
+    for app in APPS:
+        size = measure(app)
+        print(f"{app:12} {size:7,} bytes, target {TARGET_BYTES:,}: {'met' if size <= TARGET_BYTES else 'MISSED'}")

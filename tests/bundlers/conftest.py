@@ -1,0 +1,55 @@
+"""A project outside the checkout, with the packed snowmint-wasm installed in it."""
+
+import functools
+import json
+import shutil
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from harness import children
+from harness.places import DIST
+from harness.prerequisites import tool
+
+PROGRAMS = Path(__file__).with_name("programs")
+
+
+@pytest.fixture(scope="module")
+def shown_at():
+    """Opens a URL in Chromium, and gives what the page reports."""
+    browser = tool("chromium", "chromium-browser", "google-chrome")
+    with children.started(children.program(PROGRAMS / "visit.cjs", browser)) as visitor:
+
+        def visit(url):
+            print(url, file=visitor.stdin, flush=True)
+            return json.loads(visitor.stdout.readline())
+
+        yield visit
+        visitor.communicate(timeout=children.PATIENCE_S)
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    (folder / "package.json").write_text('{"private": true}')
+    [tarball] = DIST.glob("snowmint-wasm-*.tgz")
+    flags = ["--offline", "--no-audit", "--no-fund", f"--cache={tmp_path_factory.mktemp('npm-cache')}"]
+    children.run([tool("npm"), "install", *flags, tarball], cwd=folder)
+    return folder
+
+
+@pytest.fixture
+def project(installed, tmp_path):
+    folder = shutil.copytree(installed, tmp_path / "project")
+    return shutil.copytree(PROGRAMS / "site", folder, dirs_exist_ok=True)
+
+
+@pytest.fixture
+def site(project):
+    """The URL of a plain file server for the project."""
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=project)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02]).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()

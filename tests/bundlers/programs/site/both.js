@@ -1,0 +1,15 @@
+import { SnowmintError, decodeObjectId } from "snowmint-wasm";
+import { report as snowflakes } from "./snowflakes.js";
+import { report as uuids } from "./uuids.js";
+
+function refusal() {
+  try {
+    return decodeObjectId("nonsense");
+  } catch (error) {
+    return error instanceof SnowmintError && error.code;
+  }
+}
+
+export function report() {
+  return { ...snowflakes(), ...uuids(), refusal: refusal() };
+}

@@ -1,0 +1,7 @@
+import * as snowmint from "snowmint-wasm";
+import { runCases } from "./runner.mjs";
+
+export async function report() {
+  const cases = await fetch("/cases.json");
+  return JSON.parse(await runCases(snowmint, await cases.text()));
+}

@@ -1,0 +1,3 @@
+import { report } from "./both.js";
+
+export default { fetch: () => Response.json(report()) };

@@ -1,0 +1,6 @@
+import { IdGenerator, decodeUuid } from "snowmint-wasm";
+import { required } from "./required.cjs";
+
+export function report() {
+  return { shared: required.IdGenerator === IdGenerator, version: decodeUuid(required.uuid4()).version };
+}

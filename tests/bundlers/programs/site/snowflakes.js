@@ -1,0 +1,9 @@
+import { IdGenerator, Layout } from "snowmint-wasm";
+
+export function report() {
+  const ids = new IdGenerator("standard", { worker: 7 });
+  return {
+    worker: ids.layout.decode(ids.nextString()).fields.worker,
+    time: new Layout("discord").decode("175928847299117063").time,
+  };
+}

@@ -1,0 +1,130 @@
+"""snowmint-wasm generates and decodes under each tool, with no plugin, no configuration and no init call."""
+
+import contextlib
+import http.client
+import json
+import re
+import shutil
+import socket
+import time
+from pathlib import Path
+
+import pytest
+from conformance import runtimes, verdict
+from conformance.test_cases import CASES
+from harness import children
+from harness.places import REPO
+from harness.servers.daemon import HOST, free_port
+
+PROGRAMS = Path(__file__).with_name("programs")
+TOOLS = REPO / "target" / "bundlers" / "node_modules"
+VITE = TOOLS / ".bin" / "vite"
+# Nothing may be found by way of the checkout.
+ISOLATED = {"NODE_PATH": ""}
+
+SNOWFLAKES = {"worker": 7, "time": "2016-04-30T11:18:25.796Z"}
+# From RFC 9562, appendix A.4.
+UUIDS = {"version": 7, "named": "2ed6657d-e927-568b-95e1-2665a8aea6a2"}
+BOTH = {**SNOWFLAKES, **UUIDS, "refusal": "invalid_id"}
+
+# Each app of programs/site, with its report and the number of wasm modules that it needs.
+APPS = {
+    "snowflakes": (SNOWFLAKES, 1),
+    "uuids": (UUIDS, 2),
+    "mixed": ({"shared": True, "version": 4}, 2),
+    "threaded": (BOTH, 2),
+}
+
+
+def choose(project, app):
+    (project / "app.js").write_text(f'export {{ report }} from "./{app}.js";')
+
+
+def built_by_vite(project):
+    children.run([VITE, "build", "--base=./"], cwd=project, env=ISOLATED)
+    return "dist/index.html"
+
+
+def built_by_webpack(project):
+    children.run(children.program(PROGRAMS / "webpack.cjs"), cwd=project, env={"NODE_PATH": str(TOOLS)})
+    return "webpack.html"
+
+
+each_bundler = pytest.mark.parametrize("build", [built_by_vite, built_by_webpack])
+
+
+def modules_in(folder):
+    """Counts the .wasm files of a build, and the strings long enough to hold one."""
+    scripts = "\n".join(path.read_text() for path in folder.rglob("*.js"))
+    strings = [text for text in re.split("[\"'`]", scripts) if len(text) > 20_000]
+    return len(strings) + len(list(folder.rglob("*.wasm")))
+
+
+@contextlib.contextmanager
+def listening(command, port, project):
+    with children.started(command, cwd=project, env=ISOLATED) as server:
+        deadline = time.monotonic() + children.PATIENCE_S
+        while True:
+            with contextlib.suppress(ConnectionRefusedError), socket.create_connection((HOST, port)):
+                break
+            assert server.poll() is None and time.monotonic() < deadline, f"{command[0]} did not start"
+            time.sleep(0.05)
+        yield
+
+
+@each_bundler
+@pytest.mark.parametrize("app", APPS)
+def test_a_build_works_and_holds_each_module_it_needs_once(project, site, shown_at, build, app):
+    choose(project, app)
+    assert (shown_at(f"{site}/{build(project)}"), modules_in(project / "dist")) == APPS[app]
+
+
+@each_bundler
+def test_a_minified_build_passes_the_conformance_set(project, site, shown_at, build):
+    cases = [case for case in CASES if runtimes.applies(case, "wasm-in-chromium")]
+    (project / "cases.json").write_text(json.dumps(cases))
+    shutil.copy(runtimes.HERE / "runner.mjs", project)
+    choose(project, "conforming")
+    outcomes = zip(cases, shown_at(f"{site}/{build(project)}"), strict=True)
+    assert [fault for case, outcome in outcomes for fault in verdict.faults(case, outcome, "wasm")] == []
+
+
+@pytest.mark.parametrize("app", ["both", "threaded"])
+def test_it_works_under_vites_dev_server(project, shown_at, app):
+    choose(project, app)
+    port = free_port()
+    with listening([VITE, f"--host={HOST}", f"--port={port}", "--strictPort"], port, project):
+        assert shown_at(f"http://{HOST}:{port}/") == BOTH
+
+
+def test_it_works_from_a_module_script_with_no_build(project, site, shown_at):
+    choose(project, "both")
+    assert shown_at(f"{site}/module.html") == BOTH
+
+
+def test_a_classic_script_defines_the_global_snowmint(site, shown_at):
+    assert shown_at(f"{site}/classic.html") == SNOWFLAKES | UUIDS
+
+
+def test_it_works_in_workerd(project):
+    # As wrangler bundles: with these conditions, and each .wasm file kept as a module beside the script.
+    flags = ["--bundle", "--format=esm", "--conditions=workerd,worker,browser", "--loader:.wasm=copy"]
+    children.run([TOOLS / ".bin" / "esbuild", "edge.js", *flags, "--outdir=dist"], cwd=project, env=ISOLATED)
+    modules = "".join(f', (name = "{path.name}", wasm = embed "{path.name}")' for path in project.glob("dist/*.wasm"))
+    port = free_port()
+    (project / "dist" / "config.capnp").write_text(f"""
+        using Workerd = import "/workerd/workerd.capnp";
+        const config :Workerd.Config = (
+          services = [(name = "main", worker = (
+            modules = [(name = "edge.js", esModule = embed "edge.js"){modules}],
+            compatibilityDate = "2025-01-01",
+          ))],
+          sockets = [(name = "http", address = "{HOST}:{port}", http = (), service = "main")],
+        );
+    """)
+    with (
+        listening([TOOLS / ".bin" / "workerd", "serve", "dist/config.capnp"], port, project),
+        contextlib.closing(http.client.HTTPConnection(HOST, port, timeout=children.PATIENCE_S)) as connection,
+    ):
+        connection.request("GET", "/")
+        assert json.load(connection.getresponse()) == BOTH
