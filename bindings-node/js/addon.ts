@@ -3,7 +3,8 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import type { Engine, Issuer, ManualIssuer } from "../../bindings-js/js/engine.js";
 
-export interface NativeIssuer extends Pick<Issuer, "claim" | "poll"> {
+export interface NativeIssuer extends Pick<Issuer, "claim"> {
+  poll(bits: bigint, ids: BigUint64Array): number | Promise<void> | (() => boolean);
   bindNext(scratch: ArrayBuffer): () => true | undefined;
   bindNextString(scratch: ArrayBuffer): () => string | undefined;
 }
@@ -56,6 +57,17 @@ function platform(): string {
   return process.platform === "win32" ? `${system}-msvc` : system;
 }
 
+/** Spelled out, so that the tools that copy only what a server needs, as Next.js and Vercel do, can see them. */
+const PACKAGES: Record<string, () => unknown> = {
+  "darwin-arm64": () => module.require("snowmint-darwin-arm64"),
+  "darwin-x64": () => module.require("snowmint-darwin-x64"),
+  "linux-arm64-gnu": () => module.require("snowmint-linux-arm64-gnu"),
+  "linux-arm64-musl": () => module.require("snowmint-linux-arm64-musl"),
+  "linux-x64-gnu": () => module.require("snowmint-linux-x64-gnu"),
+  "linux-x64-musl": () => module.require("snowmint-linux-x64-musl"),
+  "win32-x64-msvc": () => module.require("snowmint-win32-x64-msvc"),
+};
+
 function load(): Addon {
   const failures: NodeJS.ErrnoException[] = [];
   // `module.require`, because a bundler that follows `require` to a binary file fails to parse it.
@@ -65,7 +77,8 @@ function load(): Addon {
     failures.push(failure as Error);
   }
   try {
-    return module.require(`snowmint-${platform()}`) as Addon;
+    const fromPackage = PACKAGES[platform()];
+    if (fromPackage) return fromPackage() as Addon;
   } catch (failure) {
     failures.push(failure as Error);
   }
@@ -75,7 +88,7 @@ function load(): Addon {
       "dependencies, install again here. Otherwise build an addon by installing from the git repository (this needs " +
       "Rust, and Linux, macOS or Windows), or use snowmint-wasm, which runs anywhere",
     // An addon that is there and won't load says more than one that is absent.
-    { cause: failures.find((failure) => failure.code !== "MODULE_NOT_FOUND") ?? failures[1] },
+    { cause: failures.find((failure) => failure.code !== "MODULE_NOT_FOUND") ?? failures.at(-1) },
   );
 }
 

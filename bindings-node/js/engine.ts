@@ -14,6 +14,10 @@ function surroundings(): string {
   return process.env["SNOWMINT_STATE_DIR"] ?? "";
 }
 
+async function until(isReady: () => boolean): Promise<void> {
+  while (!isReady()) await new Promise((resume) => setTimeout(resume, 5));
+}
+
 /** @internal */
 export function wrap(native: NativeIssuer): Issuer {
   let pending: Promise<void> | undefined;
@@ -30,9 +34,10 @@ export function wrap(native: NativeIssuer): Issuer {
     },
     claim: (bits, places) => native.claim(bits, places),
     poll(bits, places) {
-      // Waiting calls share one task, so that a store that is away ties up one of libuv's four threads and not all.
+      // Calls that wait at the same time share one wait.
       const step = pending ?? native.poll(bits, places);
-      return typeof step === "number" ? step : (pending ??= step.finally(() => (pending = undefined)));
+      if (typeof step === "number") return step;
+      return (pending ??= (typeof step === "function" ? until(step) : step).finally(() => (pending = undefined)));
     },
   };
 }

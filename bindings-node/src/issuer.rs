@@ -58,14 +58,26 @@ impl Issuer {
         Ok(write(self.inner.claim(bits.get_u64().1, ids.len()).coded()?, ids))
     }
 
-    /// As `claim`, or else the negated milliseconds to wait, or a promise of the blocking work that comes first.
+    /// As `claim`, or else what to wait for: negated milliseconds, a promise, or a function to call until it gives true.
     #[napi(catch_unwind)]
-    pub fn poll(&self, bits: BigInt, ids: BigUint64ArraySlice<'_>) -> Result<Either<f64, AsyncTask<Overcome>>> {
+    pub fn poll<'env>(
+        &self,
+        env: &'env Env,
+        bits: BigInt,
+        ids: BigUint64ArraySlice<'_>,
+    ) -> Result<Either3<f64, AsyncTask<Overcome>, Function<'env, (), bool>>> {
         Ok(match self.inner.poll(bits.get_u64().1, ids.len()).coded()? {
-            Poll::Ready(run) => Either::A(write(run, ids).into()),
-            Poll::Blocked(Obstacle::Wait(time)) => Either::A(time.as_secs_f64() * -1_000.0),
+            Poll::Ready(run) => Either3::A(write(run, ids).into()),
+            Poll::Blocked(Obstacle::Wait(time)) => Either3::A(time.as_secs_f64() * -1_000.0),
+            // A store may be away for long, and a busy libuv thread would hold up other work, and exiting.
+            Poll::Blocked(obstacle) if self.inner.has_own_thread() => {
+                let (issuer, since) = (self.inner.clone(), Instant::now());
+                Either3::C(
+                    env.create_function_from_closure("check", move |_| issuer.check_on(obstacle, since).coded())?,
+                )
+            }
             Poll::Blocked(obstacle) => {
-                Either::B(AsyncTask::new(Overcome(self.inner.clone(), obstacle, Instant::now())))
+                Either3::B(AsyncTask::new(Overcome(self.inner.clone(), obstacle, Instant::now())))
             }
         })
     }

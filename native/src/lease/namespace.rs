@@ -1,8 +1,9 @@
 //! Making a namespace and looking at one, for `snowmint lease`.
 
 use super::Lease;
-use super::protocol::{MIN_SPAN, charter_in, contended, replace, workers_in};
+use super::protocol::{MIN_SPAN, charter_in, contended, reopened, replace, workers_in};
 use super::records::{CHARTER, Charter, WorkerRecord};
+use crate::desk::Setback;
 use snowmint_core::{Result, Time};
 use std::collections::BTreeMap;
 
@@ -22,12 +23,22 @@ impl Lease {
     pub fn init(&self) -> Result<bool> {
         self.remote.once(|store| {
             for _ in 0..4 {
-                let snapshot = store.read(&self.namespace, &[CHARTER])?;
+                let snapshot = store.read(&self.namespace, &[])?;
                 let found = charter_in(&snapshot)?;
                 let new =
                     Charter { opens: snapshot.now, incarnation: snapshot.incarnation.clone(), span: None, space: None };
                 let mut charter = found.clone().unwrap_or(new);
-                charter.span = self.ttl.map(|ttl| ttl.max(MIN_SPAN)).or(charter.span);
+                charter = reopened(&snapshot, &charter).unwrap_or(charter);
+                let span = self.ttl.map(|ttl| ttl.max(MIN_SPAN)).or(charter.span);
+                // After a wipe, the shorter wait would not cover the longer leases.
+                let reach =
+                    workers_in(&snapshot)?.into_values().map(|record| record.ceiling).max().unwrap_or(snapshot.now);
+                if span < charter.span && Some(reach - snapshot.now) > span {
+                    return Err(Setback::NotYet(format!(
+                        "a lease reaches to {reach}: stop the clients with the longer `ttl_ms` first"
+                    )));
+                }
+                charter.span = span;
                 if replace(store, &self.namespace, &snapshot, CHARTER, &charter.to_string())? {
                     return Ok(found.is_none());
                 }
@@ -40,7 +51,7 @@ impl Lease {
     pub fn list(&self) -> Result<Listing> {
         self.remote.once(|store| {
             let snapshot = store.read(&self.namespace, &[])?;
-            let opens = charter_in(&snapshot)?.map(|charter| charter.opens);
+            let opens = charter_in(&snapshot)?.map(|charter| reopened(&snapshot, &charter).unwrap_or(charter).opens);
             Ok(Listing { now: snapshot.now, opens, workers: workers_in(&snapshot)? })
         })
     }

@@ -69,6 +69,12 @@ pub fn replace(
     Ok(old == Some(new) || store.swap(namespace, key, old, new)?)
 }
 
+/// The charter as it must become, if the store may have gone back to older data since it was written.
+pub fn reopened(snapshot: &Snapshot, charter: &Charter) -> Option<Charter> {
+    let (opens, incarnation) = (snapshot.now + charter.span.unwrap_or(MIN_SPAN), snapshot.incarnation.clone());
+    (charter.incarnation != incarnation).then(|| Charter { opens, incarnation, ..charter.clone() })
+}
+
 pub fn contended() -> Setback {
     Setback::NotYet("other clients kept changing the same lease record".into())
 }
@@ -127,10 +133,9 @@ impl Terms {
                  with \"snowmint lease init --ttl-ms\""
             )));
         }
-        let opens = match found {
-            Some(found) if found.incarnation == snapshot.incarnation => found.opens,
-            _ => snapshot.now + span,
-        };
+        let opens = found
+            .filter(|found| found.incarnation == snapshot.incarnation)
+            .map_or(snapshot.now + span, |found| found.opens);
         Ok(Charter { opens, incarnation: snapshot.incarnation.clone(), span: Some(span), space: Some(space) })
     }
 
@@ -169,9 +174,14 @@ impl Terms {
     ) -> Result<Option<Grant>, Setback> {
         for _ in 0..TRIES {
             let Some((snapshot, charter)) = self.read_own(store, grant)? else { return Ok(None) };
+            // Holders start the wait after a restart, so that it doesn't fall on whoever next needs a worker.
+            if let Some(reopened) = reopened(&snapshot, &charter) {
+                replace(store, &self.namespace, &snapshot, CHARTER, &reopened.to_string())?;
+                continue;
+            }
             // A store that went back to older data may have forgotten a later holder, but there can't have been one yet.
-            let intact = charter.opens == grant.opened && charter.incarnation == snapshot.incarnation;
-            if !intact && snapshot.now >= grant.until {
+            let may_be_lost = charter.opens != grant.opened && snapshot.now >= grant.until;
+            if may_be_lost || charter.span < Some(self.span()) {
                 return Ok(None);
             }
             let grant = Grant { opened: charter.opens, ..grant.clone() };

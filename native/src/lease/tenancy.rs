@@ -107,7 +107,7 @@ impl Keeper {
     fn explain_wait(&mut self, rest: Micros) -> Setback {
         let reason = format!(
             "the namespace {} is new, or the store was wiped or restarted, so it grants nothing for {} ms more, until \
-             any lease that it forgot has run out. \"snowmint lease init\" makes a new namespace that needs no wait",
+             any lease that it forgot has run out. A namespace that \"snowmint lease init\" made has no first wait",
             self.terms.namespace,
             rest.as_ms()
         );
@@ -137,16 +137,16 @@ impl Errand for Keeper {
         if !is_needed && self.due.is_none_or(|due| Instant::now() < due) {
             return Ok(());
         }
+        // If this round fails, another follows unasked only while the ceiling lasts.
+        let has_time_left = self.terms.space.tick_at(clock::now()) < ceiling;
+        self.due = has_time_left.then(|| Instant::now() + Duration::from_micros(self.terms.ttl.0 as u64 / 20));
         let wanted = Tick(wanted.saturating_sub(1));
         let renew = |grant| link.run(|store| self.terms.renew(store, grant, clock::now(), wanted));
         self.grant = self.grant.as_ref().map(renew).transpose()?.flatten();
         let grant = match self.grant.take() {
             Some(renewed) => renewed,
             // A lost worker is replaced ahead of need while its ceiling lasts, and after that only on demand.
-            None if !is_needed && self.terms.space.tick_at(clock::now()) >= ceiling => {
-                self.due = None;
-                return Ok(());
-            }
+            None if !is_needed && !has_time_left => return Ok(()),
             None => self.acquire(link).inspect(|grant| self.tenancy.begin(&self.terms, grant))?,
         };
         let is_short = is_needed && grant.ceiling <= wanted.max(grant.floor);

@@ -137,6 +137,11 @@ impl Address {
         let (mode, roots) = (self.parameter("sslmode"), self.parameter("sslrootcert"));
         let flaw = match self.kind {
             Kind::Sqlite => return None,
+            // Both parts are shown in messages, and these slips would put a password in them.
+            _ if self.path.contains(['=', '&', ';']) => "has a parameter in its path; start the parameters with ?",
+            _ if self.user.as_ref().is_some_and(|user| user.contains(':')) => {
+                "has a colon in its user; percent-encode the user and the password separately"
+            }
             Kind::Zookeeper if self.user.is_some() != self.password.is_some() => {
                 "needs both a user and a password, or neither"
             }
