@@ -45,6 +45,13 @@ impl Decoder {
         })
     }
 
+    /// Whether this is a Snowflake ID from its layout's first day, as every small number is.
+    pub fn is_from_first_day(&self, text: &str) -> bool {
+        let Self::Snowflake(layout, encoding) = self else { return false };
+        let time = encoding.parse(text).and_then(|id| layout.decode(id));
+        time.is_ok_and(|time| (time - layout.epoch()).as_ms() < 86_400_000)
+    }
+
     /// The names of what [`Decoder::cells`] gives.
     pub fn columns(&self) -> Vec<String> {
         let mut names = vec!["unix_ms".into(), "time".into()];

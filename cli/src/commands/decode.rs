@@ -63,6 +63,8 @@ fn decode_each(ids: &[String], decoder: &Decoder, output: &mut Output) -> Outcom
             Err(error) => {
                 let failure = Failure::from(error);
                 let code = failure.code;
+                // A store's URL in the wrong place must not bring its password into the output.
+                let item = if item.contains("://") { "URL" } else { item };
                 output.report(&source::located(failure, line));
                 match output.json {
                     true => output.value(&Value::map([("input", item.into()), ("error", code.into())])),

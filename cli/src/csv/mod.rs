@@ -34,6 +34,7 @@ pub fn decode(path: &Path, column: &str, prefix: &str, decoder: &Decoder, output
     }
     let mut rows = Rows::new(BufReader::with_capacity(1 << 16, start.chain(text)), &name, header.delimiter);
     let (mut row, mut cells, mut addition) = (Row::default(), Vec::new(), String::new());
+    let mut rounding = RoundingWatch::default();
     while rows.read(&mut row)? {
         addition.clear();
         if row.line >= header.line && row.width() > 0 {
@@ -41,6 +42,10 @@ pub fn decode(path: &Path, column: &str, prefix: &str, decoder: &Decoder, output
             if row.line == header.line {
                 cells.extend(added.iter().cloned().map(Value::Text));
             } else if let Err(failure) = read_id(&row, &header, decoder, &mut cells) {
+                output.report(&failure.at_line(row.line));
+            } else if !cells.is_empty()
+                && let Err(failure) = rounding.check(row.cell(header.column))
+            {
                 output.report(&failure.at_line(row.line));
             }
             cells.resize(added.len(), Value::Nothing);
@@ -81,7 +86,41 @@ fn read_id(row: &Row, header: &Header, decoder: &Decoder, cells: &mut Vec<Value>
     let cell = String::from_utf8_lossy(row.cell(header.column));
     match unwrapped(&cell) {
         empty if NULLS.contains(&empty) => Ok(()),
+        // Likewise a missing one. Short rows are common, so only a number too small to be a real ID is doubted.
+        id if width < expected && decoder.is_from_first_day(id) => Err(Failure::input(format!(
+            "the row has {width} cells and the header {expected}, and {id} is too small for an ID: check for a missing cell"
+        ))),
         id => Ok(decoder.cells(id, cells)?),
+    }
+}
+
+/// Notices a column that a spreadsheet cut to 15 digits. Each such ID still decodes, but to the wrong fields.
+#[derive(Default)]
+struct RoundingWatch {
+    seen: usize,
+    rounded: usize,
+}
+
+impl RoundingWatch {
+    /// By chance, five in a row are rarer than one in ten million.
+    const ENOUGH: usize = 5;
+
+    fn check(&mut self, cell: &[u8]) -> Outcome {
+        if self.seen == Self::ENOUGH {
+            return Ok(());
+        }
+        let cell = String::from_utf8_lossy(cell);
+        let digits = unwrapped(&cell).as_bytes();
+        self.seen += 1;
+        self.rounded +=
+            usize::from((17..=20).contains(&digits.len()) && digits[15..].iter().all(|digit| *digit == b'0'));
+        if self.rounded < Self::ENOUGH {
+            return Ok(());
+        }
+        Err(Failure::input(
+            "every ID so far has only zeros after its 15th digit, so a spreadsheet has probably rounded them, and the \
+             fields are wrong: export them again from the source, with the column as text",
+        ))
     }
 }
 

@@ -1,6 +1,5 @@
 //! Responses. Every header is fixed text, so nothing that a client sends can get into one.
 
-use crate::failure::{Blame, Failure};
 use http_body_util::Full;
 use hyper::header::{self, HeaderName, HeaderValue};
 use hyper::{Response, StatusCode, body::Bytes};
@@ -47,8 +46,8 @@ impl Refusal {
 
 impl From<snowmint_core::Error> for Refusal {
     fn from(error: snowmint_core::Error) -> Self {
-        let Failure { blame, code, message, .. } = error.into();
-        let status = if blame == Blame::Usage { StatusCode::BAD_REQUEST } else { StatusCode::SERVICE_UNAVAILABLE };
-        Self::new(status, code, message)
+        let status =
+            if error.code().blames_input() { StatusCode::BAD_REQUEST } else { StatusCode::SERVICE_UNAVAILABLE };
+        Self::new(status, error.code().as_str(), error.message())
     }
 }

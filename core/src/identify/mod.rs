@@ -128,9 +128,18 @@ fn from_text(pasted: &str, now: Time) -> Result<Vec<Reading>> {
     if text.contains(['.', '+']) && (text.contains(['e', 'E']) || text.len() > 16) && looks_like_float(text) {
         Encoding::Decimal.parse(text)?;
     }
+    if let Some(readings) = text.split(|c: char| c.is_whitespace()).map(after_key).find_map(links::read) {
+        return Ok(readings);
+    }
     // In any other link, or in "id=123", the last part that reads as anything is taken as if pasted alone.
     let parts = text.rsplit(|c: char| c.is_whitespace() || "/\\?#&=:;\"'()<>".contains(c));
     Ok(parts.map(|part| from_token(part, "", now)).find(|readings| !readings.is_empty()).unwrap_or_default())
+}
+
+/// The value in `url=…`.
+fn after_key(word: &str) -> &str {
+    let is_key = |key: &str| key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    unwrap(word.split_once('=').filter(|(key, _)| is_key(key)).map_or(word, |(_, value)| value)).0
 }
 
 fn from_token(text: &str, wrapper: &str, now: Time) -> Vec<Reading> {
@@ -138,8 +147,12 @@ fn from_token(text: &str, wrapper: &str, now: Time) -> Vec<Reading> {
         return vec![reading];
     }
     // JavaScript writes 123n, Java 123L, and a spreadsheet 1,234.
-    let in_threes =
-        || text.split(',').skip(1).all(|group| group.len() == 3).then(|| text.split(',').collect::<String>());
+    let in_threes = || {
+        text.split(',')
+            .enumerate()
+            .all(|(index, group)| group.len() == 3 || (index == 0 && group.len() < 3))
+            .then(|| text.split(',').collect::<String>())
+    };
     match digits(text.strip_suffix(['n', 'L']).unwrap_or(text)).or_else(|| digits(&in_threes()?)) {
         Some(number) => numbers::read(number, now),
         None => numbers::read_other_spellings(text, now),
