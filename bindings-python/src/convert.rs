@@ -6,7 +6,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{
     PyBool, PyByteArray, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, PyMemoryView, PyString, PyTuple,
 };
-use snowmint_core::{Error, Input, Named, Time, Value, error};
+use snowmint_core::{Error, Input, Named, Time, Value, decimal, error};
 
 /// Either kind of error, so that `?` works on both.
 pub struct Failure(Box<PyErr>);
@@ -51,6 +51,13 @@ pub fn input<'a>(value: &'a Bound<'_, PyAny>) -> PyResult<Input<'a>> {
     } else {
         rare_input(value)
     }
+}
+
+/// Reads an ID. Plain digits, the usual case, go straight to the parser.
+#[inline(always)]
+pub fn id_from(value: &Bound<'_, PyAny>) -> Result<u64> {
+    let digits = value.cast_exact::<PyString>().ok().and_then(|text| decimal::parse(text.to_str().ok()?.as_bytes()));
+    digits.map_or_else(|| Ok(input(value)?.id()?), Ok)
 }
 
 fn rare_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {

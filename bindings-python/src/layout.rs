@@ -1,8 +1,8 @@
 //! Layouts, decoded IDs and encodings.
 
-use crate::convert::{Result, datetime, field_values, flag, input};
+use crate::convert::{Result, datetime, field_values, flag, id_from, input};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict, PyString, PyType};
+use pyo3::types::{IntoPyDict, PyDict, PyInt, PyString, PyType};
 use snowmint_core::{self as core, Encoding, IdText, Time};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -44,14 +44,22 @@ impl Layout {
 
     /// Reads the time and the fields of an ID.
     fn decode(slf: Py<Self>, id: &Bound<'_, PyAny>) -> Result<Decoded> {
-        let id = input(id)?.id()?;
-        Ok(Decoded { time: slf.get().inner.decode(id)?, id, layout: slf })
+        let (py, id, Self { inner, names }) = (id.py(), id_from(id)?, slf.get());
+        let (time, fields) = (inner.decode(id)?, PyDict::new(py));
+        for (name, field) in names.iter().zip(inner.value_fields()) {
+            fields.set_item(name, field.read(id) as i64)?;
+        }
+        Ok(Decoded { id, time, unix_ms: PyInt::new(py, time.unix_ms()).unbind(), fields: fields.unbind(), layout: slf })
     }
 
     /// The time of an ID in Unix milliseconds.
     #[pyo3(signature = (id, *, allow_rounded = None), text_signature = "($self, id, *, allow_rounded=False)")]
     fn unix_ms(&self, id: &Bound<'_, PyAny>, allow_rounded: Option<&Bound<'_, PyAny>>) -> Result<i64> {
-        Ok(self.inner.time_of(&input(id)?, flag(allow_rounded, "allow_rounded")?)?.unix_ms())
+        let time = match allow_rounded {
+            None => self.inner.decode(id_from(id)?),
+            Some(_) => self.inner.time_of(&input(id)?, flag(allow_rounded, "allow_rounded")?),
+        };
+        Ok(time?.unix_ms())
     }
 
     /// Decodes a whole column of IDs into a dict of int64 columns: `unix_ms` and each field.
@@ -131,27 +139,21 @@ pub struct Decoded {
     #[pyo3(get)]
     id: u64,
     time: Time,
+    // Stored objects, unlike computed attributes, are read without a call into this module.
+    /// The start of its tick in Unix milliseconds.
+    #[pyo3(get)]
+    unix_ms: Py<PyInt>,
+    /// The value of every field but time.
+    #[pyo3(get)]
+    fields: Py<PyDict>,
 }
 
 #[pymethods]
 impl Decoded {
-    /// The start of its tick in Unix milliseconds.
-    #[getter]
-    fn unix_ms(&self) -> i64 {
-        self.time.unix_ms()
-    }
-
     /// The start of its tick, in UTC.
     #[getter]
     fn time<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
         datetime(py, self.time)
-    }
-
-    /// The value of every field but time.
-    #[getter]
-    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let Layout { inner, names } = self.layout.get();
-        names.iter().zip(inner.value_fields().map(|field| field.read(self.id))).into_py_dict(py)
     }
 
     /// The label of each field whose value has one.
@@ -162,7 +164,7 @@ impl Decoded {
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(format!("Decoded(id={}, time='{}', fields={})", self.id, self.time, self.fields(py)?))
+        Ok(format!("Decoded(id={}, time='{}', fields={})", self.id, self.time, self.fields.bind(py)))
     }
 
     fn __eq__(&self, other: &Self) -> bool {
