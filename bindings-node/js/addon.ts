@@ -57,28 +57,24 @@ function platform(): string {
   return process.platform === "win32" ? `${system}-msvc` : system;
 }
 
-/** Spelled out, so that the tools that copy only what a server needs, as Next.js and Vercel do, can see them. */
-const PACKAGES: Record<string, () => unknown> = {
-  "darwin-arm64": () => module.require("snowmint-darwin-arm64"),
-  "darwin-x64": () => module.require("snowmint-darwin-x64"),
-  "linux-arm64-gnu": () => module.require("snowmint-linux-arm64-gnu"),
-  "linux-arm64-musl": () => module.require("snowmint-linux-arm64-musl"),
-  "linux-x64-gnu": () => module.require("snowmint-linux-x64-gnu"),
-  "linux-x64-musl": () => module.require("snowmint-linux-x64-musl"),
-  "win32-x64-msvc": () => module.require("snowmint-win32-x64-msvc"),
-};
-
 function load(): Addon {
   const failures: NodeJS.ErrnoException[] = [];
-  // `module.require`, because a bundler that follows `require` to a binary file fails to parse it.
+  // `module.require`, because esbuild would look for this file while it builds the package.
   try {
     return module.require(`./snowmint.${process.platform}-${process.arch}.node`) as Addon;
   } catch (failure) {
     failures.push(failure as Error);
   }
   try {
-    const fromPackage = PACKAGES[platform()];
-    if (fromPackage) return fromPackage() as Addon;
+    // Spelled out for the tools that copy only the files that a server needs, as Next.js does.
+    const name = platform();
+    if (name === "darwin-arm64") return require("snowmint-darwin-arm64") as Addon;
+    if (name === "darwin-x64") return require("snowmint-darwin-x64") as Addon;
+    if (name === "linux-arm64-gnu") return require("snowmint-linux-arm64-gnu") as Addon;
+    if (name === "linux-arm64-musl") return require("snowmint-linux-arm64-musl") as Addon;
+    if (name === "linux-x64-gnu") return require("snowmint-linux-x64-gnu") as Addon;
+    if (name === "linux-x64-musl") return require("snowmint-linux-x64-musl") as Addon;
+    if (name === "win32-x64-msvc") return require("snowmint-win32-x64-msvc") as Addon;
   } catch (failure) {
     failures.push(failure as Error);
   }

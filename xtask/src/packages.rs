@@ -10,6 +10,7 @@ pub const ALL: [&str; 3] = ["python", "node", "wasm"];
 /// A package's `"sideEffects": false` is true of its built files, and not of the sources that start it.
 pub const ESBUILD_FLAGS: [&str; 4] = ["--bundle", "--target=es2022", "--ignore-annotations", "--log-level=warning"];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const FOR_NODE: [&str; 2] = ["--platform=node", "--packages=external"];
 
 pub fn build(sh: &Shell, package: &str) -> Result<()> {
     match package {
@@ -94,7 +95,7 @@ fn node(sh: &Shell) -> Result<()> {
     let target = sh.var("CARGO_TARGET_DIR").unwrap_or("target".into());
     cmd!(sh, "cargo build --release --locked --target-dir {target} --package snowmint-node").run()?;
     bundle(sh, "bindings-node")?;
-    esbuild(sh, "bindings-node/js/cli.ts", "bindings-node/dist/cli.js", &["--platform=node"])?;
+    esbuild(sh, "bindings-node/js/cli.ts", "bindings-node/dist/cli.js", &FOR_NODE)?;
     let platform = cmd!(sh, "node --print").arg("process.platform + '-' + process.arch").read()?;
     let library = format!("{target}/release/{DLL_PREFIX}snowmint_node{DLL_SUFFIX}");
     Ok(sh.copy_file(library, format!("bindings-node/dist/snowmint.{platform}.node"))?)
@@ -103,7 +104,7 @@ fn node(sh: &Shell) -> Result<()> {
 /// Writes a package's CommonJS entry, an ES module that shares its one instance, and the declarations of both.
 pub fn bundle(sh: &Shell, package: &str) -> Result<()> {
     sh.remove_path(format!("{package}/dist"))?;
-    esbuild(sh, &format!("{package}/js/index.ts"), &format!("{package}/dist/index.js"), &["--platform=node"])?;
+    esbuild(sh, &format!("{package}/js/index.ts"), &format!("{package}/dist/index.js"), &FOR_NODE)?;
     sh.write_file(format!("{package}/dist/node.mjs"), "export * from \"./index.js\";\n")?;
     let tsc = node_tool(sh, "tsc")?;
     cmd!(sh, "{tsc} --project {package}").run()?;
