@@ -23,6 +23,8 @@ interface Shape extends Description {
   read: Reader;
   /** Every field but time, with its place in the scratch. */
   values: { name: string; place: number }[];
+  /** An object with those fields. Copying it is faster than adding them one by one. */
+  blank: Record<string, number>;
   labelled: { name: string; labels: Map<number, string> }[];
 }
 
@@ -36,17 +38,19 @@ function shapeOf(spec: unknown): Shape {
     place: FIELDS + index,
     labels: new Map(labels),
   }));
+  const values = fields.filter(({ name }) => name !== "time");
   return {
     ...description,
     read: engine.reader(description.spec),
-    values: fields.filter(({ name }) => name !== "time"),
+    values,
+    blank: Object.fromEntries(values.map(({ name }) => [name, 0])),
     labelled: fields.filter(({ labels }) => labels.size > 0),
   };
 }
 
 /** V8 makes a store fast only where it always sees the same key, so each of the first few fields has a line of its own. */
-function fieldsFrom(values: Shape["values"], numbers: Float64Array): Record<string, number> {
-  const fields: Record<string, number> = {};
+function fieldsFrom({ values, blank }: Shape, numbers: Float64Array): Record<string, number> {
+  const fields = { ...blank };
   const count = values.length;
   if (count > 0) fields[values[0]!.name] = numbers[values[0]!.place]!;
   if (count > 1) fields[values[1]!.name] = numbers[values[1]!.place]!;
@@ -76,7 +80,7 @@ export class Layout {
     const { ids, numbers } = shape.read(id);
     const unixMs = numbers[UNIX_MS]!;
     if (Number.isNaN(unixMs)) return this.decode(call<bigint>("checkedId", shape.spec, id));
-    const fields = fieldsFrom(shape.values, numbers);
+    const fields = fieldsFrom(shape, numbers);
     return new Decoded(ids[0]!, unixMs, fields, shape.labelled.length === 0 ? NO_LABELS : this.#labels(fields));
   }
 

@@ -166,22 +166,25 @@ pub fn named<'a>(flat: &[Input<'a>]) -> Vec<Named<'a>> {
     flat.chunks_exact(2).map(|pair| (name(&pair[0]), pair[1].clone())).collect()
 }
 
+/// The options of more than one word, as JavaScript and the core spell them.
+const RESPELT: [(&str, &str); 6] = [
+    ("maxRollbackMs", "max_rollback_ms"),
+    ("borrowMs", "borrow_ms"),
+    ("sequenceStart", "sequence_start"),
+    ("stateDir", "state_dir"),
+    ("ttlMs", "ttl_ms"),
+    ("timeoutMs", "timeout_ms"),
+];
+
 /// Reads an object of options, and respells their names as the core has them.
 pub fn named_options<'a>(flat: &[Input<'a>]) -> Result<Vec<Named<'a>>> {
     let mut options = named(flat);
     for (name, _) in &mut options {
-        *name = match name.as_str() {
-            "maxRollbackMs" => "max_rollback_ms".into(),
-            "borrowMs" => "borrow_ms".into(),
-            "sequenceStart" => "sequence_start".into(),
-            "stateDir" => "state_dir".into(),
-            "ttlMs" => "ttl_ms".into(),
-            "timeoutMs" => "timeout_ms".into(),
-            _ if name.contains('_') => {
-                return Err(error!(InvalidOption, "{} is not an option: JavaScript's are in camelCase", Quoted(name)));
-            }
-            _ => continue,
-        };
+        match RESPELT.iter().find(|(ours, cores)| name == ours || name == cores) {
+            Some((ours, cores)) if name == ours => *name = (*cores).into(),
+            Some((ours, _)) => return Err(error!(InvalidOption, "{name} is not an option: write {ours}")),
+            None => {}
+        }
     }
     Ok(options)
 }

@@ -5,6 +5,7 @@ from functools import partial
 from statistics import median
 
 import launch
+import wasm_size
 from figures import Row, duration, limited, megabytes
 from generators import ROOMY
 from race import MEASURERS
@@ -38,15 +39,14 @@ def wheel_size():
     return [limited(max(wheel.stat().st_size for wheel in wheels), 6e6, megabytes)]
 
 
-def bundle_size():
-    from wasm_size import measure
-
-    return [limited(measure(), 45_000, lambda size: f"{size / 1000:.1f} KB")]
+def bundle_size(app):
+    return [limited(wasm_size.measure(app), 45_000, lambda size: f"{size / 1000:.1f} KB")]
 
 
 ROWS = [
     *(Row(f"{runtime} memory growth, 100 million IDs", partial(memory_growth, runtime)) for runtime in ROOMY_SETUPS),
     Row("python import time", import_time),
     Row("python wheel size", wheel_size),
-    Row("snowmint-wasm in a Vite build, gzipped", bundle_size),
+    Row("wasm in a Vite build, gzipped, Snowflake IDs", partial(bundle_size, "snowflakes")),
+    Row("wasm in a Vite build, gzipped, everything", partial(bundle_size, "everything")),
 ]
