@@ -1,0 +1,54 @@
+"""Every snippet in the manual runs, and every link between its pages leads somewhere."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from harness import children
+from harness.places import NODE_MODULES, REPO
+from harness.prerequisites import tool
+
+PAGES = sorted([*REPO.glob("*.md"), *REPO.glob("docs/*.md"), *REPO.glob("bindings-*/README.md")])
+SUFFIXES = {"python": "py", "js": "mjs", "sh": "sh"}
+
+
+def snippets(page):
+    blocks = re.findall(r"^```(\w+)\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL)
+    return [(language, source) for language, source in blocks if language in SUFFIXES]
+
+
+def name(page):
+    return str(page.relative_to(REPO))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if snippets(page)], ids=name)
+def test_a_pages_snippets_run_in_order_in_an_empty_folder(page, tmp_path):
+    (tmp_path / "node_modules").symlink_to(NODE_MODULES)
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    for index, (language, source) in enumerate(snippets(page)):
+        if source.startswith("cargo xtask"):
+            # These would start this test again, so CI runs them itself.
+            ci = (REPO / ".ci" / "run").read_text().splitlines()
+            assert all(line.split("#")[0].strip() in ci for line in source.splitlines())
+            continue
+        file = tmp_path / f"snippet{index}.{SUFFIXES[language]}"
+        file.write_text(source)
+        command = [tool("bash"), "-e", file] if language == "sh" else children.program(file)
+        children.run(command, cwd=tmp_path, env={"PATH": path, "PWD": str(tmp_path)})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_links_between_pages_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)$", linked.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_lists_every_page():
+    readme = (REPO / "README.md").read_text()
+    assert [page.name for page in REPO.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
