@@ -10,7 +10,7 @@ use crate::slot::Word;
 use crate::{os, table::Table};
 use snowmint_core::issuing::{Space, Tick};
 use snowmint_core::{Error, Micros, Result, Time, error};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Release;
@@ -168,7 +168,7 @@ fn create(folder: &Path, path: &Path, label: Label) -> io::Result<()> {
     // A folder that was opened up to a group shares its files with that group.
     #[cfg(unix)]
     {
-        use std::os::unix::fs::PermissionsExt;
+        use std::{fs, os::unix::fs::PermissionsExt};
         let mode = fs::metadata(folder)?.permissions().mode() & 0o660;
         draft.as_file().set_permissions(fs::Permissions::from_mode(mode))?;
     }

@@ -2,7 +2,7 @@ use super::*;
 use crate::slot::Claim;
 use snowmint_core::issuing::{Policy, Rule, Slot};
 use snowmint_core::{Code, Layout};
-use std::cell::RefCell;
+use std::{cell::RefCell, fs};
 
 /// A host whose clock, boot and disk the test controls.
 struct Host {
