@@ -43,6 +43,24 @@ function copy(text: string): number {
   return seen < 128 ? text.length : 0;
 }
 
+/**
+ * Swaps an object for a fresh Date or Uint8Array, or for its description in an array. An exception thrown through wasm,
+ * as by a detached buffer, would leak the module's stack for good.
+ */
+function tame(value: unknown): unknown {
+  if (Object(value) !== value && typeof value !== "symbol") return value;
+  try {
+    // Unlike `instanceof`, this knows a Date from another frame.
+    const tag = Object.prototype.toString.call(value);
+    if (tag === "[object Date]") return new Date((value as Date).getTime());
+    if (tag === "[object Uint8Array]") return new Uint8Array(value as Uint8Array);
+    if (tag === "[object Error]") return [`${(value as Error).message}`];
+  } catch {
+    // It is refused like any other object.
+  }
+  return [`a value of type ${typeof value}`];
+}
+
 function reader(spec: string): Reader {
   const native = new glue.Reader(spec);
   return (id) => {
@@ -53,7 +71,7 @@ function reader(spec: string): Reader {
 }
 
 function issuer(spec: string, options: unknown[]): Issuer {
-  const native = new glue.Issuer(spec, options);
+  const native = new glue.Issuer(spec, options.map(tame));
   const next = (bits: bigint): bigint | undefined => {
     const id = native.next(bits);
     return id < 0n ? undefined : id;
@@ -68,12 +86,15 @@ function issuer(spec: string, options: unknown[]): Issuer {
 
 // Written inside the call, this object loses its functions to a bug in webpack 5.114's minifier.
 const binding: Engine = {
-  call: glue.call,
-  mint: glue.mint as Engine["mint"],
+  call: (name, args) => glue.call(name, args.map(tame)),
+  mint: (name, args) => glue.mint(name, args.map(tame)) as string,
   quick: {},
   reader,
   issuer,
-  manualIssuer: (spec, options) => new glue.ManualIssuer(spec, options),
+  manualIssuer(spec, options) {
+    const native = new glue.ManualIssuer(spec, options.map(tame));
+    return { claim: (reading, bits, ids) => native.claim(tame(reading), bits, ids) };
+  },
   surroundings: () => "",
 };
 install(binding);

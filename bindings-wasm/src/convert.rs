@@ -25,13 +25,9 @@ impl From<Failure> for JsValue {
 extern "C" {
     #[wasm_bindgen(js_name = String)]
     fn shown(value: &JsValue) -> String;
-
-    /// Unlike `instanceof`, this knows a Date from another frame.
-    #[wasm_bindgen(js_namespace = ["Object", "prototype", "toString"], js_name = call)]
-    fn tag(value: &JsValue) -> String;
 }
 
-/// Sorts a value for the core to check.
+/// Sorts a value for the core to check. It has been through `tame` in `js/engine.ts`, so looking at it can't throw.
 pub fn input(value: &JsValue) -> Input<'static> {
     if let Some(text) = value.as_string() {
         Input::Text(text.into())
@@ -44,14 +40,12 @@ pub fn input(value: &JsValue) -> Input<'static> {
     } else if value.is_bigint() {
         let saturated = |_| if value.lt(&0.into()) { i128::MIN } else { i128::MAX };
         Input::Integer(i128::try_from(value.clone()).unwrap_or_else(saturated))
-    } else if tag(value) == "[object Date]" {
-        snowmint_js::date_input(value.unchecked_ref::<Date>().get_time())
-    } else if tag(value) == "[object Uint8Array]" {
-        Input::Bytes(value.unchecked_ref::<Uint8Array>().to_vec().into())
-    } else if tag(value) == "[object Error]" {
-        Input::Other(shown(&value.unchecked_ref::<js_sys::Error>().message()))
+    } else if let Some(date) = value.dyn_ref::<Date>() {
+        snowmint_js::date_input(date.get_time())
+    } else if let Some(bytes) = value.dyn_ref::<Uint8Array>() {
+        Input::Bytes(bytes.to_vec().into())
     } else {
-        Input::Other(format!("a value of type {}", shown(&value.js_typeof())))
+        Input::Other(shown(value))
     }
 }
 

@@ -72,6 +72,18 @@ test("messages spell names as JavaScript does", () => {
   assert.throws(() => generator({ max_rollback_ms: 5 }), { code: "invalid_option", message: /maxRollbackMs/ });
 });
 
+test("objects that throw when looked at are refused, however often", () => {
+  const { proxy, revoke } = Proxy.revocable({}, {});
+  revoke();
+  const detached = new Uint8Array(16);
+  structuredClone(detached.buffer, { transfer: [detached.buffer] });
+  const layout = new Layout("standard");
+  for (let round = 0; round < 2000; round++) {
+    for (const value of [proxy, detached]) assert.throws(() => layout.decode(value), { code: "invalid_id" });
+  }
+  assert.equal(layout.decode("7").fields.sequence, 7);
+});
+
 test("an option that is undefined has its default", () => {
   assert.equal(generator({ borrowMs: undefined, sequenceStart: undefined }).next(), generator().next());
 });
