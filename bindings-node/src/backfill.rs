@@ -23,6 +23,6 @@ impl Backfill {
     /// An ID for this time.
     #[napi(catch_unwind)]
     pub fn id_at(&mut self, time: Unknown<'_>) -> Result<u64> {
-        input(time)?.time().and_then(|time| self.inner.next(time)).coded()
+        input(time)?.time().and_then(|time| self.inner.next(time, snowmint_native::clock::now())).coded()
     }
 }

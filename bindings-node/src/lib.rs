@@ -1,5 +1,8 @@
 //! The native half of the Node package. `js/addon.ts` declares what it exports.
 
+// napi registers nothing in a test build, which clippy makes too.
+#![cfg_attr(test, allow(dead_code))]
+
 mod backfill;
 mod bare;
 mod columns;

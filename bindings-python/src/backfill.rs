@@ -21,6 +21,6 @@ impl Backfill {
     /// An ID with this time or, if its tick is full, one less than a second later.
     fn next(&self, time: &Bound<'_, PyAny>) -> Result<u64> {
         let time = input(time)?.time()?;
-        Ok(self.0.lock().unwrap_or_else(PoisonError::into_inner).next(time)?)
+        Ok(self.0.lock().unwrap_or_else(PoisonError::into_inner).next(time, snowmint_native::clock::now())?)
     }
 }

@@ -25,7 +25,13 @@ impl Backfill {
     }
 
     /// An ID in the tick of `time` or, if that is full, in the first free one that starts less than a second later.
-    pub fn next(&mut self, time: Time) -> Result<u64> {
+    pub fn next(&mut self, time: Time, now: Time) -> Result<u64> {
+        if time > now {
+            return Err(error!(
+                InvalidTime,
+                "{time} is in the future, where a generator could still issue the same ID"
+            ));
+        }
         let (space, wanted) = (self.space, self.space.tick_at(time));
         if time < space.epoch || wanted > self.last_tick {
             let (first, last) = (space.epoch, space.start_of(self.last_tick));

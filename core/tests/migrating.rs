@@ -14,13 +14,14 @@ fn back_filled_ids_differ_and_keep_their_second_in_any_order() {
     let mut backfill = Backfill::new(&layout, &[("worker".into(), 15.into())]).unwrap();
     let mut times: Vec<Time> = (0..2_000).map(|row| at("2020-01-01") + Micros(row % 5 * 1_000_000)).collect();
     Rng::with_seed(1).shuffle(&mut times);
-    let ids: Vec<u64> = times.iter().map(|time| backfill.next(*time).unwrap()).collect();
+    let ids: Vec<u64> = times.iter().map(|time| backfill.next(*time, at("2021-01-01")).unwrap()).collect();
     assert_eq!(ids.iter().collect::<HashSet<_>>().len(), 2_000);
     assert!(ids.iter().zip(&times).all(|(id, time)| layout.decode(*id).unwrap().unix_s() == time.unix_s()));
     assert!(ids.iter().all(|id| layout.user_field("worker").unwrap().read(*id) == 15));
     // 400 is all that a second of this layout holds.
-    assert_eq!(backfill.next(at("2020-01-01")).unwrap_err().code(), Code::SequenceExhausted);
-    assert_eq!(backfill.next(at("1969-12-31")).unwrap_err().code(), Code::InvalidTime);
+    assert_eq!(backfill.next(at("2020-01-01"), at("2021-01-01")).unwrap_err().code(), Code::SequenceExhausted);
+    assert_eq!(backfill.next(at("1969-12-31"), at("2021-01-01")).unwrap_err().code(), Code::InvalidTime);
+    assert_eq!(backfill.next(at("2021-01-02"), at("2021-01-01")).unwrap_err().code(), Code::InvalidTime);
 }
 
 fn migration(old: &str, new: &str, since: &str) -> Migration {

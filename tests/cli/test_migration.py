@@ -22,7 +22,7 @@ def test_the_dates_of_a_later_epoch_are_those_at_which_ids_really_meet(snowmint)
 
 def test_a_new_layout_that_has_ended_or_cannot_generate_is_refused(snowmint):
     assert "[layout_expired]" in snowmint("explain", "twitter", "--to", "baidu", status=1).errors
-    assert "[invalid_layout]" in snowmint("explain", "twitter", "--to", "tiktok", status=1).errors
+    assert "[invalid_layout]" in snowmint("explain", "twitter", "--to", "tiktok", status=2).errors
 
 
 def test_dates_without_a_new_layout_are_a_usage_error(snowmint):

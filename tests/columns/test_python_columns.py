@@ -7,6 +7,7 @@ import pickle
 import random
 import sys
 import threading
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -61,6 +62,7 @@ NULLABLE = {
     "pyarrow string slice": lambda ids: pa.array(["x"] * 5 + texts(ids), pa.string())[5:],
     "pyarrow large_string": lambda ids: pa.array(texts(ids), pa.large_string()),
     "pyarrow chunks": lambda ids: pa.chunked_array([ids[:1_025], [], ids[1_025:]], pa.int64()),
+    "pandas decimals": lambda ids: pd.Series([None if id is None else Decimal(id) for id in ids], dtype=object),
     "pyarrow dictionary": lambda ids: pa.array(texts(ids), pa.string()).dictionary_encode(),
 }
 PLAIN = {
@@ -136,8 +138,19 @@ def test_a_bad_id_is_reported_by_index_or_becomes_a_null(layout, ids):
 
 @pytest.mark.parametrize(
     "ids",
-    ["123", b"123", 123, None, {"id": [1]}, np.ones((2, 2), "int64"), pl.DataFrame({"id": [1]}), pa.array([True])],
-    ids=repr,
+    [
+        "123",
+        b"123",
+        memoryview(b"123"),
+        pa.table({"id": [1]}),
+        123,
+        None,
+        {"id": [1]},
+        np.ones((2, 2), "int64"),
+        pl.DataFrame({"id": [1]}),
+        pa.array([True]),
+    ],
+    ids=lambda ids: type(ids).__name__,
 )
 def test_anything_but_one_column_is_refused_even_when_forgiving(ids):
     assert refusal(ids, errors="null").code == "invalid_id"
@@ -174,7 +187,13 @@ def test_nulls_reach_every_library_as_nulls_and_never_as_zeros():
 @pytest.mark.parametrize("ids", [IDS, WITH_NULLS])
 def test_results_pickle_and_copy(ids):
     columns = DISCORD.decode_many(ids)
-    assert as_lists(pickle.loads(pickle.dumps(columns))) == as_lists(copy.deepcopy(columns)) == one_by_one(ids)
+    assert pickle.loads(pickle.dumps(columns)) == copy.deepcopy(columns) == columns == one_by_one(ids)
+    assert columns["worker"] != columns["sequence"]
+
+
+def test_comparing_a_column_with_a_number_is_an_error_and_not_false():
+    with pytest.raises(TypeError, match="asarray"):
+        _ = DISCORD.decode_many([1])["sequence"] == 1
 
 
 def test_other_threads_run_while_a_buffer_is_decoded():

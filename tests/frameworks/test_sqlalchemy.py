@@ -90,6 +90,7 @@ def test_bounds_may_pass_the_layouts_years(connection):
     low, high = ids.layout.bounds("2000-01-01", "3000-01-01")
     assert connection.scalars(sa.select(Order.id).where(Order.id >= low, Order.id < high)).all() == [2**63 - 1]
     assert connection.scalars(sa.select(Order.id).where(Order.id.between(low, high))).all() == [2**63 - 1]
+    assert connection.scalars(sa.select(Order.id).where(Order.id > -1)).all() == [2**63 - 1]
     assert connection.scalars(sa.select(Order.id).where(Order.id >= high)).all() == []
 
 

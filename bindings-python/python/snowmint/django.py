@@ -78,12 +78,11 @@ class SnowflakeField(_BigIntegerField):
         return super().formfield(*args, **{"form_class": _FormField, "min_value": 0, **kwargs})
 
 
-# Django's own `gte` and `lt` for integers round a float before the field can refuse it.
-@SnowflakeField.register_lookup
-class _AtLeast(lookups.IntegerGreaterThanOrEqual):
-    get_prep_lookup = lookups.GreaterThanOrEqual.get_prep_lookup
+def _bound(lookup: Any) -> Any:
+    """An end of a range need not be an ID: -1 and 2^64 are fine. And Django's own lookups would round a float."""
+    return lookup.rhs if type(lookup.rhs) is int else lookups.Lookup.get_prep_lookup(lookup)
 
 
-@SnowflakeField.register_lookup
-class _Below(lookups.IntegerLessThan):
-    get_prep_lookup = lookups.LessThan.get_prep_lookup
+for _name in ("gt", "gte", "lt", "lte"):
+    _lookup: Any = models.BigIntegerField().get_lookup(_name)
+    SnowflakeField.register_lookup(type(_lookup.__name__, (_lookup,), {"get_prep_lookup": _bound}))

@@ -32,8 +32,9 @@ class SnowflakeType(TypeDecorator[int]):
 
     def coerce_compared_value(self, op: Any, value: Any) -> TypeEngine[Any]:
         # `bounds` gives 2^63 for a time past the layout's years, which a BIGINT parameter can't hold.
-        if op in _COMPARISONS and isinstance(value, int) and 2**63 <= value <= 2**64:
-            return Numeric()
+        if op in _COMPARISONS and type(value) is int:
+            # Nor need the other side be an ID: paging often starts above -1.
+            return BigInteger() if -(2**63) <= value < 2**63 else Numeric()
         return self
 
 

@@ -106,6 +106,10 @@ impl Imported {
         // SAFETY: the stream is live, and each call is given a released struct to fill.
         unsafe {
             check(stream.get_schema.map(|get| get(&mut stream, &mut imported.schema)))?;
+            // A table is going to be refused, and may be large.
+            if *imported.schema.format == b'+' as c_char {
+                return Ok(imported);
+            }
             loop {
                 let mut array = Array::released();
                 check(stream.get_next.map(|get| get(&mut stream, &mut array)))?;
@@ -117,15 +121,21 @@ impl Imported {
         }
     }
 
-    /// Its IDs, or `None` for a dictionary-encoded column, whose values are simpler to read as objects.
+    /// Its IDs, or `None` for a column of categories, decimals or bytes, whose values are simpler to read as objects.
     pub fn chunks(&self) -> snowmint_core::Result<Option<Vec<Chunk<'_>>>> {
-        if !self.schema.dictionary.is_null() {
-            return Ok(None);
-        }
         // SAFETY: a live schema has a format, and its arrays have the buffers that the format calls for, covering
         // `offset + length` rows until they are released.
         unsafe {
             let format = CStr::from_ptr(self.schema.format).to_bytes();
+            match format {
+                _ if !self.schema.dictionary.is_null() => return Ok(None),
+                [b'd', ..] | b"z" | b"Z" | b"vz" => return Ok(None),
+                b"+s" => return Err(error!(InvalidId, "the IDs are a table: pass one of its columns")),
+                [b'+', ..] => {
+                    return Err(error!(InvalidId, "the IDs are nested: pass one column of integers or strings"));
+                }
+                _ => {}
+            }
             let chunk = |array: &Array| {
                 let (length, offset, buffer) =
                     (array.length as usize, array.offset as usize, |index| *array.buffers.add(index));

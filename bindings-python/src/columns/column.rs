@@ -2,7 +2,7 @@
 
 use super::arrow;
 use memmap2::MmapMut;
-use pyo3::exceptions::{PyBufferError, PyIndexError, PyMemoryError, PyValueError};
+use pyo3::exceptions::{PyBufferError, PyIndexError, PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict, PyList, PyMemoryView, PySlice};
 use pyo3::{IntoPyObjectExt, ffi};
@@ -10,11 +10,14 @@ use std::{ffi::c_int, ptr, slice, sync::Arc};
 
 /// From this many cells on, a column gets pages of its own.
 const MAPPED_FROM: usize = 1 << 19;
+/// Linux aligns a mapping to huge pages only if it is a whole number of them.
+const HUGE_PAGE: usize = 2 << 20;
 
 /// A column's memory. Most of the time for a large one goes on page faults, so it asks for huge pages, as NumPy does.
 pub enum Cells {
     Heap(Vec<i64>),
-    Mapped(MmapMut),
+    /// A mapping, and how many cells are at its start.
+    Mapped(MmapMut, usize),
 }
 
 impl Cells {
@@ -22,18 +25,20 @@ impl Cells {
         if length < MAPPED_FROM {
             return Ok(Self::Heap(vec![0; length]));
         }
-        let map =
-            MmapMut::map_anon(length.saturating_mul(8)).map_err(|cause| PyMemoryError::new_err(cause.to_string()))?;
+        let map = MmapMut::map_anon(
+            length.checked_mul(8).and_then(|size| size.checked_next_multiple_of(HUGE_PAGE)).unwrap_or(usize::MAX),
+        )
+        .map_err(|cause| PyMemoryError::new_err(cause.to_string()))?;
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self::Mapped(map))
+        Ok(Self::Mapped(map, length))
     }
 
     fn as_slice(&self) -> &[i64] {
         match self {
             Self::Heap(cells) => cells,
-            // SAFETY: a mapping is page-aligned, and any bytes are a valid i64.
-            Self::Mapped(map) => unsafe { slice::from_raw_parts(map.as_ptr().cast(), map.len() / 8) },
+            // SAFETY: the mapping is page-aligned and has room for them, and any bytes are a valid i64.
+            Self::Mapped(map, length) => unsafe { slice::from_raw_parts(map.as_ptr().cast(), *length) },
         }
     }
 
@@ -41,7 +46,7 @@ impl Cells {
         match self {
             Self::Heap(cells) => cells,
             // SAFETY: as in `as_slice`.
-            Self::Mapped(map) => unsafe { slice::from_raw_parts_mut(map.as_mut_ptr().cast(), map.len() / 8) },
+            Self::Mapped(map, length) => unsafe { slice::from_raw_parts_mut(map.as_mut_ptr().cast(), *length) },
         }
     }
 }
@@ -87,6 +92,19 @@ impl Column {
                 Err(PyIndexError::new_err("column index out of range"))
             }
             row => self.get(row.rem_euclid(self.length) as usize).into_bound_py_any(index.py()),
+        }
+    }
+
+    /// Comparing with a number would give one False, where a NumPy user expects a mask.
+    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<bool> {
+        match other.cast::<Self>().map(Bound::get) {
+            Ok(other) => {
+                Ok(self.length == other.length && (0..self.__len__()).all(|row| self.get(row) == other.get(row)))
+            }
+            Err(_) if other.hasattr("__float__")? => {
+                Err(PyTypeError::new_err("to compare each value, use numpy.asarray(column)"))
+            }
+            Err(_) => self.tolist(other.py())?.as_any().eq(other),
         }
     }
 

@@ -12,7 +12,7 @@ use column::Cells;
 use pyo3::buffer::PyUntypedBuffer;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyString};
+use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMemoryView, PyString};
 use snowmint_core::columns::{Decoder, Plan};
 use snowmint_core::{Input, Layout, error};
 use std::sync::Arc;
@@ -31,7 +31,9 @@ impl<'py> Ids<'py> {
         if let Ok(list) = ids.cast_exact::<PyList>() {
             return Ok(Self::Objects(list.clone()));
         }
-        if ids.is_instance_of::<PyString>() || ids.is_instance_of::<PyBytes>() || ids.is_instance_of::<PyByteArray>() {
+        let is_byte_view = ids.is_instance_of::<PyMemoryView>() && ids.getattr("itemsize")?.eq(1)?;
+        let is_bytes = ids.is_instance_of::<PyBytes>() || ids.is_instance_of::<PyByteArray>() || is_byte_view;
+        if ids.is_instance_of::<PyString>() || is_bytes {
             return refuse("a single string");
         }
         if ids.is_instance_of::<PyDict>() || ids.getattr("ndim").is_ok_and(|ndim| ndim.ne(1).unwrap_or(true)) {
@@ -108,6 +110,10 @@ fn check_object(plan: &Plan, row: usize, value: &Bound<'_, PyAny>) -> Result<Opt
         // NumPy's narrower floats are no subclass of float.
         Input::Other(_) if value.hasattr("is_integer")? && value.hasattr("dtype")? => {
             plan.check(row, &Input::Float(value.extract()?, value.to_string()))?
+        }
+        // This is how SQL drivers hand over NUMERIC(20).
+        Input::Other(_) if value.get_type().name()? == "Decimal" => {
+            plan.check_text(row, value.to_string().as_bytes())?
         }
         Input::Bytes(text) => plan.check_text(row, &text)?,
         id => plan.check(row, &id)?,

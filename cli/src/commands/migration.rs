@@ -38,7 +38,10 @@ pub fn explain(old: &Layout, new: &Layout, (since, switch): (Time, Time), output
     let rows = [
         ("old", format!("{old}, in use from {}", show(since))),
         ("new", format!("{new}, in use from {}", show(switch))),
-        ("new IDs can equal old", answer(collides)),
+        (
+            "new IDs can equal old",
+            if same_space { "only while both run with the same field bits".into() } else { answer(collides) },
+        ),
         ("new IDs can sort below old", answer(sorts_below)),
         ("old generators", overlap),
     ];

@@ -53,13 +53,13 @@ impl Header {
         candidates.sort_by_key(|candidate| candidate.line);
         // A title may have the name in it too, but the header comes before any ID, and is as full or alone has IDs.
         let best = candidates.into_iter().reduce(|best, later| {
-            let is_fuller = match later.line == best.line {
-                true => later.filled_cells > best.filled_cells,
-                false => {
-                    later.filled_cells >= best.filled_cells || (best.first_id.is_none() && later.first_id.is_some())
-                }
+            let is_fuller = later.filled_cells > best.filled_cells;
+            let is_better = match best.first_id {
+                _ if later.line == best.line => is_fuller,
+                None => is_fuller || later.first_id.is_some(),
+                Some(id) if id == later.line => is_fuller,
+                Some(id) => id > later.line && later.filled_cells >= best.filled_cells,
             };
-            let is_better = is_fuller && best.first_id.is_none_or(|id| id >= later.line);
             if is_better { later } else { best }
         });
         let Candidate { line, delimiter, .. } = best.ok_or_else(|| not_found(start, name, column, delimiters))?;

@@ -54,6 +54,7 @@ class Models(TestCase):
         low, high = ids.layout.bounds("2000-01-01", "3000-01-01")
         self.assertEqual(Order.objects.get(id__gte=low, id__lt=high), order)
         self.assertFalse(Order.objects.filter(id__gte=high))
+        self.assertEqual(Order.objects.get(id__gt=-1, id__lt=2**64), order)
         self.assertEqual(Order.objects.get(tweet__lt=models.F("id")), order)
 
     def test_a_float_is_refused_everywhere(self):
