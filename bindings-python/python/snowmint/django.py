@@ -83,6 +83,21 @@ def _bound(lookup: Any) -> Any:
     return lookup.rhs if type(lookup.rhs) is int else lookups.Lookup.get_prep_lookup(lookup)
 
 
-for _name in ("gt", "gte", "lt", "lte"):
-    _lookup: Any = models.BigIntegerField().get_lookup(_name)
-    SnowflakeField.register_lookup(type(_lookup.__name__, (_lookup,), {"get_prep_lookup": _bound}))
+@SnowflakeField.register_lookup
+class _Above(lookups.IntegerGreaterThan):
+    get_prep_lookup = _bound
+
+
+@SnowflakeField.register_lookup
+class _AtLeast(lookups.IntegerGreaterThanOrEqual):
+    get_prep_lookup = _bound
+
+
+@SnowflakeField.register_lookup
+class _Below(lookups.IntegerLessThan):
+    get_prep_lookup = _bound
+
+
+@SnowflakeField.register_lookup
+class _AtMost(lookups.IntegerLessThanOrEqual):
+    get_prep_lookup = _bound

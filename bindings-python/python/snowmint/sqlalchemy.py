@@ -11,7 +11,7 @@ from . import format_id
 __all__ = ["SnowflakeType"]
 
 # `between` presents each of its ends with `and_`.
-_COMPARISONS = {operators.eq, operators.ne, operators.lt, operators.le, operators.gt, operators.ge, operators.and_}
+_ORDERINGS = {operators.lt, operators.le, operators.gt, operators.ge, operators.and_}
 
 
 class SnowflakeType(TypeDecorator[int]):
@@ -32,8 +32,8 @@ class SnowflakeType(TypeDecorator[int]):
 
     def coerce_compared_value(self, op: Any, value: Any) -> TypeEngine[Any]:
         # `bounds` gives 2^63 for a time past the layout's years, which a BIGINT parameter can't hold.
-        if op in _COMPARISONS and type(value) is int:
-            # Nor need the other side be an ID: paging often starts above -1.
+        if op in _ORDERINGS and type(value) is int:
+            # Nor need a range's end be an ID: paging often starts above -1.
             return BigInteger() if -(2**63) <= value < 2**63 else Numeric()
         return self
 
