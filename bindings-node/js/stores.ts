@@ -27,7 +27,7 @@ export class Lease {
   /** @internal */
   declare readonly [LEASE]: LeaseHooks;
 
-  /** @param url A redis://, rediss://, postgres://, mysql://, zk:// or sqlite:/// URL. */
+  /** @param url A redis://, rediss://, postgres://, mysql://, zk://, zks:// or sqlite:/// URL. */
   constructor(url: string, options?: LeaseOptions) {
     const native = coded(() => new addon.Lease(url, flatten(options)));
     const hooks: LeaseHooks = { issuers: new Map(), issuer: (...args) => wrap(native.issuer(...args)) };

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 from harness import children
-from harness.fleet import FOREVER_MS, Fleet, assert_no_password, command_line, on_stores
+from harness.fleet import FOREVER_MS, TICK_MS, TTL_MS, Fleet, assert_no_password, command_line, on_stores
 from harness.minter import NATIVE
 from harness.servers import PASSWORD, Pool
 from harness.servers.certificates import Certificates
@@ -91,6 +91,55 @@ def test_leases_and_segments_work_over_verified_tls(tls_fleet):
     parent = tls_fleet.segments("python", url=url)
     parent.take()
     parent.take(5000, "os_fork")
+
+
+@pytest.fixture
+def secure_zookeeper(tls_servers, tmp_path):
+    with Fleet(tls_servers["zookeeper"], tmp_path) as fleet:
+        yield fleet
+    fleet.assert_promises_kept()
+
+
+def zks_url(server, **changes):
+    # The server's own certificate serves as a client's.
+    identity = {"ssl_certfile": server.folder / "server.pem", "ssl_keyfile": server.folder / "server.key"}
+    parameters = {"ssl_ca_certs": server.certificates.authority, **identity, **changes}
+    return server.url_with(password=PASSWORD, **{name: value for name, value in parameters.items() if value})
+
+
+def test_zookeeper_leases_work_over_tls_with_a_client_certificate(secure_zookeeper):
+    url = zks_url(secure_zookeeper.server)
+    secure_zookeeper.init(url=url)
+    for package in NATIVE:
+        secure_zookeeper.lease(package, url=url).take(5)
+    parent = secure_zookeeper.lease("python", url=url)
+    parent.take()
+    parent.take(5, "os_fork")
+    secure_zookeeper.server.restart()
+    # Enough to pass the ceiling that it had before.
+    parent.take(2 * TTL_MS // TICK_MS + 10)
+
+
+def test_zookeeper_certificates_that_either_side_refuses_fail_at_once(secure_zookeeper, tmp_path):
+    stranger = Certificates(tmp_path)
+    for changes in [
+        {"ssl_ca_certs": stranger.authority},
+        {"host": "localhost"},
+        {"host": "-"},
+        {"ssl_certfile": None, "ssl_keyfile": None},
+        {"ssl_certfile": tmp_path / "server.pem", "ssl_keyfile": tmp_path / "server.key"},
+    ]:
+        url = zks_url(secure_zookeeper.server, **changes)
+        refusal = secure_zookeeper.lease(url=url, timeout_ms=FOREVER_MS).refusal()
+        assert refusal.code == "lease_unavailable"
+        assert "certificate" in refusal.message
+
+
+def test_zks_never_falls_back_to_plain_text(fleet_on, tmp_path):
+    fleet = fleet_on("zookeeper")
+    fleet.init()
+    url = fleet.server.url_with(ssl_ca_certs=Certificates(tmp_path).authority).replace("zk://", "zks://")
+    assert "secureClientPort" in fleet.lease(url=url, timeout_ms=1000).refusal().message
 
 
 def test_a_certificate_from_another_authority_is_refused_at_once(tls_fleet, tmp_path):

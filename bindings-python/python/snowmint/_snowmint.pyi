@@ -163,7 +163,7 @@ class Lease:
         """Checks its arguments, and does no I/O. Generators that are given one Lease share its worker.
 
         Args:
-            url: A redis://, rediss://, postgres://, mysql://, zk:// or sqlite:/// URL.
+            url: A redis://, rediss://, postgres://, mysql://, zk://, zks:// or sqlite:/// URL.
             namespace: IDs are unique among the leases of one namespace.
             range: The lowest and the highest worker to take, which leaves the rest for fixed workers.
             ttl_ms: How far ahead each renewal reaches, and so the longest outage that goes unnoticed.

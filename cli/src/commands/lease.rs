@@ -25,7 +25,7 @@ pub enum Action {
 
 #[derive(clap::Args)]
 pub struct Place {
-    /// redis://, rediss://, postgres://, mysql://, zk:// or sqlite:/// [default: SNOWMINT_STORE_URL]
+    /// redis://, rediss://, postgres://, mysql://, zk://, zks:// or sqlite:/// [default: SNOWMINT_STORE_URL]
     url: Option<String>,
     /// IDs are unique within one namespace [default: default]
     #[arg(long, value_name = "NAME")]

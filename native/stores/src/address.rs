@@ -29,7 +29,7 @@ struct Scheme {
 
 const USER: Parameter = ("user", &[]);
 const PASSWORD: Parameter = ("password", &[]);
-const REDISS: &[Parameter] = &[USER, PASSWORD, ("ssl_ca_certs", &[]), ("ssl_certfile", &[]), ("ssl_keyfile", &[])];
+const WITH_TLS: &[Parameter] = &[USER, PASSWORD, ("ssl_ca_certs", &[]), ("ssl_certfile", &[]), ("ssl_keyfile", &[])];
 const POSTGRES: &[Parameter] = &[
     USER,
     PASSWORD,
@@ -52,14 +52,15 @@ const MYSQL: &[Parameter] = &[
 /// Each store's names for a client certificate and its key.
 const IDENTITIES: [(&str, &str); 3] = [("ssl_certfile", "ssl_keyfile"), ("sslcert", "sslkey"), ("ssl-cert", "ssl-key")];
 
-const SCHEMES: [Scheme; 8] = [
+const SCHEMES: [Scheme; 9] = [
     Scheme { name: "redis", kind: Kind::Redis, port: 6379, parameters: &[USER, PASSWORD] },
-    Scheme { name: "rediss", kind: Kind::Redis, port: 6379, parameters: REDISS },
+    Scheme { name: "rediss", kind: Kind::Redis, port: 6379, parameters: WITH_TLS },
     Scheme { name: "postgres", kind: Kind::Postgres, port: 5432, parameters: POSTGRES },
     Scheme { name: "postgresql", kind: Kind::Postgres, port: 5432, parameters: POSTGRES },
     Scheme { name: "mysql", kind: Kind::Mysql, port: 3306, parameters: MYSQL },
     Scheme { name: "mariadb", kind: Kind::Mysql, port: 3306, parameters: MYSQL },
     Scheme { name: "zk", kind: Kind::Zookeeper, port: 2181, parameters: &[USER, PASSWORD] },
+    Scheme { name: "zks", kind: Kind::Zookeeper, port: 2281, parameters: WITH_TLS },
     Scheme { name: "sqlite", kind: Kind::Sqlite, port: 0, parameters: &[] },
 ];
 
@@ -149,6 +150,9 @@ impl Address {
                 if !self.path.is_empty() && self.path.split('/').any(|node| matches!(node, "" | "." | "..")) =>
             {
                 "has a chroot with an empty or relative part; write it as in zk://HOST/apps/shop"
+            }
+            Kind::Zookeeper if self.scheme == "zks" && !has("ssl_ca_certs") => {
+                "names no CA file; write it as in zks://HOST?ssl_ca_certs=/etc/shop/ca.pem"
             }
             Kind::Zookeeper => return None,
             _ if self.servers.len() > 1 => "has several hosts; give the one that leads to the primary",

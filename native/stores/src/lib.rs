@@ -10,7 +10,7 @@
 )]
 
 mod address;
-#[cfg(any(feature = "mysql", feature = "redis"))]
+#[cfg(any(feature = "mysql", feature = "redis", feature = "zookeeper"))]
 mod dial;
 #[cfg(feature = "mysql")]
 mod mysql;
@@ -23,7 +23,7 @@ mod runtime;
 mod sql;
 #[cfg(feature = "sqlite")]
 mod sqlite;
-#[cfg(any(feature = "mysql", feature = "postgres", feature = "redis"))]
+#[cfg(any(feature = "mysql", feature = "postgres", feature = "redis", feature = "zookeeper"))]
 mod tls;
 #[cfg(feature = "zookeeper")]
 mod zookeeper;

@@ -2,6 +2,7 @@
 
 use crate::{Failure, Result};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
+use rustls::{ClientConfig, ConfigBuilder, WantsVerifier};
 use snowmint_core::Quoted;
 use std::{error::Error, fs, io, sync::Arc};
 
@@ -21,12 +22,18 @@ pub fn private_key(path: &str) -> Result<PrivateKeyDer<'static>> {
         .map_err(|_| Failure::lasting(format!("{} is not an unencrypted PEM private key", Quoted(path))))
 }
 
-#[allow(deprecated, reason = "ring has no post-quantum key exchange, but aws-lc is much larger and harder to build")]
+#[allow(deprecated, reason = "ring has no post-quantum key exchange, but aws-lc is much larger")]
 pub fn provider() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 
-/// The `redis` and `mysql` crates use the process's provider, and panic if features leave the choice open.
+pub fn client() -> Result<ConfigBuilder<ClientConfig, WantsVerifier>> {
+    ClientConfig::builder_with_provider(provider().into())
+        .with_safe_default_protocol_versions()
+        .map_err(Failure::lasting)
+}
+
+/// The Redis, MySQL and ZooKeeper drivers use the process's provider, and panic if features leave the choice open.
 pub fn choose_provider() {
     _ = provider().install_default();
 }

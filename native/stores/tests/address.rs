@@ -17,6 +17,7 @@ fn a_url_displays_as_it_was_understood() {
         ("postgresql://me%40corp@[::1]/shop?password=x&sslmode=require", "postgresql://me@corp:***@[::1]:5432/shop"),
         ("mariadb://me:x@db_1/shop?ssl-mode=verify_identity", "mariadb://me:***@db_1:3306/shop"),
         ("zk://a,b:2182/apps/shop/", "zk://a:2181,b:2182/apps/shop"),
+        ("zks://a,b:2182?ssl_ca_certs=/ca.pem", "zks://a:2281,b:2182"),
         ("sqlite:///tmp/my%20ids@1.db", "sqlite:///tmp/my ids@1.db"),
         ("sqlite:////tmp/ids.db\n", "sqlite:///tmp/ids.db"),
     ] {
@@ -44,6 +45,8 @@ fn a_refusal_names_what_is_wrong() {
         ("mysql://host/shop?useSSL=true", "\"useSSL\""),
         ("zk://me@host", "both a user and a password"),
         ("zk://host/a/../b", "chroot"),
+        ("zk://host?ssl_ca_certs=/ca.pem", "\"ssl_ca_certs\""),
+        ("zks://host", "no CA file"),
         ("sqlite://", "absolute"),
         ("sqlite://ids.db", "absolute"),
         ("sqlite:///./ids.db", "absolute"),

@@ -27,7 +27,7 @@ SEGMENT_KINDS = [kind for kind in KINDS if kind != "zookeeper"]
 
 @contextlib.contextmanager
 def running(kind, **options):
-    """A new, empty server. With `certificates`, Redis, PostgreSQL and MySQL admit only TLS."""
+    """A new, empty server. With `certificates`, it admits only TLS."""
     # Not under pytest's folder, which a server that has dropped root cannot enter.
     with tempfile.TemporaryDirectory(prefix=f"snowmint-{kind}-") as folder:
         server = _CLASSES[kind](Path(folder), **options)

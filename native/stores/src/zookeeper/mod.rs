@@ -1,6 +1,9 @@
 //! ZooKeeper. A record is the persistent node `/snowmint/NAMESPACE/KEY`, so nothing depends on a session.
 
-use crate::{Address, Failure, Result, SegmentRow, Snapshot, Store, runtime::Runtime};
+mod secure;
+
+use crate::{Address, Failure, Result, SegmentRow, Snapshot, Store, runtime::Runtime, tls};
+use secure::Secure;
 use snowmint_core::Time;
 use std::{
     collections::BTreeMap,
@@ -22,6 +25,7 @@ pub struct Zookeeper {
     session: Option<(Client, Instant)>,
     runtime: Runtime,
     address: Address,
+    secure: Option<Secure>,
     timeout: Duration,
 }
 
@@ -34,7 +38,10 @@ struct Tree {
 
 impl Zookeeper {
     pub fn connect(address: &Address, timeout: Duration) -> Result<Self> {
-        let mut store = Self { session: None, runtime: Runtime::new()?, address: address.clone(), timeout };
+        // The driver sets TLS up even where it is not used.
+        tls::choose_provider();
+        let secure = Secure::of(address)?;
+        let mut store = Self { session: None, runtime: Runtime::new()?, address: address.clone(), secure, timeout };
         store.session = Some((store.open(Instant::now())?, Instant::now()));
         Ok(store)
     }
@@ -44,20 +51,29 @@ impl Zookeeper {
         let servers = &self.address.servers;
         let first = NEXT_SERVER.fetch_add(1, Relaxed).wrapping_add(std::process::id() as usize) % servers.len().max(1);
         let mut last = Failure::timed_out();
-        for (tried, (host, port)) in servers.iter().cycle().skip(first).take(servers.len()).enumerate() {
-            let mut builder = Client::builder();
-            builder.with_session_timeout(Duration::from_secs(30));
-            if let (Some(user), Some(password)) = (&self.address.user, &self.address.password) {
-                builder.with_auth("digest".into(), format!("{user}:{password}").into_bytes());
-            }
+        for (tried, server) in servers.iter().cycle().skip(first).take(servers.len()).enumerate() {
             let share = self.timeout.saturating_sub(start.elapsed()) / (servers.len() - tried) as u32;
-            match self.runtime.within(share, builder.connect(&format!("[{host}]:{port}"))) {
-                Ok(Ok(client)) => return Ok(client),
-                Ok(Err(error)) => last = failure(error),
+            match self.open_on(server, share) {
+                Ok(client) => return Ok(client),
                 Err(failure) => last = failure,
             }
         }
         Err(last)
+    }
+
+    fn open_on(&self, server @ (host, port): &(String, u16), timeout: Duration) -> Result<Client> {
+        let (start, mut connector) = (Instant::now(), Client::connector());
+        connector.session_timeout(Duration::from_secs(30)).fail_eagerly();
+        if let (Some(user), Some(password)) = (&self.address.user, &self.address.password) {
+            connector.auth("digest".into(), format!("{user}:{password}").into_bytes());
+        }
+        let Some(secure) = &self.secure else {
+            return self.runtime.within(timeout, connector.connect(&format!("[{host}]:{port}")))?.map_err(failure);
+        };
+        connector.tls(secure.options.clone());
+        self.runtime.within(timeout, connector.secure_connect(&format!("[{host}]:{port}")))?.map_err(|error| {
+            secure.refusal(server.clone(), timeout.saturating_sub(start.elapsed())).unwrap_or_else(|| failure(error))
+        })
     }
 
     fn close(&mut self) {
@@ -182,7 +198,8 @@ fn failure(error: Error) -> Failure {
             .advise("check the URL's user and password: the nodes belong to the identity that made them"),
         Error::Unimplemented => Failure::lasting(error).advise("ZooKeeper 3.6 or later is needed"),
         Error::BadArguments(_) | Error::NoChildrenForEphemerals | Error::QuotaExceeded => Failure::lasting(error),
-        Error::NoHosts => Failure::passing("no server accepted the connection"),
+        Error::NoHosts => Failure::passing("no server accepted the connection")
+            .advise("check the port: zk:// is for clientPort, and zks:// for secureClientPort"),
         Error::Timeout => Failure::timed_out(),
         _ => Failure::passing(error),
     }
