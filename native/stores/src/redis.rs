@@ -31,10 +31,14 @@ impl Redis {
         command.query(&mut self.0).map_err(failure)
     }
 
-    /// Asked at every read, since a proxy can keep a connection open across a failover.
-    fn run_id(&mut self) -> Result<String> {
-        match cmd("INFO").arg("server").query::<String>(&mut self.0) {
-            Ok(info) => Ok(info.lines().find_map(|line| line.strip_prefix("run_id:")).unwrap_or("").trim().into()),
+    /// The run ID changes at a restart, and the replication ID at a promotion, also of a server that was the primary
+    /// before. They are asked for at every read, since a proxy can keep a connection open across a failover.
+    fn incarnation(&mut self) -> Result<String> {
+        match cmd("INFO").query::<String>(&mut self.0) {
+            Ok(info) => {
+                let value = |name| info.lines().find_map(|line| line.strip_prefix(name)).unwrap_or("").trim();
+                Ok([value("run_id:"), value("master_replid:")].concat())
+            }
             Err(error) if error.code() == Some("NOPERM") || error.to_string().contains("unknown command") => {
                 Ok(String::new())
             }
@@ -121,7 +125,7 @@ impl Store for Redis {
             keys.iter().zip(values).filter_map(|(key, value)| Some((key.to_string(), value?))).collect()
         };
         // After the records, so that those of a new server never go with the old server's name.
-        let incarnation = self.run_id()?;
+        let incarnation = self.incarnation()?;
         let (seconds, micros): (i64, i64) = self.ask(&cmd("TIME"))?;
         let now = Unit::Seconds.micros(seconds).and_then(|whole| whole.checked_add(micros));
         let now = now.ok_or_else(|| Failure::lasting("the server's clock is out of range"))?;

@@ -23,8 +23,8 @@ class Postgres(Daemon):
         (self.data / "pg_hba.conf").write_text(f"local all all trust\n{over_tcp} all all {HOST}/32 scram-sha-256\n")
 
     def furnish(self):
-        self._psql("postgres", "postgres", f"CREATE ROLE {self.user} LOGIN PASSWORD '{PASSWORD}'")
-        self._psql("postgres", "postgres", f"CREATE DATABASE ids OWNER {self.user}")
+        self.administer(f"CREATE ROLE {self.user} LOGIN PASSWORD '{PASSWORD}'")
+        self.administer(f"CREATE DATABASE ids OWNER {self.user}")
 
     def command(self):
         settings = {"listen_addresses": HOST, "port": self.port, "unix_socket_directories": self.folder}
@@ -42,9 +42,12 @@ class Postgres(Daemon):
         """The rows of every statement, a line each, run on one connection."""
         return self._psql(self.user, "ids", statements)
 
+    def administer(self, statement):
+        return self._psql("postgres", "postgres", statement)
+
     def answers(self):
         try:
-            return self._psql("postgres", "postgres", "SELECT 1") == "1"
+            return self.administer("SELECT 1") == "1"
         except ChildProcessError:
             return False
 

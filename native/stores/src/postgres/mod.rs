@@ -1,25 +1,18 @@
 //! PostgreSQL. Statements are unnamed and the session has no settings, so a transaction pooler can stand in between.
 
+mod secure;
+
 use crate::{
     Address, Failure, Result,
     runtime::Runtime,
     sql::{Argument, Database, Fault, Outcome, Row},
     tls,
 };
-use rustls::{
-    ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
-    client::{
-        danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
-        verify_server_cert_signed_by_trust_anchor, verify_server_name,
-    },
-    crypto::{self, WebPkiSupportedAlgorithms},
-    pki_types::{CertificateDer, ServerName, UnixTime},
-    server::ParsedCertificate,
-};
-use std::{error::Error as _, sync::Arc, time::Duration};
+use std::{error::Error as _, future::poll_fn, time::Duration};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::task::JoinHandle;
 use tokio_postgres::{
-    Client, Config, Error,
+    AsyncMessage, Client, Config, Connection, Error, Socket,
     config::{ChannelBinding, SslMode},
     types::{ToSql, Type},
 };
@@ -27,7 +20,7 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 
 pub struct Postgres {
     /// The client, and the task that carries its messages. Both go once a call has timed out.
-    session: Option<(Client, JoinHandle<std::result::Result<(), Error>>)>,
+    session: Option<(Client, JoinHandle<()>)>,
     runtime: Runtime,
     timeout: Duration,
 }
@@ -44,7 +37,7 @@ impl Postgres {
             "prefer" => (SslMode::Prefer, roots.is_none().then_some(SslMode::Disable)),
             _ => (SslMode::Require, None),
         };
-        let tls = MakeRustlsConnect::new(tls_config(address, mode)?);
+        let tls = MakeRustlsConnect::new(secure::config(address, mode)?);
         let mut config = config(address);
         let runtime = Runtime::new()?;
         let session = runtime.within(timeout, async {
@@ -54,7 +47,7 @@ impl Postgres {
             {
                 outcome = config.ssl_mode(second).connect(tls).await.or(outcome);
             }
-            outcome.map(|(client, connection)| (client, tokio::spawn(connection)))
+            outcome.map(|(client, connection)| (client, tokio::spawn(carry(connection))))
         })?;
         Ok(Self { session: Some(session.map_err(fault)?), runtime, timeout })
     }
@@ -74,6 +67,17 @@ impl Drop for Postgres {
         if let Some((client, connection)) = self.session.take() {
             drop(client);
             _ = self.runtime.within(Duration::from_millis(50), connection);
+        }
+    }
+}
+
+/// Carries a connection's messages. If a commit's wait for its synchronous standby is cancelled, the server warns and
+/// then reports success, though a failover would lose the write. Hanging up at the warning makes that a lost answer.
+async fn carry(mut connection: Connection<Socket, impl AsyncRead + AsyncWrite + Unpin>) {
+    while let Some(Ok(message)) = poll_fn(|context| connection.poll_message(context)).await {
+        // Unlike its text, the routine's name is the same in every language.
+        if matches!(message, AsyncMessage::Notice(notice) if notice.routine() == Some("SyncRepWaitForLSN")) {
+            return;
         }
     }
 }
@@ -100,97 +104,6 @@ fn config(address: &Address) -> Config {
         _ => ChannelBinding::Prefer,
     });
     config
-}
-
-fn tls_config(address: &Address, mode: &str) -> Result<ClientConfig> {
-    let roots = match (mode, address.parameter("sslrootcert")) {
-        ("verify-full", None | Some("system")) => Some(rustls_native_certs::load_native_certs().certs),
-        ("disable", _) | (_, None) => None,
-        (_, Some(path)) => Some(tls::certificates(path)?),
-    };
-    let roots = roots.map(|certificates| {
-        let mut roots = RootCertStore::empty();
-        roots.add_parsable_certificates(certificates);
-        roots
-    });
-    let provider = Arc::new(tls::provider());
-    let verifier = Verifier {
-        checks_key: roots.is_some() || address.parameter("channel_binding") == Some("require"),
-        checks_name: mode == "verify-full",
-        roots,
-        algorithms: provider.signature_verification_algorithms,
-    };
-    let builder = ClientConfig::builder_with_provider(provider)
-        .with_safe_default_protocol_versions()
-        .map_err(Failure::lasting)?
-        .dangerous()
-        .with_custom_certificate_verifier(Arc::new(verifier));
-    match address.identity() {
-        Some((certificate, key)) => builder
-            .with_client_auth_cert(tls::certificates(certificate)?, tls::private_key(key)?)
-            .map_err(|error| Failure::lasting(format!("sslcert and sslkey can't be used: {error}"))),
-        None => Ok(builder.with_no_client_auth()),
-    }
-}
-
-/// libpq's three degrees of checking: none, the issuer, or the issuer and the name.
-#[derive(Debug)]
-struct Verifier {
-    roots: Option<RootCertStore>,
-    checks_name: bool,
-    /// Off where any certificate will do, because rustls can't take the key from an old, version 1 certificate.
-    checks_key: bool,
-    algorithms: WebPkiSupportedAlgorithms,
-}
-
-type Verdict<T> = std::result::Result<T, rustls::Error>;
-
-impl ServerCertVerifier for Verifier {
-    fn verify_server_cert(
-        &self,
-        certificate: &CertificateDer,
-        intermediates: &[CertificateDer],
-        name: &ServerName,
-        _ocsp: &[u8],
-        now: UnixTime,
-    ) -> Verdict<ServerCertVerified> {
-        if let Some(roots) = &self.roots {
-            let certificate = ParsedCertificate::try_from(certificate)?;
-            verify_server_cert_signed_by_trust_anchor(&certificate, roots, intermediates, now, self.algorithms.all)?;
-            if self.checks_name {
-                verify_server_name(&certificate, name)?;
-            }
-        }
-        Ok(ServerCertVerified::assertion())
-    }
-
-    fn verify_tls12_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Verdict<HandshakeSignatureValid> {
-        if !self.checks_key {
-            return Ok(HandshakeSignatureValid::assertion());
-        }
-        crypto::verify_tls12_signature(message, certificate, signature, &self.algorithms)
-    }
-
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Verdict<HandshakeSignatureValid> {
-        if !self.checks_key {
-            return Ok(HandshakeSignatureValid::assertion());
-        }
-        crypto::verify_tls13_signature(message, certificate, signature, &self.algorithms)
-    }
-
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.algorithms.supported_schemes()
-    }
 }
 
 fn fault(error: Error) -> Fault {
