@@ -9,6 +9,7 @@ import pytest
 from harness import children
 from harness.places import NODE_MODULES, REPO
 from harness.prerequisites import tool
+from harness.servers.daemon import HOST, free_port
 
 PAGES = sorted([*REPO.glob("*.md"), *REPO.glob("docs/*.md"), *REPO.glob("bindings-*/README.md")])
 SUFFIXES = {"python": "py", "js": "mjs", "sh": "sh"}
@@ -27,6 +28,7 @@ def name(page):
 def test_a_pages_snippets_run_in_order_in_an_empty_folder(page, tmp_path):
     (tmp_path / "node_modules").symlink_to(NODE_MODULES)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    env = {"PATH": path, "PWD": str(tmp_path), "ID_STORE_URL": f"sqlite://{tmp_path}/ids.db", "no_proxy": "*"}
     for index, (language, source) in enumerate(snippets(page)):
         if source.startswith("cargo xtask"):
             # These would start this test again, so CI runs them itself.
@@ -34,9 +36,9 @@ def test_a_pages_snippets_run_in_order_in_an_empty_folder(page, tmp_path):
             assert all(line.split("#")[0].strip() in ci for line in source.splitlines())
             continue
         file = tmp_path / f"snippet{index}.{SUFFIXES[language]}"
-        file.write_text(source)
+        file.write_text(source.replace(f"{HOST}:8080", f"{HOST}:{free_port()}"))
         command = [tool("bash"), "-e", file] if language == "sh" else children.program(file)
-        children.run(command, cwd=tmp_path, env={"PATH": path, "PWD": str(tmp_path)})
+        children.run(command, cwd=tmp_path, env=env)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)

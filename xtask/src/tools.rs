@@ -9,6 +9,7 @@ pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 /// The Debian packages that the tests need.
 const SYSTEM_PACKAGES: &[&str] = &[
     "chromium",
+    "curl",
     "fonts-dejavu-core",
     "libfaketime",
     "mariadb-server",
