@@ -23,8 +23,6 @@ interface Shape extends Description {
   read: Reader;
   /** Every field but time, with its place in the scratch. */
   values: { name: string; place: number }[];
-  /** An object with those fields. Copying it is faster than adding them one by one. */
-  blank: Record<string, number>;
   labelled: { name: string; labels: Map<number, string> }[];
 }
 
@@ -34,23 +32,22 @@ const NO_LABELS = Object.freeze({});
 function shapeOf(spec: unknown): Shape {
   const description = call<Description>("layout", spec);
   const fields = description.fields.map(({ name, labels }, index) => ({
-    name,
+    // V8 stores fast only by its one shared copy of a string, which is the copy that it gives back as a key.
+    name: Object.keys({ [name]: 0 })[0]!,
     place: FIELDS + index,
     labels: new Map(labels),
   }));
-  const values = fields.filter(({ name }) => name !== "time");
   return {
     ...description,
     read: engine.reader(description.spec),
-    values,
-    blank: Object.fromEntries(values.map(({ name }) => [name, 0])),
+    values: fields.filter(({ name }) => name !== "time"),
     labelled: fields.filter(({ labels }) => labels.size > 0),
   };
 }
 
 /** V8 makes a store fast only where it always sees the same key, so each of the first few fields has a line of its own. */
-function fieldsFrom({ values, blank }: Shape, numbers: Float64Array): Record<string, number> {
-  const fields = { ...blank };
+function fieldsFrom({ values }: Shape, numbers: Float64Array): Record<string, number> {
+  const fields: Record<string, number> = {};
   const count = values.length;
   if (count > 0) fields[values[0]!.name] = numbers[values[0]!.place]!;
   if (count > 1) fields[values[1]!.name] = numbers[values[1]!.place]!;

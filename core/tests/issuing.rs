@@ -32,7 +32,8 @@ fn ids_increase_and_keep_their_fields_whatever_the_clock_does() {
                     4..=8 => rng.i64(0..=tick.0),
                     _ => 0,
                 });
-            match rule.step(slot, now, rng.u64(..), bits, rng.usize(1..40)) {
+            let random = rng.u64(..);
+            match rule.step(slot, now, || random, bits, rng.usize(1..40)) {
                 Ok(Step::Issue(next, run)) => {
                     for id in run.ids() {
                         assert!(Some(id) > last && id < 1 << 63, "seed {seed}");
@@ -47,7 +48,7 @@ fn ids_increase_and_keep_their_fields_whatever_the_clock_does() {
                 }
                 Ok(Step::Wait(time)) => {
                     assert!(time > Micros(0), "seed {seed}");
-                    let later = rule.step(slot, now + time, 0, bits, 1);
+                    let later = rule.step(slot, now + time, || 0, bits, 1);
                     assert!(!matches!(later, Ok(Step::Wait(_))) || now < highest, "seed {seed}: woke too early");
                     outcomes[1] += 1;
                 }
@@ -71,7 +72,7 @@ fn ids_increase_and_keep_their_fields_whatever_the_clock_does() {
 fn saturate(rule: &Rule, slot: &mut Slot, now: &mut Time, ticks: usize) -> (Vec<Micros>, Micros) {
     let (mut leads, mut longest) = (Vec::new(), Micros(0));
     while leads.len() < ticks {
-        match rule.step(*slot, *now, 0, 0, usize::MAX).unwrap() {
+        match rule.step(*slot, *now, || 0, 0, usize::MAX).unwrap() {
             Step::Issue(next, run) => {
                 *slot = next;
                 leads.push(rule.space().start_of(run.tick) - *now);

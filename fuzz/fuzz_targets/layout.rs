@@ -17,7 +17,9 @@ libfuzzer_sys::fuzz_target!(|spec: &str| {
     }
     let Ok(rule) = Rule::new(&layout, Policy::default()) else { return };
     for now in [layout.epoch(), layout.expires_at()] {
-        let Ok(Step::Issue(_, run)) = rule.step(Slot::default(), now, u64::MAX, 0, 2) else { panic!("no ID at {now}") };
+        let Ok(Step::Issue(_, run)) = rule.step(Slot::default(), now, || u64::MAX, 0, 2) else {
+            panic!("no ID at {now}")
+        };
         assert!(run.ids().all(|id| id >> 63 == 0 && layout.decode(id) == Ok(now)));
         assert!(Migration::new(&Layout::parse("seata").unwrap(), &layout, layout.epoch(), now).is_ok());
     }

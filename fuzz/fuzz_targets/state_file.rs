@@ -40,7 +40,7 @@ libfuzzer_sys::fuzz_target!(|input: (bool, i64, Vec<(u8, u64)>)| {
     let word = |offset: usize| u64::from_le_bytes(*head[offset..].first_chunk().unwrap());
     let slot = Slot { word: word(4_096), seen: word(4_104), pace: word(4_112) };
     let rule = Rule::new(&Layout::parse("classic").unwrap(), Policy::default()).unwrap();
-    if let Ok(Step::Issue(next, run)) = rule.step(slot, Time::from_unix_us(now), 0, 0, 1) {
+    if let Ok(Step::Issue(next, run)) = rule.step(slot, Time::from_unix_us(now), || 0, 0, 1) {
         assert!(next.word > slot.word && run.first >> 63 == 0);
     }
 });

@@ -65,7 +65,7 @@ impl<W: Word> SharedSlot<W> {
             let (pace, word, seen) = (self.pace.get(), self.word.get(), self.seen.get());
             let slot = floor(Slot { word, seen, pace });
             let now = clock();
-            let (next, run) = match rule.step(slot, now, scatter(now, bits), bits, want)? {
+            let (next, run) = match rule.step(slot, now, || scatter(now, bits), bits, want)? {
                 Step::Issue(next, run) => (next, run),
                 Step::Wait(time) => return Ok(Claim::Full(time)),
             };

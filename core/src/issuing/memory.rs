@@ -22,7 +22,7 @@ impl MemorySlots {
             index
         });
         let slot = &mut self.0[index].1;
-        let step = rule.step(*slot, now, scatter(now, bits), bits, want)?;
+        let step = rule.step(*slot, now, || scatter(now, bits), bits, want)?;
         if let Step::Issue(next, _) = step {
             *slot = next;
         }

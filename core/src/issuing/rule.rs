@@ -48,7 +48,12 @@ impl Run {
     #[inline]
     pub fn write(self, places: &mut [u64]) -> &mut [u64] {
         let (filled, rest) = places.split_at_mut(self.count);
-        filled.iter_mut().zip(self.ids()).for_each(|(place, id)| *place = id);
+        // A running sum vectorises well. A 64-bit product, as in `ids`, doesn't.
+        let mut id = self.first;
+        for place in filled {
+            *place = id;
+            id = id.wrapping_add(self.stride);
+        }
         rest
     }
 }
@@ -92,7 +97,7 @@ impl Rule {
     /// Takes up to `want` IDs with the field values `bits`. `now` must have been read after `slot` was: in the other
     /// order, someone else's later reading looks like a clock that stepped back.
     #[inline(always)]
-    pub fn step(&self, slot: Slot, now: Time, random: u64, bits: u64, want: usize) -> Result<Step> {
+    pub fn step(&self, slot: Slot, now: Time, random: impl FnOnce() -> u64, bits: u64, want: usize) -> Result<Step> {
         let Self { space, policy, .. } = self;
         let behind = space.time_of_reading(slot.seen) - now;
         if behind > policy.max_rollback && slot.word != 0 {
@@ -102,15 +107,16 @@ impl Rule {
             return Err(self.expired(now));
         }
 
-        let clock = space.tick_at(now);
         let per_tick = 1u64 << space.sequence_bits;
         let (open, used) = (Tick(slot.word >> space.sequence_bits), slot.word & (per_tick - 1));
         let used_up = used == 0 && slot.word != 0;
-        let (tick, sequence, pace) = if used != 0 && clock <= open {
+        // Most calls go on in the open tick, which takes no division to see.
+        let clock = || space.tick_at(now);
+        let (tick, sequence, pace) = if used != 0 && now < space.start_of(Tick(open.0 + 1)) {
             (open, used, slot.pace)
-        } else if clock >= open {
+        } else if clock() >= open {
             let lowest_quarter = (per_tick - 1) >> 2;
-            (clock, if policy.random_start && !used_up { random & lowest_quarter } else { 0 }, 0)
+            (clock(), if policy.random_start && !used_up { random() & lowest_quarter } else { 0 }, 0)
         } else if open > self.last_tick || space.start_of(open) <= now + policy.borrow {
             (open, 0, 0)
         } else {
@@ -118,8 +124,8 @@ impl Rule {
             // so pacing goes on until the clock has caught up with the word.
             let wait = space.start_of(open) - (now + policy.borrow);
             let too_long = wait.0 - space.tick.0 > LONGEST_WAIT.0;
-            let paced = (behind > Micros(0) || slot.pace != 0 || too_long) && open.0 > clock.0 + 1;
-            let next_clock_tick = Tick(clock.0 + 1);
+            let paced = (behind > Micros(0) || slot.pace != 0 || too_long) && open.0 > clock().0 + 1;
+            let next_clock_tick = Tick(clock().0 + 1);
             if !paced {
                 return Ok(Step::Wait(wait));
             } else if slot.pace == next_clock_tick.0 {
@@ -142,7 +148,7 @@ impl Rule {
 
     /// Fails if `now` is outside the layout's years. State made at such a time would be left unusable.
     pub fn check_years(&self, now: Time) -> Result<()> {
-        self.step(Slot::default(), now, 0, 0, 1).map(drop)
+        self.step(Slot::default(), now, || 0, 0, 1).map(drop)
     }
 
     /// The error for a [`Step::Wait`] in a generator that never waits.

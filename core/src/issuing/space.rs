@@ -57,6 +57,7 @@ impl Space {
     }
 
     /// When `tick` starts.
+    #[inline]
     pub fn start_of(&self, tick: Tick) -> Time {
         self.epoch + Micros(i64::try_from(tick.0).unwrap_or(i64::MAX).saturating_mul(self.tick.0))
     }
