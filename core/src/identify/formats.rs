@@ -1,14 +1,13 @@
-//! Text whose form says what it is: UUIDs, ObjectIds, ULIDs and dates.
+//! Text whose form says what it is: UUIDs, ObjectIds and ULIDs.
 
 use super::Confidence::{Certain, Likely, Possible};
-use super::numbers::{about, columns_note};
+use super::numbers::about;
 use super::{Confidence, Kind, Reading};
-use crate::timestamps::Repair;
 use crate::{Encoding, ObjectId, Time, uuids};
 
 pub fn read(text: &str, wrapper: &str) -> Option<Reading> {
     let wrapper = wrapper.to_ascii_lowercase();
-    uuid(text, &wrapper).or_else(|| object_id(text, &wrapper)).or_else(|| ulid(text)).or_else(|| date(text))
+    uuid(text, &wrapper).or_else(|| object_id(text, &wrapper)).or_else(|| ulid(text))
 }
 
 /// A form alone makes a reading likely only if it is dated after the form was invented.
@@ -74,21 +73,4 @@ fn ulid(text: &str) -> Option<Reading> {
         confidence: since(2016, Time::from_unix_us(ms as i64 * 1_000)),
         note: "A ULID: Unix milliseconds, then 80 random bits.".into(),
     })
-}
-
-fn date(text: &str) -> Option<Reading> {
-    let Ok(time) = Time::parse(text) else {
-        let as_utc =
-            Some([text, "Z"].concat()).filter(|text| Time::parse(text).is_ok()).and_then(|text| date(&text))?;
-        let note = ["It names no time zone, and is read as UTC. ", &as_utc.note].concat();
-        return Some(Reading { id: text.into(), confidence: Possible, note, ..as_utc });
-    };
-    let note = match Repair::of(&text.into()) {
-        Ok(Repair { cause, earliest, latest }) => {
-            format!("It looks like {}: the true time is from {earliest} to {latest}.", cause.replace('_', " "))
-        }
-        Err(_) => format!("Unix time {} seconds. {}", time.unix_s(), columns_note(time)),
-    };
-    let (kind, id) = (Kind::Timestamp(None), text.into());
-    Some(Reading { kind, id, time: Some(time), fields: Vec::new(), confidence: Certain, note })
 }

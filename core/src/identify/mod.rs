@@ -1,5 +1,6 @@
 //! Says what a pasted ID or timestamp could be.
 
+mod dates;
 mod formats;
 mod links;
 mod numbers;
@@ -133,7 +134,10 @@ fn from_text(pasted: &str, now: Time) -> Result<Vec<Reading>> {
     }
     // In any other link, or in "id=123", the last part that reads as anything is taken as if pasted alone.
     let parts = text.rsplit(|c: char| c.is_whitespace() || "/\\?#&=:;\"'()<>".contains(c));
-    Ok(parts.map(|part| from_token(part, "", now)).find(|readings| !readings.is_empty()).unwrap_or_default())
+    // A date goes on past its part, to its time of day.
+    let date_from = |part: &str| dates::read_start(&text[part.as_ptr().addr() - text.as_ptr().addr()..]);
+    let read = |part| date_from(part).map_or_else(|| from_token(part, "", now), |date| vec![date]);
+    Ok(parts.map(read).find(|readings| !readings.is_empty()).unwrap_or_default())
 }
 
 /// The value in `url=…`.
@@ -143,7 +147,7 @@ fn after_key(word: &str) -> &str {
 }
 
 fn from_token(text: &str, wrapper: &str, now: Time) -> Vec<Reading> {
-    if let Some(reading) = formats::read(text, wrapper) {
+    if let Some(reading) = formats::read(text, wrapper).or_else(|| dates::read(text)) {
         return vec![reading];
     }
     // JavaScript writes 123n, Java 123L, and a spreadsheet 1,234.
