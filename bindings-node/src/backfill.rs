@@ -8,7 +8,7 @@ use snowmint_core::Layout;
 /// Gives IDs for past times.
 #[napi]
 pub struct Backfill {
-    inner: snowmint_core::Backfill,
+    inner: snowmint_native::Backfill,
 }
 
 #[napi]
@@ -17,12 +17,12 @@ impl Backfill {
     #[napi(constructor, catch_unwind)]
     pub fn new(spec: String, fields: Vec<Unknown<'_>>) -> Result<Self> {
         let values = snowmint_js::named(&inputs(fields)?);
-        Ok(Self { inner: snowmint_core::Backfill::new(&Layout::parse(&spec).coded()?, &values).coded()? })
+        Ok(Self { inner: snowmint_native::Backfill::new(&Layout::parse(&spec).coded()?, &values).coded()? })
     }
 
     /// An ID for this time.
     #[napi(catch_unwind)]
-    pub fn id_at(&mut self, time: Unknown<'_>) -> Result<u64> {
-        input(time)?.time().and_then(|time| self.inner.next(time, snowmint_native::clock::now())).coded()
+    pub fn id_at(&self, time: Unknown<'_>) -> Result<u64> {
+        input(time)?.time().and_then(|time| self.inner.next(time)).coded()
     }
 }

@@ -3,11 +3,10 @@
 use crate::convert::{Result, field_values, input};
 use crate::layout::Layout;
 use pyo3::prelude::*;
-use std::sync::{Mutex, PoisonError};
 
 /// Gives IDs for rows from the past. They differ from each other, but one Backfill knows nothing of another's.
 #[pyclass(frozen, module = "snowmint")]
-pub struct Backfill(Mutex<snowmint_core::Backfill>);
+pub struct Backfill(snowmint_native::Backfill);
 
 #[pymethods]
 impl Backfill {
@@ -15,12 +14,11 @@ impl Backfill {
     #[pyo3(signature = (layout, fields = None))]
     fn new(layout: &Bound<'_, PyAny>, fields: Option<&Bound<'_, PyAny>>) -> Result<Self> {
         let layout = Layout::from_argument(layout)?;
-        Ok(Self(Mutex::new(snowmint_core::Backfill::new(&layout.get().inner, &field_values(fields)?)?)))
+        Ok(Self(snowmint_native::Backfill::new(&layout.get().inner, &field_values(fields)?)?))
     }
 
     /// An ID with this time or, if its tick is full, one less than a second later.
     fn next(&self, time: &Bound<'_, PyAny>) -> Result<u64> {
-        let time = input(time)?.time()?;
-        Ok(self.0.lock().unwrap_or_else(PoisonError::into_inner).next(time, snowmint_native::clock::now())?)
+        Ok(self.0.next(input(time)?.time()?)?)
     }
 }

@@ -3,6 +3,7 @@
 //!
 //! Nothing on the way to a Snowflake ID takes a lock, so a process that forks, stops or dies can't hold up another.
 
+mod backfill;
 pub mod clock;
 mod desk;
 pub mod fork;
@@ -17,6 +18,7 @@ mod slot;
 mod state;
 mod table;
 
+pub use backfill::Backfill;
 pub use issuer::{Issuer, Obstacle, Poll};
 pub use lease::{Lease, Listing, WorkerRecord};
 pub use minting::{legacy_origin, minter};

@@ -1,5 +1,6 @@
 """`Backfill`, in the two packages that have it."""
 
+import sys
 from datetime import UTC, datetime
 
 import pytest
@@ -30,3 +31,23 @@ def test_a_time_that_cannot_be_placed_is_refused(time):
     with pytest.raises(SnowmintError) as caught:
         Backfill("standard", {"worker": 1023}).next(time)
     assert caught.value.code == "invalid_time"
+
+
+def test_a_forked_child_cannot_use_its_parents_but_can_make_its_own():
+    program = f"""
+import os
+from snowmint import Backfill, SnowmintError
+
+inherited = Backfill("leaf", {{"worker": 1023}})
+if os.fork() == 0:
+    try:
+        print(inherited.next("{SECOND.isoformat()}"))
+    except SnowmintError as error:
+        print(error.code, Backfill("leaf", {{"worker": 1022}}).next("{SECOND.isoformat()}"))
+else:
+    os.wait()
+    print(inherited.next("{SECOND.isoformat()}"))
+"""
+    code, *ids = children.run([sys.executable, "-c", program]).split()
+    assert code == "state_unavailable"
+    assert [Layout("leaf").decode(id).fields["worker"] for id in ids] == [1022, 1023]
