@@ -103,8 +103,8 @@ def secure_zookeeper(tls_servers, tmp_path):
 def zks_url(server, **changes):
     # The server's own certificate serves as a client's.
     identity = {"ssl_certfile": server.folder / "server.pem", "ssl_keyfile": server.folder / "server.key"}
-    parameters = {"ssl_ca_certs": server.certificates.authority, **identity, **changes}
-    return server.url_with(password=PASSWORD, **{name: value for name, value in parameters.items() if value})
+    parameters = {"password": PASSWORD, "ssl_ca_certs": server.certificates.authority, **identity, **changes}
+    return server.url_with(**{name: value for name, value in parameters.items() if value})
 
 
 def test_zookeeper_leases_work_over_tls_with_a_client_certificate(secure_zookeeper):
@@ -118,6 +118,13 @@ def test_zookeeper_leases_work_over_tls_with_a_client_certificate(secure_zookeep
     secure_zookeeper.server.restart()
     # Enough to pass the ceiling that it had before.
     parent.take(2 * TTL_MS // TICK_MS + 10)
+
+
+def test_a_zookeeper_client_certificate_does_not_stand_in_for_the_password(secure_zookeeper):
+    secure_zookeeper.init(url=zks_url(secure_zookeeper.server))
+    for password in (WRONG_PASSWORD, None):
+        url = zks_url(secure_zookeeper.server, password=password)
+        assert "password" in secure_zookeeper.lease(url=url, timeout_ms=FOREVER_MS).refusal().message
 
 
 def test_zookeeper_certificates_that_either_side_refuses_fail_at_once(secure_zookeeper, tmp_path):

@@ -3,6 +3,7 @@
 import re
 import shutil
 
+import pytest
 from harness.fleet import SPAN_MS, TICK_MS, TTL_MS, now_ms, on_stores, unix_ms, workers
 from harness.minter import take_together
 from harness.servers import KINDS
@@ -108,3 +109,14 @@ def test_a_redis_that_restarts_with_older_data_grants_nothing_for_one_span(fleet
     forgotten.kill()
     fleet.wait_for_ids(newcomer)
     assert unix_ms(newcomer.ids[0]) >= crash + SPAN_MS - TICK_MS
+
+
+@on_stores(["redis"])
+def test_another_clients_error_in_latin_1_does_not_disturb_leases(fleet):
+    with pytest.raises(ChildProcessError):
+        fleet.server.call("eval", r'return redis.error_reply("\233chec de validation")', 0)
+    try:
+        fleet.init()
+        assert len(fleet.lease().take(5)) == 5
+    finally:
+        fleet.server.call("config", "resetstat")

@@ -34,8 +34,10 @@ impl Redis {
     /// The run ID changes at a restart, and the replication ID at a promotion, also of a server that was the primary
     /// before. They are asked for at every read, since a proxy can keep a connection open across a failover.
     fn incarnation(&mut self) -> Result<String> {
-        match cmd("INFO").query::<String>(&mut self.0) {
+        match cmd("INFO").query::<Vec<u8>>(&mut self.0) {
             Ok(info) => {
+                // It repeats words from other clients' errors, in any encoding.
+                let info = String::from_utf8_lossy(&info);
                 let value = |name| info.lines().find_map(|line| line.strip_prefix(name)).unwrap_or("").trim();
                 Ok([value("run_id:"), value("master_replid:")].concat())
             }

@@ -44,8 +44,8 @@ pub fn refusal(error: &(dyn Error + 'static), ca_parameter: &str) -> Option<Fail
         let failure = Failure::lasting(format!("TLS failed: {error}"));
         return Some(match error {
             rustls::Error::InvalidCertificate(_) => failure.advise(&format!(
-                "the server needs a current certificate for the URL's host, issued by a CA that the system trusts or \
-                 that {ca_parameter}=FILE gives"
+                "the server needs a current certificate for the URL's host, from a trusted CA: \
+                 {ca_parameter}=FILE names one"
             )),
             rustls::Error::AlertReceived(rustls::AlertDescription::InternalError) | rustls::Error::DecryptError => {
                 Failure::passing(failure.cause)

@@ -142,6 +142,7 @@ class Daemon:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
+            errors="replace",
             cwd=self.folder,
             env={**os.environ, **(env or {})},
             timeout=PATIENCE_S,

@@ -3,14 +3,16 @@
 mod secure;
 
 use crate::{Address, Failure, Result, SegmentRow, Snapshot, Store, runtime::Runtime, tls};
+use base64::prelude::*;
 use secure::Secure;
+use sha1::{Digest, Sha1};
 use snowmint_core::Time;
 use std::{
     collections::BTreeMap,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
     time::{Duration, Instant},
 };
-use zookeeper_client::{Acls, Client, CreateMode, CreateOptions, Error, MultiReadResult};
+use zookeeper_client::{Acl, Acls, AuthId, Client, CreateMode, CreateOptions, Error, MultiReadResult, Permission};
 
 /// Keeps a request and its answer under the server's limit of 1 MB.
 const RECORDS_PER_REQUEST: usize = 2_000;
@@ -33,7 +35,7 @@ pub struct Zookeeper {
 struct Tree {
     client: Client,
     root: String,
-    options: CreateOptions<'static>,
+    owner: [Acl; 1],
 }
 
 impl Zookeeper {
@@ -94,12 +96,12 @@ impl Zookeeper {
             Some((client, _)) => client,
             None => self.open(start)?,
         };
-        let acls = if self.address.password.is_some() { Acls::creator_all() } else { Acls::anyone_all() };
         let root = match self.address.path.as_str() {
             "" => "/snowmint".into(),
             chroot => format!("/{chroot}/snowmint"),
         };
-        let call = call(Tree { client: client.clone(), root, options: CreateMode::Persistent.with_acls(acls) });
+        let call =
+            call(Tree { client: client.clone(), root, owner: [Acl::new(Permission::ALL, owner(&self.address))] });
         let mut state = client.state_watcher();
         let answer = self.runtime.within(self.timeout.saturating_sub(start.elapsed()), async {
             // Left alone, the client would reconnect in a loop with no pause.
@@ -121,12 +123,30 @@ impl Drop for Zookeeper {
     }
 }
 
+/// Whose the new nodes are.
+fn owner(address: &Address) -> AuthId {
+    match (&address.user, &address.password) {
+        // "Whoever made it" would take in the certificate, which with a mistyped password could then add nodes that
+        // lock the other hosts out.
+        (Some(user), Some(password)) if address.identity().is_some() => AuthId::new(
+            "digest",
+            &format!("{user}:{}", BASE64_STANDARD.encode(Sha1::digest(format!("{user}:{password}")))),
+        ),
+        (_, Some(_)) => AuthId::authed(),
+        (_, None) => AuthId::anyone(),
+    }
+}
+
 impl Tree {
+    fn options(&self) -> CreateOptions<'_> {
+        CreateMode::Persistent.with_acls(Acls::new(&self.owner))
+    }
+
     /// A write is the one way to learn the leader's time. It also brings this server up to date for the reads after it.
     async fn now(&self) -> Answer<Time> {
         let stat = match self.client.set_data(&self.root, &[], None).await {
             Err(Error::NoNode) => {
-                self.client.mkdir(&self.root, &self.options).await?;
+                self.client.mkdir(&self.root, &self.options()).await?;
                 self.client.set_data(&self.root, &[], None).await
             }
             stat => stat,
@@ -166,10 +186,10 @@ impl Tree {
         let path = format!("{parent}/{key}");
         let written = match old {
             Some(old) => self.replace(&path, old, new).await,
-            None => match self.client.create(&path, new.as_bytes(), &self.options).await {
+            None => match self.client.create(&path, new.as_bytes(), &self.options()).await {
                 Err(Error::NoNode) => {
-                    self.client.mkdir(&parent, &self.options).await?;
-                    self.client.create(&path, new.as_bytes(), &self.options).await
+                    self.client.mkdir(&parent, &self.options()).await?;
+                    self.client.create(&path, new.as_bytes(), &self.options()).await
                 }
                 created => created,
             }
