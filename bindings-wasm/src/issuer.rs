@@ -54,7 +54,9 @@ impl Issuer {
         match self.step(bits, ids.len())? {
             Step::Issue(_, run) => Ok(write(run, ids)),
             Step::Wait(time) if can_wait => Ok(time.0 as f64 / -1_000.0),
-            Step::Wait(_) => Err(self.0.exhausted().into()),
+            Step::Wait(_) => {
+                Err(error!(SequenceExhausted, "{}. `batch_async` and `next_async` do wait", self.0.exhausted()).into())
+            }
         }
     }
 }

@@ -105,7 +105,7 @@ impl Input<'_> {
                 UnsafeNumber,
                 "{self} is a floating-point number, which keeps about 16 digits, so digits of an ID are already lost. \
                  Pass the original as text or as an exact integer (int, bigint). If only its time is needed, `unix_ms` \
-                 with `allow_rounded` gives that to within a tick"
+                 with `allow_rounded` gives that to within a tick, unless a spreadsheet cut it shorter"
             ),
             _ => error!(InvalidId, "{self} is not an ID: pass an integer or decimal text"),
         }

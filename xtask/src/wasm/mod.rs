@@ -55,8 +55,10 @@ pub fn glue(sh: &Shell) -> Result<()> {
     for (name, bytes) in [("snowflakes", shorten_imports(sh, &snowflakes)?), ("others", others)] {
         let module = format!("{GLUE}/{name}.wasm");
         sh.write_file(&module, bytes)?;
+        let passes = ["-Oz", "--flatten", "--rereloop", "-Oz", "-Oz"];
         // The lowest kilobyte is the far end of the stack.
-        cmd!(sh, "{wasm_opt} -Oz --low-memory-unused --strip-debug --strip-producers {module} -o {module}").run()?;
+        cmd!(sh, "{wasm_opt} {passes...} --low-memory-unused --strip-debug --strip-producers {module} -o {module}")
+            .run()?;
         sh.write_file(format!("{GLUE}/{name}.ts"), inline(&sh.read_binary_file(&module)?))?;
     }
     Ok(())
