@@ -61,7 +61,7 @@ export interface SegmentsOptions {
   timeoutMs?: number | undefined;
 }
 
-/** Plain integers that increase within a process, claimed a range at a time from a tag's row. */
+/** Plain integers that increase within this object, claimed a range at a time from a tag's row. */
 export class Segments extends IdSource {
   /** @param url A redis://, rediss://, postgres://, mysql:// or sqlite:/// URL. */
   constructor(url: string, tag: string, options?: SegmentsOptions) {

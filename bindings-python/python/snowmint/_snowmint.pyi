@@ -178,7 +178,7 @@ class Lease:
 
 @final
 class Segments(_IdSource):
-    """Plain integers that increase within a process, claimed a range at a time from a tag's row."""
+    """Plain integers that increase within this object, claimed a range at a time from a tag's row."""
 
     def __new__(
         cls, url: str, tag: str, *, offset: int | None = None, stride: int | None = None, timeout_ms: int = 15000

@@ -136,9 +136,13 @@ impl Address {
             return Some(format!("needs both {certificate} and {key}, or neither"));
         }
         let (mode, roots) = (self.parameter("sslmode"), self.parameter("sslrootcert"));
+        let holds_password = |text: &String| text.to_ascii_lowercase().contains("password=");
         let flaw = match self.kind {
             Kind::Sqlite => return None,
-            // Both parts are shown in messages, and these slips would put a password in them.
+            // These parts are shown in messages, and these slips would put a password in them.
+            _ if self.user.iter().chain(self.parameters.values()).any(holds_password) => {
+                "has password= inside another value; start the parameters with ?, and separate them with &"
+            }
             _ if self.path.contains(['=', '&', ';']) => "has a parameter in its path; start the parameters with ?",
             _ if self.user.as_ref().is_some_and(|user| user.contains(':')) => {
                 "has a colon in its user; percent-encode the user and the password separately"

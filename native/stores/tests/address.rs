@@ -41,6 +41,8 @@ fn a_refusal_names_what_is_wrong() {
         ("postgres://host?sslmode=verify-ca", "no sslrootcert"),
         ("postgres://host?sslmode=require&sslrootcert=system", "needs sslmode=verify-full"),
         ("postgres://host?sslcert=/me.pem", "sslkey"),
+        ("postgres://host/shop?user=me;password=x", "separate them with &"),
+        ("postgres://host/shop?sslrootcert=/ca.pem?password=x", "separate them with &"),
         ("mysql://host", "no database"),
         ("mysql://host/shop?useSSL=true", "\"useSSL\""),
         ("zk://me@host", "both a user and a password"),
