@@ -56,3 +56,9 @@ def test_a_naive_datetime_is_refused(function):
 def test_identify_takes_the_uuid_that_the_package_returns():
     made = snowmint.uuid7()
     assert [(reading.kind, reading.id) for reading in snowmint.identify(made)] == [("uuid", str(made))]
+
+
+def test_identify_reads_bytes_as_text_if_they_are_text_and_else_as_a_uuid():
+    assert snowmint.identify(b"1710081000123456")[0].unix_ms == 1710081000123
+    made = snowmint.uuid7()
+    assert [reading.id for reading in snowmint.identify(made.bytes)] == [str(made)]

@@ -8,13 +8,16 @@ use crate::input::digits;
 
 /// Tweets were numbered one by one up to about here, and by Snowflake from November 2010.
 const LAST_COUNTED_TWEET: u64 = 29_700_859_247;
+/// Discord and TikTok opened well after their epochs. A smaller number was cut short, or is something else.
+const LEAST_DISCORD_ID: u64 = 1 << 52;
+const LEAST_TIKTOK_ID: u64 = 1 << 62;
 
 /// The readings of the IDs in a link or a Discord mention, or `None` if nothing in the text settles their layout.
 pub fn read(text: &str) -> Option<Vec<Reading>> {
     let settled = |preset, id, note| Some(snowflake(preset, id, Certain, note)?.0);
     if let Some(id) = ["@!", "@&", "@", "#"].iter().find_map(|sigil| digits(text.strip_prefix(sigil)?)) {
         // "#123" and "@123" are common elsewhere, but not with this many digits.
-        return (id >> 52 != 0)
+        return (id >= LEAST_DISCORD_ID)
             .then(|| Vec::from_iter(snowflake("discord", id, Likely, "A Discord mention.").map(|found| found.0)));
     }
 
@@ -44,12 +47,17 @@ pub fn read(text: &str) -> Option<Vec<Reading>> {
         let in_channel = ["The Discord server.", "The Discord channel.", "The Discord message."];
         let readings = segments.iter().enumerate().rev().filter_map(|(index, segment)| {
             let note = in_channel.get(index.wrapping_sub(1)).filter(|_| segments[0] == "channels");
-            settled("discord", digits(segment).filter(|id| id >> 22 != 0)?, note.unwrap_or(&"From a Discord link."))
+            settled(
+                "discord",
+                digits(segment).filter(|id| *id >= LEAST_DISCORD_ID)?,
+                note.unwrap_or(&"From a Discord link."),
+            )
         });
         Some(readings.collect::<Vec<_>>()).filter(|readings| !readings.is_empty())
     } else if is(&["tiktok.com"]) {
         let note = "A TikTok post. The layout is unofficial, and the time may be a minute off.";
-        after(&["video", "photo"]).and_then(digits).and_then(|id| settled("tiktok", id, note)).map(|post| vec![post])
+        let id = after(&["video", "photo"]).and_then(digits).filter(|id| *id >= LEAST_TIKTOK_ID);
+        id.and_then(|id| settled("tiktok", id, note)).map(|post| vec![post])
     } else if is(&["bsky.app"]) {
         let id = after(&["post"]).and_then(|id| Encoding::Base32Sortable.parse(id).ok());
         id.and_then(|id| settled("atproto-tid", id, "A Bluesky post.")).map(|post| vec![post])

@@ -103,6 +103,10 @@ pub fn identify(value: &Input, now: Time) -> Result<Vec<Reading>> {
         }
         Input::Text(text) => from_text(text, now)?,
         Input::Float(number, shown) if number.is_finite() && number.trunc() != *number => from_text(shown, now)?,
+        // A Redis client gives text as bytes. No UUID of RFC 9562 is all ASCII.
+        Input::Bytes(bytes) if bytes.iter().all(u8::is_ascii_graphic) => {
+            return identify(&String::from_utf8_lossy(bytes).as_ref().into(), now);
+        }
         Input::Bytes(_) => from_text(&uuids::text(uuids::parse(value)?), now)?,
         _ => numbers::read(value.id()?, now),
     };
@@ -169,7 +173,11 @@ fn unwrap(mut text: &str) -> (&str, &str) {
         [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’'), ('{', '}'), ('[', ']'), ('(', ')'), ('<', '>')];
     let mut wrapper = "";
     loop {
-        text = trim(trim(text).trim_end_matches([',', ';', '.']));
+        text = trim(text);
+        // What ends in three dots was cut short, and would read as another ID.
+        if !text.ends_with("...") {
+            text = trim(text.trim_end_matches([',', ';', '.']));
+        }
         let call = text.strip_suffix(')').and_then(|text| text.split_once('('));
         let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | ' ' | '_'));
         let member = text.split_once(':').filter(|(name, _)| name.starts_with(['"', '\'', '$']) && name.contains('$'));
