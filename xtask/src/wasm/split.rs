@@ -17,10 +17,19 @@ use walrus::{GlobalKind, ImportKind, ImportedFunction, InstrSeqBuilder, LocalId,
 pub const CUTS: [&str; 2] = ["snowmint_js::call_other", "snowmint_js::mint"];
 
 /// The starts of the paths of functions that only put a panic into words. On this target nothing prints those words.
-const PANICS: [&str; 6] = [
+const PANICS: [&str; 15] = [
+    "alloc::raw_vec::handle_error",
+    "core::cell::panic_already_",
+    "core::num::int_log10::panic_for_nonpositive_argument",
+    "core::option::expect_failed",
+    "core::option::unwrap_failed",
     "core::panicking::",
+    "core::result::unwrap_failed",
+    "core::slice::copy_from_slice_impl::len_mismatch_fail",
     "core::slice::index::slice_index_fail",
     "core::str::slice_error_fail",
+    "std::alloc::rust_oom",
+    "std::thread::local::panic_access_error",
     "<char as core::fmt::Debug>",
     "<core::fmt::builders::PadAdapter as ",
     "<core::ops::range::Range<usize> as core::fmt::Debug>",
