@@ -6,7 +6,8 @@
 use crate::input::list;
 use crate::{Error, Input, Layout, Result, error};
 
-const BLOCK: usize = 1_024;
+/// How many rows go to each column in turn. So few that memory reads the input while it writes the outputs.
+const BLOCK: usize = 64;
 
 /// A value in a column of results. Each fits a JavaScript number.
 pub trait Cell: Copy {
