@@ -15,15 +15,20 @@ export const FIELDS = 2;
 /** Decodes an ID into the scratch. Its time there is NaN for anything but a valid ID in a usual form. */
 export type Reader = (id: unknown) => Scratch;
 
+/** One call's record of its waits, which the binding fills in. */
+export interface Waits {
+  deadline?: object;
+}
+
 /** A layout, options and state. `bits` holds a generator's field values. */
 export interface Issuer {
   /** An ID, if one can be had at once. */
   next(bits: bigint): bigint | undefined;
   nextString(bits: bigint): string | undefined;
   /** Fills the start of `ids`, waiting if this issuer ever does, and says how many it filled. */
-  claim(bits: bigint, ids: BigUint64Array): number;
+  claim(bits: bigint, ids: BigUint64Array, waits: Waits): number;
   /** As `claim`, but never blocks: a negative answer is the milliseconds to wait, and a promise is work to await. */
-  poll(bits: bigint, ids: BigUint64Array): number | Promise<void>;
+  poll(bits: bigint, ids: BigUint64Array, waits: Waits): number | Promise<void>;
 }
 
 export interface ManualIssuer {

@@ -34,8 +34,12 @@ export function camelCase(name: string): string {
 export function recode(thrown: unknown): unknown {
   const match = /^snowmint:(\w+):(.*)$/s.exec(String((thrown as Error | undefined)?.message));
   if (!match) return thrown;
-  const message = match[2]!.replace(/`\w+`/g, camelCase);
-  return new SnowmintError(match[1] as ErrorCode, message);
+  return new SnowmintError(match[1] as ErrorCode, respell(match[2]!));
+}
+
+/** @internal Spells the API names in a message from Rust as JavaScript does. */
+export function respell(message: string): string {
+  return message.replace(/`\w+`/g, camelCase);
 }
 
 /** @internal Runs a call into a binding. */

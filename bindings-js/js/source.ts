@@ -1,4 +1,4 @@
-import { call, type Issuer } from "./engine.js";
+import { call, type Issuer, type Waits } from "./engine.js";
 import { coded, recode } from "./error.js";
 import { serialisable } from "./json.js";
 
@@ -57,9 +57,10 @@ export abstract class IdSource {
   }
 
   #fill(ids: BigUint64Array): BigUint64Array {
+    const waits: Waits = {};
     for (let done = 0; done < ids.length;) {
       const rest = ids.subarray(done, done + STRIDE);
-      done += coded(() => this.#open().claim(this.#bits, rest));
+      done += coded(() => this.#open().claim(this.#bits, rest, waits));
     }
     return ids;
   }
@@ -67,9 +68,11 @@ export abstract class IdSource {
   async #collect(count: number): Promise<bigint[]> {
     const ids: bigint[] = [];
     const stride = new BigUint64Array(Math.min(count, STRIDE));
+    const waits: Waits = {};
     try {
       for (let sincePause = 0; ids.length < count;) {
-        const step = sincePause < STRIDE ? this.#open().poll(this.#bits, stride.subarray(0, count - ids.length)) : 0;
+        const rest = stride.subarray(0, count - ids.length);
+        const step = sincePause < STRIDE ? this.#open().poll(this.#bits, rest, waits) : 0;
         if (typeof step === "number" && step > 0) {
           for (const id of stride.subarray(0, step)) ids.push(id);
           sincePause += step;

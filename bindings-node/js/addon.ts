@@ -1,10 +1,14 @@
 /** Loads the compiled addon. */
 
 import { closeSync, openSync, readSync } from "node:fs";
-import type { Engine, Issuer, ManualIssuer } from "../../bindings-js/js/engine.js";
+import type { Engine, ManualIssuer } from "../../bindings-js/js/engine.js";
 
-export interface NativeIssuer extends Pick<Issuer, "claim"> {
-  poll(bits: bigint, ids: BigUint64Array): number | Promise<void> | (() => boolean);
+export interface NativeIssuer {
+  tryClaim(bits: bigint, ids: BigUint64Array): number;
+  claim(bits: bigint, ids: BigUint64Array, deadline: object): number;
+  poll(bits: bigint, ids: BigUint64Array, deadline: object): number | Promise<void>;
+  hasProcessState(): boolean;
+  close(): void;
   bindNext(scratch: ArrayBuffer): () => true | undefined;
   bindNextString(scratch: ArrayBuffer): () => string | undefined;
 }
@@ -34,6 +38,10 @@ interface Addon {
   quick(scratch: ArrayBuffer): Engine["quick"];
   runCommand(args: string[]): number;
   markClusterWorker(): void;
+  afterRestore(): void;
+  libraryId(): string;
+  takeWarnings(): string[];
+  Deadline: new () => object;
   Issuer: new (spec: string, options: unknown[], stateVariable: string) => NativeIssuer;
   ManualIssuer: new (spec: string, options: unknown[]) => ManualIssuer;
 }

@@ -2,6 +2,7 @@
 
 import { SCRATCH_WORDS, install, type Issuer, type Scratch } from "../../bindings-js/js/engine.js";
 import { addon, type NativeIssuer } from "./addon.js";
+import { noteProcessState, withWarnings } from "./warnings.js";
 
 const buffer = new ArrayBuffer(SCRATCH_WORDS * 8);
 const ids = new BigUint64Array(buffer);
@@ -14,13 +15,9 @@ function surroundings(): string {
   return process.env["SNOWMINT_STATE_DIR"] ?? "";
 }
 
-async function until(isReady: () => boolean): Promise<void> {
-  while (!isReady()) await new Promise((resume) => setTimeout(resume, 5));
-}
-
 /** @internal */
 export function wrap(native: NativeIssuer): Issuer {
-  let pending: Promise<void> | undefined;
+  let pause: Promise<void> | undefined;
   const next = native.bindNext(buffer);
   const nextString = native.bindNextString(buffer);
   return {
@@ -32,12 +29,17 @@ export function wrap(native: NativeIssuer): Issuer {
       ids[0] = bits;
       return nextString();
     },
-    claim: (bits, places) => native.claim(bits, places),
-    poll(bits, places) {
-      // Calls that wait at the same time share one wait.
-      const step = pending ?? native.poll(bits, places);
-      if (typeof step === "number") return step;
-      return (pending ??= (typeof step === "function" ? until(step) : step).finally(() => (pending = undefined)));
+    // A deadline costs as much as several IDs, so a call gets one only when it has to wait.
+    claim: (bits, places, waits) =>
+      (!waits.deadline && native.tryClaim(bits, places)) ||
+      withWarnings(() => native.claim(bits, places, (waits.deadline ??= new addon.Deadline()))),
+    poll(bits, places, waits) {
+      // Calls that wait for the disk at the same time share one thread.
+      const step =
+        (!waits.deadline && native.tryClaim(bits, places)) ||
+        pause ||
+        withWarnings(() => native.poll(bits, places, (waits.deadline ??= new addon.Deadline())));
+      return typeof step === "number" ? step : (pause ??= step.finally(() => (pause = undefined)));
     },
   };
 }
@@ -57,7 +59,11 @@ install({
       return scratch;
     };
   },
-  issuer: (spec, options) => wrap(new addon.Issuer(spec, options, surroundings())),
+  issuer(spec, options) {
+    const native = new addon.Issuer(spec, options, surroundings());
+    if (native.hasProcessState()) noteProcessState();
+    return wrap(native);
+  },
   manualIssuer: (spec, options) => new addon.ManualIssuer(spec, options),
   surroundings,
 });

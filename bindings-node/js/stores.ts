@@ -6,8 +6,9 @@ import { flatten } from "../../bindings-js/js/engine.js";
 import { coded } from "../../bindings-js/js/error.js";
 import { LEASE, type LeaseHooks } from "../../bindings-js/js/generator.js";
 import { IdSource } from "../../bindings-js/js/source.js";
-import { addon, type NativeLease } from "./addon.js";
+import { addon, type NativeIssuer, type NativeLease } from "./addon.js";
 import { wrap } from "./engine.js";
+import { withWarnings } from "./warnings.js";
 
 /** How a lease behaves. */
 export interface LeaseOptions {
@@ -63,14 +64,36 @@ export interface SegmentsOptions {
 
 /** Plain integers that increase within this object, claimed a range at a time from a tag's row. */
 export class Segments extends IdSource {
+  readonly #native: NativeIssuer;
+
   /** @param url A redis://, rediss://, postgres://, mysql:// or sqlite:/// URL. */
   constructor(url: string, tag: string, options?: SegmentsOptions) {
-    const issuer = coded(() => wrap(addon.segments(url, tag, flatten(options))));
+    const native = coded(() => addon.segments(url, tag, flatten(options)));
+    const issuer = wrap(native);
     super(() => issuer, 0n);
+    this.#native = native;
+  }
+
+  /** Ends its thread and its connection. Later use connects again. */
+  close(): void {
+    this.#native.close();
+  }
+
+  /** Calls `close`, for `using`. */
+  [Symbol.dispose](): void {
+    this.close();
   }
 }
 
 /** The number that ends a StatefulSet pod's name, for use as a worker. The default name is this host's. */
 export function hostOrdinal(name?: string): number {
-  return coded(() => addon.hostOrdinal(name));
+  return coded(() => withWarnings(() => addon.hostOrdinal(name)));
+}
+
+/**
+ * Makes a process that was restored from a snapshot start afresh. Call it before the first ID: leases, segments and
+ * ObjectIds then share nothing with the other copies.
+ */
+export function afterRestore(): void {
+  addon.afterRestore();
 }

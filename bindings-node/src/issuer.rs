@@ -7,7 +7,23 @@ use napi_derive::napi;
 use snowmint_core::issuing::{self, Run};
 use snowmint_core::{Encoding, IdText, Layout};
 use snowmint_native::{self as native, Obstacle, Poll};
-use std::{sync::Arc, time::Instant};
+use std::{sync::Arc, thread, time::Duration};
+
+/// The waits of one call.
+#[napi]
+#[derive(Default)]
+pub struct Deadline {
+    inner: native::Deadline,
+}
+
+#[napi]
+impl Deadline {
+    /// One that has not waited yet.
+    #[napi(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
 
 /// Issues by the system clock.
 #[napi]
@@ -36,7 +52,7 @@ impl Issuer {
     pub fn bind_next<'env>(&self, env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
         let issuer = self.inner.clone();
         bare::function(env, scratch, move |call, scratch| {
-            let Ok(Poll::Ready(run)) = issuer.poll(scratch.id, 1) else { return bare::UNDEFINED };
+            let Some(run) = issuer.try_claim(scratch.id, 1) else { return bare::UNDEFINED };
             scratch.id = run.first;
             call.yes()
         })
@@ -47,51 +63,63 @@ impl Issuer {
     pub fn bind_next_string<'env>(&self, env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
         let issuer = self.inner.clone();
         bare::function(env, scratch, move |call, scratch| {
-            let Ok(Poll::Ready(run)) = issuer.poll(scratch.id, 1) else { return bare::UNDEFINED };
+            let Some(run) = issuer.try_claim(scratch.id, 1) else { return bare::UNDEFINED };
             call.ascii(Encoding::Decimal.format(run.first, &mut IdText::default()))
         })
     }
 
-    /// Fills the start of `ids`, blocking if it must.
+    /// Fills the start of `ids` if it can at once, and says how many it filled.
     #[napi(catch_unwind)]
-    pub fn claim(&self, bits: BigInt, ids: BigUint64ArraySlice<'_>) -> Result<u32> {
-        Ok(write(self.inner.claim(bits.get_u64().1, ids.len()).coded()?, ids))
+    pub fn try_claim(&self, bits: BigInt, ids: BigUint64ArraySlice<'_>) -> u32 {
+        self.inner.try_claim(bits.get_u64().1, ids.len()).map_or(0, |run| write(run, ids))
     }
 
-    /// As `claim`, or else what to wait for: negated milliseconds, a promise, or a function to call until it gives true.
+    /// Fills the start of `ids`, blocking if it must.
     #[napi(catch_unwind)]
-    pub fn poll<'env>(
+    pub fn claim(&self, bits: BigInt, ids: BigUint64ArraySlice<'_>, deadline: &mut Deadline) -> Result<u32> {
+        Ok(write(self.inner.claim(bits.get_u64().1, ids.len(), &mut deadline.inner).coded()?, ids))
+    }
+
+    /// As `claim`, or else what to wait for: negated milliseconds, or a promise.
+    #[napi(catch_unwind)]
+    pub fn poll(
         &self,
-        env: &'env Env,
         bits: BigInt,
         ids: BigUint64ArraySlice<'_>,
-    ) -> Result<Either3<f64, AsyncTask<Overcome>, Function<'env, (), bool>>> {
-        Ok(match self.inner.poll(bits.get_u64().1, ids.len()).coded()? {
-            Poll::Ready(run) => Either3::A(write(run, ids).into()),
-            Poll::Blocked(Obstacle::Wait(time)) => Either3::A(time.as_secs_f64() * -1_000.0),
-            // A store may be away for long, and a busy libuv thread would hold up other work, and exiting.
-            Poll::Blocked(obstacle) if self.inner.has_own_thread() => {
-                let (issuer, since) = (self.inner.clone(), Instant::now());
-                Either3::C(
-                    env.create_function_from_closure("check", move |_| issuer.check_on(obstacle, since).coded())?,
-                )
-            }
-            Poll::Blocked(obstacle) => {
-                Either3::B(AsyncTask::new(Overcome(self.inner.clone(), obstacle, Instant::now())))
-            }
+        deadline: &mut Deadline,
+    ) -> Result<Either<f64, AsyncTask<Pause>>> {
+        Ok(match self.inner.poll(bits.get_u64().1, ids.len(), &mut deadline.inner).coded()? {
+            Poll::Ready(run) => Either::A(write(run, ids).into()),
+            // A disk answers soon, even in a test that has faked the timers. A store or a tick can take long, and a busy
+            // libuv thread would hold up other work.
+            Poll::Blocked(Obstacle::Disk, pause) => Either::B(AsyncTask::new(Pause(pause))),
+            Poll::Blocked(_, pause) => Either::A(pause.as_secs_f64() * -1_000.0),
         })
+    }
+
+    /// Whether its state is in the memory of this copy of the addon.
+    #[napi]
+    pub fn has_process_state(&self) -> bool {
+        self.inner.has_process_state()
+    }
+
+    /// Releases its lease and its connection to a store, if it has them.
+    #[napi(catch_unwind)]
+    pub fn close(&self) {
+        self.inner.close();
     }
 }
 
-/// Blocking work, run on libuv's thread pool.
-pub struct Overcome(Arc<native::Issuer>, Obstacle, Instant);
+/// A sleep on libuv's thread pool.
+pub struct Pause(Duration);
 
-impl Task for Overcome {
+impl Task for Pause {
     type Output = ();
     type JsValue = ();
 
     fn compute(&mut self) -> Result<()> {
-        self.0.overcome(self.1, self.2).coded()
+        thread::sleep(self.0);
+        Ok(())
     }
 
     fn resolve(&mut self, _env: Env, (): ()) -> Result<()> {

@@ -7,7 +7,7 @@ use crate::stores::Lease;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
-use snowmint_core::issuing::{ManualIssuer, Options, batch_size};
+use snowmint_core::issuing::{ManualIssuer, Options, StateKind, batch_size};
 use snowmint_core::{Input, Named};
 use snowmint_native::Issuer;
 use std::sync::Arc;
@@ -33,6 +33,16 @@ fn take_lease(fields: Option<&Bound<'_, PyAny>>, values: &mut [Named]) -> Option
     })
 }
 
+/// Whether multiprocessing started this process. While a worker is importing the main module, only its command line says so.
+fn is_spawned_worker(py: Python<'_>) -> PyResult<bool> {
+    let sys = py.import("sys")?;
+    let has_parent = match sys.getattr("modules")?.get_item("multiprocessing") {
+        Ok(module) => !module.call_method0("parent_process")?.is_none(),
+        Err(_) => false,
+    };
+    Ok(has_parent || sys.getattr("orig_argv")?.contains("--multiprocessing-fork")?)
+}
+
 issuing_methods! {
     impl IdGenerator {
         #[new]
@@ -46,7 +56,7 @@ issuing_methods! {
             fields: Option<&Bound<'_, PyAny>>,
             options: Option<&Bound<'_, PyDict>>,
         ) -> Result<Self> {
-            let layout = Layout::from_argument(layout)?.unbind();
+            let (py, layout) = (layout.py(), Layout::from_argument(layout)?.unbind());
             let inner = &layout.get().inner;
             let clock = options.and_then(|options| options.get_item("clock").ok()?).filter(|clock| clock.is_callable());
             let mut named = named(options)?;
@@ -60,6 +70,9 @@ issuing_methods! {
                 (_, Some((name, lease))) => Source::Native(Issuer::leased(inner, &options, name, lease.get().0.clone())?),
                 _ => Source::Native(Issuer::new(inner, &options)?),
             };
+            if options.state == Some(StateKind::Process) && is_spawned_worker(py).unwrap_or(false) {
+                snowmint_native::fork::mark_spawned_worker();
+            }
             let bits = inner.generator_bits(None, &values)?;
             Ok(Self { layout, source: Arc::new(source), bits, leased: lease.map(|(name, _)| name) })
         }
@@ -69,22 +82,6 @@ issuing_methods! {
             let (layout, leased) = (self.layout.clone_ref(fields.py()), self.leased.clone());
             let bits = layout.get().inner.changed_bits(self.bits, leased.as_deref(), &field_values(Some(fields))?)?;
             Ok(Self { layout, source: self.source.clone(), bits, leased })
-        }
-
-        /// Releases its lease, if it has one.
-        fn close(&self, py: Python<'_>) {
-            if let Source::Native(issuer) = &*self.source {
-                py.detach(|| issuer.close());
-            }
-        }
-
-        fn __enter__(slf: Py<Self>) -> Py<Self> {
-            slf
-        }
-
-        #[pyo3(signature = (*exception))]
-        fn __exit__(&self, exception: &Bound<'_, PyTuple>) {
-            self.close(exception.py());
         }
 
         /// A test clock is often a method of the object that holds the generator. Copies share one reference to it,

@@ -24,7 +24,7 @@ mod _snowmint {
         generator::IdGenerator,
         layout::{Decoded, Layout, format_id, parse_id},
         object_ids::{decode_object_id, object_id, object_id_bounds},
-        stores::{Lease, Segments, host_ordinal},
+        stores::{Lease, Segments, after_restore, host_ordinal},
         timestamps::{identify, repair_timestamp, time_fits, to_datetime},
         uuids::{decode_uuid, uuid1, uuid2, uuid3, uuid4, uuid5, uuid6, uuid7, uuid7_bounds, uuid8},
         uuids::{uuid1_string, uuid2_string, uuid3_string, uuid4_string, uuid5_string, uuid6_string},

@@ -3,12 +3,22 @@
 use crate::convert::{Failure, Result, input};
 use pyo3::IntoPyObjectExt;
 use pyo3::buffer::PyBuffer;
+use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyCFunction, PyFloat, PyList, PyType};
+use pyo3::types::{PyCFunction, PyList, PyType};
 use snowmint_core::issuing::{ManualIssuer, Run};
-use snowmint_native::{Issuer, Obstacle, Poll};
-use std::{sync::Arc, time::Instant};
+use snowmint_native::{Deadline, Issuer, Obstacle, Poll, warnings};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{ffi::CString, thread};
+
+/// Raises each warning that the native side has queued.
+pub fn emit_warnings(py: Python<'_>) -> PyResult<()> {
+    let category = py.get_type::<PyRuntimeWarning>();
+    warnings::take()
+        .iter()
+        .try_for_each(|text| PyErr::warn(py, &category, &CString::new(format!("snowmint: {text}"))?, 1))
+}
 
 /// What a generator shares with those that `with_fields` makes from it.
 pub enum Source {
@@ -18,36 +28,48 @@ pub enum Source {
 
 impl Source {
     #[inline(always)]
-    fn poll(&self, py: Python<'_>, bits: u64, want: usize) -> Result<Poll> {
-        Ok(match self {
-            Self::Native(issuer) => issuer.poll(bits, want)?,
-            Self::TestClock(issuer, clock) => {
-                Poll::Ready(issuer.claim(&input(&clock.bind(py).call0()?)?, bits, want)?)
-            }
-        })
+    fn try_claim(&self, bits: u64, want: usize) -> Option<Run> {
+        if let Self::Native(issuer) = self { issuer.try_claim(bits, want) } else { None }
     }
 
-    #[cold]
-    fn overcome(&self, py: Python<'_>, obstacle: Obstacle) -> Result<()> {
-        let Self::Native(issuer) = self else { return Ok(()) };
-        let since = Instant::now();
-        loop {
-            let done = py.detach(|| issuer.work_on(obstacle, since))?;
-            py.check_signals()?;
-            if done {
-                return Ok(());
+    fn poll(&self, py: Python<'_>, bits: u64, want: usize, deadline: &mut Deadline) -> Result<Poll> {
+        match self {
+            Self::Native(issuer) => {
+                let poll = issuer.poll(bits, want, deadline);
+                emit_warnings(py)?;
+                Ok(poll?)
+            }
+            Self::TestClock(issuer, clock) => {
+                Ok(Poll::Ready(issuer.claim(&input(&clock.bind(py).call0()?)?, bits, want)?))
             }
         }
     }
 
     /// Takes up to `want` IDs. Waits release the GIL and answer signals.
-    #[inline(always)]
-    pub fn claim(&self, py: Python<'_>, bits: u64, want: usize) -> Result<Run> {
+    #[cold]
+    fn claim(&self, py: Python<'_>, bits: u64, want: usize, deadline: &mut Deadline) -> Result<Run> {
         loop {
-            match self.poll(py, bits, want)? {
+            match self.poll(py, bits, want, deadline)? {
                 Poll::Ready(run) => return Ok(run),
-                Poll::Blocked(obstacle) => self.overcome(py, obstacle)?,
+                Poll::Blocked(_, pause) => py.detach(|| thread::sleep(pause)),
             }
+            py.check_signals()?;
+        }
+    }
+
+    /// One new ID.
+    #[inline(always)]
+    pub fn next(&self, py: Python<'_>, bits: u64) -> Result<u64> {
+        match self.try_claim(bits, 1) {
+            Some(run) => Ok(run.first),
+            None => Ok(self.claim(py, bits, 1, &mut Deadline::default())?.first),
+        }
+    }
+
+    /// Releases its lease and its connection to a store, if it has them.
+    pub fn close(&self, py: Python<'_>) {
+        if let Self::Native(issuer) = self {
+            py.detach(|| issuer.close());
         }
     }
 
@@ -59,28 +81,25 @@ impl Source {
             let buffer = PyBuffer::<i64>::get(&array)?;
             // SAFETY: the buffer holds `count` aligned 64-bit integers, and no other code has seen the array yet.
             let mut ids = unsafe { std::slice::from_raw_parts_mut(buffer.buf_ptr().cast(), count) };
+            let mut deadline = Deadline::default();
             while !ids.is_empty() {
-                ids = self.claim(py, bits, ids.len())?.write(ids);
+                ids = self.claim(py, bits, ids.len(), &mut deadline)?.write(ids);
             }
         }
         Ok(array)
     }
 
-    /// One step for `snowmint._waiting`: some IDs, the seconds to wait, or a function to call until it returns
-    /// true, with whether it blocks.
-    pub fn step<'py>(self: &Arc<Self>, py: Python<'py>, bits: u64, want: usize) -> Result<Bound<'py, PyAny>> {
-        Ok(match self.poll(py, bits, want.max(1))? {
-            Poll::Ready(run) => PyList::new(py, run.ids())?.into_any(),
-            Poll::Blocked(Obstacle::Wait(time)) => PyFloat::new(py, time.as_secs_f64()).into_any(),
-            Poll::Blocked(obstacle) => {
-                let (source, since) = (self.clone(), Instant::now());
-                let check = PyCFunction::new_closure(py, None, None, move |args, _| match &*source {
-                    Self::Native(issuer) => Ok::<_, Failure>(args.py().detach(|| issuer.check_on(obstacle, since))?),
-                    Self::TestClock(..) => Ok(true),
-                });
-                let blocks = !matches!(&**self, Self::Native(issuer) if issuer.has_own_thread());
-                (check?, blocks).into_bound_py_any(py)?
-            }
+    /// The function that one async call in `snowmint._waiting` polls. It gives some IDs, or the seconds to pause and
+    /// whether that is for the disk.
+    pub fn poller<'py>(self: &Arc<Self>, py: Python<'py>, bits: u64) -> PyResult<Bound<'py, PyCFunction>> {
+        let (source, deadline) = (self.clone(), Mutex::new(Deadline::default()));
+        PyCFunction::new_closure(py, None, None, move |arguments, _| {
+            let (py, (want,)) = (arguments.py(), arguments.extract::<(usize,)>()?);
+            let mut deadline = deadline.lock().unwrap_or_else(PoisonError::into_inner);
+            Ok::<_, Failure>(match source.poll(py, bits, want, &mut deadline)? {
+                Poll::Ready(run) => PyList::new(py, run.ids())?.into_any().unbind(),
+                Poll::Blocked(obstacle, pause) => (pause.as_secs_f64(), obstacle == Obstacle::Disk).into_py_any(py)?,
+            })
         })
     }
 }
@@ -95,12 +114,12 @@ macro_rules! issuing_methods {
 
             /// A new ID.
             fn next(&self, py: Python<'_>) -> Result<i64> {
-                Ok(self.source.claim(py, self.bits, 1)?.first as i64)
+                Ok(self.source.next(py, self.bits)? as i64)
             }
 
             /// A new ID as decimal text.
             fn next_string<'py>(&self, py: Python<'py>) -> Result<Bound<'py, pyo3::types::PyString>> {
-                let id = self.source.claim(py, self.bits, 1)?.first;
+                let id = self.source.next(py, self.bits)?;
                 Ok(pyo3::types::PyString::new(py, snowmint_core::Encoding::Decimal.format(id, &mut Default::default())))
             }
 
@@ -116,18 +135,28 @@ macro_rules! issuing_methods {
             }
 
             /// As `next`, leaving the event loop free.
-            fn next_async<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-                slf.py().import("snowmint._waiting")?.call_method1("one", (slf.getattr("_step")?,))
+            fn next_async<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+                py.import("snowmint._waiting")?.call_method1("one", (self.source.poller(py, self.bits)?,))
             }
 
             /// As `batch`, leaving the event loop free.
-            fn batch_async<'py>(slf: &Bound<'py, Self>, count: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-                let arguments = (slf.getattr("_step")?, batch_size(&input(count)?, false)?);
-                Ok(slf.py().import("snowmint._waiting")?.call_method1("many", arguments)?)
+            fn batch_async<'py>(&self, count: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
+                let (py, count) = (count.py(), batch_size(&input(count)?, false)?);
+                Ok(py.import("snowmint._waiting")?.call_method1("many", (self.source.poller(py, self.bits)?, count))?)
             }
 
-            fn _step<'py>(&self, py: Python<'py>, want: usize) -> Result<Bound<'py, PyAny>> {
-                self.source.step(py, self.bits, want)
+            /// Releases its lease and its connection to a store, if it has them.
+            fn close(&self, py: Python<'_>) {
+                self.source.close(py);
+            }
+
+            fn __enter__(slf: Py<Self>) -> Py<Self> {
+                slf
+            }
+
+            #[pyo3(signature = (*exception))]
+            fn __exit__(&self, exception: &Bound<'_, PyTuple>) {
+                self.close(exception.py());
             }
         }
     };

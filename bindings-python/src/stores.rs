@@ -1,7 +1,7 @@
-//! `Lease`, `Segments` and `host_ordinal`: IDs across hosts.
+//! `Lease`, `Segments`, `host_ordinal` and `after_restore`: IDs across hosts.
 
 use crate::convert::{Result, input, named, optional};
-use crate::source::{Source, issuing_methods};
+use crate::source::{Source, emit_warnings, issuing_methods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use snowmint_core::issuing::batch_size;
@@ -71,6 +71,14 @@ issuing_methods! {
 /// The number that ends a StatefulSet pod's name; by default, this host's.
 #[pyfunction]
 #[pyo3(signature = (name = None))]
-pub fn host_ordinal(name: Option<&Bound<'_, PyAny>>) -> Result<u64> {
-    Ok(native::host_ordinal(&optional(name)?)?)
+pub fn host_ordinal(py: Python<'_>, name: Option<&Bound<'_, PyAny>>) -> Result<u64> {
+    let ordinal = native::host_ordinal(&optional(name)?)?;
+    emit_warnings(py)?;
+    Ok(ordinal)
+}
+
+/// Makes a restored snapshot start afresh, as a forked child does.
+#[pyfunction]
+pub fn after_restore() {
+    native::fork::after_restore();
 }

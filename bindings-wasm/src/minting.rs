@@ -2,7 +2,7 @@
 
 use crate::convert::{Result, inputs, now, output};
 use snowmint_core::{Minter, error};
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -16,16 +16,29 @@ fn fill(bytes: &mut [u8]) -> snowmint_core::Result<()> {
         .map_err(|_| error!(StateUnavailable, "crypto.getRandomValues is missing or not allowed here"))
 }
 
+fn new_minter() -> Minter {
+    Minter::new(fill, || now().unix_us())
+}
+
 thread_local! {
-    static MINTER: RefCell<Minter> = RefCell::new(Minter::new(fill));
-    static ORIGIN: OnceCell<u64> = const { OnceCell::new() };
+    static MINTER: RefCell<Minter> = RefCell::new(new_minter());
+    static ORIGIN: Cell<Option<u64>> = const { Cell::new(None) };
 }
 
 /// There is no machine or process to name, so random bytes stand for them.
 fn legacy_origin() -> snowmint_core::Result<u64> {
     let mut bytes = [0; 8];
     fill(&mut bytes)?;
-    Ok(ORIGIN.with(|origin| *origin.get_or_init(|| u64::from_ne_bytes(bytes))))
+    let origin = ORIGIN.get().unwrap_or(u64::from_ne_bytes(bytes));
+    ORIGIN.set(Some(origin));
+    Ok(origin)
+}
+
+/// Forgets the random values that ObjectIds and UUIDs keep from one to the next.
+#[wasm_bindgen(js_name = afterRestore)]
+pub fn after_restore() {
+    MINTER.set(new_minter());
+    ORIGIN.set(None);
 }
 
 /// Runs one of the minting functions that the JavaScript bindings share.

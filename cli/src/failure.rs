@@ -73,7 +73,7 @@ impl From<clap::Error> for Failure {
 }
 
 /// Turns `` `state_dir` `` into `--state-dir`, for each API name that has a flag.
-fn respell(message: &str) -> String {
+pub fn respell(message: &str) -> String {
     if !message.contains('`') {
         return message.into();
     }

@@ -1,6 +1,6 @@
 //! Everything that the command writes, and its exit status.
 
-use crate::failure::{Blame, Failure, Outcome};
+use crate::failure::{Blame, Failure, Outcome, respell};
 use crate::{json::Json, stdio::Blocking, zone::Zone};
 use indicatif::{ProgressBar, ProgressStyle};
 use snowmint_core::Value;
@@ -103,6 +103,14 @@ impl Output {
             }
             _ => self.status,
         }
+    }
+}
+
+/// Writes the warnings that the library has queued to standard error.
+pub fn print_warnings() {
+    for warning in snowmint_native::warnings::take() {
+        let line = format!("snowmint: warning: {}\n", printable(&respell(&warning), &[]));
+        _ = Blocking(io::stderr()).write_all(line.as_bytes());
     }
 }
 

@@ -1,22 +1,20 @@
 //! Makes the UUIDs and ObjectIds that need a clock, randomness, or a memory of the last one.
 
+use crate::random::{FillRandom, RandomPool};
 use crate::uuids::GREGORIAN_OFFSET;
 use crate::{Error, Input, ObjectId, Result, Time, error};
 use std::collections::BTreeMap;
 use uuid::{Builder, Uuid};
 
-/// Fills a buffer from a cryptographic source.
-pub type FillRandom = fn(&mut [u8]) -> Result<()>;
-
-/// Random bytes are fetched this many at a time, since one fetch costs as much as dozens of UUIDs.
-const POOL: usize = 4_096;
 /// Version 7 has 74 bits after the time. This many count up within a millisecond; the rest are random each time.
 const COUNTER_BITS: u32 = 42;
 
-/// One process's state. A forked child must start a new one.
+/// One process's state. A forked child or a restored snapshot must start a new one.
 pub struct Minter {
-    fill: FillRandom,
-    pool: Vec<[u8; 16]>,
+    /// For the calls that are given the time, which then need read no other clock.
+    timed_pool: RandomPool,
+    untimed_pool: RandomPool,
+    clock_step: fn() -> i64,
     /// The last time used by versions 1 and 6, in 100 ns steps.
     gregorian: u64,
     /// All that tells apart two processes that were given the same node.
@@ -45,11 +43,12 @@ struct ObjectIds {
 }
 
 impl Minter {
-    /// Draws no randomness yet.
-    pub fn new(fill: FillRandom) -> Self {
+    /// Draws no randomness yet. `clock_step` gives a number that changes every few milliseconds.
+    pub fn new(fill: FillRandom, clock_step: fn() -> i64) -> Self {
         Self {
-            fill,
-            pool: Vec::new(),
+            timed_pool: RandomPool::new(fill),
+            untimed_pool: RandomPool::new(fill),
+            clock_step,
             gregorian: 0,
             clock_seq: None,
             v7: 0,
@@ -60,22 +59,13 @@ impl Minter {
     }
 
     #[inline]
-    fn random(&mut self) -> Result<u128> {
-        loop {
-            match self.pool.pop() {
-                Some(bytes) => return Ok(u128::from_ne_bytes(bytes)),
-                None => self.refill()?,
-            }
-        }
+    fn random_at(&mut self, now: Time) -> Result<u128> {
+        self.timed_pool.take(now.unix_ms())
     }
 
-    #[cold]
-    fn refill(&mut self) -> Result<()> {
-        let mut pool = std::mem::take(&mut self.pool);
-        pool.resize(POOL / 16, [0; 16]);
-        (self.fill)(pool.as_flattened_mut())?;
-        self.pool = pool;
-        Ok(())
+    #[inline]
+    fn random(&mut self) -> Result<u128> {
+        self.untimed_pool.take((self.clock_step)())
     }
 
     /// Version 4.
@@ -87,7 +77,7 @@ impl Minter {
     /// Version 7, above every earlier one from this method even if the clock stands still or steps back.
     #[inline]
     pub fn uuid7(&mut self, now: Time) -> Result<Uuid> {
-        let random = self.random()?;
+        let random = self.random_at(now)?;
         if now.unix_ms() >= 1 << 48 {
             return Err(ended("these UUIDs", 10889, now));
         }
@@ -119,7 +109,7 @@ impl Minter {
     }
 
     fn gregorian_parts(&mut self, now: Time, node: &Input) -> Result<(u64, u16, [u8; 6])> {
-        let random = self.random()?;
+        let random = self.random_at(now)?;
         let (node, clock_seq) = match given_node(node)? {
             Some(node) => (node, *self.clock_seq.get_or_insert((random >> 64) as u16)),
             None => (random_node(random), (random >> 64) as u16),
@@ -139,7 +129,7 @@ impl Minter {
         let local_id = local_id.whole().filter(|id| id >> 32 == 0).ok_or_else(|| {
             error!(InvalidField, "`local_id` is {local_id}, but must be a whole number from 0 to 4294967295")
         })?;
-        let random = self.random()?;
+        let random = self.random_at(now)?;
         let dce = &mut self.dce;
         let node = given_node(node)?.unwrap_or(*dce.node.get_or_insert(random_node(random)));
         let stretch = gregorian_steps(now)? >> 32;
@@ -167,7 +157,7 @@ impl Minter {
         let ids = match self.object_ids {
             Some(ref mut ids) => ids,
             None => {
-                let random = self.random()?;
+                let random = self.random_at(now)?;
                 let (origin, counter) = (random as u64, (random >> 64) as u32);
                 self.object_ids.insert(ObjectIds { origin, counter, second: 0, made_in_second: 0 })
             }

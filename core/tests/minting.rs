@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use snowmint_core::{Code, Input, Micros, Minter, ObjectId, Result, Time, Uuid, uuids};
-use std::collections::HashSet;
+use std::{cell::Cell, collections::HashSet};
 
 const NO_NODE: &Input = &Input::Nothing;
 /// Version 2's clock moves once in 2^32 steps of 100 ns.
@@ -10,18 +10,21 @@ const STRETCH: Micros = Micros(429_496_730);
 
 fn seeded(seed: u64) -> Minter {
     fastrand::seed(seed);
-    Minter::new(|bytes| {
-        bytes.fill_with(|| fastrand::u8(..));
-        Ok(())
-    })
+    Minter::new(fill_from_seed, || 0)
+}
+
+fn fill_from_seed(bytes: &mut [u8]) -> Result<()> {
+    bytes.fill_with(|| fastrand::u8(..));
+    Ok(())
 }
 
 /// A minter whose counters all start as high as they can.
 fn all_ones() -> Minter {
-    Minter::new(|bytes| {
+    let fill = |bytes: &mut [u8]| {
         bytes.fill(0xff);
         Ok(())
-    })
+    };
+    Minter::new(fill, || 0)
 }
 
 fn second(second: i64) -> Time {
@@ -155,9 +158,33 @@ fn a_clock_beyond_a_uuids_years_is_refused_and_never_wrapped() {
 
 #[test]
 fn nothing_is_made_while_the_source_of_randomness_fails() {
-    let mut minter = Minter::new(|_| Time::parse("").map(drop));
+    let mut minter = Minter::new(|_| Time::parse("").map(drop), || 0);
     for _ in 0..2 {
         assert!(minter.uuid4().is_err() && minter.uuid7(second(1)).is_err());
         assert!(minter.object_id(second(1), None).is_err());
+    }
+}
+
+#[test]
+fn two_copies_of_a_minter_share_no_random_byte_once_the_clock_has_moved() {
+    thread_local!(static STEP: Cell<i64> = const { Cell::new(0) });
+    let ways: [fn(&mut Minter) -> Result<Uuid>; 4] = [
+        |minter| minter.uuid4(),
+        |minter| minter.uuid7(second(STEP.get())),
+        |minter| minter.uuid7_at(second(9)),
+        |minter| minter.uuid1(second(STEP.get()), NO_NODE),
+    ];
+    for make in ways {
+        let [first, second] = [1, 2].map(|seed| {
+            // Both copies have the same past, and a system that has been reseeded since.
+            let mut minter = Minter::new(fill_from_seed, || STEP.get());
+            fastrand::seed(0);
+            STEP.set(1);
+            (0..100).for_each(|_| _ = make(&mut minter));
+            fastrand::seed(seed);
+            STEP.set(2);
+            (0..100).map(|_| make(&mut minter).unwrap()).collect::<HashSet<_>>()
+        });
+        assert!(first.is_disjoint(&second));
     }
 }

@@ -3,7 +3,7 @@
 
 use snowmint_core::issuing::{Options, Policy, Rule, Slot, Step};
 use snowmint_core::{Layout, Time};
-use snowmint_native::{Issuer, StateRecord};
+use snowmint_native::{Deadline, Issuer, StateRecord};
 use std::os::unix::fs::FileExt;
 use std::{fs, sync::LazyLock};
 
@@ -14,7 +14,7 @@ const HEAD: usize = 4_224;
 static FILE: LazyLock<(tempfile::TempDir, StateRecord, Vec<u8>)> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
     let options = Options { state_dir: folder.path().to_str().map(Into::into), ..Options::default() };
-    Issuer::new(&Layout::parse("classic").unwrap(), &options).unwrap().claim(0, 1).unwrap();
+    Issuer::new(&Layout::parse("classic").unwrap(), &options).unwrap().claim(0, 1, &mut Deadline::default()).unwrap();
     let record = StateRecord::list(options.state_dir.as_deref()).unwrap().1.remove(0);
     let head = fs::read(&record.path).unwrap()[..HEAD].to_vec();
     (folder, record, head)

@@ -21,8 +21,8 @@ impl Backfill {
         if self.made_in != fork::generation() {
             return Err(error!(
                 StateUnavailable,
-                "this Backfill was made before a fork, and its copies would give the same IDs: make one in each \
-                 process, each with a worker of its own"
+                "this Backfill was made before a fork or a snapshot, and its copies would give the same IDs: make \
+                 one in each process, each with a worker of its own"
             ));
         }
         self.inner.lock().unwrap_or_else(PoisonError::into_inner).next(time, clock::now())

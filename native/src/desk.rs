@@ -3,14 +3,18 @@
 //! Callers never touch the connection, so their timeout holds whatever a driver does, and a forked child, which has no
 //! such thread, leaves its parent's connection alone.
 
+use crate::deadline::{Deadline, LONGEST_PAUSE, Obstacle, Stamp};
+use crate::fork;
 use snowmint_core::{Code, Error, Input, Result, error};
 use snowmint_stores::{Address, Failure, Store};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// The longest single wait. Between waits a caller notices signals, and a clock that has been set.
-pub const WAIT_SLICE: Duration = Duration::from_millis(20);
+/// How long a thread with nothing due keeps its connection.
+const IDLE_TIME: Duration = Duration::from_secs(30);
+/// How long `close` waits for a store that doesn't answer.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 /// The pause after a setback. Each adds up to as much again at random, so that clients don't retry in step.
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
@@ -102,7 +106,7 @@ pub enum Occasion {
     Awaited,
     /// Its own time has come, or it was nudged.
     Unattended,
-    /// The desk is gone, and this is the last round.
+    /// The desk is closed or gone, and the connection ends after this round.
     Closing,
 }
 
@@ -113,28 +117,26 @@ pub trait Errand: Send + 'static {
 
     /// When something will be due even if nobody asks.
     fn due(&self) -> Option<Instant>;
-
-    /// Whether the thread and its connection can go, until someone asks again.
-    fn is_finished(&self) -> bool {
-        false
-    }
 }
 
 #[derive(Default)]
 struct Board {
     rung: bool,
     awaited_at: Option<Instant>,
+    /// Set by `close`, and cleared when that is done.
     closing: bool,
-    setback: Option<(Instant, Setback)>,
+    dropped: bool,
+    has_thread: bool,
+    setback: Option<(Stamp, Setback)>,
     /// The errand, while no thread has it.
     parked: Option<Box<dyn Errand>>,
 }
 
-#[derive(Default)]
 struct Shared {
     board: Mutex<Board>,
     bell: Condvar,
-    answer: Condvar,
+    remote: Remote,
+    generation: u64,
 }
 
 impl Shared {
@@ -142,101 +144,112 @@ impl Shared {
         self.board.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn work(&self, remote: Remote) {
+    fn work(&self) {
         let Some(mut errand) = self.board().parked.take() else { return };
-        let mut link = Link { remote, store: None };
-        loop {
-            let sleep =
-                errand.due().map_or(Duration::from_secs(86_400), |due| due.saturating_duration_since(Instant::now()));
-            let woken = self.bell.wait_timeout_while(self.board(), sleep, |board| !board.rung && !board.closing);
+        let mut link = Link { remote: self.remote.clone(), store: None };
+        let mut board = loop {
+            let due = errand.due();
+            let sleep = due.map_or(IDLE_TIME, |due| due.saturating_duration_since(Instant::now()));
+            let woken = self.bell.wait_timeout_while(self.board(), sleep, |board| !board.rung && !board.dropped);
             let (mut board, _) = woken.unwrap_or_else(PoisonError::into_inner);
-            board.rung = false;
+            // A restored snapshot has this thread too, but what it holds may still be in use by another copy.
+            if fork::generation() != self.generation {
+                return;
+            }
             let occasion = match board.awaited_at {
-                _ if board.closing => Occasion::Closing,
-                Some(at) if at.elapsed() < 3 * WAIT_SLICE => Occasion::Awaited,
+                _ if board.closing || board.dropped => Occasion::Closing,
+                _ if !board.rung && due.is_none() => break board,
+                Some(at) if at.elapsed() < 3 * LONGEST_PAUSE => Occasion::Awaited,
                 _ => Occasion::Unattended,
             };
+            board.rung = false;
             drop(board);
 
             let setback = errand.round(&mut link, occasion).err();
             if occasion == Occasion::Closing {
-                return;
+                link.store = None;
+                let mut board = self.board();
+                (board.closing, board.setback) = (false, None);
+                if board.dropped || !board.rung {
+                    break board;
+                }
+                continue;
             }
             let failed = setback.is_some();
-            let mut board = self.board();
-            board.setback = setback.map(|setback| (Instant::now(), setback));
-            if errand.is_finished() && !board.rung {
-                board.parked = Some(errand);
-                return;
-            }
-            drop(board);
-            self.answer.notify_all();
+            self.board().setback = setback.map(|setback| (Stamp::next(), setback));
             if failed {
                 let jitter = crate::clock::now().unix_us().unsigned_abs() % 1_000;
                 thread::sleep(RETRY_PAUSE + RETRY_PAUSE * jitter as u32 / 1_000);
             }
-        }
+        };
+        (board.parked, board.has_thread) = (Some(errand), false);
     }
 }
 
 /// The callers' side. Dropping it ends the thread, which never keeps the process alive.
-pub struct Desk {
-    shared: Arc<Shared>,
-    remote: Remote,
-}
+pub struct Desk(Arc<Shared>);
 
 impl Desk {
     /// Starts no thread yet.
     pub fn new(remote: &Remote, errand: impl Errand) -> Self {
         let board = Mutex::new(Board { parked: Some(Box::new(errand)), ..Board::default() });
-        Self { shared: Arc::new(Shared { board, ..Shared::default() }), remote: remote.clone() }
+        Self(Arc::new(Shared { board, bell: Condvar::new(), remote: remote.clone(), generation: fork::generation() }))
     }
 
-    /// Asks the thread for a round, without waiting for it. Says whether there is a thread.
-    pub fn nudge(&self) -> bool {
-        let mut board = self.shared.board();
-        board.rung |= board.parked.is_none();
-        self.shared.bell.notify_one();
-        board.rung
-    }
-
-    /// Asks for a round and waits for up to `slice`. Says whether things are `ready`, for a caller waiting `since` then.
-    pub fn wait(&self, since: Instant, slice: Duration, ready: impl Fn() -> bool) -> Result<bool> {
-        let mut board = self.shared.board();
-        if !ready() {
-            // With the bell rung already, a thread is on its way to take the errand.
-            if board.parked.is_some() && !board.rung {
-                let (shared, remote) = (self.shared.clone(), self.remote.clone());
-                let started = thread::Builder::new().name("snowmint".into()).spawn(move || shared.work(remote));
-                started.map_err(|cause| Error::new(self.remote.code, format_args!("can't start a thread: {cause}")))?;
-            }
-            (board.rung, board.awaited_at) = (true, Some(Instant::now()));
-            self.shared.bell.notify_one();
-            let slice = self.remote.timeout.saturating_sub(since.elapsed()).min(slice);
-            board = self.shared.answer.wait_timeout(board, slice).unwrap_or_else(PoisonError::into_inner).0;
+    /// Wakes the thread, or starts one.
+    fn ring(&self, board: &mut Board) -> Result<()> {
+        if !board.has_thread {
+            let shared = self.0.clone();
+            let started = thread::Builder::new().name("snowmint".into()).spawn(move || shared.work());
+            started.map_err(|cause| Error::new(self.0.remote.code, format_args!("can't start a thread: {cause}")))?;
         }
-        match &board.setback {
-            _ if ready() => Ok(true),
-            Some((at, lasting @ (Setback::Refused(_) | Setback::Store(Failure { lasting: true, .. }))))
-                if *at > since =>
-            {
-                Err(self.remote.error(lasting))
-            }
-            _ if since.elapsed() < self.remote.timeout => Ok(false),
-            setback => {
-                let silence = Setback::NotYet("the store did not answer".into());
-                let error = self.remote.error(setback.as_ref().map_or(&silence, |(_, setback)| setback));
-                let ms = self.remote.timeout.as_millis();
-                let hint = "the next call tries again";
-                Err(Error::new(error.code(), format_args!("{error}. Gave up after `timeout_ms`, {ms}; {hint}")))
-            }
+        (board.has_thread, board.rung) = (true, true);
+        self.0.bell.notify_one();
+        Ok(())
+    }
+
+    /// Asks for a round that nobody is waiting for yet. If there can be none, whoever comes to wait is told why.
+    pub fn nudge(&self) {
+        _ = self.ring(&mut self.0.board());
+    }
+
+    /// Asks for a round on behalf of a caller, and gives the time to pause.
+    pub fn request(&self, deadline: &mut Deadline) -> Result<Duration> {
+        let (remote, mut board, first_request) = (&self.0.remote, self.0.board(), deadline.first_request());
+        if let Some((at, lasting @ (Setback::Refused(_) | Setback::Store(Failure { lasting: true, .. })))) =
+            &board.setback
+            && *at > first_request
+        {
+            return Err(remote.error(lasting));
+        }
+        board.awaited_at = Some(Instant::now());
+        self.ring(&mut board)?;
+        deadline.pause_for(Obstacle::Store, remote.timeout).ok_or_else(|| {
+            let silence = Setback::NotYet("the store did not answer".into());
+            let error = remote.error(board.setback.as_ref().map_or(&silence, |(_, setback)| setback));
+            let (ms, hint) = (remote.timeout.as_millis(), "the next call tries again");
+            Error::new(error.code(), format_args!("{error}. Gave up after `timeout_ms`, {ms}; {hint}"))
+        })
+    }
+
+    /// Waits a little for a last round, and for the connection to end. A later request starts afresh.
+    pub fn close(&self) {
+        let mut board = self.0.board();
+        board.closing = self.ring(&mut board).is_ok();
+        drop(board);
+        let mut deadline = Deadline::default();
+        while self.0.board().closing
+            && let Some(pause) = deadline.pause_for(Obstacle::Store, CLOSE_TIMEOUT)
+        {
+            thread::sleep(pause);
+            deadline.resume();
         }
     }
 }
 
 impl Drop for Desk {
     fn drop(&mut self) {
-        self.shared.board().closing = true;
-        self.shared.bell.notify_one();
+        self.0.board().dropped = true;
+        self.0.bell.notify_one();
     }
 }

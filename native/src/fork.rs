@@ -1,4 +1,5 @@
-//! Noticing a fork for the price of a load. Asking for the process ID would cost several IDs' worth of time.
+//! Noticing that this process is a copy of another, for the price of a load. Asking for the process ID would cost several
+//! IDs' worth of time.
 
 use crate::{leaked::Latest, os};
 use once_cell::race::OnceRef;
@@ -11,6 +12,7 @@ static LATEST: AtomicU64 = AtomicU64::new(0);
 /// The generation of the process that loaded this library.
 static FIRST: AtomicU64 = AtomicU64::new(0);
 static CLUSTER_WORKER: AtomicBool = AtomicBool::new(false);
+static SPAWNED_WORKER: AtomicBool = AtomicBool::new(false);
 
 /// A number that differs from what any ancestor of this process got. Bindings call it at import, to start the count.
 #[inline]
@@ -19,6 +21,13 @@ pub fn generation() -> u64 {
         0 => renew(),
         generation => generation,
     }
+}
+
+/// Starts a new generation, as a fork does. Nothing tells a process that it was restored from a snapshot, so its program
+/// has to.
+pub fn after_restore() {
+    generation();
+    MARK.get().inspect(|mark| mark.store(0, Relaxed));
 }
 
 #[cold]
@@ -57,13 +66,27 @@ pub fn mark_cluster_worker() {
     CLUSTER_WORKER.store(true, Relaxed);
 }
 
+/// Records that Python's multiprocessing started this process afresh, most likely as one of several.
+pub fn mark_spawned_worker() {
+    SPAWNED_WORKER.store(true, Relaxed);
+}
+
+pub(crate) fn is_spawned_worker() -> bool {
+    SPAWNED_WORKER.load(Relaxed)
+}
+
+/// A number that tells this copy of the library from any other in the process.
+pub fn library_id() -> usize {
+    std::ptr::from_ref(&LATEST).addr()
+}
+
 /// Whether other processes are likely to be running this program with the same settings.
 pub(crate) fn has_siblings() -> bool {
     generation() != FIRST.load(Relaxed) || CLUSTER_WORKER.load(Relaxed) || os::started_as_worker()
 }
 
-/// A value that a forked child does not inherit. The parent's is left as it is in the child, neither used nor dropped,
-/// so that no lock is unlocked and no connection closed on the parent's behalf.
+/// A value that a copy of the process does not inherit. The original's is left as it is in the copy, neither used
+/// nor dropped, so that no lock is unlocked and no lease released on the original's behalf.
 pub(crate) struct PerProcess<T: Send + Sync + 'static>(Latest<(u64, T)>);
 
 impl<T: Send + Sync + 'static> PerProcess<T> {
@@ -80,17 +103,18 @@ impl<T: Send + Sync + 'static> PerProcess<T> {
     /// Racing threads may each make a value, but all get the same one.
     #[inline]
     pub fn get_or_make(&self, make: impl FnOnce() -> T) -> &T {
-        self.get().unwrap_or_else(|| self.set(make()))
+        self.get().unwrap_or_else(|| self.set(generation(), make()))
     }
 
     pub fn get_or_try_make(&self, make: impl FnOnce() -> snowmint_core::Result<T>) -> snowmint_core::Result<&T> {
-        self.get().map_or_else(|| Ok(self.set(make()?)), Ok)
+        self.get().map_or_else(|| Ok(self.set(generation(), make()?)), Ok)
     }
 
+    /// `made_in` was read before the value was made, so one from before a restore never passes for a later one.
     #[cold]
-    fn set(&self, value: T) -> &T {
-        let inherited = self.0.get().filter(|(made_in, _)| *made_in != generation());
-        &self.0.replace(inherited, (generation(), value)).1
+    fn set(&self, made_in: u64, value: T) -> &T {
+        let inherited = self.0.get().filter(|(other, _)| *other < made_in);
+        &self.0.replace(inherited, (made_in, value)).1
     }
 }
 

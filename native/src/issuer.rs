@@ -1,14 +1,16 @@
 //! The source of IDs behind every generator that runs on the system clock, and behind segments.
+//!
+//! Nothing here blocks. Disks and stores are dealt with on other threads, so every kind of caller waits in the same way:
+//! it polls, pauses for as long as it is told, and polls again.
 
-use crate::desk::WAIT_SLICE;
+use crate::deadline::{Deadline, Obstacle};
 use crate::slot::Claim;
 use crate::state::{HostState, ProcessState, folder};
 use crate::{Lease, Segments, clock};
 use once_cell::race::OnceRef;
 use snowmint_core::issuing::{Options, Rule, Run, StateKind, Tick};
-use snowmint_core::{Code, Error, Layout, Result, error};
-use std::time::{Duration, Instant};
-use std::{ffi::OsString, path::PathBuf, sync::Arc, thread};
+use snowmint_core::{Layout, Result, error};
+use std::{ffi::OsString, path::PathBuf, sync::Arc, thread, time::Duration};
 
 /// A rule and the state that it is applied to. Generators that differ only in field values share one.
 pub struct Issuer(Source);
@@ -25,17 +27,8 @@ enum Source {
 pub enum Poll {
     /// These IDs are the caller's.
     Ready(Run),
-    /// Nothing was taken. Get past this, then poll again.
-    Blocked(Obstacle),
-}
-
-/// Why there is no ID yet.
-#[derive(Clone, Copy, Debug)]
-pub enum Obstacle {
-    /// The tick is full. Any way of letting this much time pass will do.
-    Wait(Duration),
-    /// The state must be opened, or its ceiling raised above this tick. Only [`Issuer::overcome`] does that.
-    Prepare(Option<Tick>),
+    /// Nothing was taken. Let this much time pass, then poll again.
+    Blocked(Obstacle, Duration),
 }
 
 impl From<Segments> for Issuer {
@@ -73,113 +66,81 @@ impl Issuer {
         self
     }
 
-    /// Takes up to `want` IDs with the field values `bits`, without blocking.
+    /// Whether its state is in this process's memory alone.
+    pub fn has_process_state(&self) -> bool {
+        matches!(self.0, Source::Process(..))
+    }
+
+    /// Takes up to `want` IDs with the field values `bits`, if they can be had at once. If not, [`Issuer::poll`] says why.
     #[inline(always)]
-    pub fn poll(&self, bits: u64, want: usize) -> Result<Poll> {
-        let (rule, table) = match &self.0 {
-            Source::Host { rule, state, .. } => (rule, state.get().and_then(HostState::table)),
-            Source::Process(rule, state) => (rule, state.get().and_then(ProcessState::table)),
-            Source::Leased(rule, lease) => return lease.claim(rule, bits, want).map(Poll::from),
-            Source::Segments(segments) => {
-                return Ok(segments.take(want).map_or(Poll::Blocked(Obstacle::Prepare(None)), Poll::Ready));
-            }
+    pub fn try_claim(&self, bits: u64, want: usize) -> Option<Run> {
+        let claim = match &self.0 {
+            Source::Host { rule, state, .. } => state.get()?.claim(rule, bits, want),
+            Source::Process(rule, state) => state.get()?.table()?.claim(rule, clock::now, bits, want),
+            Source::Leased(rule, lease) => lease.claim(rule, bits, want),
+            Source::Segments(segments) => return segments.take(want),
         };
-        match table {
-            Some(table) => table.claim(rule, bits, want).map(Poll::from).map_err(|error| self.advise(error)),
-            None => self.first_poll(rule, bits, want),
+        if let Ok(Claim::Issued(run)) = claim { Some(run) } else { None }
+    }
+
+    /// Takes up to `want` IDs, or sets in motion whatever they need. It fails once the call has waited too long.
+    pub fn poll(&self, bits: u64, want: usize, deadline: &mut Deadline) -> Result<Poll> {
+        deadline.resume();
+        match &self.0 {
+            Source::Host { rule, folder, variable, state } => {
+                let state = state.get_or_try_init(|| {
+                    rule.check_years(clock::now())?;
+                    Ok(HostState::find(folder::chosen(folder.clone(), variable.clone())?, rule.space()))
+                })?;
+                let claim = state.claim(rule, bits, want).map_err(|error| state.explain(error, bits))?;
+                answer(claim, deadline, Obstacle::Disk, |tick, deadline| state.request(tick, deadline))
+            }
+            Source::Process(rule, state) => {
+                let table = state.get_or_init(|| ProcessState::find(rule.space())).open(rule)?;
+                let claim = table.claim(rule, clock::now, bits, want)?;
+                answer(claim, deadline, Obstacle::Disk, |_, _| unreachable!("process state has no ceiling"))
+            }
+            Source::Leased(rule, lease) => {
+                let claim = lease.claim(rule, bits, want)?;
+                answer(claim, deadline, Obstacle::Store, |tick, deadline| lease.request(tick, deadline))
+            }
+            Source::Segments(segments) => Ok(match segments.take(want) {
+                Some(run) => Poll::Ready(run),
+                None => Poll::Blocked(Obstacle::Store, segments.request(deadline)?),
+            }),
         }
     }
 
-    #[cold]
-    #[inline(never)]
-    fn first_poll(&self, rule: &Rule, bits: u64, want: usize) -> Result<Poll> {
-        rule.check_years(clock::now())?;
-        if let Source::Host { folder, variable, state, .. } = &self.0 {
-            let find =
-                || folder::chosen(folder.clone(), variable.clone()).map(|folder| HostState::find(folder, rule.space()));
-            if state.get_or_try_init(find)?.table().is_none() {
-                return Ok(Poll::Blocked(Obstacle::Prepare(None)));
-            }
-        } else if let Source::Process(_, state) = &self.0 {
-            state.get_or_init(|| ProcessState::find(rule.space())).open()?;
-        }
-        self.poll(bits, want)
-    }
-
-    /// Blocks for a moment, and says whether it is worth polling again. If not, call it again with the same `since`,
-    /// the time when the obstacle was met. In between, a caller can attend to signals.
-    pub fn work_on(&self, obstacle: Obstacle, since: Instant) -> Result<bool> {
-        self.work_for(WAIT_SLICE, obstacle, since)
-    }
-
-    /// Whether its I/O is done by a thread of its own, so that [`Issuer::check_on`] never blocks.
-    pub fn has_own_thread(&self) -> bool {
-        matches!(self.0, Source::Leased(..) | Source::Segments(_))
-    }
-
-    /// As [`Issuer::work_on`], but without waiting for a store.
-    pub fn check_on(&self, obstacle: Obstacle, since: Instant) -> Result<bool> {
-        self.work_for(Duration::ZERO, obstacle, since)
-    }
-
-    fn work_for(&self, slice: Duration, obstacle: Obstacle, since: Instant) -> Result<bool> {
-        match (obstacle, &self.0) {
-            (Obstacle::Wait(time), _) => thread::sleep(time),
-            (Obstacle::Prepare(tick), Source::Host { state, .. }) => {
-                state.get().map_or(Ok(()), |state| state.prepare(tick))?
-            }
-            (Obstacle::Prepare(_), Source::Process(..)) => {}
-            (Obstacle::Prepare(tick), Source::Leased(_, lease)) => {
-                return lease.wait(tick.unwrap_or_default(), since, slice);
-            }
-            (Obstacle::Prepare(_), Source::Segments(segments)) => return segments.wait(since, slice),
-        }
-        Ok(true)
-    }
-
-    /// Blocks until it is worth polling again.
-    pub fn overcome(&self, obstacle: Obstacle, since: Instant) -> Result<()> {
-        while !self.work_on(obstacle, since)? {}
-        Ok(())
-    }
-
-    /// Takes up to `want` IDs, blocking as long as it must.
-    #[inline(always)]
-    pub fn claim(&self, bits: u64, want: usize) -> Result<Run> {
+    /// Takes up to `want` IDs, sleeping between polls.
+    pub fn claim(&self, bits: u64, want: usize, deadline: &mut Deadline) -> Result<Run> {
         loop {
-            match self.poll(bits, want)? {
+            match self.poll(bits, want, deadline)? {
                 Poll::Ready(run) => return Ok(run),
-                Poll::Blocked(obstacle) => self.overcome(obstacle, Instant::now())?,
+                Poll::Blocked(_, pause) => thread::sleep(pause),
             }
         }
     }
 
-    /// Releases its lease, if it has one.
+    /// Releases its lease and its connection to a store, if it has them.
     pub fn close(&self) {
-        if let Source::Leased(_, lease) = &self.0 {
-            lease.close();
-        }
-    }
-
-    #[cold]
-    fn advise(&self, error: Error) -> Error {
-        match (error.code(), &self.0) {
-            (Code::ClockMovedBackwards, Source::Host { .. }) => error!(
-                ClockMovedBackwards,
-                "{error}. If the clock is right now and was once far ahead, see \"snowmint state reset\""
-            ),
-            _ => error,
+        match &self.0 {
+            Source::Leased(_, lease) => lease.close(),
+            Source::Segments(segments) => segments.close(),
+            Source::Host { .. } | Source::Process(..) => {}
         }
     }
 }
 
-impl From<Claim> for Poll {
-    #[inline(always)]
-    fn from(claim: Claim) -> Self {
-        match claim {
-            Claim::Issued(run) => Self::Ready(run),
-            Claim::Full(time) => Self::Blocked(Obstacle::Wait(Duration::from_micros(time.0 as u64).min(WAIT_SLICE))),
-            Claim::AtCeiling(tick) => Self::Blocked(Obstacle::Prepare(Some(tick))),
-        }
-    }
+/// `request` asks whatever keeps the ceiling for a higher one, and gives the time to pause.
+fn answer(
+    claim: Claim,
+    deadline: &mut Deadline,
+    keeper: Obstacle,
+    request: impl FnOnce(Tick, &mut Deadline) -> Result<Duration>,
+) -> Result<Poll> {
+    Ok(match claim {
+        Claim::Issued(run) => Poll::Ready(run),
+        Claim::Full(wait) => Poll::Blocked(Obstacle::FullTick, deadline.pause_for_tick(wait)?),
+        Claim::AtCeiling(tick) => Poll::Blocked(keeper, request(tick, deadline)?),
+    })
 }

@@ -1,10 +1,11 @@
 //! What the Python and Node packages share on an operating system: the clock, host state, fork handling, leases and
 //! segments.
 //!
-//! Nothing on the way to a Snowflake ID takes a lock, so a process that forks, stops or dies can't hold up another.
+//! Processes share no lock, so one that forks, stops or dies can't hold up another.
 
 mod backfill;
 pub mod clock;
+mod deadline;
 mod desk;
 pub mod fork;
 mod issuer;
@@ -17,9 +18,11 @@ mod segments;
 mod slot;
 mod state;
 mod table;
+pub mod warnings;
 
 pub use backfill::Backfill;
-pub use issuer::{Issuer, Obstacle, Poll};
+pub use deadline::{Deadline, Obstacle};
+pub use issuer::{Issuer, Poll};
 pub use lease::{Lease, Listing, WorkerRecord};
 pub use minting::{legacy_origin, minter};
 pub use ordinal::host_ordinal;

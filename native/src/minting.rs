@@ -1,6 +1,6 @@
 //! This process's maker of UUIDs and ObjectIds.
 
-use crate::fork::PerProcess;
+use crate::{clock, fork::PerProcess};
 use snowmint_core::{Input, Minter, Result, error, uuids};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -8,10 +8,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 #[inline]
 pub fn minter() -> MutexGuard<'static, Minter> {
     static MINTER: PerProcess<Mutex<Minter>> = PerProcess::new();
-    MINTER.get_or_make(|| Mutex::new(Minter::new(fill))).lock().unwrap_or_else(PoisonError::into_inner)
+    MINTER
+        .get_or_make(|| Mutex::new(Minter::new(fill, clock::coarse_step)))
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
 }
 
-fn fill(bytes: &mut [u8]) -> Result<()> {
+pub(crate) fn fill(bytes: &mut [u8]) -> Result<()> {
     getrandom::fill(bytes).map_err(|cause| error!(StateUnavailable, "the system gave no random bytes: {cause}"))
 }
 

@@ -1,6 +1,5 @@
 //! The slots of one ID space and their ceiling, in a file or in private memory.
 
-use crate::clock;
 use crate::slot::{Claim, SharedSlot, Word};
 use memmap2::{MmapOptions, MmapRaw};
 use snowmint_core::issuing::{Rule, SLOTS, Slot, Space, Tick};
@@ -55,10 +54,10 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn claim(&self, rule: &Rule, bits: u64, want: usize) -> Result<Claim> {
+    pub fn claim(&self, rule: &Rule, clock: impl Fn() -> Time, bits: u64, want: usize) -> Result<Claim> {
         let Contents { slots, ceiling, .. } = self.contents();
         let or_fresh = |slot: Slot| if slot.word == 0 { rule.fresh_slot(self.created) } else { slot };
-        slots[rule.space().slot_index(bits)].claim(rule, (or_fresh, ceiling), clock::now, bits, want)
+        slots[rule.space().slot_index(bits)].claim(rule, (or_fresh, ceiling), clock, bits, want)
     }
 
     /// Marks every tick before `tick` as used in every slot, and the clock as having read `seen`.

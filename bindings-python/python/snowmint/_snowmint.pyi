@@ -193,6 +193,12 @@ class Segments(_IdSource):
             timeout_ms: How long a call waits for a range before it raises `store_unavailable`.
         """
 
+    def close(self) -> None:
+        """Ends its thread and its connection. Later use connects again."""
+
+    def __enter__(self) -> Self: ...
+    def __exit__(self, *exception: object) -> None: ...
+
 @final
 class IdGenerator(_IdSource):
     """Makes Snowflake IDs that are unique across every thread and process that shares a state folder."""
@@ -237,6 +243,12 @@ class IdGenerator(_IdSource):
 
 def host_ordinal(name: str | None = None) -> int:
     """The number that ends a StatefulSet pod's name, for use as a worker. The default name is this host's."""
+
+def after_restore() -> None:
+    """Makes a process that was restored from a snapshot start afresh, as a forked child does.
+
+    Call it before the first ID. Leases, segments and ObjectIds then share nothing with the other copies.
+    """
 
 def format_id(id: _Id, encoding: _Encoding) -> str:
     """Writes an ID. All encodings but decimal have a fixed width, and sort as the numbers do."""

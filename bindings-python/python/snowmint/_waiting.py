@@ -1,14 +1,13 @@
 """The async calls: poll the native side, and do its waiting on the event loop."""
 
 import asyncio
+import time
 from collections.abc import Callable
 
-Poll = Callable[[int], list[int] | float | tuple[Callable[[], bool], bool]]
+Poll = Callable[[int], list[int] | tuple[float, bool]]
 
 # Other tasks get a turn after this many IDs.
 _STRIDE = 16_384
-# Waiting for a store on a timer, rather than in a thread, leaves the executor free however long the store is away.
-_STORE_POLL_S = 0.005
 
 
 async def many(poll: Poll, count: int) -> list[int]:
@@ -19,12 +18,11 @@ async def many(poll: Poll, count: int) -> list[int]:
             ids += step
             if len(ids) < count:
                 await asyncio.sleep(0)
-        elif isinstance(step, tuple):
-            is_ready, blocks = step
-            while not (await asyncio.to_thread(is_ready) if blocks else is_ready()):
-                await asyncio.sleep(_STORE_POLL_S)
         else:
-            await asyncio.sleep(step)
+            # A disk answers soon, even in a test that has frozen the loop's timers. A store or a tick can take long, and
+            # a timer leaves the executor free.
+            seconds, is_for_disk = step
+            await (asyncio.to_thread(time.sleep, seconds) if is_for_disk else asyncio.sleep(seconds))
     return ids
 
 

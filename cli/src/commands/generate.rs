@@ -2,11 +2,12 @@
 
 use crate::decoder::{encoding_named, layout_or};
 use crate::failure::{Failure, Outcome};
+use crate::flags::input;
 use crate::generator::{GeneratorFlags, SEGMENTS, SNOWFLAKE};
-use crate::{flags::input, output::Output};
+use crate::output::{Output, print_warnings};
 use snowmint_core::{Encoding, IdText, Input, Layout, Quoted, Result, Uuid, Value, uuids};
-use snowmint_native::{Issuer, Poll, clock::now, legacy_origin, minter};
-use std::{ffi::OsString, time::Instant};
+use snowmint_native::{Deadline, Issuer, Poll, clock::now, legacy_origin, minter};
+use std::{ffi::OsString, thread};
 
 /// The most IDs to claim at once. A claim that a closed pipe cuts short is wasted.
 const LONGEST_RUN: u64 = 4_096;
@@ -164,17 +165,21 @@ impl Generate {
     }
 
     fn issue(&self, issuer: &Issuer, bits: u64, encoding: Encoding, output: &mut Output) -> Outcome {
-        let (mut left, mut text) = (self.count, IdText::default());
+        let (mut left, mut text, mut deadline) = (self.count, IdText::default(), Deadline::default());
         while left > 0 {
-            match issuer.poll(bits, left.min(LONGEST_RUN) as usize)? {
+            let poll = issuer.poll(bits, left.min(LONGEST_RUN) as usize, &mut deadline);
+            print_warnings();
+            match poll? {
                 Poll::Ready(run) => {
+                    // The command may run for days, so each run is a call of its own.
+                    deadline = Deadline::default();
                     run.ids().try_for_each(|id| write_id(encoding.format(id, &mut text), output))?;
                     left -= run.count as u64;
                 }
-                Poll::Blocked(obstacle) => {
+                Poll::Blocked(_, pause) => {
                     // A tick may be a day long.
                     output.flush()?;
-                    issuer.overcome(obstacle, Instant::now())?;
+                    thread::sleep(pause);
                 }
             }
         }

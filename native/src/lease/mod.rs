@@ -10,6 +10,7 @@ mod tenancy;
 pub use namespace::Listing;
 pub use records::WorkerRecord;
 
+use crate::deadline::Deadline;
 use crate::desk::{Desk, Remote};
 use crate::fork::PerProcess;
 use crate::slot::{Claim, Word};
@@ -18,13 +19,8 @@ use once_cell::race::OnceBox;
 use protocol::{MIN_SPAN, Terms};
 use snowmint_core::issuing::{Rule, Space, Tick};
 use snowmint_core::{Code, Field, Input, Micros, Named, Quoted, Result, error};
-use std::sync::{Arc, atomic::Ordering::SeqCst};
-use std::time::{Duration, Instant};
-use std::{fmt, ops::RangeInclusive};
+use std::{fmt, ops::RangeInclusive, sync::Arc, time::Duration};
 use tenancy::{Keeper, Tenancy};
-
-/// How long `close` waits for a store that doesn't answer.
-const CLOSE_PATIENCE: Duration = Duration::from_secs(2);
 
 /// One worker value at a time, taken at first use. Generators that share a `Lease` share its worker and its slots.
 pub struct Lease {
@@ -95,28 +91,20 @@ impl Lease {
         }
     }
 
-    /// Waits a moment for a ceiling above `tick`, and says whether there is one.
-    pub(crate) fn wait(&self, tick: Tick, since: Instant, slice: Duration) -> Result<bool> {
-        let Some(terms) = self.terms.get() else { return Ok(true) };
+    /// Asks for a ceiling above `tick`, and gives the time to pause.
+    pub(crate) fn request(&self, tick: Tick, deadline: &mut Deadline) -> Result<Duration> {
+        let terms = self.terms.get().expect("an issuer binds its lease when it is made");
         let (tenancy, desk) = self.running.get_or_try_make(|| {
             let tenancy = Arc::new(Tenancy::new(Table::private(crate::clock::now())?));
             Ok((tenancy.clone(), Desk::new(&self.remote, Keeper::new(terms.clone(), tenancy))))
         })?;
         tenancy.wanted.raise(tick.0 + 1);
-        desk.wait(since, slice, || tenancy.ceiling() > tick)
+        desk.request(deadline)
     }
 
     /// Gives the worker back, if this process has one. Later use takes a worker again.
     pub fn close(&self) {
-        let Some((tenancy, desk)) = self.running.get() else { return };
-        tenancy.releasing.store(true, SeqCst);
-        if !desk.nudge() {
-            return tenancy.releasing.store(false, SeqCst);
-        }
-        let since = Instant::now();
-        while tenancy.releasing.load(SeqCst) && since.elapsed() < CLOSE_PATIENCE {
-            std::thread::sleep(Duration::from_micros(200));
-        }
+        self.running.get().inspect(|(_, desk)| desk.close());
     }
 }
 

@@ -20,6 +20,9 @@ pub struct Listing {
 impl Lease {
     /// Makes the namespace, open at once, and says whether it was missing. That is the caller's word that no lease
     /// from before a wipe is still in use. If this lease was given a `ttl_ms`, the namespace is set to it either way.
+    ///
+    /// One that opens more than a span from now was closed by a clock that has since gone back, and is set to open in
+    /// one span. Every worker keeps its ceiling.
     pub fn init(&self) -> Result<bool> {
         self.remote.once(|store| {
             for _ in 0..4 {
@@ -29,6 +32,7 @@ impl Lease {
                     Charter { opens: snapshot.now, incarnation: snapshot.incarnation.clone(), span: None, space: None };
                 let mut charter = found.clone().unwrap_or(new);
                 charter = reopened(&snapshot, &charter).unwrap_or(charter);
+                charter.opens = charter.opens.min(snapshot.now + charter.span.unwrap_or(MIN_SPAN));
                 let span = self.ttl.map(|ttl| ttl.max(MIN_SPAN)).or(charter.span);
                 // After a wipe, the shorter wait would not cover the longer leases.
                 let reach =

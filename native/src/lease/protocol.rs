@@ -35,10 +35,22 @@ pub struct Grant {
     pub worker: u64,
     pub floor: Tick,
     pub ceiling: Tick,
+    /// The store has a sign of restarts, which this client can't read.
+    pub misses_restarts: bool,
+    /// Who holds it. The record adds a token that changes at each renewal.
     holder: String,
+    /// The token that the store last acknowledged, and then those of writes whose answer was lost. A copy of this
+    /// process knows them too, but not the next one, so only the first copy to renew goes on doing so.
+    tokens: Vec<u64>,
     until: Time,
     /// The charter's `opens`, which changes whenever records may have been lost.
     opened: Time,
+}
+
+impl Grant {
+    fn signature(&self, token: u64) -> String {
+        format!("{}.{token:016x}", self.holder)
+    }
 }
 
 /// The answer to [`Terms::acquire`].
@@ -69,10 +81,16 @@ pub fn replace(
     Ok(old == Some(new) || store.swap(namespace, key, old, new)?)
 }
 
+/// Whether the store may have gone back to older data since the charter was written. A client that can't tell must not
+/// take that for a change, or it and those that can would keep restarting each other's wait.
+fn has_restarted(snapshot: &Snapshot, charter: &Charter) -> bool {
+    !snapshot.incarnation.is_empty() && snapshot.incarnation != charter.incarnation
+}
+
 /// The charter as it must become, if the store may have gone back to older data since it was written.
 pub fn reopened(snapshot: &Snapshot, charter: &Charter) -> Option<Charter> {
     let (opens, incarnation) = (snapshot.now + charter.span.unwrap_or(MIN_SPAN), snapshot.incarnation.clone());
-    (charter.incarnation != incarnation).then(|| Charter { opens, incarnation, ..charter.clone() })
+    has_restarted(snapshot, charter).then(|| Charter { opens, incarnation, ..charter.clone() })
 }
 
 pub fn contended() -> Setback {
@@ -80,7 +98,7 @@ pub fn contended() -> Setback {
 }
 
 impl Terms {
-    fn span(&self) -> Micros {
+    pub fn span(&self) -> Micros {
         self.ttl.max(MIN_SPAN)
     }
 
@@ -104,9 +122,17 @@ impl Terms {
             let choices = self.choices(&snapshot, &charter, now)?;
             let pick = if attempt == 0 { 0 } else { random.rotate_left(4 * attempt as u32) % choices.len() as u64 };
             let (floor, worker) = choices[pick as usize];
-            let grant =
-                Grant { worker, floor, ceiling: floor, holder: holder.into(), until: now, opened: charter.opens };
-            if let Some(grant) = self.extend(store, &snapshot, grant, now, floor)? {
+            let mut grant = Grant {
+                worker,
+                floor,
+                ceiling: floor,
+                misses_restarts: snapshot.incarnation != charter.incarnation,
+                holder: holder.into(),
+                tokens: Vec::new(),
+                until: now,
+                opened: charter.opens,
+            };
+            if self.extend(store, &snapshot, &mut grant, now, floor, random)? {
                 return Ok(Offer::Granted(grant));
             }
         }
@@ -133,10 +159,11 @@ impl Terms {
                  with \"snowmint lease init --ttl-ms\""
             )));
         }
-        let opens = found
-            .filter(|found| found.incarnation == snapshot.incarnation)
-            .map_or(snapshot.now + span, |found| found.opens);
-        Ok(Charter { opens, incarnation: snapshot.incarnation.clone(), span: Some(span), space: Some(space) })
+        let (opens, incarnation) = match found.filter(|found| !has_restarted(snapshot, found)) {
+            Some(found) => (found.opens, found.incarnation),
+            None => (snapshot.now + span, snapshot.incarnation.clone()),
+        };
+        Ok(Charter { opens, incarnation, span: Some(span), space: Some(space) })
     }
 
     /// The best free workers with their floors; at least one. Used ones go first, so that records stay few.
@@ -163,17 +190,18 @@ impl Terms {
         Ok(choices)
     }
 
-    /// Raises the ceiling, past `wanted` if the store allows. `None` means that the worker is no longer this holder's,
-    /// which may still use the ticks below the old ceiling.
+    /// Raises the ceiling, past `wanted` if the store allows, and signs the record with the random `token`. False means
+    /// that the worker is no longer this holder's, which may still use the ticks below the old ceiling.
     pub fn renew(
         &self,
         store: &mut dyn Store,
-        grant: &Grant,
+        grant: &mut Grant,
         now: Time,
         wanted: Tick,
-    ) -> Result<Option<Grant>, Setback> {
+        token: u64,
+    ) -> Result<bool, Setback> {
         for _ in 0..TRIES {
-            let Some((snapshot, charter)) = self.read_own(store, grant)? else { return Ok(None) };
+            let Some((snapshot, charter)) = self.read_own(store, grant)? else { return Ok(false) };
             // Holders start the wait after a restart, so that it doesn't fall on whoever next needs a worker.
             if let Some(reopened) = reopened(&snapshot, &charter) {
                 replace(store, &self.namespace, &snapshot, CHARTER, &reopened.to_string())?;
@@ -182,11 +210,11 @@ impl Terms {
             // A store that went back to older data may have forgotten a later holder, but there can't have been one yet.
             let may_be_lost = charter.opens != grant.opened && snapshot.now >= grant.until;
             if may_be_lost || charter.span < Some(self.span()) {
-                return Ok(None);
+                return Ok(false);
             }
-            let grant = Grant { opened: charter.opens, ..grant.clone() };
-            if let Some(grant) = self.extend(store, &snapshot, grant, now, wanted)? {
-                return Ok(Some(grant));
+            if self.extend(store, &snapshot, grant, now, wanted, token)? {
+                grant.opened = charter.opens;
+                return Ok(true);
             }
         }
         Err(contended())
@@ -205,22 +233,29 @@ impl Terms {
         Err(contended())
     }
 
-    /// The charter and the grant's record, if that still names its holder. It may be from a write whose reply was lost.
+    /// The charter and the grant's record, if that still has this holder's signature.
     fn read_own(&self, store: &mut dyn Store, grant: &Grant) -> Result<Option<(Snapshot, Charter)>, Setback> {
         let snapshot = store.read(&self.namespace, &[CHARTER, &grant.worker.to_string()])?;
-        let is_own = workers_in(&snapshot)?.get(&grant.worker).is_some_and(|record| record.holder == grant.holder);
-        Ok(charter_in(&snapshot)?.filter(|_| is_own).map(|charter| (snapshot, charter)))
+        let Some((charter, record)) = charter_in(&snapshot)?.zip(workers_in(&snapshot)?.remove(&grant.worker)) else {
+            return Ok(None);
+        };
+        // A store that went back to older data shows an older token.
+        let went_back = has_restarted(&snapshot, &charter) || charter.opens != grant.opened;
+        let is_own = grant.tokens.iter().any(|token| record.holder == grant.signature(*token))
+            || went_back && record.holder.rsplit_once('.').is_some_and(|(holder, _)| holder == grant.holder);
+        Ok(is_own.then_some((snapshot, charter)))
     }
 
-    /// Stores a higher ceiling for `grant`. `None` means that the store has changed since `snapshot`.
+    /// Stores a higher ceiling, and gives it to `grant`. False means that the store has changed since `snapshot`.
     fn extend(
         &self,
         store: &mut dyn Store,
         snapshot: &Snapshot,
-        mut grant: Grant,
+        grant: &mut Grant,
         now: Time,
         wanted: Tick,
-    ) -> Result<Option<Grant>, Setback> {
+        token: u64,
+    ) -> Result<bool, Setback> {
         let limit = self.tick_after(snapshot.now + self.span());
         if self.space.tick_at(now) >= limit {
             return Err(Setback::Refused(error!(
@@ -232,20 +267,29 @@ impl Terms {
             )));
         }
         let from = now.max(snapshot.now).max(self.space.start_of(wanted));
-        grant.ceiling = self.tick_after(from + self.ttl).min(limit).max(grant.ceiling);
-        grant.until = snapshot.now + self.ttl;
-        let record = WorkerRecord {
-            ceiling: self.space.start_of(grant.ceiling),
-            until: Some(grant.until),
-            holder: grant.holder.clone(),
-        };
+        let (ceiling, until) =
+            (self.tick_after(from + self.ttl).min(limit).max(grant.ceiling), snapshot.now + self.ttl);
+        let record =
+            WorkerRecord { ceiling: self.space.start_of(ceiling), until: Some(until), holder: grant.signature(token) };
+        // If the answer is lost, the write may have landed all the same.
+        grant.tokens.truncate(TRIES as usize);
+        grant.tokens.push(token);
         if !replace(store, &self.namespace, snapshot, &grant.worker.to_string(), &record.to_string())? {
-            return Ok(None);
+            grant.tokens.pop();
+            return Ok(false);
         }
+        grant.tokens = vec![token];
         // The swap also succeeds if the record was changed and the change then lost, which only the charter shows.
         let after = store.read(&self.namespace, &[CHARTER])?;
         let same =
             after.incarnation == snapshot.incarnation && after.records.get(CHARTER) == snapshot.records.get(CHARTER);
-        Ok(same.then_some(grant))
+        if same {
+            (grant.ceiling, grant.until) = (ceiling, until);
+        }
+        Ok(same)
     }
 }
+
+#[cfg(test)]
+#[path = "protocol_tests.rs"]
+mod tests;

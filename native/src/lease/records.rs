@@ -29,7 +29,7 @@ pub struct WorkerRecord {
     pub ceiling: Time,
     /// By the store's clock, when the worker is free for others; `None` once it has been released.
     pub until: Option<Time>,
-    /// The last holder: its host, its process, and a token for this one grant.
+    /// The last holder: its host, its process, a token for this one grant, and one for its last renewal.
     pub holder: String,
 }
 

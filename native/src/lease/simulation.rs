@@ -88,10 +88,14 @@ impl World {
                 client.grant = None;
                 _ = terms.release(self, &grant, client.unused);
             }
-            (Some((grant, serial, true)), 8..=40) => match terms.renew(self, &grant, now, client.unused) {
-                Ok(renewed) => client.grant = Some((renewed.clone().unwrap_or(grant), serial, renewed.is_some())),
-                Err(_) => self.issue(client, now),
-            },
+            (Some((mut grant, serial, true)), 8..=40) => {
+                let token = self.rng.u64(..);
+                let outcome = terms.renew(self, &mut grant, now, client.unused, token);
+                client.grant = Some((grant, serial, !matches!(outcome, Ok(false))));
+                if outcome.is_err() {
+                    self.issue(client, now);
+                }
+            }
             (None | Some((_, _, false)), 8..=40) => {
                 self.grants += 1;
                 let (serial, random) = (self.grants, self.rng.u64(..));

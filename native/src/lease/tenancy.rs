@@ -3,12 +3,12 @@
 use super::protocol::{Grant, Offer, Terms};
 use crate::desk::{Errand, Link, Occasion, Setback};
 use crate::slot::{Claim, Word};
-use crate::{clock, minter, table::Table};
+use crate::{clock, minting, table::Table, warnings::warn_once};
 use snowmint_core::issuing::{Rule, Slot, Tick};
 use snowmint_core::{Micros, Result};
 use std::io::Write;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::*, fence};
+use std::sync::atomic::{AtomicU64, Ordering::*, fence};
 use std::time::{Duration, Instant};
 
 /// What callers and the thread share. The slots outlast a grant, so IDs go on rising when the worker changes.
@@ -21,14 +21,12 @@ pub struct Tenancy {
     floor_word: AtomicU64,
     /// The ceiling that callers are waiting for.
     pub wanted: AtomicU64,
-    /// Set to ask for a release, and cleared when that has been tried.
-    pub releasing: AtomicBool,
 }
 
 impl Tenancy {
     pub fn new(table: Table) -> Self {
-        let (era, worker_bits, floor_word, wanted, releasing) = Default::default();
-        Self { table, era, worker_bits, floor_word, wanted, releasing }
+        let (era, worker_bits, floor_word, wanted) = Default::default();
+        Self { table, era, worker_bits, floor_word, wanted }
     }
 
     pub fn ceiling(&self) -> Tick {
@@ -72,12 +70,11 @@ pub struct Keeper {
     grant: Option<Grant>,
     due: Option<Instant>,
     explained_wait: bool,
-    just_released: bool,
 }
 
 impl Keeper {
     pub fn new(terms: Terms, tenancy: Arc<Tenancy>) -> Self {
-        Self { terms, tenancy, grant: None, due: None, explained_wait: false, just_released: false }
+        Self { terms, tenancy, grant: None, due: None, explained_wait: false }
     }
 
     fn release(&mut self, link: &mut Link) {
@@ -89,28 +86,42 @@ impl Keeper {
             // If this fails, the lease runs out by itself.
             _ = link.run(|store| self.terms.release(store, &grant, unused));
         }
-        self.tenancy.releasing.store(false, SeqCst);
     }
 
     fn acquire(&mut self, link: &mut Link) -> Result<Grant, Setback> {
-        let (token, random) = minter().uuid4().map_err(Setback::Refused)?.as_u64_pair();
         let host = gethostname::gethostname();
         let host: String = host.to_string_lossy().chars().filter(char::is_ascii_graphic).take(64).collect();
-        let holder = format!("{host}/{}/{:016x}", std::process::id(), token ^ random.rotate_left(32));
+        let (holder, random) = (format!("{host}/{}/{:016x}", std::process::id(), random()?), random()?);
         match link.run(|store| self.terms.acquire(store, clock::now(), &holder, random))? {
             Offer::Granted(grant) => Ok(grant),
             Offer::Closed(rest) => Err(self.explain_wait(rest)),
         }
     }
 
+    /// Keeps the grant whatever happens, unless it is known to be lost.
+    fn renew(&mut self, link: &mut Link, wanted: Tick) -> Result<(), Setback> {
+        if let Some(grant) = &mut self.grant
+            && !link.run(|store| self.terms.renew(store, grant, clock::now(), wanted, random()?))?
+        {
+            self.grant = None;
+        }
+        Ok(())
+    }
+
     /// Ten silent seconds at first use would look like a hang.
     fn explain_wait(&mut self, rest: Micros) -> Setback {
-        let reason = format!(
-            "the namespace {} is new, or the store was wiped or restarted, so it grants nothing for {} ms more, until \
-             any lease that it forgot has run out. A namespace that \"snowmint lease init\" made has no first wait",
-            self.terms.namespace,
-            rest.as_ms()
-        );
+        let (namespace, ms) = (&self.terms.namespace, rest.as_ms());
+        let reason = match rest <= self.terms.span() {
+            true => format!(
+                "the namespace {namespace} is new, or the store was wiped or restarted, so it grants nothing for {ms} \
+                 ms more, until any lease that it forgot has run out. A namespace that \"snowmint lease init\" made \
+                 has no first wait"
+            ),
+            false => format!(
+                "the store's clock has gone back, so the namespace {namespace} grants nothing for {ms} ms more. If \
+                 that clock is right now, run \"snowmint lease init\" to shorten the wait"
+            ),
+        };
         if !std::mem::replace(&mut self.explained_wait, true) {
             _ = std::io::stderr().write_all(format!("snowmint: {reason}\n").as_bytes());
         }
@@ -118,6 +129,13 @@ impl Keeper {
     }
 
     fn publish(&mut self, grant: Grant) {
+        if grant.misses_restarts {
+            warn_once!(
+                "this Redis user may not run INFO, though others in the namespace {} may. It can't see a restart or a \
+                 failover, after which it could repeat IDs: allow it +info",
+                self.terms.namespace
+            );
+        }
         self.tenancy.table.contents().ceiling.store(grant.ceiling.0, SeqCst);
         let left = (self.terms.space.start_of(grant.ceiling) - clock::now()).min(self.terms.ttl);
         self.due = Some(Instant::now() + Duration::from_micros(left.0.max(30_000) as u64 / 3));
@@ -125,10 +143,16 @@ impl Keeper {
     }
 }
 
+/// Straight from the system, so that two copies of this process never draw the same.
+fn random() -> Result<u64, Setback> {
+    let mut bytes = [0; 8];
+    minting::fill(&mut bytes).map_err(Setback::Refused)?;
+    Ok(u64::from_ne_bytes(bytes))
+}
+
 impl Errand for Keeper {
     fn round(&mut self, link: &mut Link, occasion: Occasion) -> Result<(), Setback> {
-        self.just_released = occasion == Occasion::Closing || self.tenancy.releasing.load(SeqCst);
-        if self.just_released {
+        if occasion == Occasion::Closing {
             self.release(link);
             return Ok(());
         }
@@ -141,8 +165,7 @@ impl Errand for Keeper {
         let has_time_left = self.terms.space.tick_at(clock::now()) < ceiling;
         self.due = has_time_left.then(|| Instant::now() + Duration::from_micros(self.terms.ttl.0 as u64 / 20));
         let wanted = Tick(wanted.saturating_sub(1));
-        let renew = |grant| link.run(|store| self.terms.renew(store, grant, clock::now(), wanted));
-        self.grant = self.grant.as_ref().map(renew).transpose()?.flatten();
+        self.renew(link, wanted)?;
         let grant = match self.grant.take() {
             Some(renewed) => renewed,
             // A lost worker is replaced ahead of need while its ceiling lasts, and after that only on demand.
@@ -150,21 +173,17 @@ impl Errand for Keeper {
             None => self.acquire(link).inspect(|grant| self.tenancy.begin(&self.terms, grant))?,
         };
         let is_short = is_needed && grant.ceiling <= wanted.max(grant.floor);
+        let is_late = grant.ceiling <= self.terms.space.tick_at(clock::now());
         self.publish(grant);
-        match is_short {
-            true => Err(Setback::NotYet(
-                "the next ID's time is further ahead of the store's clock than a lease reaches".into(),
-            )),
-            false => Ok(()),
-        }
+        let cause = match (is_short, is_late) {
+            (true, _) => "the next ID's time is further ahead of the store's clock than a lease reaches",
+            (_, true) => "the store answers so slowly that a lease has run out when it arrives: raise `ttl_ms`",
+            _ => return Ok(()),
+        };
+        Err(Setback::NotYet(cause.into()))
     }
 
     fn due(&self) -> Option<Instant> {
         self.due
-    }
-
-    /// JavaScript may keep a closed lease for long, and its connection must not last as long.
-    fn is_finished(&self) -> bool {
-        self.just_released
     }
 }

@@ -1,12 +1,44 @@
-use nix::unistd::{User, geteuid};
-use std::fs::{self, File};
+use nix::unistd::{Uid, User, geteuid};
+use std::fs::{self, File, Permissions};
 use std::io;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 /// From the account database rather than $HOME, which cron, sudo and service managers each set their own way.
 pub fn home() -> Option<PathBuf> {
     Some(User::from_uid(geteuid()).ok()??.dir).filter(|home| home.is_absolute())
+}
+
+/// Makes a private folder.
+pub fn create_folder(path: &Path) -> io::Result<()> {
+    fs::DirBuilder::new().mode(0o700).create(path)?;
+    // The parent's owner could have put a link in its place by now.
+    let new = File::options().read(true).custom_flags(libc::O_DIRECTORY | libc::O_NOFOLLOW).open(path)?;
+    give_to_owner(&new, path.parent().unwrap_or(path))
+}
+
+/// Opens a new file to those who may use its folder, which may have been opened up to a group.
+pub fn share_with_folder(new: &File, folder: &Path) -> io::Result<()> {
+    new.set_permissions(Permissions::from_mode(folder.metadata()?.mode() & 0o660))?;
+    give_to_owner(new, folder)
+}
+
+/// What root makes in an application's folder must not lock the application out.
+fn give_to_owner(new: &File, folder: &Path) -> io::Result<()> {
+    let folder = folder.metadata()?;
+    if geteuid().is_root() {
+        // A container's root may lack this right, and can use the state all the same.
+        _ = fchown(new, Some(folder.uid()), Some(folder.gid()));
+    }
+    Ok(())
+}
+
+/// The owner and mode of `path`, or of the nearest folder above it that can be seen.
+pub fn describe_access(path: &Path) -> Option<String> {
+    let name = |uid: Uid| User::from_uid(uid).ok().flatten().map_or_else(|| format!("user {uid}"), |user| user.name);
+    let (path, found) = path.ancestors().find_map(|path| Some((path.display(), path.metadata().ok()?)))?;
+    let (owner, mode) = (name(found.uid().into()), found.mode() & 0o7777);
+    Some(format!("{path} has the owner {owner} and the mode {mode:04o}, and this process runs as {}", name(geteuid())))
 }
 
 pub fn sync_folder(folder: &Path) -> io::Result<()> {

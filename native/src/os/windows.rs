@@ -3,7 +3,12 @@ use same_file::Handle;
 use std::path::{Component, Path, PathBuf, Prefix};
 use std::{fs::File, io};
 
+/// Not under AppData, of which a packaged program such as the Store's Python gets a private copy.
 pub fn account_state_folder() -> Option<PathBuf> {
+    Some(get_known_folder_path(KnownFolder::Profile)?.join(r".local\state"))
+}
+
+pub fn former_account_state_folder() -> Option<PathBuf> {
     get_known_folder_path(KnownFolder::LocalAppData)
 }
 
@@ -14,10 +19,35 @@ pub fn boot_id() -> Option<String> {
 }
 
 /// A mapped network drive resolves to a UNC path too.
-pub fn is_remote(folder: &Path) -> io::Result<bool> {
+pub fn remote_filesystem(folder: &Path) -> io::Result<Option<&'static str>> {
     let folder = folder.canonicalize()?;
-    let Some(Component::Prefix(prefix)) = folder.components().next() else { return Ok(false) };
-    Ok(matches!(prefix.kind(), Prefix::UNC(..) | Prefix::VerbatimUNC(..)))
+    let Some(Component::Prefix(prefix)) = folder.components().next() else { return Ok(None) };
+    Ok(matches!(prefix.kind(), Prefix::UNC(..) | Prefix::VerbatimUNC(..)).then_some("a network share"))
+}
+
+pub fn is_container_layer(_folder: &Path) -> bool {
+    false
+}
+
+/// No file can opt out here, so there is nothing to do or to advise.
+pub fn is_copy_on_write(_file: &File) -> bool {
+    false
+}
+
+pub fn disable_copy_on_write(_file: &File) {}
+
+/// Flushing the mapping has done it.
+pub fn flush_drive_cache(_file: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// It inherits who may use it.
+pub fn create_folder(path: &Path) -> io::Result<()> {
+    std::fs::create_dir(path)
+}
+
+pub fn describe_access(_path: &Path) -> Option<String> {
+    None
 }
 
 pub fn started_as_worker() -> bool {

@@ -3,14 +3,14 @@
 mod loader;
 mod stock;
 
+use crate::deadline::Deadline;
 use crate::desk::{Desk, Remote};
 use crate::fork::PerProcess;
 use loader::{Lane, Loader};
 use snowmint_core::issuing::Run;
 use snowmint_core::{Code, Input, Named, Quoted, Result, error};
 use snowmint_stores::SegmentRow;
-use std::time::{Duration, Instant};
-use std::{fmt, sync::Arc};
+use std::{fmt, sync::Arc, time::Duration};
 use stock::Stock;
 
 /// One tag of one store.
@@ -77,16 +77,21 @@ impl Segments {
     #[inline(always)]
     pub(crate) fn take(&self, want: usize) -> Option<Run> {
         let (stock, desk) = self.running.get()?;
-        stock.take(want, || _ = desk.nudge())
+        stock.take(want, || desk.nudge())
     }
 
-    /// Waits a moment for a range, and says whether there is one.
-    pub(crate) fn wait(&self, since: Instant, slice: Duration) -> Result<bool> {
-        let (stock, desk) = self.running.get_or_make(|| {
+    /// Asks for a range, and gives the time to pause.
+    pub(crate) fn request(&self, deadline: &mut Deadline) -> Result<Duration> {
+        let (_, desk) = self.running.get_or_make(|| {
             let stock = Arc::new(Stock::new(self.lane.stride));
             (stock.clone(), Desk::new(&self.remote, Loader::new(self.tag.clone(), self.lane, stock)))
         });
-        desk.wait(since, slice, || !stock.is_empty())
+        desk.request(deadline)
+    }
+
+    /// Ends the thread and the connection. The integers in hand are kept, and later use connects again.
+    pub(crate) fn close(&self) {
+        self.running.get().inspect(|(_, desk)| desk.close());
     }
 }
 

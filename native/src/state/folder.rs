@@ -1,11 +1,11 @@
 //! Finds the folder for state files. There is one answer or an error: processes that fell back differently would collide.
 
-use super::unavailable;
-use crate::os;
+use super::{failed, unavailable};
+use crate::{os, warnings::warn_once};
 use snowmint_core::{Quoted, Result, error};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, io};
 
 const RELATIVE: &str = "the path must be absolute, or each working directory would keep a record of its own";
 
@@ -34,22 +34,40 @@ pub fn locate(chosen: Option<&Path>) -> Result<PathBuf> {
     Ok(base.join("snowmint"))
 }
 
+/// Our subfolder of the account's folder as earlier releases know it, where that is another place.
+pub fn former_default() -> Option<PathBuf> {
+    Some(os::former_account_state_folder()?.join("snowmint"))
+}
+
 /// Makes the subfolder if need be, and checks that it is fit for shared memory.
-pub fn prepare(folder: PathBuf) -> Result<PathBuf> {
-    let missing = folder.ancestors().take_while(|path| !path.exists()).count();
-    let fail = |cause| unavailable(&folder, cause);
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(&folder).map_err(fail)?;
-    // A folder that power loss takes away takes the ceilings with it.
-    folder.ancestors().skip(1).take(missing).try_for_each(os::sync_folder).map_err(fail)?;
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::mode(&fs::metadata(&folder).map_err(fail)?) & 0o002 != 0 {
-        return Err(unavailable(&folder, "any user could change it (chmod o-w)"));
+pub fn prepare(folder: &Path) -> Result<()> {
+    let fail = |cause| failed(folder, cause);
+    let missing: Vec<&Path> = folder.ancestors().take_while(|path| !path.exists()).collect();
+    for new in missing.into_iter().rev() {
+        match os::create_folder(new) {
+            Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => return Err(fail(cause)),
+            // A folder that power loss takes away takes the ceilings with it.
+            _ => new.parent().map_or(Ok(()), os::sync_folder).map_err(fail)?,
+        }
     }
-    if os::is_remote(&folder).map_err(fail)? {
-        return Err(unavailable(&folder, "it is on a network or FUSE filesystem, where mapped memory isn't shared"));
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::mode(&folder.metadata().map_err(fail)?) & 0o002 != 0 {
+        return Err(unavailable(folder, "any user could change it (chmod o-w)"));
     }
-    Ok(folder)
+    match os::remote_filesystem(folder).map_err(fail)? {
+        Some(name) => Err(unavailable(folder, format_args!("it is on {name}, where mapped memory isn't shared"))),
+        None => Ok(()),
+    }
+}
+
+/// Whoever chose a folder has thought about where it is, so this is for the default one.
+pub fn warn_if_private_to_container(folder: &Path) {
+    if os::is_container_layer(folder) {
+        warn_once!(
+            "the record of issued IDs is in {}, which only this container sees, so any other container with the same \
+             worker will repeat its IDs. Lease the worker, or set SNOWMINT_STATE_DIR: to a volume that they share, or \
+             to any folder if this worker is this container's alone",
+            folder.display()
+        );
+    }
 }

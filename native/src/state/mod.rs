@@ -1,7 +1,9 @@
 //! Where slots live: in a file for the whole host, or in one process's memory.
 
+mod creation;
 mod file;
 pub mod folder;
+mod handover;
 mod host;
 mod label;
 mod process;
@@ -12,7 +14,15 @@ pub use process::ProcessState;
 pub use records::{StateRecord, StateSummary};
 
 use snowmint_core::{Error, error};
-use std::{fmt::Display, path::Path};
+use std::{fmt::Display, io, path::Path};
+
+/// As [`unavailable`]. A refusal is hard to mend without knowing whose the file is.
+fn failed(path: &Path, cause: io::Error) -> Error {
+    match (cause.kind() == io::ErrorKind::PermissionDenied).then(|| crate::os::describe_access(path)).flatten() {
+        Some(access) => unavailable(path, format_args!("{cause}; {access}")),
+        None => unavailable(path, cause),
+    }
+}
 
 fn unavailable(path: &Path, cause: impl Display) -> Error {
     error!(

@@ -3,8 +3,9 @@
 use crate::fork::PerProcess;
 use crate::leaked::Registry;
 use crate::slot::Word;
-use crate::{clock, fork, table::Table};
-use snowmint_core::{Result, error, issuing::Space};
+use crate::{clock, fork, table::Table, warnings::warn_once};
+use snowmint_core::issuing::{Rule, Space};
+use snowmint_core::{Result, error};
 
 pub struct ProcessState {
     space: Space,
@@ -23,20 +24,27 @@ impl ProcessState {
         self.table.get()
     }
 
-    pub fn open(&self) -> Result<()> {
-        if self.table().is_some() {
-            return Ok(());
-        }
-        if fork::has_siblings() {
-            return Err(error!(
-                StateUnavailable,
-                "`state` is \"process\", but this is a forked child or a cluster worker, whose siblings would issue \
-                 the same IDs. Drop the option, so that they share host state"
-            ));
-        }
-        let table = Table::private(clock::now())?;
-        table.contents().ceiling.raise(u64::MAX);
-        self.table.get_or_make(|| table);
-        Ok(())
+    /// The table, which is made if need be.
+    pub fn open(&self, rule: &Rule) -> Result<&Table> {
+        self.table.get_or_try_make(|| {
+            rule.check_years(clock::now())?;
+            if fork::has_siblings() {
+                return Err(error!(
+                    StateUnavailable,
+                    "`state` is \"process\", but this is a forked child, a cluster worker or a restored snapshot, \
+                     whose siblings would issue the same IDs. Drop the option, so that they share host state, or \
+                     lease the worker"
+                ));
+            }
+            if fork::is_spawned_worker() {
+                warn_once!(
+                    "`state` is \"process\" in a worker that multiprocessing started, so a sibling with the same \
+                     field values will repeat its IDs. Drop the option, so that they share host state"
+                );
+            }
+            let table = Table::private(clock::now())?;
+            table.contents().ceiling.raise(u64::MAX);
+            Ok(table)
+        })
     }
 }

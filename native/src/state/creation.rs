@@ -1,0 +1,24 @@
+//! Making a state file.
+
+use super::label::Label;
+use crate::{os, table::Table};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+/// Writes a whole file under another name and links it into place, so that nobody sees half of one.
+pub fn create(folder: &Path, path: &Path, label: Label) -> io::Result<()> {
+    let mut draft = tempfile::Builder::new().suffix(".draft").tempfile_in(folder)?;
+    // On a full disk, a store to a page that needs a new block kills the process. So the file is written with real
+    // zeros rather than left as a hole, and its blocks are to be rewritten in place.
+    os::disable_copy_on_write(draft.as_file());
+    let mut bytes = label.to_bytes();
+    bytes.resize(Table::SIZE, 0);
+    draft.write_all(&bytes)?;
+    #[cfg(unix)]
+    os::share_with_folder(draft.as_file(), folder)?;
+    draft.as_file().sync_all()?;
+    match draft.persist_noclobber(path) {
+        Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error),
+        _ => Ok(()),
+    }
+}
