@@ -6,7 +6,7 @@ use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyCFunction, PyList, PyType};
+use pyo3::types::{PyCFunction, PyDict, PyList, PyTuple, PyType};
 use snowmint_core::issuing::{ManualIssuer, Run};
 use snowmint_native::{Deadline, Issuer, Obstacle, Poll, warnings};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -89,8 +89,8 @@ impl Source {
         Ok(array)
     }
 
-    /// The function that one async call in `snowmint._waiting` polls. It gives some IDs, or the seconds to pause and
-    /// whether that is for the disk.
+    /// The function that one async call in `snowmint._waiting` polls. It gives some IDs, the seconds to pause, or a
+    /// function that pauses in a thread.
     pub fn poller<'py>(self: &Arc<Self>, py: Python<'py>, bits: u64) -> PyResult<Bound<'py, PyCFunction>> {
         let (source, deadline) = (self.clone(), Mutex::new(Deadline::default()));
         PyCFunction::new_closure(py, None, None, move |arguments, _| {
@@ -98,7 +98,15 @@ impl Source {
             let mut deadline = deadline.lock().unwrap_or_else(PoisonError::into_inner);
             Ok::<_, Failure>(match source.poll(py, bits, want, &mut deadline)? {
                 Poll::Ready(run) => PyList::new(py, run.ids())?.into_any().unbind(),
-                Poll::Blocked(obstacle, pause) => (pause.as_secs_f64(), obstacle == Obstacle::Disk).into_py_any(py)?,
+                // A disk answers soon, even in a test that has frozen the loop's timers. A store or a tick can take
+                // long, and a timer leaves the executor free.
+                Poll::Blocked(Obstacle::Disk, pause) => {
+                    let sleep = move |arguments: &Bound<'_, PyTuple>, _: Option<&Bound<'_, PyDict>>| {
+                        arguments.py().detach(|| thread::sleep(pause));
+                    };
+                    PyCFunction::new_closure(py, None, None, sleep)?.into_py_any(py)?
+                }
+                Poll::Blocked(_, pause) => pause.as_secs_f64().into_py_any(py)?,
             })
         })
     }

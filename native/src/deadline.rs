@@ -37,7 +37,7 @@ impl Stamp {
 
 /// The waits of one call, however many IDs it asks for. A caller makes one, and passes it to each of that call's polls.
 ///
-/// All waiting for a disk or a store comes out of one budget. Waiting for a tick does not, since that is the pace of
+/// All waiting for a store or a disk comes out of one budget. Waiting for a tick does not, since that is the pace of
 /// the layout; it ends in an error only if the clock stands still.
 #[derive(Debug, Default)]
 pub struct Deadline {

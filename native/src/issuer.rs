@@ -92,7 +92,11 @@ impl Issuer {
                     rule.check_years(clock::now())?;
                     Ok(HostState::find(folder::chosen(folder.clone(), variable.clone())?, rule.space()))
                 })?;
-                let claim = state.claim(rule, bits, want).map_err(|error| state.explain(error, bits))?;
+                let claim = state.claim(rule, bits, want).map_err(|error| state.explain(error, rule, bits))?;
+                // A batch that borrows far ahead needs thousands of syncs, and has no option that would allow for them.
+                if let Claim::Issued(_) = claim {
+                    *deadline = Deadline::default();
+                }
                 answer(claim, deadline, Obstacle::Disk, |tick, deadline| state.request(tick, deadline))
             }
             Source::Process(rule, state) => {

@@ -56,8 +56,19 @@ impl Table {
     #[inline(always)]
     pub fn claim(&self, rule: &Rule, clock: impl Fn() -> Time, bits: u64, want: usize) -> Result<Claim> {
         let Contents { slots, ceiling, .. } = self.contents();
-        let or_fresh = |slot: Slot| if slot.word == 0 { rule.fresh_slot(self.created) } else { slot };
+        let or_fresh = |slot| self.or_fresh(rule, slot);
         slots[rule.space().slot_index(bits)].claim(rule, (or_fresh, ceiling), clock, bits, want)
+    }
+
+    #[inline(always)]
+    fn or_fresh(&self, rule: &Rule, slot: Slot) -> Slot {
+        if slot.word == 0 { rule.fresh_slot(self.created) } else { slot }
+    }
+
+    /// The highest clock reading that counts for these field values.
+    pub fn highest_reading(&self, rule: &Rule, bits: u64) -> Time {
+        let SharedSlot { word, seen, .. } = &self.contents().slots[rule.space().slot_index(bits)];
+        rule.space().time_of_reading(self.or_fresh(rule, Slot { word: word.get(), seen: seen.get(), pace: 0 }).seen)
     }
 
     /// Marks every tick before `tick` as used in every slot, and the clock as having read `seen`.

@@ -47,9 +47,19 @@ def started(command, env=None, **options):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-def run(command, stdin=None, **options):
-    """The output of a command that must succeed."""
+def _finish(command, stdin=None, **options):
     with started(command, stderr=subprocess.PIPE, **options) as process:
         output, errors = process.communicate(stdin, timeout=PATIENCE_S)
     assert process.returncode == 0, f"{output}\n{errors}"
-    return output
+    return output, errors
+
+
+def run(command, stdin=None, **options):
+    """The output of a command that must succeed."""
+    return _finish(command, stdin, **options)[0]
+
+
+def warnings_of(command, **options):
+    """The warnings of snowmint's that a command, which must succeed, writes to standard error."""
+    lines = _finish(command, **options)[1].splitlines()
+    return [line for line in lines if "Warning: snowmint: " in line or line.startswith("snowmint: warning: ")]

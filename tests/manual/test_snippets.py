@@ -29,6 +29,7 @@ def test_a_pages_snippets_run_in_order_in_an_empty_folder(page, tmp_path):
     (tmp_path / "node_modules").symlink_to(NODE_MODULES)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     env = {"PATH": path, "PWD": str(tmp_path), "ID_STORE_URL": f"sqlite://{tmp_path}/ids.db", "no_proxy": "*"}
+    env["WORKER_ID"] = "1"
     for index, (language, source) in enumerate(snippets(page)):
         if source.startswith("cargo xtask"):
             # These would start this test again, so CI runs them itself.

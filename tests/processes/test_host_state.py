@@ -1,16 +1,18 @@
 """Where host state lives, and what happens when its folder or its file lets it down."""
 
+import contextlib
+import os
 import resource
-import shutil
 import stat
 import subprocess
 from pathlib import Path
 
 import pytest
-from harness import issued
-from harness.minter import NATIVE, take_together
-from harness.prerequisites import missing, tool
-from harness.system_clock import SystemClock
+from harness.minter import NATIVE
+from harness.mounts import after_mounting, as_seen_by, on_tmpfs
+from harness.prerequisites import missing
+from harness.servers.daemon import server_program
+from harness.slow_disk import compile_shim
 
 pytestmark = pytest.mark.parametrize("package", NATIVE)
 
@@ -24,21 +26,6 @@ DAMAGE = {
 
 def state_files(folder):
     return list(folder.glob("snowmint/*.state"))
-
-
-def on_tmpfs(folder, mount_options):
-    """A command prefix that gives its process, and no other, a tmpfs at `folder`."""
-    script = 'mount -t tmpfs -o "$1" tmpfs "$2" && shift 2 && exec "$@"'
-    for privilege in ([], ["--map-root-user"]):
-        prefix = [tool("unshare"), *privilege, "--mount", "sh", "-c", script, "sh", mount_options, folder]
-        if subprocess.run([*prefix, "true"], capture_output=True, check=False).returncode == 0:
-            return prefix
-    return missing("a private mount namespace")
-
-
-def as_seen_by(minter, folder):
-    """The way into a folder of the minter's own mount namespace."""
-    return Path(f"/proc/{minter.process.pid}/root{folder}")
 
 
 def assert_unavailable(minter, path):
@@ -131,34 +118,59 @@ def test_a_disk_that_fills_up_later_stops_nothing(start_minter, state_dir, packa
         minter.take(fields={"worker": worker})
 
 
-@pytest.mark.parametrize("deleted", ["file", "folder"])
-def test_state_deleted_in_use_is_made_again_and_ids_keep_increasing(
-    start_minter, state_dir, tmp_path, package, deleted
+@pytest.fixture
+def on_btrfs(state_dir, tmp_path):
+    """A command prefix that puts a small btrfs at the state folder."""
+    image = tmp_path / "btrfs.img"
+    image.touch()
+    os.truncate(image, 128 << 20)
+    subprocess.run([server_program("mkfs.btrfs"), "--quiet", image], check=True, capture_output=True)
+    return after_mounting('mount -o loop "$1" "$2"', image, state_dir)
+
+
+def test_a_btrfs_disk_that_fills_up_later_stops_nothing(start_minter, state_dir, on_btrfs, package):
+    minter = start_minter(package, "time:41,worker:16,sequence:6;tick=1ms;epoch=2026-01-01", prefix=on_btrfs)
+    minter.take()
+    with (as_seen_by(minter, state_dir) / "ballast").open("wb", buffering=0) as ballast:
+        # Each sync frees some of what btrfs had set aside.
+        for _ in range(3):
+            with pytest.raises(OSError, match="No space"):
+                while True:
+                    ballast.write(bytes(4_096))
+            with contextlib.suppress(OSError):
+                os.fsync(ballast.fileno())
+        for worker in range(127, 65_536, 128):
+            minter.take(fields={"worker": worker})
+
+
+def test_a_file_that_an_earlier_release_made_on_btrfs_works_with_a_warning(
+    start_minter, state_dir, on_btrfs, capfd, package
 ):
-    clock = SystemClock(tmp_path)
-    minter = start_minter(package, env=clock.env)
-    runs = [minter.take(100)]
-    if deleted == "file":
-        state_files(state_dir)[0].unlink()
-    else:
-        shutil.rmtree(state_dir)
-    runs.append(minter.take(100))
-    # A minute on, the ceiling has to be raised, and that is when the path is checked.
-    clock.run_at_offset(60_000)
-    issued.assert_increasing(*runs, minter.take(100))
-    assert len(state_files(state_dir)) == 1
+    creator = start_minter(package, prefix=on_btrfs)
+    creator.take()
+    [file] = state_files(as_seen_by(creator, state_dir))
+    content = file.read_bytes()
+    file.unlink()
+    file.write_bytes(content)
+    assert capfd.readouterr().err == ""
+    start_minter(package, prefix=["nsenter", "--mount", "--target", creator.process.pid]).take(2, "next_async")
+    assert "copy-on-write" in capfd.readouterr().err
 
 
-def test_a_process_whose_file_was_replaced_rejoins_at_the_higher_state(start_minter, state_dir, tmp_path, package):
-    clock = SystemClock(tmp_path)
-    old = start_minter(package, env=clock.env)
-    old.take()
-    state_files(state_dir)[0].unlink()
-    new = start_minter(package, env=clock.env)
-    new.take()
-    clock.run_at_offset(61_000)
-    ahead = new.take(100)
-    # With the clock a second back, only the new file can lift the old process above these IDs.
-    clock.run_at_offset(60_000)
-    issued.assert_increasing(ahead, old.take(100))
-    issued.assert_distinct_and_each_increasing(take_together([old, new], 50_000, "batch_array"), 100_000)
+REMOTE = {
+    "BeeGFS": 0x19830326,
+    "PanFS": 0xAAD7AAEA,
+    "StorNext": 0xBEEFDEAD,
+    "IBRIX": 0x013111A8,
+    "vmhgfs": 0xBACBACBC,
+    "prl_fs": 0x7C7C6673,
+    "gVisor": 0x01021997,
+}
+
+
+@pytest.mark.parametrize("name", REMOTE)
+def test_a_remote_filesystem_is_refused_by_name(start_minter, state_dir, tmp_path, package, name):
+    source = Path(__file__).with_name("programs") / "filesystem_type.c"
+    minter = start_minter(package, env={"LD_PRELOAD": str(compile_shim(source, tmp_path, f"-DTYPE={REMOTE[name]}"))})
+    assert_unavailable(minter, state_dir)
+    assert name in minter.refusal().message

@@ -1,10 +1,13 @@
 """state="process" needs no folder, and refuses to issue wherever a copy of it could be issuing too."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 from harness import children, issued
 from harness.minter import NATIVE
+from harness.places import NODE_MODULES
+from harness.prerequisites import tool
 
 PROGRAMS = Path(__file__).with_name("programs")
 
@@ -35,3 +38,21 @@ def test_a_restart_with_process_state_skips_the_ticks_that_may_have_been_borrowe
     before = first.take(400, "batch")
     first.kill()
     issued.assert_increasing(before, second.take(400, "batch"))
+
+
+@pytest.mark.parametrize("first_use", ["at import", "in the task"])
+def test_process_state_works_with_one_warning_in_a_spawned_worker(first_use):
+    [warning] = children.warnings_of(children.program(PROGRAMS / "spawned.py", first_use))
+    assert "RuntimeWarning" in warning and "multiprocessing" in warning
+
+
+def test_two_copies_of_the_npm_package_with_process_state_get_one_warning(tmp_path):
+    copy = shutil.copytree(NODE_MODULES / "snowmint", tmp_path / "copy")
+    source = """
+        for (const [borrowMs, name] of process.argv.slice(1).entries()) {
+          new (require(name).IdGenerator)("standard", { worker: 1 }, { state: "process", borrowMs }).next();
+        }
+    """
+    assert children.warnings_of([tool("node"), "--eval", source, "snowmint", "snowmint"]) == []
+    [warning] = children.warnings_of([tool("node"), "--eval", source, "snowmint", copy, copy, "snowmint"])
+    assert "two installed copies" in warning

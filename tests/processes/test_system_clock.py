@@ -1,11 +1,13 @@
 """The clock cases on the real path: the operating system's clock, host state and waiting."""
 
+import re
+import sys
 import time
 
 import numpy as np
 import pytest
-from harness import issued
-from harness.minter import NATIVE, take_together
+from harness import children, issued
+from harness.minter import NATIVE, Refusal, take_together
 from harness.system_clock import SystemClock
 from snowmint import Layout
 
@@ -37,7 +39,7 @@ def later():
 
 @pytest.fixture
 def start_used(start_minter, clock):
-    """Start a minter on the test's clock and take an ID, since fresh state would wait forever on a frozen clock."""
+    """Start a minter on the test's clock and take an ID, since fresh state needs a clock that moves."""
 
     def start(*arguments, **options):
         minter = start_minter(*arguments, env=clock.env, **options)
@@ -148,3 +150,33 @@ def test_the_last_tick_gives_an_id_and_the_next_is_expired(start_used, clock, pa
     clock.freeze(last_ms + 1)
     for method in ("next", "batch", "batch_array"):
         assert minter.refusal(method=method).code == "layout_expired"
+
+
+def test_a_frozen_clock_ends_in_an_error_that_names_the_way_to_test(start_minter, clock, later):
+    clock.freeze(later)
+    # By default, faketime freezes the monotonic clock too, and then no event loop runs.
+    wholly = {name: value for name, value in clock.env.items() if name != "DONT_FAKE_MONOTONIC"}
+    ways = [(package, clock.env, method) for package in NATIVE for method in ("next", "batch_async")]
+    minters = []
+    for package, env, method in [*ways, ("python", wholly, "next")]:
+        minters.append(start_minter(package, env=env))
+        minters[-1].request(method=method)
+    for minter in minters:
+        with pytest.raises(Refusal, match="sequence_exhausted: .* stood at .* `clock`"):
+            minter.collect()
+
+
+@each_language
+@pytest.mark.parametrize("wrong_worker", [1, 999])
+def test_state_that_is_a_year_ahead_leads_with_the_reset_which_mends_it(
+    start_used, clock, start_minter, package, wrong_worker
+):
+    clock.run_at_offset(365 * 24 * HOUR_MS)
+    start_used(package, fields={"worker": wrong_worker})
+    minter = start_minter(package)
+    refusal = minter.refusal()
+    assert refusal.code == "clock_moved_backwards"
+    assert refusal.message.startswith('see "snowmint state reset"')
+    assert not re.search("max_?rollback", refusal.message, re.IGNORECASE)
+    children.run([sys.executable, "-m", "snowmint", "state", "reset", "--yes"])
+    assert unix_ms("standard", minter.take()[0]) < true_ms() + HOUR_MS

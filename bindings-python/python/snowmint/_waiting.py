@@ -1,10 +1,9 @@
 """The async calls: poll the native side, and do its waiting on the event loop."""
 
 import asyncio
-import time
 from collections.abc import Callable
 
-Poll = Callable[[int], list[int] | tuple[float, bool]]
+Poll = Callable[[int], list[int] | float | Callable[[], None]]
 
 # Other tasks get a turn after this many IDs.
 _STRIDE = 16_384
@@ -19,10 +18,7 @@ async def many(poll: Poll, count: int) -> list[int]:
             if len(ids) < count:
                 await asyncio.sleep(0)
         else:
-            # A disk answers soon, even in a test that has frozen the loop's timers. A store or a tick can take long, and
-            # a timer leaves the executor free.
-            seconds, is_for_disk = step
-            await (asyncio.to_thread(time.sleep, seconds) if is_for_disk else asyncio.sleep(seconds))
+            await (asyncio.to_thread(step) if callable(step) else asyncio.sleep(step))
     return ids
 
 

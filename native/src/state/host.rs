@@ -7,7 +7,7 @@ use super::{file::StateFile, folder, unavailable};
 use crate::deadline::{Deadline, Obstacle, Stamp};
 use crate::fork::PerProcess;
 use crate::leaked::{Latest, Registry};
-use crate::slot::{Claim, Word};
+use crate::slot::Claim;
 use crate::{clock, os};
 use snowmint_core::issuing::{Rule, Space, Tick};
 use snowmint_core::{Code, Error, Micros, Result, Time, error};
@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{thread, time::Duration};
 
-/// How long a call waits for the disk.
+/// How long a call waits for the disk without getting an ID.
 const TIMEOUT: Duration = Duration::from_secs(15);
 /// No clock is corrected by this much in its daily round, so either it or the state is plainly wrong.
 const LARGE_GAP: Micros = Micros::from_ms(60_000);
@@ -143,10 +143,9 @@ impl HostState {
 
     /// Adds the way out to a claim's error. For a large gap, a higher `max_rollback_ms` would only date IDs wrongly.
     #[cold]
-    pub fn explain(&self, error: Error, bits: u64) -> Error {
+    pub fn explain(&self, error: Error, rule: &Rule, bits: u64) -> Error {
         let Some(file) = self.file.get().filter(|_| error.code() == Code::ClockMovedBackwards) else { return error };
-        let seen = self.space.time_of_reading(file.table().contents().slots[self.space.slot_index(bits)].seen.get());
-        let now = clock::now();
+        let (seen, now) = (file.table().highest_reading(rule, bits), clock::now());
         if seen - now < LARGE_GAP {
             let advice = "If the clock is right now and was once ahead, see \"snowmint state reset\"";
             return error!(ClockMovedBackwards, "{error}. {advice}");
