@@ -1,0 +1,107 @@
+"""Judges what clients report. It reads no clock: times are arguments, in seconds on the monotonic clock."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+# Added to every deadline, since a loaded machine may leave a process unscheduled for a while.
+SLACK_S = 4
+
+
+class Violation(Exception):
+    """A broken promise. `kind` is "duplicate", "decrease", "crash", "deadline" or "no IDs"."""
+
+    def __init__(self, kind, detail):
+        super().__init__(f"{kind}: {detail}")
+        self.kind = kind
+
+
+class IdSet:
+    """A sparse bitmap. The IDs here are dense, so twenty minutes of them take a few megabytes."""
+
+    def __init__(self):
+        self._blocks = defaultdict(int)
+
+    def add(self, issued_id):
+        """Add an ID, and say whether it is new."""
+        block, bit = divmod(issued_id, 1024)
+        is_new = not self._blocks[block] >> bit & 1
+        self._blocks[block] |= 1 << bit
+        return is_new
+
+
+@dataclass
+class Tally:
+    """What one source has given to all its clients."""
+
+    seen: IdSet = field(default_factory=IdSet)
+    # Counts by release and package.
+    ids: Counter = field(default_factory=Counter)
+    # Counts by code.
+    errors: Counter = field(default_factory=Counter)
+    longest_call_s: float = 0
+
+
+@dataclass
+class Stop:
+    """A time for which the soak held a process stopped."""
+
+    start: float
+    end: float = math.inf
+
+
+class Checker:
+    """Follows one process and the children that it forks, and raises a `Violation` at the first broken promise."""
+
+    def __init__(self, source, tally, release, package):
+        self._source, self._tally, self._release = source, tally, release
+        self._maker = (release.name, package)
+        self._who = f"{source.name}, {release.name} {package}"
+        # Both by process ID: the report that began its open call, and its last ID for each set of field values.
+        self._open_calls = {}
+        self._last_ids = defaultdict(dict)
+        self.stops = []
+
+    def begin(self, report):
+        self._open_calls[report["pid"]] = report
+
+    def end(self, report):
+        pid = report["pid"]
+        call = self._open_calls.pop(pid)
+        self._check_deadline(call, report["at"])
+        if "code" in report:
+            self._tally.errors[report["code"]] += 1
+        for issued_id in report.get("ids", []):
+            self._check_id(call, issued_id)
+        # The order of host state is in its file. That of a lease or of segments ends with the object.
+        if call["method"] == "reopen" and self._source.store:
+            self._last_ids.pop(pid, None)
+
+    def check_open_calls(self, now):
+        """Catch a call that may never end."""
+        for call in self._open_calls.values():
+            self._check_deadline(call, now)
+
+    def check_exit(self, status, stderr, *, was_killed):
+        # A panic in a background thread doesn't end the process.
+        if (status != 0 and not was_killed) or "panicked" in stderr:
+            raise Violation("crash", f"a process ended with status {status} ({self._who})\n{stderr[-2000:]}")
+
+    def _check_id(self, call, issued_id):
+        if not self._tally.seen.add(issued_id):
+            raise Violation("duplicate", f"{issued_id} came again from {self._describe(call)}")
+        last_ids, values = self._last_ids[call["pid"]], self._source.field_values(issued_id)
+        if issued_id < last_ids.get(values, 0):
+            raise Violation("decrease", f"{issued_id} came after {last_ids[values]} from {self._describe(call)}")
+        last_ids[values] = issued_id
+        self._tally.ids[self._maker] += 1
+
+    def _check_deadline(self, call, now):
+        stopped_s = sum(max(0, min(stop.end, now) - max(stop.start, call["at"])) for stop in self.stops)
+        taken_s, deadline_s = now - call["at"] - stopped_s, self._source.deadline_s(call["count"])
+        self._tally.longest_call_s = max(self._tally.longest_call_s, taken_s)
+        if taken_s > deadline_s + SLACK_S and self._release.has_deadlines:
+            raise Violation("deadline", f"{self._describe(call)} has taken {taken_s:.1f} s of its {deadline_s:.1f} s")
+
+    def _describe(self, call):
+        return f"{call['method']} in process {call['pid']} ({self._who})"

@@ -1,0 +1,32 @@
+"""Puts the built packages through random faults, and fails on a duplicate, a decrease, a crash or a late call."""
+
+import argparse
+import secrets
+from random import Random
+
+from soak import schedule
+from soak.cluster import Cluster
+from soak.summary import reported
+
+
+def soak(cluster, seconds):
+    random = Random(cluster.seed)
+    cluster.wait_for_ids()
+    schedule.inflict(cluster, schedule.every_fault(list(cluster.tallies), random), seconds, random)
+    # Every source must recover unaided.
+    cluster.wait_for_ids()
+    cluster.finish()
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="cargo xtask soak", description=__doc__)
+    parser.add_argument("seconds", type=int, help="how long the faults go on; 30 is enough for one of each")
+    parser.add_argument("seed", type=int, nargs="?", default=secrets.randbelow(1_000_000))
+    options = parser.parse_args()
+    cluster = Cluster(options.seed)
+    with reported(cluster), cluster:
+        soak(cluster, options.seconds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+"""Which fault comes when. The seed fixes their order, lengths and sizes, but not how the processes interleave."""
+
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+from soak.faults import Faults
+
+INTERVAL_S = 0.75
+# Each outlasts a lease. The long ones also outlast deadlines, so that a wait with no end shows.
+SHORT_S, LONG_S = (1.5, 3), (12, 28)
+SHARE_OF_LONG = 0.1
+
+EVERY_KIND = {"host state", "lease", "segments"}
+# Each fault, and the kinds of source that it is for. Segments read no wall clock, and are not safe after a wipe.
+CLIENT_FAULTS = {
+    "kill": EVERY_KIND,
+    "stop": EVERY_KIND,
+    "fork": EVERY_KIND,
+    "clock_forward": {"host state", "lease"},
+    "clock_back": {"host state", "lease"},
+    "slow_disk": {"host state"},
+    "slow_network": {"lease", "segments"},
+    "cut_network": {"lease", "segments"},
+}
+STORE_FAULTS = {"store_wipe": {"lease"}, "store_restart": {"lease", "segments"}}
+
+
+def pairs(faults, sources):
+    return [(name, source) for name, kinds in faults.items() for source in sources if source.kind in kinds]
+
+
+def every_fault(sources, random):
+    """Yield (fault, source, seconds) without end. The first round has each pair once, and takes under 30 seconds."""
+    on_clients, on_stores = pairs(CLIENT_FAULTS, sources), pairs(STORE_FAULTS, sources)
+    # A wipe closes a namespace for ten seconds, which would blunt the other faults. So it comes late, and then seldom.
+    for pair in random.sample(on_clients, len(on_clients)) + on_stores:
+        yield *pair, random.uniform(*SHORT_S)
+    later_round = 2 * on_clients + on_stores
+    while True:
+        for pair in random.sample(later_round, len(later_round)):
+            yield *pair, random.uniform(*(LONG_S if random.random() < SHARE_OF_LONG else SHORT_S))
+
+
+def inflict(cluster, schedule, seconds, random):
+    """Start a fault of the schedule at each interval, checking all the while. Every one is undone when this returns."""
+    faults, under_way = Faults(cluster), []
+
+    def are_all_over():
+        for future in [future for future in under_way if future.done()]:
+            under_way.remove(future)
+            future.result()
+        return not under_way
+
+    with ThreadPoolExecutor(max_workers=64) as threads:
+        try:
+            for _ in range(round(seconds / INTERVAL_S)):
+                name, source, length_s = next(schedule)
+                under_way.append(threads.submit(getattr(faults, name), source, Random(random.random()), length_s))
+                cluster.fault_counts[name] += 1
+                cluster.check_for(INTERVAL_S)
+                are_all_over()
+        finally:
+            faults.end_all()
+        cluster.check_until(are_all_over)

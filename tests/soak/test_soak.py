@@ -1,0 +1,12 @@
+"""A short soak. `cargo xtask soak` runs a longer one."""
+
+from soak.cluster import Cluster
+from soak.run import soak
+from soak.schedule import CLIENT_FAULTS, STORE_FAULTS
+
+
+def test_every_promise_is_kept_through_one_round_of_every_fault():
+    with Cluster(seed=1) as cluster:
+        soak(cluster, seconds=28)
+    assert set(cluster.fault_counts) == {*CLIENT_FAULTS, *STORE_FAULTS}
+    assert all(tally.ids.total() > 0 for tally in cluster.tallies.values())
