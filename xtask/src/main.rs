@@ -1,9 +1,11 @@
 //! `cargo xtask`: builds, tests and benchmarks snowmint, installing what it needs under `target/`.
 
 mod checks;
+mod earlier_release;
 mod inspector;
 mod napi;
 mod packages;
+mod soak;
 mod tools;
 mod wasm;
 
@@ -17,6 +19,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   format                   run the formatters
   bench [ROW...]           time the built packages beside their peers
   fuzz SECONDS             run each fuzz target for that long
+  soak SECONDS [SEED]      put the built packages through random faults, and check every ID and call
+  mixed-fleet [COMMIT]     run them beside the latest release, or that commit, as in a rolling deploy
   inspect                  build the inspector page and open it
   dist [PACKAGE...]        write the wheel, the sdist, the npm tarballs and the inspector to dist/, or only some
   build PART               build one of python, node, wasm and inspector
@@ -34,6 +38,10 @@ fn main() -> Result<()> {
         ["format"] => checks::format(&sh),
         ["bench", ref rows @ ..] => checks::bench(&sh, rows),
         ["fuzz", seconds] => checks::fuzz(&sh, seconds),
+        ["soak", seconds] => soak::soak(&sh, seconds, None),
+        ["soak", seconds, seed] => soak::soak(&sh, seconds, Some(seed)),
+        ["mixed-fleet"] => soak::mixed_fleet(&sh, earlier_release::LATEST),
+        ["mixed-fleet", commit] => soak::mixed_fleet(&sh, commit),
         ["dist"] => packages::dist(&sh),
         ["dist", ref names @ ..] => packages::build_and_pack(&sh, names),
         ["inspect"] => inspector::open(&sh),
