@@ -1,13 +1,18 @@
 """`snowmint serve` with no store: routes, limits, the token, and stopping."""
 
+import contextlib
+import http.client
 import json
 import signal
+import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from cli.serving import FIXED, eventually, rest_of
+from harness.children import PATIENCE_S
 
 DECODE = "/api/snowflake/decode"
+LEAF_DECODE = "/decodeSnowflakeId?snowflakeId=1169786042799259000"
 DISCORD = "--layout", "discord", "--field", "worker=1", "--field", "process=0"
 
 
@@ -47,7 +52,10 @@ def test_decoding_agrees_with_the_command(serve, snowmint):
         ("/", None, (404, "not_found")),
         ("/api/snowflake/get/", None, (404, "not_found")),
         ("/api/segment/get/order", None, (404, "not_found")),
-        ("/api/snowflake/get/any", "", (405, "method_not_allowed")),
+        ("/api/snowflake/get/any//", None, (404, "not_found")),
+        ("/health/", None, (404, "not_found")),
+        ("/api/snowflake/batch?count=1", "", (405, "method_not_allowed")),
+        ("/decodeSnowflakeId", None, (400, "invalid_option")),
         (DECODE, None, (405, "method_not_allowed")),
         ("/api/snowflake/batch", None, (400, "invalid_option")),
         *[(f"/api/snowflake/batch?count={n}", None, (400, "invalid_option")) for n in (0, -1, 10_001, "x", 10**30)],
@@ -89,11 +97,62 @@ def test_slow_clients_are_cut_off(serve):
     assert rest_of(in_body).startswith(b"HTTP/1.1 408")
 
 
+def test_clients_that_stop_reading_are_cut_off(serve, binary):
+    service = serve(*FIXED, launcher=("sh", "-c", 'ulimit -n 32; exec "$@"', "sh", binary))
+    service.one()
+    with contextlib.ExitStack() as stack:
+        # They take every file descriptor, and each asks for more than its socket's buffers hold.
+        for _ in range(32):
+            client = stack.enter_context(socket.socket())
+            client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4_096)
+            client.connect(service.address)
+            client.sendall(b"GET /api/snowflake/batch?count=10000 HTTP/1.1\r\nHost: x\r\n\r\n" * 100)
+        eventually(lambda: service.ask("/health").status == 200)
+
+
+def test_leafs_routes_take_any_usual_method_and_a_trailing_slash(serve, snowmint, sqlite_url):
+    snowmint("segments", "create", sqlite_url, "order", "--start", 1, "--step", 100)
+    service = serve(*FIXED, "--segments", sqlite_url)
+    for path in ("/api/snowflake/get/order", "/api/segment/get/order"):
+        methods = "GET", "POST", "PUT", "PATCH", "DELETE"
+        ids = [int(service.ask(path + end, method=method).text) for method in methods for end in ("", "/")]
+        assert ids == sorted(set(ids))
+        assert service.ask(path, method="TRACE").refusal == (405, "method_not_allowed")
+
+
+def test_a_posted_body_leaves_the_connection_open(serve):
+    with contextlib.closing(http.client.HTTPConnection(*serve(*FIXED).address, timeout=PATIENCE_S)) as connection:
+        for _ in range(3):
+            connection.request("POST", "/api/snowflake/get/order", "x" * 200_000)
+            response = connection.getresponse()
+            assert response.read().isdigit() and not response.will_close
+
+
+@pytest.mark.parametrize(
+    ("layout", "zone", "time"),
+    [
+        ("leaf --field worker=1", "+08:00", "2019-09-06 09:35:00.834"),
+        ("leaf --field worker=1", "-05:00", "2019-09-05 20:35:00.834"),
+        ("twitter --field datacenter=1 --field worker=1", "UTC", "2019-09-06 01:35:00.834"),
+    ],
+)
+def test_leafs_decoding_route_answers_as_leaf_does(serve, layout, zone, time):
+    service = serve("--layout", *layout.split(), f"--tz={zone}")
+    path, query = LEAF_DECODE.split("?")
+    # This is the example in Leaf's LeafMonitorController.
+    expected = {"timestamp": f"1567733700834({time})", "sequenceId": "3448", "workerId": "39"}
+    assert service.ask(LEAF_DECODE).value == expected
+    assert service.ask(f"{path}/?other=1&{query}").value == expected
+    assert service.ask(path, query).value == expected
+    bad = service.ask(f"{path}?snowflakeId=x")
+    assert (bad.status, list(bad.value)) == (200, ["errorMsg"])
+
+
 @pytest.mark.parametrize(("flags", "env"), [(["--token", "s3cret"], {}), ([], {"SNOWMINT_TOKEN": "s3cret\n"})])
 def test_the_token_guards_all_but_health(serve, flags, env):
     service = serve(*FIXED, *flags, env=env)
     assert service.ask("/health").status == 200
-    for path in ("/api/snowflake/get/any", "/api/snowflake/batch?count=1", f"{DECODE}/1", "/metrics"):
+    for path in ("/api/snowflake/get/any", "/api/snowflake/batch?count=1", f"{DECODE}/1", LEAF_DECODE, "/metrics"):
         assert service.ask(path).refusal == (401, "unauthorized")
         for wrong in ("Bearer", "Bearer s3cre", "Bearer s3cret2", "Bearer S3CRET", "Basic s3cret", "s3cret"):
             assert service.ask(path, Authorization=wrong).headers["WWW-Authenticate"] == "Bearer"

@@ -10,11 +10,14 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
+use tokio_io_timeout::TimeoutWriter;
 
 const MAX_CONNECTIONS: usize = 4_096;
 const MAX_HEADER_BYTES: usize = 16 * 1_024;
 /// This also ends a connection that is idle between requests.
 const HEADER_TIME: Duration = Duration::from_secs(10);
+/// How long a write may make no progress. Clients that stop reading would otherwise hold every connection.
+const WRITE_TIME: Duration = Duration::from_secs(10);
 /// With the lease's release after it, this fits in the ten seconds that `docker stop` allows.
 const DRAIN_TIME: Duration = Duration::from_secs(5);
 
@@ -39,7 +42,9 @@ pub async fn serve<Answer>(
             accepted = accept(&listener, &room) => accepted,
             () = &mut stop => break,
         };
-        let connection = open.watch(http.serve_connection(TokioIo::new(stream), service_fn(answer.clone())));
+        let mut stream = TimeoutWriter::new(stream);
+        stream.set_timeout(Some(WRITE_TIME));
+        let connection = open.watch(http.serve_connection(TokioIo::new(Box::pin(stream)), service_fn(answer.clone())));
         tokio::spawn(async move {
             // An error here is one client's: it left, stalled, or didn't speak HTTP.
             _ = connection.await;

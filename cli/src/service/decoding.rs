@@ -34,7 +34,7 @@ pub async fn many(body: Incoming, decoder: Arc<Decoder>, zone: Zone) -> Result<R
     decoding.await.unwrap_or_else(|cause| std::panic::resume_unwind(cause.into_panic()))
 }
 
-async fn read(body: Incoming) -> Result<Bytes, Refusal> {
+pub async fn read(body: Incoming) -> Result<Bytes, Refusal> {
     let too_large = || {
         let message = format!("the body is over the limit of {MAX_BODY_BYTES} bytes: send fewer IDs at a time");
         Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)

@@ -3,6 +3,7 @@
 mod connections;
 mod decoding;
 mod health;
+mod leaf;
 mod metrics;
 mod reply;
 mod routes;
@@ -25,6 +26,7 @@ const MAX_BATCH: usize = 10_000;
 
 pub struct Snowflakes {
     supply: Supply,
+    layout: Layout,
     decoder: Arc<Decoder>,
     is_leased: bool,
 }
@@ -32,8 +34,8 @@ pub struct Snowflakes {
 impl Snowflakes {
     pub fn new(layout: Layout, flags: &GeneratorFlags) -> Outcome<Self> {
         let (issuer, bits) = flags.snowflakes(&layout)?;
-        let decoder = Arc::new(Decoder::Snowflake(layout, Encoding::Decimal));
-        Ok(Self { supply: Supply::new(issuer, bits), decoder, is_leased: flags.is_leased() })
+        let decoder = Arc::new(Decoder::Snowflake(layout.clone(), Encoding::Decimal));
+        Ok(Self { supply: Supply::new(issuer, bits), layout, decoder, is_leased: flags.is_leased() })
     }
 }
 

@@ -1,8 +1,9 @@
 //! From a request to its reply.
 
 use super::reply::{JSON, Refusal, Reply, TEXT, reply};
-use super::{MAX_BATCH, Service, Snowflakes, Tags, decoding, metrics};
-use hyper::{Method, Request, StatusCode, body::Incoming, header, http::request::Parts};
+use super::{MAX_BATCH, Service, Snowflakes, Tags, decoding, leaf, metrics};
+use hyper::body::{Body, Incoming};
+use hyper::{Method, Request, StatusCode, header, http::request::Parts};
 use percent_encoding::percent_decode_str;
 use snowmint_core::{Input, Quoted, error};
 use std::sync::{Arc, atomic::Ordering::Relaxed};
@@ -15,6 +16,7 @@ enum Route<'a> {
     Batch(Series<'a>),
     DecodeOne(&'a str),
     DecodeMany,
+    DecodeAsLeaf,
     Health,
     Metrics,
     Unknown,
@@ -30,7 +32,8 @@ impl<'a> Route<'a> {
     fn of(path: &'a str) -> Self {
         let (start, last) = path.rsplit_once('/').unwrap_or_default();
         match (start, last) {
-            (_, "") => Self::Unknown,
+            (_, "") if start.is_empty() || start.ends_with('/') => Self::Unknown,
+            (_, "") => Some(Self::of(start)).filter(|route| route.is_from_leaf()).unwrap_or(Self::Unknown),
             // Leaf ignores the key too.
             ("/api/snowflake/get", _) => Self::Get(Series::Snowflake),
             ("/api/segment/get", tag) => Self::Get(Series::Segment(tag)),
@@ -38,10 +41,16 @@ impl<'a> Route<'a> {
             ("/api/segment/batch", tag) => Self::Batch(Series::Segment(tag)),
             ("/api/snowflake/decode", id) => Self::DecodeOne(id),
             ("/api/snowflake", "decode") => Self::DecodeMany,
+            ("", "decodeSnowflakeId") => Self::DecodeAsLeaf,
             ("", "health") => Self::Health,
             ("", "metrics") => Self::Metrics,
             _ => Self::Unknown,
         }
+    }
+
+    /// Leaf's routes are Spring mappings, which take a trailing slash and any of the usual methods.
+    fn is_from_leaf(self) -> bool {
+        matches!(self, Self::Get(_) | Self::DecodeAsLeaf)
     }
 
     fn label(self) -> &'static str {
@@ -50,7 +59,7 @@ impl<'a> Route<'a> {
             Self::Get(Series::Segment(_)) => "segment_get",
             Self::Batch(Series::Snowflake) => "snowflake_batch",
             Self::Batch(Series::Segment(_)) => "segment_batch",
-            Self::DecodeOne(_) | Self::DecodeMany => "snowflake_decode",
+            Self::DecodeOne(_) | Self::DecodeMany | Self::DecodeAsLeaf => "snowflake_decode",
             Self::Health => "health",
             Self::Metrics => "metrics",
             Self::Unknown => "unknown",
@@ -62,7 +71,9 @@ impl<'a> Route<'a> {
             (Self::Unknown, _) | (Self::DecodeMany, &Method::POST) => return Ok(()),
             (Self::DecodeMany, _) => "POST",
             (_, &Method::GET | &Method::HEAD) => return Ok(()),
-            _ => "GET, HEAD",
+            _ if !self.is_from_leaf() => "GET, HEAD",
+            (_, &Method::POST | &Method::PUT | &Method::PATCH | &Method::DELETE) => return Ok(()),
+            _ => "GET, HEAD, POST, PUT, PATCH, DELETE",
         };
         let message = format!("this route takes only {allowed}");
         Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", message)
@@ -89,6 +100,10 @@ impl Service {
         // The rarer routes' futures are boxed, since every request would otherwise carry room for them.
         match route {
             Route::Get(series) => {
+                // The body means nothing, but one that is left unread would end the connection.
+                if !body.is_end_stream() {
+                    Box::pin(decoding::read(body)).await?;
+                }
                 let mut id = 0;
                 self.take(series, 1, |new| id = new).await?;
                 Ok(reply(TEXT, itoa::Buffer::new().format(id).to_owned()))
@@ -97,6 +112,10 @@ impl Service {
             Route::DecodeOne(id) => decoding::one(&unescaped(id)?, &self.snowflakes()?.decoder, &self.zone),
             Route::DecodeMany => {
                 Box::pin(decoding::many(body, self.snowflakes()?.decoder.clone(), self.zone.clone())).await
+            }
+            Route::DecodeAsLeaf => {
+                let form = Box::pin(decoding::read(body)).await?;
+                leaf::decode(head.uri.query().unwrap_or_default(), &form, &self.snowflakes()?.layout, &self.zone)
             }
             Route::Health => Box::pin(self.check_health()).await.map(|()| reply(JSON, r#"{"status":"ok"}"#)),
             Route::Metrics => {
