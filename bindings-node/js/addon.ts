@@ -78,6 +78,14 @@ function load(): Addon {
   } catch (failure) {
     failures.push(failure as Error);
   }
+  const denial = failures.find((failure) => failure.name === "NotCapable" || failure.name === "PermissionDenied");
+  if (denial) {
+    throw new Error(
+      "snowmint is a native addon, and Deno lacks the permission to load it. Run Deno with --allow-ffi " +
+        "--allow-env=SNOWMINT_STATE_DIR, or use snowmint-wasm, which needs neither",
+      { cause: denial },
+    );
+  }
   throw new Error(
     `snowmint has no addon that loads on ${platform()}. If a bundler packed this file, mark snowmint as external ` +
       '(in Next.js, serverExternalPackages: ["snowmint"]). If node_modules came from another machine or lacks optional ' +

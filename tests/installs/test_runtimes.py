@@ -3,8 +3,10 @@
 import itertools
 import json
 import os
+import re
 import shutil
 import socket
+import subprocess
 import urllib.request
 
 import pytest
@@ -41,6 +43,19 @@ def test_bun_installs_and_runs_the_tarball(tmp_path):
     (tmp_path / "package.json").write_text('{"private": true}')
     children.run([bun, "add", TARBALL], cwd=tmp_path, env=env)
     installing.assert_works_in_javascript(tmp_path, bun, [bun], env)
+
+
+@pytest.mark.parametrize("registry", [False, True], ids=["own addon", "platform package"])
+def test_deno_is_told_the_permissions_that_then_suffice(tmp_path, registry):
+    deno = [from_npm("@deno/*/deno"), "run", "--no-prompt"]
+    options = {"cwd": tmp_path, "env": {**ISOLATED, "DENO_NO_UPDATE_CHECK": "1", "DENO_DIR": str(tmp_path / "deno")}}
+    installing.npm_install(tmp_path, *(installing.registry_tarballs() if registry else [TARBALL]))
+    program = shutil.copy(PROGRAMS / "use.mjs", tmp_path)
+    with children.started([*deno, program], stderr=subprocess.PIPE, **options) as denied:
+        errors = denied.communicate(timeout=children.PATIENCE_S)[1]
+    advice = re.search(r"Deno lacks the permission to load it\. Run Deno with (--allow-ffi [^,]*),", errors)
+    assert advice, errors
+    assert children.run([*deno, *advice[1].split(), program], **options).strip().isdigit()
 
 
 def link_or_copy(source, destination):
