@@ -1,6 +1,7 @@
 import { FIELDS, UNIX_MS, call, engine, flatten, type Reader } from "./engine.js";
 import { coded } from "./error.js";
 import type { Id } from "./layout.js";
+import { MAX_ENTRIES } from "./limits.js";
 
 /** IDs to decode together. A null, undefined or NaN among them gives NaN in every column. */
 export type Ids = readonly (Id | null | undefined)[] | BigInt64Array | BigUint64Array;
@@ -23,6 +24,14 @@ function asList(this: Float64Array): number[] {
   return Array.from(this);
 }
 
+function newColumn(rows: number): Float64Array {
+  try {
+    return new Float64Array(rows);
+  } catch {
+    return call("outOfMemory");
+  }
+}
+
 /** @internal */
 export function decodeMany(
   spec: string,
@@ -32,9 +41,10 @@ export function decodeMany(
 ): Record<string, Float64Array> {
   const isWords = /^\[object Big(Int|Uint)64Array]$/.test(Object.prototype.toString.call(ids));
   if (!isWords && !Array.isArray(ids)) call("notAColumn", ids);
-  const names = [options?.columns ?? []].flat();
+  const columns = options?.columns ?? [];
+  const names: unknown[] = Array.isArray(columns) ? columns.slice(0, MAX_ENTRIES + 1) : [columns];
   const plan = call<Plan>("plan", spec, names.length, ...names, ...flatten(options));
-  const outputs = plan.columns.map(() => new Float64Array(ids.length));
+  const outputs = plan.columns.map(() => newColumn(ids.length));
 
   if (isWords && engine.decodeWords) {
     const { decodeWords } = engine;

@@ -1,6 +1,7 @@
 /** What the public classes need from a binding. Each package installs its own before anything else runs. */
 
 import { camelCase, coded } from "./error.js";
+import { MAX_ENTRIES, bounded } from "./limits.js";
 
 /** Views of the `Scratch` struct in `src/lib.rs`. */
 export interface Scratch {
@@ -74,10 +75,16 @@ export function respelt<T>(result: object): T {
 /** The names and values of an object, in turn. Anything else stands as a name, which Rust then refuses. */
 export function flatten(object: unknown): unknown[] {
   if (object === undefined || object === null) return [];
-  if (typeof object !== "object") return [String(object), undefined];
-  if (object instanceof Map) return [...object].flat();
+  if (typeof object !== "object") return [bounded(object), undefined];
+  const tooMany = [`an object over the limit of ${MAX_ENTRIES} entries`, undefined];
+  if (object instanceof Map) return object.size > MAX_ENTRIES ? tooMany : [...object].flat().map(bounded);
+  // The loop lists every index of an array before its first turn. A plain object may have a field named length.
+  if (Symbol.iterator in object && (object as unknown[]).length > MAX_ENTRIES) return tooMany;
   const flat: unknown[] = [];
   // Inherited properties count, as they would if each were read by name.
-  for (const name in object) flat.push(name, (object as Record<string, unknown>)[name]);
+  for (const name in object) {
+    if (flat.length === 2 * MAX_ENTRIES) return tooMany;
+    flat.push(bounded(name), bounded((object as Record<string, unknown>)[name]));
+  }
   return flat;
 }

@@ -1,5 +1,6 @@
 import { call, engine, flatten, mint, respelt } from "./engine.js";
 import type { TimeInput } from "./layout.js";
+import { MAX_LENGTH, isLong } from "./limits.js";
 
 /** A UUID as 16 bytes, or as text: hyphenated or not, in braces, or as a URN. */
 export type UuidInput = string | Uint8Array;
@@ -45,6 +46,21 @@ function intact(name: unknown): unknown {
   return typeof name === "string" && /\p{Surrogate}/u.test(name) ? new Error("text with a lone surrogate") : name;
 }
 
+/** A name is the one argument that may have any length. A long one goes to Rust a piece at a time. */
+function hashName(version: "uuid3" | "uuid5", namespace: unknown, given: unknown): string {
+  const name = intact(given) as string | Uint8Array;
+  if (!isLong(name)) return call(version, namespace, name);
+  call(`${version}Start`, namespace);
+  for (let start = 0; start < name.length;) {
+    // A piece of text must not end between the halves of a surrogate pair.
+    const splitsPair = typeof name === "string" && name.codePointAt(start + MAX_LENGTH - 1)! > 0xffff;
+    const end = start + MAX_LENGTH - Number(splitsPair);
+    call("namePiece", typeof name === "string" ? name.slice(start, end) : name.subarray(start, end));
+    start = end;
+  }
+  return call("nameEnd");
+}
+
 /** Version 1: a time and a node. */
 export function uuid1(options?: NodeOptions): string {
   return mint("uuid1", ...flatten(options));
@@ -58,7 +74,7 @@ export function uuid2(domain: "person" | "group" | "org" | number, localId: numb
 /** Version 3: the MD5 of a name. With null for a namespace, it equals Java's `UUID.nameUUIDFromBytes`. */
 export function uuid3(namespace: UuidInput | null, name: string | Uint8Array): string {
   // A misspelt constant is undefined, and must not pass for "no namespace".
-  return call("uuid3", namespace === undefined ? new Error("undefined") : namespace, intact(name));
+  return hashName("uuid3", namespace === undefined ? new Error("undefined") : namespace, name);
 }
 
 /** Version 4: 122 bits of cryptographic randomness. */
@@ -68,7 +84,7 @@ export function uuid4(): string {
 
 /** Version 5: the SHA-1 of a name. The namespace is a UUID, or "dns", "url", "oid" or "x500". */
 export function uuid5(namespace: UuidInput, name: string | Uint8Array): string {
-  return engine.quick.uuid5?.(namespace, name) ?? call("uuid5", namespace, intact(name));
+  return engine.quick.uuid5?.(namespace, name) ?? hashName("uuid5", namespace, name);
 }
 
 /** Version 6: as version 1, in an order that sorts by time. */

@@ -4,14 +4,20 @@
 //! each binding, which hands results over in a [`Scratch`] and gives up on anything unusual. Everything else, and
 //! working out why such a path gave up, goes through [`call`].
 
-use snowmint_core::columns::Plan;
+use snowmint_core::columns::{Plan, out_of_memory};
 use snowmint_core::issuing::{Options, batch_size};
 use snowmint_core::timestamps::{self, Repair};
 use snowmint_core::{Encoding, Error, IdText, Input, Layout, Minter, Named, ObjectId, Quoted, Result, Time, Value};
-use snowmint_core::{error, identify, uuids};
+use snowmint_core::{error, identify, uuids, uuids::NameHasher};
+use std::cell::Cell;
 
 /// The last millisecond that a `Date` holds, on either side of 1970.
 const MAX_DATE_MS: u64 = 8_640_000_000_000_000;
+
+thread_local! {
+    /// The hash of a long name, between the calls that bring its pieces.
+    static LONG_NAME: Cell<Option<NameHasher>> = const { Cell::new(None) };
+}
 
 /// Memory that JavaScript reads through typed arrays, which is far cheaper than making values for it.
 #[repr(C)]
@@ -70,6 +76,7 @@ pub fn call(name: &str, arguments: &[Input]) -> Result<Value> {
         "notAColumn" => {
             return Err(error!(InvalidId, "the IDs are {}, but must be an array or a 64-bit typed array", argument(0)));
         }
+        "outOfMemory" => return Err(out_of_memory()),
         "plan" => plan(&layout()?, arguments)?,
         "checkedRow" => {
             let (layout, row) = (layout()?, argument(2).whole().unwrap_or(0) as usize);
@@ -97,6 +104,13 @@ fn call_other(name: &str, arguments: &[Input]) -> Result<Value> {
     Ok(match name {
         "uuid3" => Value::Text(uuids::text(uuids::v3(argument(0), argument(1))?)),
         "uuid5" => Value::Text(uuids::text(uuids::v5(argument(0), argument(1))?)),
+        "uuid3Start" => keep_for_next_piece(NameHasher::v3(argument(0))?),
+        "uuid5Start" => keep_for_next_piece(NameHasher::v5(argument(0))?),
+        "namePiece" if let Some(mut hasher) = LONG_NAME.take() => {
+            hasher.update(argument(0))?;
+            keep_for_next_piece(hasher)
+        }
+        "nameEnd" if let Some(hasher) = LONG_NAME.take() => Value::Text(uuids::text(hasher.finish())),
         "uuid8" => Value::Text(uuids::text(uuids::v8(argument(0))?)),
         "uuid7Bounds" => {
             let (low, high) = uuids::v7_bounds(argument(0).time()?, argument(1).time()?)?;
@@ -116,6 +130,11 @@ fn call_other(name: &str, arguments: &[Input]) -> Result<Value> {
         "identify" => Value::list(identify(argument(0), argument(1).time()?)?.iter().map(|reading| reading.describe())),
         _ => return Err(unknown_function(name)),
     })
+}
+
+fn keep_for_next_piece(hasher: NameHasher) -> Value {
+    LONG_NAME.set(Some(hasher));
+    Value::Nothing
 }
 
 /// As [`call`], for the functions that make a new UUID or ObjectId. `legacy_origin` names the machine and process.

@@ -1,15 +1,23 @@
 //! Python values in, and results and errors out.
 
-use pyo3::IntoPyObjectExt;
+use crate::exiting::guard_thread;
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{
     PyBool, PyByteArray, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, PyMemoryView, PyString, PyTuple,
 };
-use snowmint_core::{Error, Input, Named, Time, Value, decimal, error};
+use pyo3::{IntoPyObjectExt, intern};
+use snowmint_core::{Error, Input, MAX_ENTRIES, MAX_LENGTH, Named, Time, Value, decimal, error};
 
 /// Either kind of error, so that `?` works on both.
 pub struct Failure(Box<PyErr>);
+
+impl Failure {
+    pub fn is_memory_error(&self, py: Python<'_>) -> bool {
+        self.0.is_instance_of::<PyMemoryError>(py)
+    }
+}
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -30,6 +38,7 @@ impl From<Failure> for PyErr {
 impl From<Error> for Failure {
     #[cold]
     fn from(error: Error) -> Self {
+        guard_thread();
         let class = if error.code().blames_input() { "InputError" } else { "SnowmintError" };
         let arguments = (error.code().as_str(), error.message());
         Python::attach(|py| {
@@ -42,12 +51,23 @@ impl From<Error> for Failure {
 /// Sorts a value for the core to check.
 #[inline]
 pub fn input<'a>(value: &'a Bound<'_, PyAny>) -> PyResult<Input<'a>> {
+    guard_thread();
+    unguarded_input(value)
+}
+
+/// As [`input`], for a loop whose caller has called [`guard_thread`].
+#[inline]
+pub fn unguarded_input<'a>(value: &'a Bound<'_, PyAny>) -> PyResult<Input<'a>> {
     if let Ok(text) = value.cast::<PyString>() {
+        if text.code_point_len()? > MAX_LENGTH {
+            return Ok(Input::too_long());
+        }
         Ok(text.to_str().map_or_else(|_| Input::Other("text with a lone surrogate".into()), Input::from))
     } else if let Some(Ok(integer)) = value.is_exact_instance_of::<PyInt>().then(|| value.extract::<u64>()) {
         Ok(integer.into())
     } else if let Ok(bytes) = value.cast::<PyBytes>() {
-        Ok(Input::Bytes(bytes.as_bytes().into()))
+        let bytes = bytes.as_bytes();
+        Ok(if bytes.len() > MAX_LENGTH { Input::too_long() } else { Input::Bytes(bytes.into()) })
     } else {
         rare_input(value)
     }
@@ -56,8 +76,10 @@ pub fn input<'a>(value: &'a Bound<'_, PyAny>) -> PyResult<Input<'a>> {
 /// Reads an ID. Plain digits, the usual case, go straight to the parser.
 #[inline(always)]
 pub fn id_from(value: &Bound<'_, PyAny>) -> Result<u64> {
-    let digits = value.cast_exact::<PyString>().ok().and_then(|text| decimal::parse(text.to_str().ok()?.as_bytes()));
-    digits.map_or_else(|| Ok(input(value)?.id()?), Ok)
+    guard_thread();
+    let text = value.cast_exact::<PyString>().ok().filter(|text| text.code_point_len().is_ok_and(|n| n <= MAX_LENGTH));
+    let digits = text.and_then(|text| decimal::parse(text.to_str().ok()?.as_bytes()));
+    digits.map_or_else(|| Ok(unguarded_input(value)?.id()?), Ok)
 }
 
 fn rare_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
@@ -71,13 +93,31 @@ fn rare_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
     } else if let Some(uuid) = crate::uuids::from_object(value)? {
         Input::Bytes(uuid.as_bytes().to_vec().into())
     } else if value.is_instance_of::<PyByteArray>() || value.is_instance_of::<PyMemoryView>() {
-        Input::Bytes(PyByteArray::from(value)?.to_vec().into())
+        match byte_count(value)? {
+            ..=MAX_LENGTH => Input::Bytes(PyByteArray::from(value)?.to_vec().into()),
+            _ => Input::too_long(),
+        }
     } else if let Ok(integer) = value.call_method0("__index__") {
-        Input::Integer(integer.extract().unwrap_or(if integer.lt(0)? { i128::MIN } else { i128::MAX }))
+        Input::Integer(saturated(&integer)?)
     } else {
         let time = py.import("snowmint._time")?.call_method1("unix_us", (value,))?;
         time.extract().map_or_else(|_| Input::Other(time.to_string()), |us| Input::Time(Time::from_unix_us(us)))
     })
+}
+
+/// The size of a value that has the buffer protocol. A memoryview's `len` counts only its first dimension.
+pub fn byte_count(value: &Bound<'_, PyAny>) -> PyResult<usize> {
+    PyMemoryView::from(value)?.getattr(intern!(value.py(), "nbytes"))?.extract()
+}
+
+/// Compares before it extracts, since extracting 128 bits copies the whole integer.
+fn saturated(integer: &Bound<'_, PyAny>) -> PyResult<i128> {
+    match integer.extract::<i64>() {
+        Ok(small) => Ok(small.into()),
+        Err(_) if integer.lt(i128::MIN)? => Ok(i128::MIN),
+        Err(_) if integer.gt(i128::MAX)? => Ok(i128::MAX),
+        Err(_) => integer.extract(),
+    }
 }
 
 /// As [`input`], for an argument that may have been left out.
@@ -97,34 +137,55 @@ pub fn owned_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
     Ok(input(value)?.into_owned())
 }
 
+/// The name of a field or an option. One that is too long is described instead, and so refused as unknown.
+fn name_from(key: &Bound<'_, PyAny>) -> PyResult<String> {
+    let text =
+        if key.is_instance_of::<PyBytes>() && byte_count(key)? > MAX_LENGTH { key } else { &key.str()?.into_any() };
+    Ok(match input(text)? {
+        Input::Text(name) => name.into_owned(),
+        other => other.to_string(),
+    })
+}
+
 /// Reads keyword options. A path stands for its text, and a tuple or list of two for a pair.
-pub fn named(options: Option<&Bound<'_, PyDict>>) -> PyResult<Vec<Named<'static>>> {
+pub fn named(options: Option<&Bound<'_, PyDict>>) -> Result<Vec<Named<'static>>> {
+    guard_thread();
+    if options.is_some_and(|options| options.len() > MAX_ENTRIES) {
+        return Err(error!(InvalidOption, "the options are over the limit of {MAX_ENTRIES} entries").into());
+    }
     let option = |value: Bound<'_, PyAny>| match value.is_instance_of::<PyTuple>() || value.is_instance_of::<PyList>() {
         true if value.len()? == 2 => {
             Ok(Input::Pair(Box::new([owned_input(&value.get_item(0)?)?, owned_input(&value.get_item(1)?)?])))
         }
         _ => owned_input(&value.call_method0("__fspath__").unwrap_or(value)),
     };
-    options.into_iter().flatten().map(|(name, value)| Ok((name.to_string(), option(value)?))).collect()
+    options.into_iter().flatten().map(|(name, value)| Ok((name_from(&name)?, option(value)?))).collect()
 }
 
 /// Reads a mapping of field values. `None` is an empty one.
 pub fn field_values(fields: Option<&Bound<'_, PyAny>>) -> Result<Vec<Named<'static>>> {
+    guard_thread();
     let Some(fields) = fields else { return Ok(Vec::new()) };
     let Ok(mapping) = fields.cast::<PyMapping>() else {
         let given = input(fields)?;
         return Err(error!(InvalidField, "the fields are {given}, but must be a dict like {{\"worker\": 1}}").into());
     };
-    let named = |item: Bound<'_, PyAny>| {
-        let (name, value): (Bound<'_, PyAny>, Bound<'_, PyAny>) = item.extract()?;
-        Ok((name.to_string(), owned_input(&value)?))
-    };
-    mapping.items()?.iter().map(named).collect()
+    let mut values = Vec::new();
+    // `PyMapping::items` would make a list of them all first.
+    for item in mapping.call_method0(intern!(fields.py(), "items"))?.try_iter()? {
+        if values.len() == MAX_ENTRIES {
+            return Err(error!(InvalidField, "the fields are over the limit of {MAX_ENTRIES} entries").into());
+        }
+        let (name, value): (Bound<'_, PyAny>, Bound<'_, PyAny>) = item?.extract()?;
+        values.push((name_from(&name)?, owned_input(&value)?));
+    }
+    Ok(values)
 }
 
 /// An aware datetime in UTC.
 pub fn datetime(py: Python<'_>, time: Time) -> Result<Bound<'_, PyAny>> {
     static FROM_UNIX_US: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    guard_thread();
     Ok(FROM_UNIX_US.import(py, "snowmint._time", "from_unix_us")?.call1((time.in_calendar()?.unix_us(),))?)
 }
 
@@ -152,6 +213,7 @@ fn output(py: Python<'_>, value: Value) -> Result<Bound<'_, PyAny>> {
 
 /// An instance of the class `name` in `snowmint._results`, from a map of its attributes.
 pub fn result<'py>(py: Python<'py>, name: &str, attributes: Value) -> Result<Bound<'py, PyAny>> {
+    guard_thread();
     let attributes = output(py, attributes)?.cast_into::<PyDict>().map_err(PyErr::from)?;
     Ok(py.import("snowmint._results")?.call_method(name, (), Some(&attributes))?)
 }

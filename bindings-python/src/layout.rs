@@ -1,6 +1,7 @@
 //! Layouts, decoded IDs and encodings.
 
 use crate::convert::{Result, datetime, field_values, flag, id_from, input};
+use crate::exiting::guard_thread;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyInt, PyString, PyType};
 use snowmint_core::{self as core, Encoding, IdText, Time};
@@ -28,6 +29,7 @@ impl Layout {
 impl Layout {
     #[new]
     fn new(spec: &Bound<'_, PyAny>) -> Result<Self> {
+        guard_thread();
         let inner = match spec.cast::<Self>() {
             Ok(layout) => layout.get().inner.clone(),
             Err(_) => core::Layout::from_input(&input(spec)?)?,
@@ -39,6 +41,7 @@ impl Layout {
     /// The name of every preset, aliases included.
     #[staticmethod]
     fn presets() -> Vec<&'static str> {
+        guard_thread();
         core::Layout::preset_names().collect()
     }
 
@@ -101,6 +104,7 @@ impl Layout {
     /// The width of each field, from high bits to low.
     #[getter]
     fn field_bits<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        guard_thread();
         self.inner.fields().iter().map(|field| (&field.name, field.bits)).into_py_dict(py)
     }
 
@@ -121,6 +125,7 @@ impl Layout {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
+        guard_thread();
         (py.get_type::<Self>(), (self.__str__(),))
     }
 }
@@ -159,11 +164,13 @@ impl Decoded {
     /// The label of each field whose value has one.
     #[getter]
     fn labels<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        guard_thread();
         let fields = self.layout.get().inner.value_fields();
         fields.filter_map(|field| Some((&field.name, field.label(self.id)?))).into_py_dict(py)
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        guard_thread();
         Ok(format!("Decoded(id={}, time='{}', fields={})", self.id, self.time, self.fields.bind(py)))
     }
 
@@ -176,6 +183,7 @@ impl Decoded {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (u64,))> {
+        guard_thread();
         Ok((self.layout.bind(py).getattr("decode")?, (self.id,)))
     }
 }

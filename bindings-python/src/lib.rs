@@ -3,6 +3,7 @@
 mod backfill;
 mod columns;
 mod convert;
+mod exiting;
 mod generator;
 mod layout;
 mod object_ids;
@@ -39,6 +40,7 @@ mod _snowmint {
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        exiting::guard_thread();
         snowmint_native::fork::generation();
         module.add("__version__", env!("CARGO_PKG_VERSION"))
     }

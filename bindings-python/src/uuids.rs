@@ -1,11 +1,13 @@
 //! UUIDs, as `uuid.UUID` and as text.
 
-use crate::convert::{Result, input, optional, result};
+use crate::convert::{Result, byte_count, input, optional, result};
+use crate::exiting::guard_thread;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyString, PyType};
-use pyo3::{ffi, intern};
-use snowmint_core::{Uuid, uuids};
+use pyo3::types::{PyByteArray, PyBytes, PyMemoryView, PySlice, PyString, PyType};
+use pyo3::{PyTypeInfo, ffi, intern};
+use snowmint_core::uuids::{self, NameHasher};
+use snowmint_core::{Input, MAX_LENGTH, Uuid, error};
 use snowmint_native::{clock, minter};
 
 type Argument<'a, 'py> = &'a Bound<'py, PyAny>;
@@ -26,6 +28,7 @@ pub fn from_object(value: &Bound<'_, PyAny>) -> PyResult<Option<Uuid>> {
 /// Sets the two attributes that unpickling sets, since `UUID.__init__` takes several times as long as all the rest.
 fn object(py: Python<'_>, uuid: Uuid) -> PyResult<Bound<'_, PyAny>> {
     static UNKNOWN: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    guard_thread();
     let unknown = UNKNOWN
         .get_or_try_init(py, || py.import("uuid")?.getattr("SafeUUID")?.getattr("unknown").map(Bound::unbind))?;
     let integer = uuid.as_u128().into_pyobject(py)?;
@@ -40,6 +43,49 @@ fn object(py: Python<'_>, uuid: Uuid) -> PyResult<Bound<'_, PyAny>> {
         }
         Ok(object)
     }
+}
+
+/// A name is the one argument that may have any length. A long one is read a piece at a time.
+#[inline]
+fn hash_name(mut hasher: NameHasher, name: Argument<'_, '_>) -> Result<Uuid> {
+    let is_bytes = || {
+        name.is_instance_of::<PyBytes>()
+            || name.is_instance_of::<PyByteArray>()
+            || name.is_instance_of::<PyMemoryView>()
+    };
+    match input(name)? {
+        Input::Other(_) if let Ok(text) = name.cast::<PyString>() => {
+            hash_slices::<PyString>(&mut hasher, text, text.code_point_len()?)?;
+        }
+        Input::Other(_) if is_bytes() => {
+            hash_slices::<PyMemoryView>(&mut hasher, &flat_view(name)?, byte_count(name)?)?
+        }
+        whole => hasher.update(&whole)?,
+    }
+    Ok(hasher.finish())
+}
+
+/// Slices by the method of the built-in class `T`, since a subclass's own could give other contents.
+#[cold]
+fn hash_slices<T: PyTypeInfo>(hasher: &mut NameHasher, name: Argument<'_, '_>, length: usize) -> Result<()> {
+    let get_item = name.py().get_type::<T>().getattr("__getitem__")?;
+    for start in (0..length).step_by(MAX_LENGTH) {
+        let slice = PySlice::new(name.py(), start as isize, (start + MAX_LENGTH) as isize, 1);
+        hasher.update(&input(&get_item.call1((name, slice))?)?)?;
+    }
+    Ok(())
+}
+
+/// A memoryview of single bytes. Only a view with gaps needs a copy for that.
+#[cold]
+fn flat_view<'py>(bytes: Argument<'_, 'py>) -> Result<Bound<'py, PyAny>> {
+    let view = PyMemoryView::from(bytes)?;
+    view.call_method1("cast", ("B",)).or_else(|_| {
+        let copy = view.call_method0("tobytes").map_err(|_| {
+            error!(InvalidField, "the name is a view with gaps, whose copy is over the limit of this process's memory")
+        })?;
+        Ok(PyMemoryView::from(&copy)?.into_any())
+    })
 }
 
 /// Defines a function that returns a `uuid.UUID`, and its twin that returns text. Arguments are converted before the
@@ -73,10 +119,10 @@ twins!("Version 2, DCE Security: 64 values in 7 minutes.", uuid2, uuid2_string, 
     }
 );
 twins!("Version 3: the MD5 of a name.", uuid3, uuid3_string, (namespace, name),
-    (namespace: Argument<'_, 'py>, name: Argument<'_, 'py>) => uuids::v3(&input(namespace)?, &input(name)?));
+    (namespace: Argument<'_, 'py>, name: Argument<'_, 'py>) => hash_name(NameHasher::v3(&input(namespace)?)?, name));
 twins!("Version 4: random.", uuid4, uuid4_string, (), () => minter().uuid4());
 twins!("Version 5: the SHA-1 of a name.", uuid5, uuid5_string, (namespace, name),
-    (namespace: Argument<'_, 'py>, name: Argument<'_, 'py>) => uuids::v5(&input(namespace)?, &input(name)?));
+    (namespace: Argument<'_, 'py>, name: Argument<'_, 'py>) => hash_name(NameHasher::v5(&input(namespace)?)?, name));
 twins!("Version 6: as version 1, sorting by time.", uuid6, uuid6_string, (*, node = None),
     (node: Option<Argument<'_, 'py>>) => optional(node).map(|node| minter().uuid6(clock::now(), &node))?);
 twins!("Version 7: milliseconds, then random bits.", uuid7, uuid7_string, (time = None),

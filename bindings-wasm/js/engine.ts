@@ -8,6 +8,7 @@ import {
   type Reader,
   type Scratch,
 } from "../../bindings-js/js/engine.js";
+import { bounded } from "../../bindings-js/js/limits.js";
 // No extension: the build picks the .wasm file for workerd, and elsewhere the script that holds its bytes.
 import first from "../glue/snowflakes";
 import * as glue from "../glue/snowmint.js";
@@ -45,16 +46,17 @@ function copy(text: string): number {
 
 /**
  * Swaps an object for a fresh Date or Uint8Array, or for its description in an array. An exception thrown through wasm,
- * as by a detached buffer, would leak the module's stack for good.
+ * as by a detached buffer, would leak the module's stack for good. So would running out of memory for a long value.
  */
-function tame(value: unknown): unknown {
+function tame(given: unknown): unknown {
+  const value = bounded(given);
   if (Object(value) !== value && typeof value !== "symbol") return value;
   try {
     // Unlike `instanceof`, this knows a Date from another frame.
     const tag = Object.prototype.toString.call(value);
     if (tag === "[object Date]") return new Date((value as Date).getTime());
     if (tag === "[object Uint8Array]") return new Uint8Array(value as Uint8Array);
-    if (tag === "[object Error]") return [`${(value as Error).message}`];
+    if (tag === "[object Error]") return [`${bounded((value as Error).message)}`];
   } catch {
     // It is refused like any other object.
   }

@@ -27,7 +27,8 @@ extern "C" {
     fn shown(value: &JsValue) -> String;
 }
 
-/// Sorts a value for the core to check. It has been through `tame` in `js/engine.ts`, so looking at it can't throw.
+/// Sorts a value for the core to check. It has been through `tame` in `js/engine.ts`, so looking at it can't throw,
+/// it is short, and a bigint fits 128 bits.
 pub fn input(value: &JsValue) -> Input<'static> {
     if let Some(text) = value.as_string() {
         Input::Text(text.into())
@@ -38,8 +39,7 @@ pub fn input(value: &JsValue) -> Input<'static> {
     } else if value.is_null_or_undefined() {
         Input::Nothing
     } else if value.is_bigint() {
-        let saturated = |_| if value.lt(&0.into()) { i128::MIN } else { i128::MAX };
-        Input::Integer(i128::try_from(value.clone()).unwrap_or_else(saturated))
+        Input::Integer(i128::try_from(value.clone()).unwrap_or(i128::MAX))
     } else if let Some(date) = value.dyn_ref::<Date>() {
         snowmint_js::date_input(date.get_time())
     } else if let Some(bytes) = value.dyn_ref::<Uint8Array>() {

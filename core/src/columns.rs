@@ -4,7 +4,7 @@
 //! pass is a loop without branches, which the compiler vectorises for whatever instructions its caller enables.
 
 use crate::input::list;
-use crate::{Error, Input, Layout, Result, error};
+use crate::{Error, Input, Layout, MAX_ENTRIES, MAX_LENGTH, Result, error};
 
 /// How many rows go to each column in turn. So few that memory reads the input while it writes the outputs.
 const BLOCK: usize = 64;
@@ -46,7 +46,8 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// With no `names`, every column. `time_name` is `unix_ms` as the caller's language spells it.
+    /// With no `names`, every column. A caller need read only one name more than [`MAX_ENTRIES`]. `time_name` is
+    /// `unix_ms` as the caller's language spells it.
     pub fn new(layout: &'a Layout, time_name: &'a str, names: Option<&[Input]>, errors: &Input) -> Result<Self> {
         let fields = layout.fields().iter().map(|field| field.name.as_str()).zip(0..);
         let time = fields.clone().filter(|(name, _)| *name == "time").map(|(_, index)| (time_name, index));
@@ -57,7 +58,17 @@ impl<'a> Plan<'a> {
                 error!(InvalidField, "{name} is not a column of this layout; `columns` takes a list of: {known}")
             })
         };
-        let columns = names.map_or_else(|| Ok(all.clone()), |names| names.iter().map(find).collect())?;
+        let mut columns = if names.is_some() { Vec::new() } else { all.clone() };
+        for (index, name) in names.unwrap_or_default().iter().enumerate() {
+            if index == MAX_ENTRIES {
+                return Err(error!(InvalidField, "`columns` is over the limit of {MAX_ENTRIES} names"));
+            }
+            // The result has one entry for each name, so a repeated name must not cost another column.
+            let column = find(name)?;
+            if columns.iter().all(|(_, field)| *field != column.1) {
+                columns.push(column);
+            }
+        }
         let forgiving = *errors != Input::Nothing && errors.choice("errors", &[("raise", false), ("null", true)])?;
         Ok(Self { layout, columns, forgiving })
     }
@@ -98,7 +109,8 @@ impl<'a> Plan<'a> {
 
     #[cold]
     fn check_unusual_text(&self, row: usize, text: &[u8]) -> Result<Option<u64>> {
-        self.check(row, &Input::Text(String::from_utf8_lossy(text)))
+        let id = if text.len() > MAX_LENGTH { Input::too_long() } else { Input::Text(String::from_utf8_lossy(text)) };
+        self.check(row, &id)
     }
 }
 
@@ -118,6 +130,12 @@ pub fn floats(what: &dyn std::fmt::Display) -> Error {
         "{what}, so digits may be lost already. Read the IDs again from their source as text or as exact integers; in \
          pandas, where one empty cell turns a column into float64, with dtype=\"Int64\""
     )
+}
+
+/// The error for IDs whose copy or whose results could not be allocated.
+#[cold]
+pub fn out_of_memory() -> Error {
+    error!(InvalidId, "the IDs are over the limit of this process's memory: decode them in parts")
 }
 
 /// Fills the columns of a [`Plan`], row after row.
@@ -158,7 +176,7 @@ impl<'a, C: Cell> Decoder<'a, C> {
 
     /// Adds `count` rows. `checked(plan, index, row)` gives what [`Plan::check`] makes of each.
     #[inline(always)]
-    pub fn push_each<E>(
+    pub fn push_each<E: From<Error>>(
         &mut self,
         count: usize,
         mut checked: impl FnMut(&Plan, usize, usize) -> Result<Option<u64>, E>,
@@ -173,15 +191,20 @@ impl<'a, C: Cell> Decoder<'a, C> {
                 });
             }
             self.write(block);
-            nulls.drain(..).for_each(|row| self.blank(row));
+            nulls.drain(..).try_for_each(|row| self.blank(row))?;
         }
         Ok(())
     }
 
-    fn blank(&mut self, row: usize) {
-        self.validity.resize(self.rows.div_ceil(8), 0xff);
+    fn blank(&mut self, row: usize) -> Result<()> {
+        if self.validity.is_empty() {
+            let bytes = self.rows.div_ceil(8);
+            self.validity.try_reserve_exact(bytes).map_err(|_| out_of_memory())?;
+            self.validity.resize(bytes, 0xff);
+        }
         self.validity[row / 8] &= !(1 << (row % 8));
         self.outputs.iter_mut().for_each(|output| output[row] = C::NULL);
+        Ok(())
     }
 
     #[inline(always)]

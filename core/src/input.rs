@@ -6,6 +6,14 @@ use std::{borrow::Cow, fmt};
 /// The largest integer that a JavaScript number holds exactly.
 pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
+/// The longest text or bytes that a binding copies or converts. It measures a value first, and passes
+/// [`Input::too_long`] for a longer one, since Rust aborts the process when it can't allocate. Text is measured in its
+/// language's own units, none of which is less than a byte.
+pub const MAX_LENGTH: usize = 65_536;
+
+/// The most field values, options or column names in one argument. A layout has 64 fields at most.
+pub const MAX_ENTRIES: usize = 128;
+
 /// An argument that has not been checked yet.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input<'a> {
@@ -53,6 +61,12 @@ impl Input<'_> {
         } else {
             Self::Float(number, shown())
         }
+    }
+
+    /// Stands for a value that is longer than [`MAX_LENGTH`]. Whatever reads it refuses it, with its own code.
+    #[cold]
+    pub fn too_long() -> Self {
+        Self::Other(format!("a value over the limit of {MAX_LENGTH} bytes"))
     }
 
     /// The same value, borrowing nothing.

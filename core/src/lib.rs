@@ -31,7 +31,7 @@ pub use backfill::Backfill;
 pub use encoding::{Encoding, IdText};
 pub use error::{Code, Error, Quoted, Result};
 pub use identify::{Confidence, Kind, MAX_PASTE, Reading, identify};
-pub use input::{Input, MAX_SAFE_INTEGER, Named};
+pub use input::{Input, MAX_ENTRIES, MAX_LENGTH, MAX_SAFE_INTEGER, Named};
 pub use layout::{Field, Layout, PRESETS, Preset};
 pub use migration::{Migration, Period};
 pub use minter::{FillRandom, Minter};

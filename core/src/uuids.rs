@@ -56,20 +56,64 @@ fn name_bytes<'a>(name: &'a Input) -> Result<&'a [u8]> {
     }
 }
 
-/// Version 3. With no namespace, it is what Java's `UUID.nameUUIDFromBytes` gives.
-pub fn v3(space: &Input, name: &Input) -> Result<Uuid> {
-    let mut hash = Md5::new();
-    if *space != Input::Nothing {
-        hash.update(namespace(space)?);
-    }
-    Ok(Builder::from_md5_bytes(hash.chain_update(name_bytes(name)?).finalize().into()).into_uuid())
+/// Makes a version 3 or 5 UUID from a name that comes in pieces, so that a long one is never copied whole.
+pub struct NameHasher(Algorithm);
+
+enum Algorithm {
+    Md5(Md5),
+    Sha1(Sha1),
 }
 
-/// Version 5.
+impl NameHasher {
+    /// Starts a version 3 UUID. With no namespace, it is what Java's `UUID.nameUUIDFromBytes` gives.
+    #[inline]
+    pub fn v3(space: &Input) -> Result<Self> {
+        let hash = if *space == Input::Nothing { Md5::new() } else { Md5::new_with_prefix(namespace(space)?) };
+        Ok(Self(Algorithm::Md5(hash)))
+    }
+
+    /// Starts a version 5 UUID.
+    #[inline]
+    pub fn v5(space: &Input) -> Result<Self> {
+        Ok(Self(Algorithm::Sha1(Sha1::new_with_prefix(namespace(space)?))))
+    }
+
+    /// Adds the next piece of the name.
+    #[inline]
+    pub fn update(&mut self, piece: &Input) -> Result<()> {
+        match &mut self.0 {
+            Algorithm::Md5(hash) => hash.update(name_bytes(piece)?),
+            Algorithm::Sha1(hash) => hash.update(name_bytes(piece)?),
+        }
+        Ok(())
+    }
+
+    /// The UUID of all the pieces together.
+    #[inline]
+    pub fn finish(self) -> Uuid {
+        match self.0 {
+            Algorithm::Md5(hash) => Builder::from_md5_bytes(hash.finalize().into()).into_uuid(),
+            Algorithm::Sha1(hash) => {
+                let digest = hash.finalize();
+                Builder::from_sha1_bytes(std::array::from_fn(|index| digest[index])).into_uuid()
+            }
+        }
+    }
+}
+
+/// Version 3, of a whole name. The namespace may be left out, as for [`NameHasher::v3`].
+pub fn v3(space: &Input, name: &Input) -> Result<Uuid> {
+    let mut hasher = NameHasher::v3(space)?;
+    hasher.update(name)?;
+    Ok(hasher.finish())
+}
+
+/// Version 5, of a whole name.
 #[inline]
 pub fn v5(space: &Input, name: &Input) -> Result<Uuid> {
-    let digest = Sha1::new().chain_update(namespace(space)?).chain_update(name_bytes(name)?).finalize();
-    Ok(Builder::from_sha1_bytes(std::array::from_fn(|index| digest[index])).into_uuid())
+    let mut hasher = NameHasher::v5(space)?;
+    hasher.update(name)?;
+    Ok(hasher.finish())
 }
 
 /// Version 8: the caller's 16 bytes, with six of their bits overwritten by the version and the variant.

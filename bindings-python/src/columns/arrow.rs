@@ -2,7 +2,7 @@
 //! would add megabytes to the wheel for them.
 
 use super::chunk::{Chunk, Values};
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 use snowmint_core::{Quoted, columns::floats, error};
@@ -116,6 +116,7 @@ impl Imported {
                 if array.release.is_none() {
                     return Ok(imported);
                 }
+                imported.arrays.try_reserve(1).map_err(|cause| PyMemoryError::new_err(cause.to_string()))?;
                 imported.arrays.push(array);
             }
         }

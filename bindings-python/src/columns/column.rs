@@ -1,6 +1,7 @@
 //! A column of results, which NumPy, pandas, polars and pyarrow take without copying.
 
 use super::arrow;
+use crate::exiting::guard_thread;
 use memmap2::MmapMut;
 use pyo3::exceptions::{PyBufferError, PyIndexError, PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -82,6 +83,7 @@ impl Column {
     }
 
     fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        guard_thread();
         if let Ok(slice) = index.cast::<PySlice>() {
             let rows = slice.indices(self.length)?;
             let row = |count: usize| self.get((rows.start + count as isize * rows.step) as usize);
@@ -97,6 +99,7 @@ impl Column {
 
     /// Comparing with a number would give one False, where a NumPy user expects a mask.
     fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<bool> {
+        guard_thread();
         match other.cast::<Self>().map(Bound::get) {
             Ok(other) => {
                 Ok(self.length == other.length && (0..self.__len__()).all(|row| self.get(row) == other.get(row)))
@@ -114,6 +117,7 @@ impl Column {
 
     /// The values as ints, with None for a null.
     fn tolist<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        guard_thread();
         PyList::new(py, (0..self.__len__()).map(|row| self.get(row)))
     }
 
@@ -124,6 +128,7 @@ impl Column {
         dtype: Option<Bound<'py, PyAny>>,
         copy: Option<bool>,
     ) -> PyResult<Bound<'py, PyAny>> {
+        guard_thread();
         let (py, has_nulls) = (slf.py(), slf.get().null_count > 0);
         if has_nulls && copy == Some(false) {
             return Err(PyValueError::new_err("a column with nulls can't become a NumPy array without a copy"));
@@ -142,6 +147,7 @@ impl Column {
             Bound<'py, PyAny>,
         >,
     ) -> PyResult<(Bound<'py, PyCapsule>, Bound<'py, PyCapsule>)> {
+        guard_thread();
         arrow::lend(
             py,
             (self.cells.clone(), self.validity.clone()),
@@ -174,6 +180,7 @@ impl Column {
     }
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyList>,))> {
+        guard_thread();
         Ok((slf.getattr("_from_list")?, (slf.get().tolist(slf.py())?,)))
     }
 

@@ -6,16 +6,20 @@ mod column;
 
 pub use column::Column;
 
-use crate::convert::{Result, input, optional, owned_input};
+use crate::convert::{Result, input, optional, owned_input, unguarded_input};
+use crate::exiting::guard_thread;
 use chunk::Chunk;
 use column::Cells;
 use pyo3::buffer::PyUntypedBuffer;
-use pyo3::exceptions::PyException;
+use pyo3::exceptions::{PyException, PyOverflowError};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMemoryView, PyString};
-use snowmint_core::columns::{Decoder, Plan};
-use snowmint_core::{Input, Layout, error};
+use snowmint_core::columns::{Decoder, Plan, out_of_memory};
+use snowmint_core::{Input, Layout, MAX_ENTRIES, MAX_LENGTH, error};
 use std::sync::Arc;
+
+/// The most IDs that are taken from an iterable with no length, which may never end.
+const MAX_ITERATED: usize = 100_000_000;
 
 /// IDs, in whatever holds their memory.
 enum Ids<'py> {
@@ -59,12 +63,26 @@ impl<'py> Ids<'py> {
         match PyUntypedBuffer::get(ids) {
             Ok(buffer) if !is_masked && Chunk::of_buffer(&buffer)?.is_some() => Ok(Self::Buffer(buffer)),
             _ if ids.try_iter().is_err() => refuse(&input(ids)?.to_string()),
-            _ => {
-                let values = if is_masked { &ids.call_method0("tolist")? } else { ids };
-                Ok(Self::Objects(py.get_type::<PyList>().call1((values,))?.cast_into().map_err(PyErr::from)?))
-            }
+            _ if is_masked => Ok(Self::Objects(list_of(&ids.call_method0("tolist")?)?)),
+            _ => Ok(Self::Objects(list_of(ids)?)),
         }
     }
+}
+
+fn list_of<'py>(ids: &Bound<'py, PyAny>) -> Result<Bound<'py, PyList>> {
+    let py = ids.py();
+    let collect = |ids: &Bound<'py, PyAny>| PyResult::Ok(py.get_type::<PyList>().call1((ids,))?.cast_into::<PyList>()?);
+    match ids.len() {
+        Ok(_) => return Ok(collect(ids)?),
+        Err(failure) if failure.is_instance_of::<PyOverflowError>(py) => return Err(out_of_memory().into()),
+        Err(_) => {}
+    }
+    let list = collect(&py.import("itertools")?.call_method1("islice", (ids, MAX_ITERATED + 1))?)?;
+    if list.len() > MAX_ITERATED {
+        let fix = "pass a list or an array, or decode them in parts";
+        return Err(error!(InvalidId, "the IDs are an iterator over the limit of {MAX_ITERATED} rows: {fix}").into());
+    }
+    Ok(list)
 }
 
 /// A dict of name to [`Column`].
@@ -74,13 +92,20 @@ pub fn decode_many<'py>(
     columns: Option<&Bound<'py, PyAny>>,
     errors: Option<&Bound<'py, PyAny>>,
 ) -> Result<Bound<'py, PyDict>> {
-    let py = ids.py();
+    guard_thread();
     let names = |columns: &Bound<'py, PyAny>| match columns.try_iter() {
-        Ok(names) if !columns.is_instance_of::<PyString>() => names.map(|name| owned_input(&name?)).collect(),
+        Ok(names) if !columns.is_instance_of::<PyString>() => {
+            names.take(MAX_ENTRIES + 1).map(|name| owned_input(&name?)).collect()
+        }
         _ => owned_input(columns).map(|name| vec![name]),
     };
     let plan = Plan::new(layout, "unix_ms", columns.map(names).transpose()?.as_deref(), &optional(errors)?)?;
+    fill_columns(&plan, ids)
+        .map_err(|failure| if failure.is_memory_error(ids.py()) { out_of_memory().into() } else { failure })
+}
 
+fn fill_columns<'py>(plan: &Plan, ids: &Bound<'py, PyAny>) -> Result<Bound<'py, PyDict>> {
+    let py = ids.py();
     let ids = Ids::from_argument(ids)?;
     let (chunks, objects) = match &ids {
         Ids::Buffer(buffer) => (Vec::from_iter(Chunk::of_buffer(buffer)?), 0),
@@ -89,7 +114,7 @@ pub fn decode_many<'py>(
     };
     let rows = objects + chunks.iter().map(|chunk| chunk.length).sum::<usize>();
     let mut outputs = plan.columns().iter().map(|_| Cells::zeroed(rows)).collect::<PyResult<Vec<_>>>()?;
-    let mut decoder = Decoder::new(&plan, outputs.iter_mut().map(Cells::as_mut_slice).collect(), rows);
+    let mut decoder = Decoder::new(plan, outputs.iter_mut().map(Cells::as_mut_slice).collect(), rows);
     if let Ids::Objects(list) = &ids {
         decoder.push_each(objects, |plan, index, row| check_object(plan, row, &list.get_item(index)?))?;
     } else {
@@ -105,7 +130,7 @@ pub fn decode_many<'py>(
 
 #[inline(always)]
 fn check_object(plan: &Plan, row: usize, value: &Bound<'_, PyAny>) -> Result<Option<u64>> {
-    Ok(match input(value)? {
+    Ok(match unguarded_input(value)? {
         Input::Other(_) if value.get_type().name()? == "NAType" => None,
         // NumPy's narrower floats are no subclass of float.
         Input::Other(_) if value.hasattr("is_integer")? && value.hasattr("dtype")? => {
@@ -113,7 +138,10 @@ fn check_object(plan: &Plan, row: usize, value: &Bound<'_, PyAny>) -> Result<Opt
         }
         // This is how SQL drivers hand over NUMERIC(20).
         Input::Other(_) if value.get_type().name()? == "Decimal" => {
-            plan.check_text(row, value.to_string().as_bytes())?
+            match value.call_method0("__sizeof__")?.extract::<usize>()? {
+                ..=MAX_LENGTH => plan.check_text(row, value.to_string().as_bytes())?,
+                _ => plan.check(row, &Input::too_long())?,
+            }
         }
         Input::Bytes(text) => plan.check_text(row, &text)?,
         id => plan.check(row, &id)?,
