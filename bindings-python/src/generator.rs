@@ -24,6 +24,13 @@ pub struct IdGenerator {
     leased: Option<String>,
 }
 
+impl Drop for IdGenerator {
+    /// Dropping a test clock may run its finalizer.
+    fn drop(&mut self) {
+        crate::exiting::guard_thread();
+    }
+}
+
 /// Finds the first field whose value is a `Lease`, and leaves 0 in its place.
 fn take_lease(fields: Option<&Bound<'_, PyAny>>, values: &mut [Named]) -> Option<(String, Py<Lease>)> {
     values.iter_mut().filter(|(_, value)| matches!(value, Input::Other(_))).find_map(|(name, value)| {

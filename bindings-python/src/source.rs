@@ -1,6 +1,7 @@
 //! Where `IdGenerator` and `Segments` get their IDs, and the methods that both have.
 
 use crate::convert::{Failure, Result, input};
+use crate::exiting::guard_thread;
 use pyo3::IntoPyObjectExt;
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
@@ -22,6 +23,7 @@ impl Source {
         Ok(match self {
             Self::Native(issuer) => issuer.poll(bits, want)?,
             Self::TestClock(issuer, clock) => {
+                guard_thread();
                 Poll::Ready(issuer.claim(&input(&clock.bind(py).call0()?)?, bits, want)?)
             }
         })
@@ -29,6 +31,7 @@ impl Source {
 
     #[cold]
     fn overcome(&self, py: Python<'_>, obstacle: Obstacle) -> Result<()> {
+        guard_thread();
         let Self::Native(issuer) = self else { return Ok(()) };
         let since = Instant::now();
         loop {
@@ -69,6 +72,7 @@ impl Source {
     /// One step for `snowmint._waiting`: some IDs, the seconds to wait, or a function to call until it returns
     /// true, with whether it blocks.
     pub fn step<'py>(self: &Arc<Self>, py: Python<'py>, bits: u64, want: usize) -> Result<Bound<'py, PyAny>> {
+        guard_thread();
         Ok(match self.poll(py, bits, want.max(1))? {
             Poll::Ready(run) => PyList::new(py, run.ids())?.into_any(),
             Poll::Blocked(Obstacle::Wait(time)) => PyFloat::new(py, time.as_secs_f64()).into_any(),
@@ -117,11 +121,13 @@ macro_rules! issuing_methods {
 
             /// As `next`, leaving the event loop free.
             fn next_async<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+                crate::exiting::guard_thread();
                 slf.py().import("snowmint._waiting")?.call_method1("one", (slf.getattr("_step")?,))
             }
 
             /// As `batch`, leaving the event loop free.
             fn batch_async<'py>(slf: &Bound<'py, Self>, count: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
+                crate::exiting::guard_thread();
                 let arguments = (slf.getattr("_step")?, batch_size(&input(count)?, false)?);
                 Ok(slf.py().import("snowmint._waiting")?.call_method1("many", arguments)?)
             }
