@@ -1,6 +1,7 @@
 //! Where `IdGenerator` and `Segments` get their IDs, and the methods that both have.
 
 use crate::convert::{Failure, Result, input};
+use crate::exiting::guard_thread;
 use pyo3::IntoPyObjectExt;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyRuntimeWarning;
@@ -33,6 +34,7 @@ impl Source {
     }
 
     fn poll(&self, py: Python<'_>, bits: u64, want: usize, deadline: &mut Deadline) -> Result<Poll> {
+        guard_thread();
         match self {
             Self::Native(issuer) => {
                 let poll = issuer.poll(bits, want, deadline);
@@ -144,6 +146,7 @@ macro_rules! issuing_methods {
 
             /// As `next`, leaving the event loop free.
             fn next_async<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+                crate::exiting::guard_thread();
                 py.import("snowmint._waiting")?.call_method1("one", (self.source.poller(py, self.bits)?,))
             }
 

@@ -5,7 +5,7 @@
 
 use crate::deadline::{Deadline, LONGEST_PAUSE, Obstacle, Stamp};
 use crate::fork;
-use snowmint_core::{Code, Error, Input, Result, error};
+use snowmint_core::{Code, Error, Input, MAX_LENGTH, Result, error};
 use snowmint_stores::{Address, Failure, Store};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -47,7 +47,9 @@ pub struct Remote {
 impl Remote {
     pub fn new(url: &Input, code: Code) -> Result<Self> {
         // Whatever stands in the URL's place may hold a password, so it isn't shown.
-        let url = url.text().ok_or_else(|| error!(InvalidOption, "the store's URL must be text, like redis://host"))?;
+        let url = url.text().ok_or_else(|| {
+            error!(InvalidOption, "the store's URL must be text of at most {MAX_LENGTH} bytes, like redis://host")
+        })?;
         Ok(Self { address: Address::parse(url)?, timeout: Duration::from_secs(15), code })
     }
 
