@@ -58,14 +58,6 @@ def test_vast_and_endless_collections_are_refused(package):
         assert "over the limit of" in message or "is not a column" in message, call
 
 
-def test_an_endless_iterator_ends_without_a_limit_on_memory():
-    program = "import itertools, snowmint\ntry: snowmint.Layout('standard').decode_many(itertools.repeat(1))\n"
-    program += "except snowmint.SnowmintError as error: print(error.code, error)"
-    # The limit only keeps a failure from filling the machine.
-    limited = ["sh", "-c", 'ulimit -v 3000000; exec "$@"', "sh", sys.executable, "-c", program]
-    assert children.run(limited).startswith("invalid_id the IDs are an iterator over the limit of 100000000 rows")
-
-
 def test_values_at_the_limits_are_read_and_a_longer_row_may_be_a_null():
     layout = snowmint.Layout("standard")
     assert layout.compose("2026-01-01", {"worker": 0, "sequence": "5".rjust(LIMIT)}) == 5

@@ -18,9 +18,6 @@ use snowmint_core::columns::{Decoder, Plan, out_of_memory};
 use snowmint_core::{Input, Layout, MAX_ENTRIES, MAX_LENGTH, error};
 use std::sync::Arc;
 
-/// The most IDs that are taken from an iterable with no length, which may never end.
-const MAX_ITERATED: usize = 100_000_000;
-
 /// IDs, in whatever holds their memory.
 enum Ids<'py> {
     Buffer(PyUntypedBuffer),
@@ -71,18 +68,10 @@ impl<'py> Ids<'py> {
 
 fn list_of<'py>(ids: &Bound<'py, PyAny>) -> Result<Bound<'py, PyList>> {
     let py = ids.py();
-    let collect = |ids: &Bound<'py, PyAny>| PyResult::Ok(py.get_type::<PyList>().call1((ids,))?.cast_into::<PyList>()?);
-    match ids.len() {
-        Ok(_) => return Ok(collect(ids)?),
-        Err(failure) if failure.is_instance_of::<PyOverflowError>(py) => return Err(out_of_memory().into()),
-        Err(_) => {}
+    match py.get_type::<PyList>().call1((ids,)) {
+        Err(failure) if failure.is_instance_of::<PyOverflowError>(py) => Err(out_of_memory().into()),
+        list => Ok(list?.cast_into().map_err(PyErr::from)?),
     }
-    let list = collect(&py.import("itertools")?.call_method1("islice", (ids, MAX_ITERATED + 1))?)?;
-    if list.len() > MAX_ITERATED {
-        let fix = "pass a list or an array, or decode them in parts";
-        return Err(error!(InvalidId, "the IDs are an iterator over the limit of {MAX_ITERATED} rows: {fix}").into());
-    }
-    Ok(list)
 }
 
 /// A dict of name to [`Column`].
