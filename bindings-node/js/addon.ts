@@ -6,7 +6,7 @@ import type { Engine, ManualIssuer } from "../../bindings-js/js/engine.js";
 export interface NativeIssuer {
   tryClaim(bits: bigint, ids: BigUint64Array): number;
   claim(bits: bigint, ids: BigUint64Array, deadline: object): number;
-  poll(bits: bigint, ids: BigUint64Array, deadline: object): number | Promise<void>;
+  poll(bits: bigint, ids: BigUint64Array, deadline: object): number | [pauseMs: number];
   hasProcessState(): boolean;
   close(): void;
   bindNext(scratch: ArrayBuffer): () => true | undefined;
@@ -38,6 +38,7 @@ interface Addon {
   quick(scratch: ArrayBuffer): Engine["quick"];
   runCommand(args: string[]): number;
   markClusterWorker(): void;
+  pause(ms: number): Promise<void>;
   afterRestore(): void;
   libraryId(): string;
   takeWarnings(): string[];

@@ -15,9 +15,15 @@ function surroundings(): string {
   return process.env["SNOWMINT_STATE_DIR"] ?? "";
 }
 
+let pausing: Promise<void> | undefined;
+
+/** Calls that wait for the disk at the same time share one thread. */
+function pause(ms: number): Promise<void> {
+  return (pausing ??= addon.pause(ms).finally(() => (pausing = undefined)));
+}
+
 /** @internal */
 export function wrap(native: NativeIssuer): Issuer {
-  let pause: Promise<void> | undefined;
   const next = native.bindNext(buffer);
   const nextString = native.bindNextString(buffer);
   return {
@@ -34,12 +40,10 @@ export function wrap(native: NativeIssuer): Issuer {
       (!waits.deadline && native.tryClaim(bits, places)) ||
       withWarnings(() => native.claim(bits, places, (waits.deadline ??= new addon.Deadline()))),
     poll(bits, places, waits) {
-      // Calls that wait for the disk at the same time share one thread.
       const step =
         (!waits.deadline && native.tryClaim(bits, places)) ||
-        pause ||
         withWarnings(() => native.poll(bits, places, (waits.deadline ??= new addon.Deadline())));
-      return typeof step === "number" ? step : (pause ??= step.finally(() => (pause = undefined)));
+      return typeof step === "number" ? step : pause(...step);
     },
   };
 }

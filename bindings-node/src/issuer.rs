@@ -80,19 +80,19 @@ impl Issuer {
         Ok(write(self.inner.claim(bits.get_u64().1, ids.len(), &mut deadline.inner).coded()?, ids))
     }
 
-    /// As `claim`, or else what to wait for: negated milliseconds, or a promise.
+    /// As `claim`, or else what to wait for: negated milliseconds, or milliseconds to pass to [`pause`].
     #[napi(catch_unwind)]
     pub fn poll(
         &self,
         bits: BigInt,
         ids: BigUint64ArraySlice<'_>,
         deadline: &mut Deadline,
-    ) -> Result<Either<f64, AsyncTask<Pause>>> {
+    ) -> Result<Either<f64, [f64; 1]>> {
         Ok(match self.inner.poll(bits.get_u64().1, ids.len(), &mut deadline.inner).coded()? {
             Poll::Ready(run) => Either::A(write(run, ids).into()),
             // A disk answers soon, even in a test that has faked the timers. A store or a tick can take long, and a busy
             // libuv thread would hold up other work.
-            Poll::Blocked(Obstacle::Disk, pause) => Either::B(AsyncTask::new(Pause(pause))),
+            Poll::Blocked(Obstacle::Disk, pause) => Either::B([pause.as_secs_f64() * 1_000.0]),
             Poll::Blocked(_, pause) => Either::A(pause.as_secs_f64() * -1_000.0),
         })
     }
@@ -110,7 +110,13 @@ impl Issuer {
     }
 }
 
-/// A sleep on libuv's thread pool.
+/// Sleeps on libuv's thread pool.
+#[napi]
+pub fn pause(ms: f64) -> AsyncTask<Pause> {
+    AsyncTask::new(Pause(Duration::from_secs_f64(ms / 1_000.0)))
+}
+
+/// The task of [`pause`].
 pub struct Pause(Duration);
 
 impl Task for Pause {

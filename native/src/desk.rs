@@ -227,7 +227,7 @@ impl Desk {
         board.awaited_at = Some(Instant::now());
         self.ring(&mut board)?;
         deadline.pause_for(Obstacle::Store, remote.timeout).ok_or_else(|| {
-            let silence = Setback::NotYet("the store did not answer".into());
+            let silence = Setback::NotYet("the store did not answer in time".into());
             let error = remote.error(board.setback.as_ref().map_or(&silence, |(_, setback)| setback));
             let (ms, hint) = (remote.timeout.as_millis(), "the next call tries again");
             Error::new(error.code(), format_args!("{error}. Gave up after `timeout_ms`, {ms}; {hint}"))

@@ -106,6 +106,10 @@ impl Issuer {
             }
             Source::Leased(rule, lease) => {
                 let claim = lease.claim(rule, bits, want)?;
+                // A batch that has borrowed all that a lease allows is waiting for the clock, and not for the store.
+                if matches!(claim, Claim::Issued(run) if run.tick > rule.space().tick_at(clock::now())) {
+                    *deadline = Deadline::default();
+                }
                 answer(claim, deadline, Obstacle::Store, |tick, deadline| lease.request(tick, deadline))
             }
             Source::Segments(segments) => Ok(match segments.take(want) {

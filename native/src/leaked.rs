@@ -50,6 +50,10 @@ impl<T> Registry<T> {
         Self(OnceBox::new())
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        std::iter::successors(self.0.get(), |(_, rest)| rest.0.get()).map(|(entry, _)| entry)
+    }
+
     /// The first entry that is `wanted`. Racing callers get the same one.
     pub fn find_or_add(&self, wanted: impl Fn(&T) -> bool, new: impl Fn() -> T) -> &T {
         let mut rest = self;

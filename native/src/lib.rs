@@ -27,4 +27,4 @@ pub use lease::{Lease, Listing, WorkerRecord};
 pub use minting::{legacy_origin, minter};
 pub use ordinal::host_ordinal;
 pub use segments::Segments;
-pub use state::{StateRecord, StateSummary};
+pub use state::{StateRecord, StateSummary, finish_syncs};

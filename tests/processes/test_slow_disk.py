@@ -1,12 +1,15 @@
 """Host state on a disk that takes its time over each sync."""
 
 import struct
+import sys
 import time
 
 import pytest
-from harness import issued
+from harness import children, issued
 from harness.children import PATIENCE_S
 from harness.minter import NATIVE, Refusal, take_together
+from harness.mounts import on_tmpfs
+from harness.prerequisites import tool
 from harness.slow_disk import SlowDisk
 from harness.system_clock import SystemClock
 
@@ -60,3 +63,49 @@ def test_a_disk_that_never_answers_ends_every_kind_of_call_in_an_error(start_min
             minter.collect()
         minter.process.stdin.close()
         assert minter.process.wait(PATIENCE_S) == 0
+
+
+CROWDS = {
+    "python": """if True:
+        import asyncio, snowmint
+        ids = snowmint.IdGenerator("standard", {"worker": 1})
+        async def main():
+            return await asyncio.gather(*(ids.next_async() for _ in range(5000)), return_exceptions=True)
+        print(*{error.code for error in asyncio.run(main())})
+    """,
+    "node": """
+        const ids = new (require("snowmint").IdGenerator)("standard", { worker: 1 });
+        Promise.allSettled(Array.from({ length: 5000 }, () => ids.nextAsync())).then((outcomes) =>
+          console.log(...new Set(outcomes.map(({ reason }) => reason.code))));
+    """,
+}
+
+
+def test_async_calls_that_wait_for_the_disk_together_give_up_together(tmp_path):
+    disk = SlowDisk(tmp_path)
+    disk.delay(HOUR_MS)
+    with (
+        children.started([sys.executable, "-c", CROWDS["python"]], env=disk.env) as python,
+        children.started([tool("node"), "--eval", CROWDS["node"]], env=disk.env) as node,
+    ):
+        assert [child.communicate(timeout=PATIENCE_S)[0] for child in (python, node)] == ["state_unavailable\n"] * 2
+
+
+def test_a_python_fork_waits_for_a_sync_so_that_it_is_not_warned_of_threads(state_dir, tmp_path):
+    source = """if True:
+        import os, struct, time, pathlib, snowmint
+        ids = snowmint.IdGenerator("standard", {"worker": 1})
+        ids.next()
+        [file] = pathlib.Path(os.environ["SNOWMINT_STATE_DIR"]).glob("snowmint/*.state")
+        ceiling = lambda: struct.unpack_from("<Q", file.read_bytes(), 128)[0]
+        before = ceiling()
+        time.sleep(1.2)
+        ids.next()
+        if os.fork():
+            print(ceiling() > before)
+    """
+    disk = SlowDisk(tmp_path)
+    disk.delay(30)
+    # The wait is brief, so the delay must be all that a sync takes.
+    command = [*on_tmpfs(state_dir, "size=4m"), sys.executable, "-c", source]
+    assert children.run(command, env=disk.env) == "True\n"

@@ -1,7 +1,8 @@
 """A store that answers, but too slowly to be of use."""
 
 import pytest
-from harness.minter import NATIVE, Refusal
+from harness.fleet import SPAN_MS, TICK_MS
+from harness.minter import NATIVE, Refusal, take_together
 from harness.slow_link import SlowLink
 
 METHODS = ["next", "batch", "next_async", "batch_async"]
@@ -43,3 +44,12 @@ def test_a_batch_has_one_budget_for_all_its_ranges(fleet_on):
             return fleet.segments(package, tag=tag, url=link.url, timeout_ms=2_500)
 
         assert_each_gives_up(start, 100_000, "store_unavailable: .* Gave up after", ["batch", "batch_async"])
+
+
+def test_a_batch_that_borrows_past_the_lease_waits_for_the_clock_longer_than_the_timeout(fleet_on):
+    fleet = fleet_on("redis")
+    fleet.init()
+    holders = [fleet.lease(generator={"borrow_ms": 60_000}, timeout_ms=2_000) for _ in NATIVE]
+    # A lease reaches 10 s ahead, and these are the IDs of 15 s.
+    count = 2 * (SPAN_MS + 5_000) // TICK_MS
+    assert [len(run) for run in take_together(holders, count, "batch")] == [count] * 2

@@ -72,7 +72,7 @@ pub fn disable_copy_on_write(file: &File) {
 }
 
 /// `msync` has done it.
-pub fn flush_drive_cache(_file: &Path) -> io::Result<()> {
+pub fn flush_drive_cache(_file: &super::FileIdentity, _path: &Path) -> io::Result<()> {
     Ok(())
 }
 

@@ -30,10 +30,9 @@ pub fn is_copy_on_write(_file: &File) -> bool {
 
 pub fn disable_copy_on_write(_file: &File) {}
 
-/// `msync` leaves its pages in the drive's cache. `sync_all` is `F_FULLFSYNC` here, which empties all of that cache, so a
-/// folder above the file will do for a process that may no longer open it.
-pub fn flush_drive_cache(file: &Path) -> io::Result<()> {
-    file.ancestors().find_map(|path| File::open(path).ok()).map_or_else(|| File::open(file), Ok)?.sync_all()
+/// `msync` leaves its pages in the drive's cache. `sync_all` is `F_FULLFSYNC` here, which empties that.
+pub fn flush_drive_cache(file: &super::FileIdentity, path: &Path) -> io::Result<()> {
+    file.file().map_or_else(|| File::open(path)?.sync_all(), File::sync_all)
 }
 
 /// Catches a child that loaded this library only after the fork, as gunicorn's workers do without preloading.

@@ -4,6 +4,9 @@ use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
+const STICKY: u32 = 0o1000;
+const GROUP_WRITE: u32 = 0o020;
+
 /// From the account database rather than $HOME, which cron, sudo and service managers each set their own way.
 pub fn home() -> Option<PathBuf> {
     Some(User::from_uid(geteuid()).ok()??.dir).filter(|home| home.is_absolute())
@@ -14,7 +17,12 @@ pub fn create_folder(path: &Path) -> io::Result<()> {
     fs::DirBuilder::new().mode(0o700).create(path)?;
     // The parent's owner could have put a link in its place by now.
     let new = File::options().read(true).custom_flags(libc::O_DIRECTORY | libc::O_NOFOLLOW).open(path)?;
-    give_to_owner(&new, path.parent().unwrap_or(path))
+    let parent = path.parent().unwrap_or(path);
+    // An application may have its folder by way of a group, as on a volume with Kubernetes' fsGroup.
+    if geteuid().is_root() && parent.metadata()?.mode() & (STICKY | GROUP_WRITE) == GROUP_WRITE {
+        new.set_permissions(Permissions::from_mode(0o2770))?;
+    }
+    give_to_owner(&new, parent)
 }
 
 /// Opens a new file to those who may use its folder, which may have been opened up to a group.
@@ -45,19 +53,34 @@ pub fn sync_folder(folder: &Path) -> io::Result<()> {
     File::open(folder)?.sync_all()
 }
 
-/// Device and inode. The mapping keeps the inode from being reused, so no descriptor need stay open.
-pub struct FileIdentity(u64, u64);
+/// A file's device and inode, and a descriptor for when its path is of no use.
+pub struct FileIdentity {
+    inode: (u64, u64),
+    file: File,
+}
 
 impl FileIdentity {
     pub fn of(file: File) -> io::Result<Self> {
-        file.metadata().map(|file| Self(file.dev(), file.ino()))
+        file.metadata().map(|found| Self { inode: (found.dev(), found.ino()), file })
+    }
+
+    fn is(&self, found: &fs::Metadata) -> bool {
+        (found.dev(), found.ino()) == self.inode
+    }
+
+    /// The open file, unless the program has closed its descriptor, as one that becomes a daemon does.
+    pub fn file(&self) -> Option<&File> {
+        self.file.metadata().is_ok_and(|found| self.is(&found)).then_some(&self.file)
     }
 
     pub fn is_at(&self, path: &Path) -> bool {
         match fs::metadata(path) {
-            Ok(file) => (file.dev(), file.ino()) == (self.0, self.1),
+            Ok(found) => self.is(&found),
             // A worker that has dropped its privileges can't look, but still shares its parent's mapping.
-            Err(cause) => cause.kind() == io::ErrorKind::PermissionDenied,
+            Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
+                self.file().is_none_or(|file| file.metadata().is_ok_and(|found| found.nlink() > 0))
+            }
+            Err(_) => false,
         }
     }
 }

@@ -37,7 +37,7 @@ pub fn is_copy_on_write(_file: &File) -> bool {
 pub fn disable_copy_on_write(_file: &File) {}
 
 /// Flushing the mapping has done it.
-pub fn flush_drive_cache(_file: &Path) -> io::Result<()> {
+pub fn flush_drive_cache(_file: &FileIdentity, _path: &Path) -> io::Result<()> {
     Ok(())
 }
 

@@ -22,7 +22,7 @@ const USUAL_LEAD: Micros = Micros::from_ms(3_000);
 const LONGEST_LEAD: Micros = Micros::from_ms(60_000);
 /// A process may go on this long after it last saw its file in place, and a new file issues nothing for as long. So the
 /// users of a deleted file have stopped before those of its successor start.
-const CONFIRMATION_LIFE: Micros = Micros::from_ms(10);
+pub(super) const CONFIRMATION_LIFE: Micros = Micros::from_ms(10);
 
 pub struct StateFile {
     table: Table,
@@ -41,12 +41,12 @@ impl StateFile {
         let path = folder.join(file_name(space));
         let fail = |cause| failed(&path, cause);
         if !path.try_exists().map_err(fail)? {
-            std::thread::sleep(Duration::from_micros(CONFIRMATION_LIFE.0 as u64));
-            creation::create(folder, &path, Label { space: *space, created: clock() }).map_err(fail)?;
+            creation::create(folder, &path, || Label { space: *space, created: clock() }).map_err(fail)?;
         }
         // Whoever made the file may not have got this far yet, and a file that vanishes takes its ceiling with it.
+        let start = Instant::now();
         os::sync_folder(folder).map_err(|cause| failed(folder, cause))?;
-        let file = Self::open_existing(path)?;
+        let file = Self { lead: lead_for(start.elapsed()).into(), ..Self::open_existing(path)? };
         file.recover(boot);
         Ok(file)
     }
@@ -163,9 +163,7 @@ impl StateFile {
         contents.stored_ceiling.raise(ceiling.0);
         let start = Instant::now();
         sync().map_err(|cause| failed(&self.path, cause))?;
-        // A ceiling has to outlast its own sync and the next one, and a disk may get slower still.
-        let lead = (start.elapsed().as_micros() as i64).saturating_mul(4).clamp(USUAL_LEAD.0, LONGEST_LEAD.0);
-        self.lead.store(lead, Relaxed);
+        self.lead.store(lead_for(start.elapsed()), Relaxed);
         // A reset may have lowered the stored ceiling during the sync.
         contents.ceiling.raise(ceiling.0.min(contents.stored_ceiling.get()));
         Ok(())
@@ -173,7 +171,7 @@ impl StateFile {
 
     fn sync_header(&self) -> io::Result<()> {
         self.table.sync_header()?;
-        os::flush_drive_cache(&self.path)
+        os::flush_drive_cache(&self.identity, &self.path)
     }
 
     pub fn folder(&self) -> &Path {
@@ -202,7 +200,7 @@ impl StateFile {
         }
         // The slots reach the disk first, and no process is raising a ceiling that is this far ahead.
         let fail = |cause| failed(&self.path, cause);
-        self.table.sync().and_then(|()| os::flush_drive_cache(&self.path)).map_err(fail)?;
+        self.table.sync().and_then(|()| os::flush_drive_cache(&self.identity, &self.path)).map_err(fail)?;
         contents.stored_seen.store(space.reading(clock()), Release);
         let ceiling = self.ceiling_ahead(margin, clock(), USUAL_LEAD).max(self.table.first_unused_tick(space)).0;
         if contents.stored_ceiling.get() > ceiling {
@@ -211,6 +209,11 @@ impl StateFile {
         }
         self.sync_header().map_err(fail)
     }
+}
+
+/// A ceiling has to outlast its own sync and the next one, and a disk may get slower still.
+fn lead_for(sync_time: Duration) -> i64 {
+    (sync_time.as_micros() as i64).saturating_mul(4).clamp(USUAL_LEAD.0, LONGEST_LEAD.0)
 }
 
 fn damaged(path: &Path, cause: &str) -> Error {

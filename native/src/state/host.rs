@@ -18,8 +18,23 @@ use std::{thread, time::Duration};
 
 /// How long a call waits for the disk without getting an ID.
 const TIMEOUT: Duration = Duration::from_secs(15);
+const OPEN_TRIES: usize = 5;
 /// No clock is corrected by this much in its daily round, so either it or the state is plainly wrong.
 const LARGE_GAP: Micros = Micros::from_ms(60_000);
+
+static ALL: Registry<HostState> = Registry::new();
+
+/// Waits briefly for any sync that is under way, so that a program with no threads of its own has none when it forks.
+/// A fork is safe without this, but Python would warn of it.
+pub fn finish_syncs() {
+    let mut deadline = Deadline::default();
+    while ALL.iter().any(|state| state.syncer().is_running)
+        && let Some(pause) = deadline.pause_for(Obstacle::Disk, Duration::from_millis(250))
+    {
+        thread::sleep(pause);
+        deadline.resume();
+    }
+}
 
 pub struct HostState {
     /// The folder that the user chose, if any.
@@ -40,7 +55,6 @@ struct Syncer {
 impl HostState {
     /// Does no I/O.
     pub fn find(folder: Option<PathBuf>, space: &Space) -> &'static Self {
-        static ALL: Registry<HostState> = Registry::new();
         ALL.find_or_add(
             |state| state.space == *space && state.folder == folder,
             || Self { folder: folder.clone(), space: *space, file: Latest::new(), syncer: PerProcess::new() },
@@ -122,7 +136,7 @@ impl HostState {
         // The folder stays the same even if the process has since become another user.
         let folder = held.map_or_else(|| folder::locate(self.folder.as_deref()), |file| Ok(file.folder().into()))?;
         // Whoever is deleting the folder may take a new one with it.
-        let file = self.open(&folder).or_else(|_| self.open(&folder))?;
+        let file = (1..OPEN_TRIES).fold(self.open(&folder), |opened, _| opened.or_else(|_| self.open(&folder)))?;
         if let Some(lost) = held {
             file.succeed(lost, clock::now)?;
         }

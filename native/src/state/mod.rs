@@ -9,7 +9,7 @@ mod label;
 mod process;
 mod records;
 
-pub use host::HostState;
+pub use host::{HostState, finish_syncs};
 pub use process::ProcessState;
 pub use records::{StateRecord, StateSummary};
 
