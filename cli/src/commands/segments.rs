@@ -27,7 +27,11 @@ impl Action {
         let Self::Create { url, tag, start, step } = self;
         let url = store_url::or_variable(url.as_deref())?;
         let [url, tag, start, step] = [&url, &tag, &start, &step].map(|text| Input::from(text.as_str()));
-        Segments::new(&url, &tag, &[])?.create(&start, &step)?;
+        let segments = Segments::new(&url, &tag, &[])?;
+        segments.create(&start, &step)?;
+        if let Some(warning) = segments.durability_warning() {
+            output.tell(&format!("snowmint: warning: {warning}\n"));
+        }
         let (tag, start, step) = (tag.text().unwrap_or_default(), start.id()?, step.id()?);
         if output.json {
             let (start, step) = (("start", Value::Big(start.into())), ("step", Value::field(step)));

@@ -3,7 +3,7 @@
 use super::stock::Stock;
 use crate::desk::{Errand, Link, Occasion, Setback};
 use snowmint_core::{Quoted, error};
-use snowmint_stores::{SegmentRow, Store};
+use snowmint_stores::{Claim, SegmentRow, Store};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -47,6 +47,8 @@ impl Loader {
     /// A claim whose reply is lost leaves a gap, and nothing worse.
     fn claim(&mut self, store: &mut dyn Store) -> Result<Range<u64>, Setback> {
         let (tag, Lane { offset, stride }) = (Quoted(&self.tag), self.lane);
+        // A column narrower than 64 bits may have room only for fewer IDs than are wanted.
+        let mut most = u64::MAX;
         for _ in 0..1_000 {
             let Some(SegmentRow { max_id, step }) = store.read_segment(&self.tag)? else {
                 let fix = "check it, or add it with \"snowmint segments create\"";
@@ -61,7 +63,7 @@ impl Loader {
                     "has gone back from {end} to {max_id}, so the store has lost writes: raise max_id above every ID in use"
                 )));
             }
-            let count = adapt(step as u64, self.last.map(|(at, count, _)| (count, at.elapsed())));
+            let count = adapt(step as u64, self.last.map(|(at, count, _)| (count, at.elapsed()))).min(most);
             let end = max_id.saturating_add_unsigned(count.saturating_mul(stride));
             let first = max_id as u64 + (offset + stride - max_id as u64 % stride) % stride;
             if first >= end as u64 {
@@ -70,9 +72,19 @@ impl Loader {
                     "the tag {tag} has reached 2^63 - 1, and has no IDs left"
                 )));
             }
-            if store.advance_segment(&self.tag, max_id, end)? {
-                self.last = Some((Instant::now(), count, end));
-                return Ok(first..end as u64);
+            match store.claim_segment(&self.tag, max_id, end)? {
+                Claim::Won => {
+                    self.last = Some((Instant::now(), count, end));
+                    return Ok(first..end as u64);
+                }
+                Claim::Lost => {}
+                Claim::TooLarge if count > 1 => most = count / 2,
+                Claim::TooLarge => {
+                    return Err(Setback::Refused(error!(
+                        SequenceExhausted,
+                        "the tag {tag} has reached {max_id}, and its max_id column holds no more: make that a bigint"
+                    )));
+                }
             }
         }
         Err(Setback::NotYet(format!("other clients kept changing the row of {tag}: raise its step")))

@@ -74,6 +74,11 @@ impl Segments {
         }
     }
 
+    /// Why a crash of the store could make IDs repeat, if its settings can be read and show that.
+    pub fn durability_warning(&self) -> Option<String> {
+        self.remote.once(|store| Ok(store.durability_warning())).ok().flatten()
+    }
+
     #[inline(always)]
     pub(crate) fn take(&self, want: usize) -> Option<Run> {
         let (stock, desk) = self.running.get()?;

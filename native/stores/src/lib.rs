@@ -12,6 +12,7 @@
 mod address;
 #[cfg(any(feature = "mysql", feature = "redis", feature = "zookeeper"))]
 mod dial;
+mod found;
 #[cfg(feature = "mysql")]
 mod mysql;
 #[cfg(feature = "postgres")]
@@ -25,6 +26,8 @@ mod sql;
 mod sqlite;
 #[cfg(any(feature = "mysql", feature = "postgres", feature = "redis", feature = "zookeeper"))]
 mod tls;
+#[cfg(feature = "postgres")]
+mod warning;
 #[cfg(feature = "zookeeper")]
 mod zookeeper;
 
@@ -83,6 +86,17 @@ pub struct SegmentRow {
     pub step: i64,
 }
 
+/// What became of an attempt to raise a tag's `max_id`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claim {
+    /// The range is the caller's.
+    Won,
+    /// Another client changed the row first.
+    Lost,
+    /// The column can't hold the new value, and the range is not the caller's.
+    TooLarge,
+}
+
 /// A connection. Namespaces are 1 to 64 of `a-z 0-9 _ - .`, starting with a letter or digit; keys are up to 32 of the
 /// same; values are up to 255 printable ASCII characters, and differ for every write; tags are up to 128 characters.
 pub trait Store {
@@ -99,6 +113,16 @@ pub trait Store {
     /// Raises a tag's `max_id` to `new` if it is `old`, and says whether it did.
     fn advance_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<bool>;
 
+    /// Does what `advance_segment` does, but a `max_id` column that is too narrow for `new` is not a failure.
+    fn claim_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<Claim> {
+        Ok(if self.advance_segment(tag, old, new)? { Claim::Won } else { Claim::Lost })
+    }
+
     /// Adds a tag's row unless it has one, and says whether it did.
     fn create_segment(&mut self, tag: &str, row: SegmentRow) -> Result<bool>;
+
+    /// Why a crash of the server could make segments repeat, if its settings can be read and show that.
+    fn durability_warning(&mut self) -> Option<String> {
+        None
+    }
 }

@@ -1,14 +1,18 @@
 //! MySQL and MariaDB.
 
 use crate::{
-    Address, Failure, Result, dial,
+    Address, Failure, Result, address::is_socket, dial,
     sql::{Argument, Database, Fault, Outcome, Row},
     tls,
 };
 use mysql::{
-    ClientIdentity, Conn, DriverError, Error, OptsBuilder, SslOpts, Value, consts::CapabilityFlags, prelude::Queryable,
+    ClientIdentity, Conn, DriverError, Error, MySqlError, OptsBuilder, SslOpts, Value, consts::CapabilityFlags, prelude::Queryable,
 };
+use rustls::CertificateError;
 use std::{error::Error as _, io, path::PathBuf, time::Duration};
+
+/// Outside strict mode the server clamps a number, or cuts a text short, and reports success.
+const STRICT_MODE: &str = "SET sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'";
 
 pub struct Mysql(Conn);
 
@@ -16,7 +20,8 @@ impl Mysql {
     pub fn connect(address: &Address, timeout: Duration) -> Result<Self> {
         let (host, port) = address.server();
         let options = OptsBuilder::new()
-            .ip_or_hostname(Some(host))
+            .ip_or_hostname((!is_socket(host)).then_some(host))
+            .socket(is_socket(host).then_some(host))
             .tcp_port(port)
             .user(address.user.as_ref())
             .pass(address.password.as_ref())
@@ -27,12 +32,13 @@ impl Mysql {
             .write_timeout(Some(timeout))
             .additional_capabilities(CapabilityFlags::CLIENT_FOUND_ROWS)
             // With autocommit off, a write would be acknowledged and then rolled back.
-            .init(vec!["SET NAMES utf8mb4", "SET autocommit = 1"]);
+            .init(vec!["SET NAMES utf8mb4", "SET autocommit = 1", STRICT_MODE]);
         let address = address.clone();
         dial::within(timeout, move || {
             let wants_tls = address.parameter("ssl-ca").is_some() || address.identity().is_some();
             let mode = address.parameter("ssl-mode").unwrap_or(if wants_tls { "required" } else { "preferred" });
-            let tls = (mode != "disabled").then(|| tls_options(&address, mode)).transpose()?;
+            let has_tls = mode != "disabled" && !is_socket(address.server().0);
+            let tls = has_tls.then(|| tls_options(&address, mode)).transpose()?;
             match Conn::new(options.clone().ssl_opts(tls)) {
                 Err(Error::DriverError(DriverError::TlsNotSupported)) if mode == "preferred" => Conn::new(options),
                 connection => connection,
@@ -41,6 +47,29 @@ impl Mysql {
             .map_err(|error| fault(error).into())
         })
     }
+
+    /// Runs a statement, and fails if the server stored another value than it was given. Strict mode prevents that,
+    /// but a proxy may lose the setting.
+    fn write(&mut self, statement: &str, arguments: &[Argument]) -> mysql::Result<u64> {
+        let result = self.0.exec_iter(statement, values(arguments))?;
+        let (rows, warnings) = (result.affected_rows(), result.warnings());
+        drop(result);
+        if rows > 0 && warnings > 0 {
+            for row in self.0.query_iter("SHOW WARNINGS")? {
+                let (_level, code, message): (String, u16, String) = mysql::from_row_opt(row?)?;
+                let warning = MySqlError { state: String::new(), message, code };
+                if matches!(code, 1264 | 1265 | 1366 | 1406) && !is_about_unused_column(&warning) {
+                    return Err(Error::MySqlError(warning));
+                }
+            }
+        }
+        Ok(rows)
+    }
+}
+
+/// Whether the complaint is of a column that has no default, or of `update_time`. No ID depends on either.
+fn is_about_unused_column(error: &MySqlError) -> bool {
+    error.code == 1364 || error.message.contains("update_time")
 }
 
 fn tls_options(address: &Address, mode: &str) -> Result<SslOpts> {
@@ -72,6 +101,8 @@ fn fault(error: Error) -> Fault {
                 1146 => return Fault::NoTable,
                 1050 | 1062 => return Fault::Duplicate,
                 1020 | 1213 | 1412 | 1615 => return Fault::Conflict,
+                1264 => return Fault::OutOfRange(cause),
+                1265 | 1406 => Failure::lasting(cause).advise("make the column wider"),
                 1045 | 1698 => Failure::lasting(cause).advise("check the URL's user and password"),
                 1049 => Failure::lasting(cause).advise("create the database first"),
                 1044 | 1142 | 1143 => Failure::lasting(cause)
@@ -79,7 +110,7 @@ fn fault(error: Error) -> Fault {
                 3159 => Failure::lasting(cause).advise("add ssl-mode=REQUIRED"),
                 1290 | 1792 | 1836 => Failure::passing(cause).advise("the URL must lead to the primary"),
                 // A host that is not allowed, an expired or locked account, or a table of another shape.
-                1130 | 1251 | 1820 | 1862 | 3118 | 4151 | 1054 | 1064 | 1264 | 1267 | 1364 | 1366 | 1406 | 3988 => {
+                1130 | 1251 | 1820 | 1862 | 3118 | 4151 | 1054 | 1064 | 1267 | 1364 | 1366 | 3988 => {
                     Failure::lasting(cause)
                 }
                 _ => Failure::passing(cause),
@@ -106,6 +137,17 @@ fn fault(error: Error) -> Fault {
 }
 
 fn io_failure(error: &io::Error) -> Failure {
+    if let Some(rustls::Error::InvalidCertificate(
+        CertificateError::NotValidForName | CertificateError::NotValidForNameContext { .. },
+    )) = error.get_ref().and_then(|inner| inner.downcast_ref())
+    {
+        return Failure::lasting(
+            "TLS failed: the server's certificate does not name the URL's host, and those that MySQL generates name \
+             none. Unlike mysql, snowmint checks the name under VERIFY_CA too, because its driver also trusts the \
+             public CAs. Give the server a certificate with the host as a subject alternative name, or encrypt \
+             without a check: ssl-mode=REQUIRED and no ssl-ca",
+        );
+    }
     tls::refusal(error, "ssl-ca").unwrap_or_else(|| match error.kind() {
         io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => Failure::timed_out(),
         io::ErrorKind::UnexpectedEof => Failure::passing("the server closed the connection"),
@@ -142,6 +184,15 @@ impl Database for Mysql {
     }
 
     fn execute(&mut self, statement: &str, arguments: &[Argument]) -> Outcome<u64> {
-        Ok(self.0.exec_iter(statement, values(arguments)).map_err(fault)?.affected_rows())
+        match self.write(statement, arguments) {
+            // A table made for a lenient server may rely on that, so the server's own mode decides.
+            Err(Error::MySqlError(error)) if is_about_unused_column(&error) => {
+                self.0.query_drop("SET sql_mode = DEFAULT").map_err(fault)?;
+                let rows = self.write(statement, arguments);
+                self.0.query_drop(STRICT_MODE).and(rows)
+            }
+            rows => rows,
+        }
+        .map_err(fault)
     }
 }

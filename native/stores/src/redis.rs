@@ -1,6 +1,6 @@
 //! Redis. A namespace is one hash, so that eviction takes all of it or none.
 
-use crate::{Address, Failure, Result, SegmentRow, Snapshot, Store, dial, tls};
+use crate::{Address, Failure, Result, SegmentRow, Snapshot, Store, address::is_socket, dial, tls};
 use redis::{
     Client, ClientTlsConfig, Connection, ConnectionAddr, ErrorKind, FromRedisValue, IntoConnectionInfo,
     RedisConnectionInfo, RedisError, TlsCertificates, cmd,
@@ -20,15 +20,40 @@ impl Redis {
     pub fn connect(address: &Address, timeout: Duration) -> Result<Self> {
         let address = address.clone();
         dial::within(timeout, move || {
-            let connection = client(&address)?.get_connection_with_timeout(timeout).map_err(failure)?;
-            connection.set_read_timeout(Some(timeout)).map_err(failure)?;
-            connection.set_write_timeout(Some(timeout)).map_err(failure)?;
-            Ok(Self(connection))
+            Self::open(&address, timeout).map_err(|failure| {
+                if failure.lasting && leads_to_sentinel(&address, timeout) { sentinel_failure() } else { failure }
+            })
         })
     }
 
+    fn open(address: &Address, timeout: Duration) -> Result<Self> {
+        let connection = client(address)?.get_connection_with_timeout(timeout).map_err(failure)?;
+        connection.set_read_timeout(Some(timeout)).map_err(failure)?;
+        connection.set_write_timeout(Some(timeout)).map_err(failure)?;
+        Ok(Self(connection))
+    }
+
     fn ask<T: FromRedisValue>(&mut self, command: &redis::Cmd) -> Result<T> {
-        command.query(&mut self.0).map_err(failure)
+        command.query(&mut self.0).map_err(|error| {
+            let is_unknown = error.to_string().contains("unknown command");
+            if is_unknown && self.is_sentinel() { sentinel_failure() } else { failure(error) }
+        })
+    }
+
+    /// Whether a section of `INFO` can be read, and has this text.
+    fn reports(&mut self, section: &str, text: &str) -> bool {
+        let info = cmd("INFO").arg(section).query::<Vec<u8>>(&mut self.0);
+        info.is_ok_and(|info| String::from_utf8_lossy(&info).contains(text))
+    }
+
+    fn is_sentinel(&mut self) -> bool {
+        // Redis calls the field `redis_mode`, and Valkey `server_mode`.
+        self.reports("server", "_mode:sentinel")
+    }
+
+    /// A setting, unless `CONFIG` is denied, as it is by most hosted services.
+    fn setting(&mut self, name: &str) -> Option<String> {
+        cmd("CONFIG").arg("GET").arg(name).query::<BTreeMap<String, String>>(&mut self.0).ok()?.remove(name)
     }
 
     /// The run ID changes at a restart, and the replication ID at a promotion, also of a server that was the primary
@@ -49,6 +74,22 @@ impl Redis {
     }
 }
 
+/// A Sentinel has no databases, and often no password, so it can refuse a connection before the first command.
+fn leads_to_sentinel(address: &Address, timeout: Duration) -> bool {
+    let mut without_database = address.clone();
+    without_database.path.clear();
+    let mut anonymous = without_database.clone();
+    (anonymous.user, anonymous.password) = (None, None);
+    let with_login = (!address.path.is_empty()).then_some(without_database);
+    let mut connections = with_login.into_iter().chain([anonymous]).flat_map(|address| Redis::open(&address, timeout));
+    connections.next().is_some_and(|mut connection| connection.is_sentinel())
+}
+
+fn sentinel_failure() -> Failure {
+    Failure::lasting("the server is a Redis Sentinel, which holds no data")
+        .advise("give a host and port that lead to the primary, which SENTINEL GET-MASTER-ADDR-BY-NAME shows")
+}
+
 fn client(address: &Address) -> Result<Client> {
     let mut settings = RedisConnectionInfo::default().set_skip_set_lib_name();
     settings = settings.set_db(address.path.parse().unwrap_or(0));
@@ -61,7 +102,10 @@ fn client(address: &Address) -> Result<Client> {
     let (host, port) = address.server();
     let info =
         |at: ConnectionAddr| at.into_connection_info().map(|info| info.set_redis_settings(settings)).map_err(failure);
-    if address.scheme == "redis" {
+    if is_socket(host) {
+        return Client::open(info(ConnectionAddr::Unix(host.into()))?).map_err(failure);
+    }
+    if !address.has_tls_scheme {
         return Client::open(info(ConnectionAddr::Tcp(host.into(), port))?).map_err(failure);
     }
     tls::choose_provider();
@@ -74,8 +118,14 @@ fn client(address: &Address) -> Result<Client> {
         }
         None => None,
     };
-    let at = ConnectionAddr::TcpTls { host: host.into(), port, insecure: false, tls_params: None };
-    Client::build_with_tls(info(at)?, TlsCertificates { client_tls, root_cert }).map_err(Failure::lasting)
+    let insecure = address.parameter("ssl_cert_reqs") == Some("none");
+    let at = ConnectionAddr::TcpTls { host: host.into(), port, insecure, tls_params: None };
+    let client = Client::build_with_tls(info(at)?, TlsCertificates { client_tls, root_cert }).map_err(Failure::lasting)?;
+    // The certificates replace all of an address's TLS settings, so this one comes after them.
+    let info = client.get_connection_info().clone();
+    let mut at = info.addr().clone();
+    at.set_danger_accept_invalid_hostnames(address.parameter("ssl_check_hostname") == Some("false"));
+    Client::open(info.set_addr(at)).map_err(failure)
 }
 
 fn failure(error: RedisError) -> Failure {
@@ -158,5 +208,23 @@ impl Store for Redis {
 
     fn create_segment(&mut self, tag: &str, row: SegmentRow) -> Result<bool> {
         self.ask(cmd("EVAL").arg(CREATE_SEGMENT).arg(1).arg(segment_key(tag)).arg(row.max_id).arg(row.step))
+    }
+
+    fn durability_warning(&mut self) -> Option<String> {
+        let safe = [("appendonly", "yes"), ("appendfsync", "always"), ("no-appendfsync-on-rewrite", "no")];
+        let differs = |(name, safe): (&str, &str)| {
+            self.setting(name).filter(|value| value != safe).map(|value| format!("{name} {value}"))
+        };
+        let mut risks: Vec<_> = safe.into_iter().filter_map(differs).collect();
+        if risks.is_empty() && self.reports("persistence", "aof_enabled:0") {
+            risks.push("appendonly no".into());
+        }
+        (!risks.is_empty()).then(|| {
+            format!(
+                "the server has {}, so a crash can lose claims, and IDs would then repeat; segments need appendonly \
+                 yes, appendfsync always and no-appendfsync-on-rewrite no",
+                risks.join(" and ")
+            )
+        })
     }
 }

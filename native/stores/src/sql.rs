@@ -1,6 +1,6 @@
 //! Leases and segments as tables, for every SQL store.
 
-use crate::{Failure, Result, SegmentRow, Snapshot, Store};
+use crate::{Claim, Failure, Result, SegmentRow, Snapshot, Store};
 use snowmint_core::Time;
 
 #[derive(Clone, Copy)]
@@ -20,6 +20,8 @@ pub enum Fault {
     Duplicate,
     /// The server rolled the statement back in favour of another.
     Conflict,
+    /// A number does not fit its column, in the server's words.
+    OutOfRange(String),
     Failed(Failure),
 }
 
@@ -33,6 +35,7 @@ impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
         match fault {
             Fault::Failed(failure) => failure,
+            Fault::OutOfRange(cause) => Self::lasting(cause).advise("make the column wider: max_id should be a bigint"),
             Fault::NoTable => Self::passing("the table was dropped as soon as it was made"),
             Fault::Duplicate | Fault::Conflict => Self::passing("the statement kept conflicting with others"),
         }
@@ -56,35 +59,55 @@ pub trait Database {
 
     /// Gives the number of rows written.
     fn execute(&mut self, statement: &str, arguments: &[Argument]) -> Outcome<u64>;
+
+    /// The name by which statements reach a table. It may fail with `NoTable`.
+    fn locate(&mut self, table: Table) -> Outcome<String> {
+        Ok(table.name().into())
+    }
+
+    /// Notes that a table is not where it was located, and says whether to look for it again.
+    fn forget(&mut self, _table: Table) -> bool {
+        false
+    }
+
+    /// Makes a table unless it exists.
+    fn create(&mut self, table: Table, columns: &str) -> Outcome<()> {
+        let statement = format!("CREATE TABLE IF NOT EXISTS {} ({columns}) {}", table.name(), Self::TABLE_OPTIONS);
+        self.execute(&statement, &[]).map(drop)
+    }
 }
 
-pub struct Tables<D>(pub D);
-
-#[derive(Clone, Copy)]
-enum Table {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Table {
     Leases,
     Segments,
 }
 
+impl Table {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Leases => "snowmint_leases",
+            Self::Segments => "leaf_alloc",
+        }
+    }
+}
+
+pub struct Tables<D>(pub D);
+
 impl<D: Database> Tables<D> {
     fn create(&mut self, table: Table) -> Result<()> {
-        let (name, columns) = match table {
-            Table::Leases => (
-                "snowmint_leases",
-                format!(
-                    "namespace {0}(64) NOT NULL, name {0}(32) NOT NULL, value {0}(255) NOT NULL, \
-                     PRIMARY KEY (namespace, name)",
-                    D::EXACT_TYPE
-                ),
+        let columns = match table {
+            Table::Leases => format!(
+                "namespace {0}(64) NOT NULL, name {0}(32) NOT NULL, value {0}(255) NOT NULL, \
+                 PRIMARY KEY (namespace, name)",
+                D::EXACT_TYPE
             ),
-            Table::Segments => (
-                "leaf_alloc",
-                "biz_tag varchar(128) NOT NULL PRIMARY KEY, max_id bigint NOT NULL, step int NOT NULL, \
-                 description varchar(256), update_time timestamp NOT NULL DEFAULT CURRENT_TIMESTAMP"
-                    .into(),
-            ),
+            Table::Segments => "biz_tag varchar(128) NOT NULL PRIMARY KEY, max_id bigint NOT NULL, step int NOT NULL, \
+                                description varchar(256), update_time timestamp NOT NULL DEFAULT CURRENT_TIMESTAMP"
+                .into(),
         };
-        match self.0.execute(&format!("CREATE TABLE IF NOT EXISTS {name} ({columns}) {}", D::TABLE_OPTIONS), &[]) {
+        let name = table.name();
+        match self.0.create(table, &columns) {
             Err(Fault::Failed(Failure { cause, lasting })) => {
                 Err(Failure { cause: format!("the table {name} is missing and could not be made: {cause}"), lasting })
             }
@@ -93,19 +116,40 @@ impl<D: Database> Tables<D> {
         }
     }
 
+    /// Runs a statement, with the table's full name in place of `{table}`.
+    fn on_table<T>(&mut self, table: Table, statement: &str, run: impl Fn(&mut D, &str) -> Outcome<T>) -> Outcome<T> {
+        let attempt = |database: &mut D| {
+            let name = database.locate(table)?;
+            run(database, &statement.replace("{table}", &name))
+        };
+        match attempt(&mut self.0) {
+            Err(Fault::NoTable) if self.0.forget(table) => attempt(&mut self.0),
+            outcome => outcome,
+        }
+    }
+
+    fn select(&mut self, table: Table, statement: &str, arguments: &[Argument]) -> Outcome<Vec<Row>> {
+        self.on_table(table, statement, |database, statement| database.query(statement, arguments))
+    }
+
     /// Says whether the statement wrote a row.
-    fn write(&mut self, table: Table, statement: &str, arguments: &[Argument]) -> Result<bool> {
+    fn write(&mut self, table: Table, statement: &str, arguments: &[Argument]) -> Outcome<bool> {
         let mut tries_left = 5;
         loop {
             tries_left -= 1;
-            match self.0.execute(statement, arguments) {
+            match self.on_table(table, statement, |database, statement| database.execute(statement, arguments)) {
                 Ok(rows) => return Ok(rows > 0),
                 Err(Fault::Duplicate) => return Ok(false),
                 Err(Fault::NoTable) if tries_left > 0 => self.create(table)?,
                 Err(Fault::Conflict) if tries_left > 0 => {}
-                Err(fault) => return Err(fault.into()),
+                Err(fault) => return Err(fault),
             }
         }
+    }
+
+    fn advance(&mut self, tag: &str, old: i64, new: i64) -> Outcome<bool> {
+        let statement = "UPDATE {table} SET max_id = ?, update_time = CURRENT_TIMESTAMP WHERE biz_tag = ? AND max_id = ?";
+        self.write(Table::Segments, statement, &[Integer(new), Text(tag), Integer(old)])
     }
 }
 
@@ -119,7 +163,7 @@ impl<D: Database> Store for Tables<D> {
         let (clock, exact) = (D::CLOCK, D::EXACT_ARGUMENT);
         // The outer join gives the clock a row even when there is no record.
         let mut statement = format!(
-            "SELECT {clock}, name, value FROM (SELECT 1 AS one) AS one LEFT JOIN snowmint_leases ON namespace = {exact}"
+            "SELECT {clock}, name, value FROM (SELECT 1 AS one) AS one LEFT JOIN {{table}} ON namespace = {exact}"
         );
         let mut arguments = vec![Text(namespace)];
         // Servers limit a statement's arguments, so a long list of keys is picked out of the whole namespace.
@@ -127,7 +171,7 @@ impl<D: Database> Store for Tables<D> {
             statement += &format!(" AND name IN ({})", vec![exact; keys.len()].join(", "));
             arguments.extend(keys.iter().copied().map(Text));
         }
-        let rows = match self.0.query(&statement, &arguments) {
+        let rows = match self.select(Table::Leases, &statement, &arguments) {
             Err(Fault::NoTable) => self.0.query(&format!("SELECT {clock}"), &[]),
             rows => rows,
         }?;
@@ -145,18 +189,18 @@ impl<D: Database> Store for Tables<D> {
         arguments.extend(old.map(Text));
         let statement = match old {
             Some(_) => format!(
-                "UPDATE snowmint_leases SET value = ? WHERE namespace = {0} AND name = {0} AND value = {0}",
+                "UPDATE {{table}} SET value = ? WHERE namespace = {0} AND name = {0} AND value = {0}",
                 D::EXACT_ARGUMENT
             ),
             None => {
-                format!("INSERT INTO snowmint_leases (value, namespace, name) VALUES (?, ?, ?) {}", D::UNLESS_PRESENT)
+                format!("INSERT INTO {{table}} (value, namespace, name) VALUES (?, ?, ?) {}", D::UNLESS_PRESENT)
             }
         };
-        self.write(Table::Leases, &statement, &arguments)
+        Ok(self.write(Table::Leases, &statement, &arguments)?)
     }
 
     fn read_segment(&mut self, tag: &str) -> Result<Option<SegmentRow>> {
-        let rows = match self.0.query("SELECT max_id, step FROM leaf_alloc WHERE biz_tag = ?", &[Text(tag)]) {
+        let rows = match self.select(Table::Segments, "SELECT max_id, step FROM {table} WHERE biz_tag = ?", &[Text(tag)]) {
             Err(Fault::NoTable) => return Ok(None),
             rows => rows?,
         };
@@ -168,13 +212,20 @@ impl<D: Database> Store for Tables<D> {
     }
 
     fn advance_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<bool> {
-        let statement =
-            "UPDATE leaf_alloc SET max_id = ?, update_time = CURRENT_TIMESTAMP WHERE biz_tag = ? AND max_id = ?";
-        self.write(Table::Segments, statement, &[Integer(new), Text(tag), Integer(old)])
+        Ok(self.advance(tag, old, new)?)
+    }
+
+    fn claim_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<Claim> {
+        match self.advance(tag, old, new) {
+            Ok(true) => Ok(Claim::Won),
+            Ok(false) => Ok(Claim::Lost),
+            Err(Fault::OutOfRange(_)) => Ok(Claim::TooLarge),
+            Err(fault) => Err(fault.into()),
+        }
     }
 
     fn create_segment(&mut self, tag: &str, row: SegmentRow) -> Result<bool> {
-        // Outside strict mode, MySQL would store another step without a word.
+        // Leaf reads the step as a 32-bit integer, whatever the column holds.
         if i32::try_from(row.step).is_err() {
             return Err(Failure::lasting(format!(
                 "the step {} does not fit leaf_alloc; the most is {}",
@@ -183,9 +234,9 @@ impl<D: Database> Store for Tables<D> {
             )));
         }
         let statement = format!(
-            "INSERT INTO leaf_alloc (biz_tag, max_id, step, update_time) VALUES (?, ?, ?, CURRENT_TIMESTAMP) {}",
+            "INSERT INTO {{table}} (biz_tag, max_id, step, update_time) VALUES (?, ?, ?, CURRENT_TIMESTAMP) {}",
             D::UNLESS_PRESENT
         );
-        self.write(Table::Segments, &statement, &[Text(tag), Integer(row.max_id), Integer(row.step)])
+        Ok(self.write(Table::Segments, &statement, &[Text(tag), Integer(row.max_id), Integer(row.step)])?)
     }
 }

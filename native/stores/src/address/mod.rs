@@ -3,66 +3,22 @@
 //! A password with a stray `/`, `?` or `@` in it can land in any part of a URL, so errors here repeat nothing but the
 //! names of schemes and parameters. No URL crate is used, as they refuse ZooKeeper's list of servers.
 
-use crate::{Failure, Store, sql::Tables};
+mod location;
+mod query;
+mod schemes;
+
+pub(crate) use location::is_socket;
+
+use crate::{Failure, Store, found::FoundSchemas, sql::Tables};
+use location::Server;
 use percent_encoding::percent_decode_str;
-use snowmint_core::{Quoted, Result, error};
-use std::{collections::BTreeMap, fmt, net::Ipv6Addr, time::Duration};
+use query::Query;
+use schemes::{Kind, Scheme, Transport};
+use snowmint_core::{Result, error};
+use std::{fmt, time::Duration};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Mysql,
-    Postgres,
-    Redis,
-    Sqlite,
-    Zookeeper,
-}
-
-/// A name, and its values if only some will do.
-type Parameter = (&'static str, &'static [&'static str]);
-
-struct Scheme {
-    name: &'static str,
-    kind: Kind,
-    port: u16,
-    parameters: &'static [Parameter],
-}
-
-const USER: Parameter = ("user", &[]);
-const PASSWORD: Parameter = ("password", &[]);
-const WITH_TLS: &[Parameter] = &[USER, PASSWORD, ("ssl_ca_certs", &[]), ("ssl_certfile", &[]), ("ssl_keyfile", &[])];
-const POSTGRES: &[Parameter] = &[
-    USER,
-    PASSWORD,
-    ("sslmode", &["disable", "allow", "prefer", "require", "verify-ca", "verify-full"]),
-    ("sslrootcert", &[]),
-    ("sslcert", &[]),
-    ("sslkey", &[]),
-    ("channel_binding", &["disable", "prefer", "require"]),
-    ("application_name", &[]),
-    ("options", &[]),
-];
-const MYSQL: &[Parameter] = &[
-    USER,
-    PASSWORD,
-    ("ssl-mode", &["DISABLED", "PREFERRED", "REQUIRED", "VERIFY_CA", "VERIFY_IDENTITY"]),
-    ("ssl-ca", &[]),
-    ("ssl-cert", &[]),
-    ("ssl-key", &[]),
-];
 /// Each store's names for a client certificate and its key.
 const IDENTITIES: [(&str, &str); 3] = [("ssl_certfile", "ssl_keyfile"), ("sslcert", "sslkey"), ("ssl-cert", "ssl-key")];
-
-const SCHEMES: [Scheme; 9] = [
-    Scheme { name: "redis", kind: Kind::Redis, port: 6379, parameters: &[USER, PASSWORD] },
-    Scheme { name: "rediss", kind: Kind::Redis, port: 6379, parameters: WITH_TLS },
-    Scheme { name: "postgres", kind: Kind::Postgres, port: 5432, parameters: POSTGRES },
-    Scheme { name: "postgresql", kind: Kind::Postgres, port: 5432, parameters: POSTGRES },
-    Scheme { name: "mysql", kind: Kind::Mysql, port: 3306, parameters: MYSQL },
-    Scheme { name: "mariadb", kind: Kind::Mysql, port: 3306, parameters: MYSQL },
-    Scheme { name: "zk", kind: Kind::Zookeeper, port: 2181, parameters: &[USER, PASSWORD] },
-    Scheme { name: "zks", kind: Kind::Zookeeper, port: 2281, parameters: WITH_TLS },
-    Scheme { name: "sqlite", kind: Kind::Sqlite, port: 0, parameters: &[] },
-];
 
 const ENCODE: &str = "percent-encode any @ / ? # & or % in a password or other value (@ is %40)";
 
@@ -73,44 +29,76 @@ pub struct Address {
     pub(crate) scheme: &'static str,
     pub(crate) user: Option<String>,
     pub(crate) password: Option<String>,
-    /// Hosts and ports: none for SQLite, several only for ZooKeeper.
-    pub(crate) servers: Vec<(String, u16)>,
+    /// None for SQLite, and several only for ZooKeeper and PostgreSQL.
+    pub(crate) servers: Vec<Server>,
     /// A database or chroot with no slash at either end, or SQLite's absolute path.
     pub(crate) path: String,
-    parameters: BTreeMap<&'static str, String>,
+    /// Whether the scheme itself asks for TLS.
+    pub(crate) has_tls_scheme: bool,
+    pub(crate) found_schemas: FoundSchemas,
+    parameters: Query,
 }
 
 impl Address {
     /// Checks a URL, doing no I/O. The error is `invalid_option`.
     pub fn parse(url: &str) -> Result<Self> {
-        let (name, rest) = url.trim().split_once("://").unwrap_or_default();
-        let scheme = scheme(name)?;
+        let (written_scheme, rest) = url.trim().split_once("://").unwrap_or_default();
+        let (scheme, name) = Scheme::find(written_scheme)?;
         let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
         let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
         let on_server = scheme.kind != Kind::Sqlite;
         if url.contains('#') || query.contains('@') || on_server && path.contains('@') {
             return Err(error!(InvalidOption, "the store's URL has a # or an @ out of place; {ENCODE}"));
         }
+        let path = decode(path)?;
         let mut address = Self {
             kind: scheme.kind,
-            scheme: scheme.name,
+            scheme: name,
             user: None,
             password: None,
             servers: Vec::new(),
-            path: decode(path)?.trim_matches('/').into(),
-            parameters: parameters(scheme, query)?,
+            path: path.trim_matches('/').into(),
+            has_tls_scheme: scheme.transport == Transport::Tls,
+            found_schemas: FoundSchemas::default(),
+            parameters: query::parse(scheme, query)?,
         };
         if on_server {
             let (login, servers) = authority.rsplit_once('@').unwrap_or(("", authority));
-            address.servers = servers.split(',').map(|text| server(text, scheme.port)).collect::<Result<_>>()?;
+            address.set_servers(scheme, servers)?;
+            address.set_database()?;
             address.set_login(login)?;
         } else {
-            address.path = file(authority, &address.path)?;
+            address.path = location::file(authority, &path, written_scheme.contains('+'))?;
         }
         match address.flaw() {
-            Some(flaw) => Err(error!(InvalidOption, "the {}:// URL {flaw}", scheme.name)),
+            Some(flaw) => Err(error!(InvalidOption, "the {name}:// URL {flaw}")),
             None => Ok(address),
         }
+    }
+
+    fn set_servers(&mut self, scheme: &Scheme, list: &str) -> Result<()> {
+        self.servers = if self.kind == Kind::Postgres {
+            location::postgres_servers(list, self.parameter("host"), self.parameter("port"), scheme.port)?
+        } else if scheme.transport == Transport::Socket {
+            location::socket(list, &format!("/{}", std::mem::take(&mut self.path)), scheme.port)?
+        } else if let Some(path) = self.parameter("socket") {
+            location::socket(list, path, scheme.port)?
+        } else {
+            location::servers(list, scheme.port)?
+        };
+        Ok(())
+    }
+
+    /// Clients differ on whether the path or the parameter wins, so the two must agree.
+    fn set_database(&mut self) -> Result<()> {
+        match self.parameters.remove("dbname").or_else(|| self.parameters.remove("db")) {
+            Some(database) if self.path.is_empty() => self.path = database,
+            Some(database) if database != self.path => {
+                return Err(error!(InvalidOption, "the store's URL gives the database twice; keep one"));
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     fn set_login(&mut self, login: &str) -> Result<()> {
@@ -133,14 +121,16 @@ impl Address {
     fn flaw(&self) -> Option<String> {
         let has = |name| self.parameter(name).is_some();
         if let Some((certificate, key)) = IDENTITIES.iter().find(|(certificate, key)| has(certificate) != has(key)) {
-            return Some(format!("needs both {certificate} and {key}, or neither"));
+            let prisma = if *certificate == "sslcert" { "; a CA's file goes in sslrootcert" } else { "" };
+            return Some(format!("needs both {certificate} and {key}, or neither{prisma}"));
         }
         let (mode, roots) = (self.parameter("sslmode"), self.parameter("sslrootcert"));
         let holds_password = |text: &String| text.to_ascii_lowercase().contains("password=");
+        let hosts = || self.servers.iter().map(|(host, _)| host);
         let flaw = match self.kind {
             Kind::Sqlite => return None,
             // These parts are shown in messages, and these slips would put a password in them.
-            _ if self.user.iter().chain(self.parameters.values()).any(holds_password) => {
+            _ if self.user.iter().chain(self.parameters.values()).chain(hosts()).any(holds_password) => {
                 "has password= inside another value; start the parameters with ?, and separate them with &"
             }
             _ if self.path.contains(['=', '&', ';']) => "has a parameter in its path; start the parameters with ?",
@@ -155,11 +145,18 @@ impl Address {
             {
                 "has a chroot with an empty or relative part; write it as in zk://HOST/apps/shop"
             }
-            Kind::Zookeeper if self.scheme == "zks" && !has("ssl_ca_certs") => {
+            Kind::Zookeeper if self.has_tls_scheme && !has("ssl_ca_certs") => {
                 "names no CA file; write it as in zks://HOST?ssl_ca_certs=/etc/shop/ca.pem"
             }
             Kind::Zookeeper => return None,
-            _ if self.servers.len() > 1 => "has several hosts; give the one that leads to the primary",
+            _ if cfg!(not(unix)) && hosts().any(|host| is_socket(host)) => "names a Unix socket; give a host and port",
+            Kind::Postgres if self.servers.len() > 1 && !self.asks_for_primary() => {
+                "has several hosts; add target_session_attrs=read-write, or give the one that leads to the primary"
+            }
+            Kind::Postgres if self.parameter("schema") == Some("") => "has an empty schema; name one, or leave it out",
+            Kind::Mysql | Kind::Redis if self.servers.len() > 1 => {
+                "has several hosts; give the one that leads to the primary"
+            }
             Kind::Redis if !self.path.is_empty() && self.path.parse::<u32>().is_err() => {
                 "has a path that is not a database number; write it as in redis://HOST/0"
             }
@@ -218,6 +215,11 @@ impl Address {
         self.parameters.get(name).map(String::as_str)
     }
 
+    /// Whether PostgreSQL hosts that take no writes are to be passed over.
+    pub(crate) fn asks_for_primary(&self) -> bool {
+        matches!(self.parameter("target_session_attrs"), Some("read-write" | "primary"))
+    }
+
     /// The files of the client's certificate and key.
     pub(crate) fn identity(&self) -> Option<(&str, &str)> {
         IDENTITIES.iter().find_map(|(certificate, key)| self.parameter(certificate).zip(self.parameter(key)))
@@ -235,77 +237,6 @@ fn decode(text: &str) -> Result<String> {
     }
 }
 
-fn scheme(name: &str) -> Result<&'static Scheme> {
-    SCHEMES.iter().find(|scheme| scheme.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let known = SCHEMES.map(|scheme| format!("{}://", scheme.name)).join(", ");
-        if is_name(name.strip_prefix("jdbc:").unwrap_or(name)) {
-            error!(InvalidOption, "the store's URL has the unknown scheme {}; use one of {known}", Quoted(name))
-        } else {
-            error!(InvalidOption, "the store's URL has no scheme; start it with one of {known}")
-        }
-    })
-}
-
-fn server(text: &str, default_port: u16) -> Result<(String, u16)> {
-    let (host, port) = match text.rsplit_once(':') {
-        Some((host, port)) if !text.ends_with(']') => (host, port.parse().ok().filter(|&port| port != 0)),
-        _ => (text, Some(default_port)),
-    };
-    let host = match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
-        Some(host) => host.parse::<Ipv6Addr>().is_ok().then_some(host),
-        None => is_name(host).then_some(host),
-    };
-    host.map(String::from).zip(port).ok_or_else(|| {
-        error!(
-            InvalidOption,
-            "the store's URL has no valid host and port; write HOST, HOST:PORT or [IPV6]:PORT, and {ENCODE}"
-        )
-    })
-}
-
-fn parameters(scheme: &Scheme, query: &str) -> Result<BTreeMap<&'static str, String>> {
-    let mut parameters = BTreeMap::new();
-    for pair in query.split('&').filter(|pair| !pair.is_empty()) {
-        let Some((name, value)) = pair.split_once('=').filter(|(name, _)| is_name(name)) else {
-            return Err(error!(InvalidOption, "the store's URL has a parameter that is not NAME=VALUE; {ENCODE}"));
-        };
-        let Some(&(name, choices)) = scheme.parameters.iter().find(|(known, _)| *known == name) else {
-            let known: Vec<_> = scheme.parameters.iter().map(|(name, _)| *name).collect();
-            let known = if known.is_empty() { "none".into() } else { known.join(", ") };
-            let (scheme, name) = (scheme.name, Quoted(name));
-            return Err(error!(
-                InvalidOption,
-                "the store's URL has the unknown parameter {name}; {scheme}:// takes {known}"
-            ));
-        };
-        let mut value = decode(value)?;
-        if !choices.is_empty() {
-            if !choices.iter().any(|choice| choice.eq_ignore_ascii_case(&value)) {
-                return Err(error!(InvalidOption, "{name} in the store's URL must be one of {}", choices.join(", ")));
-            }
-            value.make_ascii_lowercase();
-        }
-        if parameters.insert(name, value).is_some() {
-            return Err(error!(InvalidOption, "the store's URL gives {name} twice; keep one"));
-        }
-    }
-    Ok(parameters)
-}
-
-/// SQLite's path is absolute however many slashes lead to it, or each working directory would be a store of its own.
-fn file(authority: &str, path: &str) -> Result<String> {
-    let relative = matches!(path.split('/').next(), Some("" | "." | ".." | "~"));
-    if authority.contains(":memory:") || path.contains(":memory:") {
-        Err(error!(InvalidOption, "a SQLite store can't be :memory:, which no other process sees; give a file's path"))
-    } else if relative || !authority.is_empty() {
-        Err(error!(InvalidOption, "a SQLite store needs a file's absolute path, as in sqlite:///var/lib/shop/ids.db"))
-    } else if cfg!(windows) && path.get(1..2) == Some(":") {
-        Ok(path.into())
-    } else {
-        Ok(format!("/{path}"))
-    }
-}
-
 /// Leaves out the parameters too, since a misplaced password may be among them.
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -318,7 +249,11 @@ impl fmt::Display for Address {
         }
         for (at, (host, port)) in self.servers.iter().enumerate() {
             let comma = if at == 0 { "" } else { "," };
-            if host.contains(':') { write!(f, "{comma}[{host}]:{port}") } else { write!(f, "{comma}{host}:{port}") }?;
+            match host {
+                _ if is_socket(host) && self.kind != Kind::Postgres => write!(f, "[{}]", shown(host)),
+                _ if is_socket(host) || host.contains(':') => write!(f, "{comma}[{}]:{port}", shown(host)),
+                _ => write!(f, "{comma}{host}:{port}"),
+            }?;
         }
         match self.path.trim_start_matches('/') {
             "" => Ok(()),
