@@ -10,7 +10,7 @@ from harness.servers import PASSWORD, Pool
 from harness.servers.certificates import Certificates
 
 WRONG_PASSWORD = f"{PASSWORD}2"
-WITH_LOGIN = ["redis", "postgres", "mysql"]
+WITH_LOGIN = ["redis", "postgres", "mysql", "valkey", "oracle_mysql"]
 
 
 def verified_url(server, authority, **changes):
@@ -18,7 +18,7 @@ def verified_url(server, authority, **changes):
         "redis": {"ssl_ca_certs": authority},
         "postgres": {"sslmode": "verify-full", "sslrootcert": authority},
         "mysql": {"ssl-mode": "VERIFY_IDENTITY", "ssl-ca": authority},
-    }[server.kind]
+    }[server.family]
     return server.url_with(**{name: value for name, value in parameters.items() if value}, **changes)
 
 

@@ -6,7 +6,7 @@ from harness.fleet import on_stores
 from harness.places import REPO
 
 
-@on_stores(["sqlite", "postgres", "mysql"])
+@on_stores(["sqlite", "postgres", "mysql", "oracle_mysql"])
 def test_leases_and_segments_work_on_the_tables_in_the_manual(fleet):
     server = fleet.server
     [block] = re.findall(r"^```sql\n(.*?)^```", (REPO / "docs" / "deployment.md").read_text(), re.M | re.S)
@@ -14,7 +14,7 @@ def test_leases_and_segments_work_on_the_tables_in_the_manual(fleet):
     [mysql_options] = re.findall(r"add (ENGINE.*)\.", block)
     server.wipe()
     server.sql(
-        mysql_leases + segments.replace(";", f" {mysql_options};") if server.kind == "mysql" else leases + segments
+        mysql_leases + segments.replace(";", f" {mysql_options};") if server.family == "mysql" else leases + segments
     )
 
     fleet.init()

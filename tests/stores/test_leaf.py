@@ -29,11 +29,11 @@ def claim_as_leaf(server, times):
     return [number for _, max_id, step in rows for number in range(int(max_id) - int(step), int(max_id))]
 
 
-@on_stores(["sqlite", "postgres", "mysql"])
+@on_stores(["sqlite", "postgres", "mysql", "oracle_mysql"])
 def test_segments_and_leaf_share_a_row(fleet):
     server = fleet.server
     server.wipe()
-    server.sql(TABLE.format(on_update="ON UPDATE CURRENT_TIMESTAMP" if server.kind == "mysql" else ""))
+    server.sql(TABLE.format(on_update="ON UPDATE CURRENT_TIMESTAMP" if server.family == "mysql" else ""))
     holders = [fleet.segments(package, tag="order") for package in NATIVE]
 
     leafs = claim_as_leaf(server, 1)

@@ -16,10 +16,10 @@ from harness.fleet import (
     workers,
 )
 from harness.minter import NATIVE, take_together
-from harness.servers import KINDS
+from harness.servers import KINDS, VARIANTS
 
 
-@on_stores(KINDS)
+@on_stores(KINDS + VARIANTS)
 def test_first_use_without_init_waits_one_span_and_says_why(fleet):
     hasty, *patient = fleet.lease(timeout_ms=2000), fleet.lease(), fleet.lease()
     start = now_ms()
@@ -32,7 +32,7 @@ def test_first_use_without_init_waits_one_span_and_says_why(fleet):
         assert "lease init" in line
 
 
-@on_stores(KINDS)
+@on_stores(KINDS + VARIANTS)
 def test_a_full_range_says_so_and_a_second_init_frees_nothing(fleet):
     fleet.init(ttl_ms=120_000)
     holders = [fleet.lease(range=(6, 7)) for _ in range(2)]
@@ -46,7 +46,7 @@ def test_a_full_range_says_so_and_a_second_init_frees_nothing(fleet):
     assert [holder.stderr for holder in holders] == ["", ""]
 
 
-@on_stores(KINDS)
+@on_stores(KINDS + VARIANTS)
 def test_a_namespace_refuses_another_id_space_field_or_span_at_once(fleet):
     fleet.init()
     two_fields = TIGHT.replace("worker:5", "rack:2,worker:3")
@@ -62,7 +62,7 @@ def test_a_namespace_refuses_another_id_space_field_or_span_at_once(fleet):
         assert fleet.name in refusal.message
 
 
-@on_stores(KINDS)
+@on_stores(KINDS + VARIANTS)
 def test_namespaces_do_not_share_workers(fleet):
     # The same name but for a character that SQL's LIKE takes for any other.
     for name in (f"{fleet.name}-a", f"{fleet.name}_a"):
@@ -73,7 +73,7 @@ def test_namespaces_do_not_share_workers(fleet):
 
 
 # SQLite's clock is the holder's own.
-@on_stores([kind for kind in KINDS if kind != "sqlite"])
+@on_stores([kind for kind in KINDS + VARIANTS if kind != "sqlite"])
 def test_a_holder_far_ahead_of_the_stores_clock_is_refused_and_spoils_no_worker(fleet):
     fleet.init()
     refusal = fleet.lease(range=(0, 0), clock_offset_ms=3_600_000, timeout_ms=1500).refusal()
@@ -82,7 +82,7 @@ def test_a_holder_far_ahead_of_the_stores_clock_is_refused_and_spoils_no_worker(
     assert unix_ms(fleet.lease(range=(0, 0)).take()[0]) < now_ms() + PATIENCE_MS
 
 
-@on_stores(KINDS)
+@on_stores(KINDS + VARIANTS)
 def test_list_shows_the_workers_that_were_taken(fleet):
     fleet.init(ttl_ms=120_000)
     for worker, package in zip((17, 29), NATIVE, strict=True):

@@ -5,7 +5,7 @@ import pytest
 from harness import issued
 from harness.fleet import on_stores
 from harness.minter import NATIVE, Refusal, take_together
-from harness.servers import SEGMENT_KINDS
+from harness.servers import SEGMENT_KINDS, VARIANTS
 
 LIMIT = 2**63 - 1
 METHODS = ["next", "next_string", "next_async", "batch", "batch_array", "batch_async"]
@@ -13,12 +13,12 @@ METHODS = ["next", "next_string", "next_async", "batch", "batch_array", "batch_a
 
 def unclaimed(fleet):
     """The lowest integer that nobody has claimed."""
-    if fleet.server.kind == "redis":
+    if fleet.server.family == "redis":
         return int(fleet.server.call("hget", f"snowmint:segment:{fleet.name}", "max_id"))
     return int(fleet.server.sql(f"SELECT max_id FROM leaf_alloc WHERE biz_tag = '{fleet.name}'"))
 
 
-@on_stores(SEGMENT_KINDS, package=NATIVE)
+@on_stores(SEGMENT_KINDS + VARIANTS, package=NATIVE)
 def test_one_process_counts_up_from_the_start_by_every_method(fleet, package):
     # Above 2^53, where a float, a JavaScript number or Redis's Lua would round.
     start = 2**60 + 1
@@ -29,7 +29,7 @@ def test_one_process_counts_up_from_the_start_by_every_method(fleet, package):
     assert holder.ids.tolist() == list(range(start, start + 300))
 
 
-@on_stores(SEGMENT_KINDS)
+@on_stores(SEGMENT_KINDS + VARIANTS)
 def test_many_processes_share_a_tag(fleet):
     fleet.create_tag(step=2)
     holders = [fleet.segments() for _ in range(6)]
@@ -47,7 +47,7 @@ def test_a_forked_child_takes_its_own_range(fleet, fork):
     issued.assert_distinct_and_each_increasing([parent.ids, *parent.ids_of_children], 25_200 + 3 * 5000)
 
 
-@on_stores(SEGMENT_KINDS)
+@on_stores(SEGMENT_KINDS + VARIANTS)
 def test_two_databases_serve_one_tag_by_offset_and_stride(fleet):
     urls = {1: fleet.server.url, 2: f"sqlite://{fleet.folder}/second.db"}
     for offset, url in urls.items():
@@ -62,7 +62,7 @@ def test_two_databases_serve_one_tag_by_offset_and_stride(fleet):
         assert np.concatenate(runs).min() == {1: 7, 2: 5}[offset]
 
 
-@on_stores(SEGMENT_KINDS)
+@on_stores(SEGMENT_KINDS + VARIANTS)
 def test_the_step_doubles_under_demand_up_to_a_million(fleet):
     fleet.create_tag(start=0, step=1000)
     holder = fleet.segments("node")
@@ -80,7 +80,7 @@ def test_the_step_doubles_under_demand_up_to_a_million(fleet):
     assert unclaimed(fleet) == claims[-1] + 1000
 
 
-@on_stores(SEGMENT_KINDS)
+@on_stores(SEGMENT_KINDS + VARIANTS)
 def test_an_outage_is_bridged_by_the_range_loaded_ahead_then_reported_then_forgotten(fleet):
     fleet.create_tag(start=0, step=1000)
     holders = [fleet.segments(timeout_ms=2000) for _ in NATIVE]
@@ -100,7 +100,7 @@ def test_an_outage_is_bridged_by_the_range_loaded_ahead_then_reported_then_forgo
     issued.assert_distinct_and_each_increasing([holder.ids for holder in holders], 2 * 53_000)
 
 
-@on_stores(SEGMENT_KINDS, package=NATIVE)
+@on_stores(SEGMENT_KINDS + VARIANTS, package=NATIVE)
 def test_the_integers_end_at_the_signed_64_bit_limit(fleet, package):
     fleet.create_tag(start=LIMIT - 25, step=10)
     holder = fleet.segments(package)
@@ -111,7 +111,7 @@ def test_the_integers_end_at_the_signed_64_bit_limit(fleet, package):
     assert fleet.segments(package).refusal().code == "sequence_exhausted"
 
 
-@on_stores(SEGMENT_KINDS)
+@on_stores(SEGMENT_KINDS + VARIANTS)
 def test_an_unknown_tag_is_an_error_until_it_is_created(fleet):
     # First without even a table.
     fleet.server.wipe()
@@ -124,7 +124,7 @@ def test_an_unknown_tag_is_an_error_until_it_is_created(fleet):
     assert fleet.segments(tag="x' OR '1'='1").refusal().code == "invalid_option"
 
 
-@on_stores(SEGMENT_KINDS)
+@on_stores(SEGMENT_KINDS + VARIANTS)
 def test_creating_a_tag_again_does_not_rewind_it(fleet):
     fleet.create_tag(start=1)
     first = fleet.segments().take(5)
@@ -133,7 +133,7 @@ def test_creating_a_tag_again_does_not_rewind_it(fleet):
     issued.assert_increasing(first, fleet.segments().take(5))
 
 
-@on_stores(SEGMENT_KINDS)
+@on_stores(SEGMENT_KINDS + VARIANTS)
 def test_a_process_that_sees_its_row_go_back_stops_instead_of_repeating_itself(fleet):
     fleet.create_tag(start=1)
     holder = fleet.segments()

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from harness.fleet import SPAN_MS, TICK_MS, TTL_MS, now_ms, on_stores, unix_ms, workers
 from harness.minter import take_together
-from harness.servers import KINDS
+from harness.servers import KINDS, VARIANTS
 
 
 def workers_after(fleet, time_ms):
@@ -14,7 +14,7 @@ def workers_after(fleet, time_ms):
     return workers(ids[unix_ms(ids) > time_ms])
 
 
-@on_stores(KINDS)
+@on_stores(KINDS + VARIANTS)
 def test_holders_stop_when_the_store_crashes_and_go_on_when_it_is_back(fleet):
     fleet.init()
     holders = [fleet.lease(range=(0, 1), timeout_ms=500).stream() for _ in range(3)]
@@ -45,7 +45,7 @@ def test_a_lease_outlives_a_restart_of_the_store(fleet):
     assert (len(rival.ids), holder.refusals[refused_before:]) == (0, [])
 
 
-@on_stores(KINDS)
+@on_stores(KINDS + VARIANTS)
 def test_holders_of_an_unreachable_store_fail_at_their_ceiling_and_recover_unaided(fleet):
     fleet.init()
     holders = [fleet.lease(range=(0, 1), timeout_ms=500).stream() for _ in range(2)]
@@ -76,7 +76,7 @@ def test_next_needs_no_store_while_the_lease_is_good(fleet):
     assert [len(run) for run in take_together(holders, 100_000)] == [100_000, 100_000]
 
 
-@on_stores(KINDS)
+@on_stores(KINDS + VARIANTS)
 def test_a_wiped_store_grants_nothing_until_forgotten_leases_have_run_out(fleet):
     fleet.init(ttl_ms=8000)
     forgotten, newcomer = (fleet.lease(range=(0, 0), timeout_ms=500) for _ in range(2))
@@ -92,7 +92,7 @@ def test_a_wiped_store_grants_nothing_until_forgotten_leases_have_run_out(fleet)
     assert unix_ms(newcomer.ids[0]) >= before_wipe + SPAN_MS - TICK_MS
 
 
-@on_stores(["redis"])
+@on_stores(["redis", "valkey"])
 def test_a_redis_that_restarts_with_older_data_grants_nothing_for_one_span(fleet):
     server = fleet.server
     fleet.init(ttl_ms=8000)

@@ -8,18 +8,23 @@ pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 /// The Debian packages that the tests need.
 const SYSTEM_PACKAGES: &[&str] = &[
+    "btrfs-progs",
     "chromium",
     "curl",
     "fonts-dejavu-core",
     "libfaketime",
     "mariadb-server",
     "openssl",
+    "pgbouncer",
     "postgresql",
     "procps",
     "redis-server",
     "wrk",
     "zookeeper",
 ];
+
+/// The servers that Debian lacks, from conda-forge.
+const CONDA_PACKAGES: &[&str] = &["mysql-client", "mysql-server", "valkey-server"];
 
 /// Runs `install` unless it last succeeded with the same `inputs`.
 fn once(sh: &Shell, stamp: &str, inputs: &[&str], install: impl FnOnce() -> Result<()>) -> Result<()> {
@@ -94,8 +99,28 @@ pub fn check_other_systems(sh: &Shell) -> Result<()> {
     Ok(())
 }
 
-/// Installs the tests' system packages when running as root on Debian, and else says how to.
+/// Installs the servers and programs that the tests need, or says how to.
 pub fn system_packages(sh: &Shell) -> Result<()> {
+    debian_packages(sh)?;
+    conda_packages(sh);
+    Ok(())
+}
+
+/// Installs into `target/conda`. Without these packages their own tests skip, or fail in CI, and the others still run.
+fn conda_packages(sh: &Shell) {
+    let (folder, wanted) = (sh.current_dir().join("target/conda"), CONDA_PACKAGES.join(" "));
+    let stamp = folder.join(".installed");
+    if sh.read_file(&stamp).is_ok_and(|installed| installed == wanted) {
+        return;
+    }
+    let install = cmd!(sh, "micromamba create --quiet -y -p {folder} -c conda-forge {CONDA_PACKAGES...}");
+    if let Err(cause) = install.run().and_then(|()| sh.write_file(&stamp, wanted)) {
+        eprintln!("Tests on MySQL and Valkey will be skipped, since micromamba did not install them: {cause}");
+    }
+}
+
+/// Installs when running as root on Debian, and else says how to.
+fn debian_packages(sh: &Shell) -> Result<()> {
     let installed = |package: &str| {
         cmd!(sh, "dpkg-query --status {package}")
             .ignore_stderr()

@@ -1,12 +1,15 @@
 //! MySQL and MariaDB.
 
 use crate::{
-    Address, Failure, Result, address::is_socket, dial,
+    Address, Failure, Result,
+    address::is_socket,
+    dial,
     sql::{Argument, Database, Fault, Outcome, Row},
     tls,
 };
 use mysql::{
-    ClientIdentity, Conn, DriverError, Error, MySqlError, OptsBuilder, SslOpts, Value, consts::CapabilityFlags, prelude::Queryable,
+    ClientIdentity, Conn, DriverError, Error, MySqlError, OptsBuilder, SslOpts, Value, consts::CapabilityFlags,
+    prelude::Queryable,
 };
 use rustls::CertificateError;
 use std::{error::Error as _, io, path::PathBuf, time::Duration};

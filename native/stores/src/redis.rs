@@ -120,7 +120,8 @@ fn client(address: &Address) -> Result<Client> {
     };
     let insecure = address.parameter("ssl_cert_reqs") == Some("none");
     let at = ConnectionAddr::TcpTls { host: host.into(), port, insecure, tls_params: None };
-    let client = Client::build_with_tls(info(at)?, TlsCertificates { client_tls, root_cert }).map_err(Failure::lasting)?;
+    let client =
+        Client::build_with_tls(info(at)?, TlsCertificates { client_tls, root_cert }).map_err(Failure::lasting)?;
     // The certificates replace all of an address's TLS settings, so this one comes after them.
     let info = client.get_connection_info().clone();
     let mut at = info.addr().clone();

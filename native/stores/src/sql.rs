@@ -148,7 +148,8 @@ impl<D: Database> Tables<D> {
     }
 
     fn advance(&mut self, tag: &str, old: i64, new: i64) -> Outcome<bool> {
-        let statement = "UPDATE {table} SET max_id = ?, update_time = CURRENT_TIMESTAMP WHERE biz_tag = ? AND max_id = ?";
+        let statement =
+            "UPDATE {table} SET max_id = ?, update_time = CURRENT_TIMESTAMP WHERE biz_tag = ? AND max_id = ?";
         self.write(Table::Segments, statement, &[Integer(new), Text(tag), Integer(old)])
     }
 }
@@ -200,10 +201,11 @@ impl<D: Database> Store for Tables<D> {
     }
 
     fn read_segment(&mut self, tag: &str) -> Result<Option<SegmentRow>> {
-        let rows = match self.select(Table::Segments, "SELECT max_id, step FROM {table} WHERE biz_tag = ?", &[Text(tag)]) {
-            Err(Fault::NoTable) => return Ok(None),
-            rows => rows?,
-        };
+        let rows =
+            match self.select(Table::Segments, "SELECT max_id, step FROM {table} WHERE biz_tag = ?", &[Text(tag)]) {
+                Err(Fault::NoTable) => return Ok(None),
+                rows => rows?,
+            };
         let Some(row) = rows.first() else { return Ok(None) };
         Ok(Some(SegmentRow {
             max_id: integer(Some(row), 0, "the tag's max_id in leaf_alloc")?,

@@ -20,6 +20,18 @@ fn a_url_displays_as_it_was_understood() {
         ("zks://a,b:2182?ssl_ca_certs=/ca.pem", "zks://a:2281,b:2182"),
         ("sqlite:///tmp/my%20ids@1.db", "sqlite:///tmp/my ids@1.db"),
         ("sqlite:////tmp/ids.db\n", "sqlite:///tmp/ids.db"),
+        ("sqlite+aiosqlite:////tmp/ids.db", "sqlite:///tmp/ids.db"),
+        ("postgresql+asyncpg://me@db/shop?ssl=require", "postgresql://me@db:5432/shop"),
+        ("postgresql://me:x@db:6543/shop?pgbouncer=true&supa=base-pooler.x", "postgresql://me:***@db:6543/shop"),
+        ("postgresql://me@localhost/shop?host=/cloudsql/a:b:c", "postgresql://me@[/cloudsql/a:b:c]:5432/shop"),
+        ("postgresql://%2Frun%2Fpg:5433?dbname=shop", "postgresql://[/run/pg]:5433/shop"),
+        ("postgresql+pg8000:///shop?unix_sock=/run/.s.PGSQL.5433", "postgresql://[/run]:5433/shop"),
+        ("postgres:///shop?host=a:1&host=b:2&target_session_attrs=primary", "postgres://a:1,b:2/shop"),
+        ("postgres://a,b/shop?port=1,2&target_session_attrs=read-write", "postgres://a:1,b:2/shop"),
+        ("mysql+pymysql://me@/shop?unix_socket=/run/my.sock&charset=utf8", "mysql://me@[/run/my.sock]/shop"),
+        ("mysql2://me@db/shop?reconnect=true&ssl={\"rejectUnauthorized\":true}", "mysql2://me@db:3306/shop"),
+        ("valkeys://cache?db=3&ssl_cert_reqs=CERT_NONE", "valkeys://cache:6379/3"),
+        ("unix://:x@/run/redis.sock?db=2", "unix://:***@[/run/redis.sock]/2"),
     ] {
         assert_eq!(Address::parse(url).unwrap().to_string(), shown);
     }
@@ -45,6 +57,20 @@ fn a_refusal_names_what_is_wrong() {
         ("postgres://host/shop?sslrootcert=/ca.pem?password=x", "separate them with &"),
         ("mysql://host", "no database"),
         ("mysql://host/shop?useSSL=true", "\"useSSL\""),
+        ("mysql://host/shop?init_command=USE%20other", "\"init_command\""),
+        ("mysql://host/shop?ssl_ca=/a.pem&ssl-ca=/b.pem", "twice"),
+        ("mysql://host/shop?socket=my.sock", "absolute"),
+        ("postgres://host/shop?dbname=other", "database twice"),
+        ("postgres://host?target_session_attrs=standby", "read-write"),
+        ("postgres://host?currentSchema=ids", "\"currentSchema\""),
+        ("postgres://host?schema=", "empty schema"),
+        ("postgres://host?gssencmode=require", "disable"),
+        ("postgres:///shop", "host and port"),
+        ("redis://host/1?db=2", "database twice"),
+        ("redis://host?db=shop", "database number"),
+        ("redis+sentinel://host/main", "Sentinel"),
+        ("redis+cluster://host", "unknown scheme"),
+        ("sqlite+pysqlite:///ids.db", "absolute"),
         ("zk://me@host", "both a user and a password"),
         ("zk://host/a/../b", "chroot"),
         ("zk://host?ssl_ca_certs=/ca.pem", "\"ssl_ca_certs\""),
@@ -62,7 +88,18 @@ fn a_refusal_names_what_is_wrong() {
 #[test]
 fn no_password_shows_however_it_is_written() {
     let marks = ["", "@", "/", "?", "#", ":", "&", "=", "%", "%40", "%ff", ",", "://", " ", "é", "[", "]"];
-    for scheme in ["redis://", "postgres://", "mysql://", "zk://", "sqlite://", "other://", "redis:/", ""] {
+    for scheme in [
+        "redis://",
+        "unix://",
+        "mysql+pymysql://",
+        "postgres://",
+        "mysql://",
+        "zk://",
+        "sqlite://",
+        "other://",
+        "redis:/",
+        "",
+    ] {
         for (first, second) in marks.iter().flat_map(|first| marks.map(|second| (first, second))) {
             let password = format!("4711{first}hunter{second}");
             let mut urls = vec![format!("{scheme}me:{password}@host/0"), format!("{scheme}:{password}@host")];

@@ -3,7 +3,7 @@
     with servers.running("redis") as server:
         Lease(server.url, namespace="shop")
 
-Every server but ZooKeeper asks for `PASSWORD`, which `url` includes.
+Every server but ZooKeeper and Sentinel asks for `PASSWORD`, which `url` includes.
 """
 
 import contextlib
@@ -12,17 +12,24 @@ import threading
 from pathlib import Path
 
 from harness.servers.daemon import PASSWORD
-from harness.servers.mysql import MySql
+from harness.servers.mysql import MySql, OracleMySql
+from harness.servers.pgbouncer import PgBouncer
 from harness.servers.postgres import Postgres
-from harness.servers.redis import Redis
+from harness.servers.redis import Redis, Sentinel, Valkey
 from harness.servers.sqlite import Sqlite
 from harness.servers.zookeeper import ZooKeeper
 
-__all__ = ["KINDS", "PASSWORD", "SEGMENT_KINDS", "Pool", "running"]
+__all__ = ["KINDS", "PASSWORD", "SEGMENT_KINDS", "VARIANTS", "Pool", "running"]
 
-_CLASSES = {server.kind: server for server in (Sqlite, Redis, Postgres, MySql, ZooKeeper)}
-KINDS = list(_CLASSES)
+_CLASSES = {
+    server.kind: server
+    for server in (Sqlite, Redis, Postgres, MySql, ZooKeeper, Valkey, PgBouncer, OracleMySql, Sentinel)
+}
+# One for each driver.
+KINDS = ["sqlite", "redis", "postgres", "mysql", "zookeeper"]
 SEGMENT_KINDS = [kind for kind in KINDS if kind != "zookeeper"]
+# Other servers that the same drivers reach. Each holds segments too.
+VARIANTS = ["valkey", "pgbouncer", "oracle_mysql"]
 
 
 @contextlib.contextmanager
@@ -47,7 +54,7 @@ class Pool(contextlib.ExitStack):
         super().__init__()
         self._options = options
         self._servers = {}
-        self._locks = {kind: threading.Lock() for kind in KINDS}
+        self._locks = {kind: threading.Lock() for kind in _CLASSES}
 
     def __getitem__(self, kind):
         """The server, in working order whatever the last test did to it."""

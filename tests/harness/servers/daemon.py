@@ -12,6 +12,7 @@ import time
 from urllib.parse import quote, urlencode
 
 from harness.children import PATIENCE_S
+from harness.places import REPO
 from harness.prerequisites import missing
 
 HOST = "127.0.0.1"
@@ -36,8 +37,13 @@ def server_program(name, *folders):
     return shutil.which(name, path=path) or missing(name)
 
 
+def conda_program(name):
+    """The path of a program that `cargo xtask test` installs from conda-forge."""
+    return shutil.which(name, path=REPO / "target" / "conda" / "bin") or missing(f"{name}, which micromamba installs")
+
+
 class Daemon:
-    """A subclass gives `kind`, `scheme`, `command`, `answers` and `wipe`."""
+    """A subclass gives `kind`, `family` (the kind whose protocol it speaks), `scheme`, `command`, `answers`, `wipe`."""
 
     user = "snowmint"
     password = PASSWORD

@@ -1,12 +1,16 @@
-"""MariaDB, flushing its log at each commit."""
+"""MariaDB and MySQL, flushing their log at each commit."""
 
-from harness.servers.daemon import HOST, PASSWORD, Daemon, server_program
+import getpass
+
+from harness.servers.daemon import HOST, PASSWORD, Daemon, conda_program, server_program
 
 SMALL = ["--innodb-log-file-size=8M", "--innodb-buffer-pool-size=32M"]
 
 
 class MySql(Daemon):
-    kind = scheme = "mysql"
+    """MariaDB, which is what Debian has for mysql:// URLs."""
+
+    kind = family = scheme = "mysql"
     path = "/ids"
 
     def install(self):
@@ -35,7 +39,13 @@ class MySql(Daemon):
         if self.certificates:
             settings |= {"ssl-cert": self.folder / "server.pem", "ssl-key": self.folder / "server.key"}
         options = [f"--{name}={value}" for name, value in settings.items()]
-        return [server_program("mariadbd"), "--no-defaults", *options, *SMALL]
+        return [*self._server(), *options]
+
+    def _server(self):
+        return [server_program("mariadbd"), "--no-defaults", *SMALL]
+
+    def _client_program(self):
+        return server_program("mariadb")
 
     def sql(self, statements):
         """The rows of every statement, a line each, run on one connection."""
@@ -53,4 +63,21 @@ class MySql(Daemon):
 
     def _client(self, statements, *database):
         place = ["--no-defaults", f"--socket={self.folder / 'socket'}", "--user=root"]
-        return self._run(server_program("mariadb"), *place, "-NB", "-e", statements, *database)
+        return self._run(self._client_program(), *place, "-NB", "-e", statements, *database)
+
+
+class OracleMySql(MySql):
+    """MySQL itself. Without `certificates`, it offers TLS with those that it generates in `data`."""
+
+    kind = "oracle_mysql"
+
+    def install(self):
+        self._run(*self._server(), "--initialize-insecure", f"--datadir={self.data}")
+
+    def _server(self):
+        # It keeps this account, since another may not be able to reach the checkout where it is installed.
+        options = [f"--user={getpass.getuser()}", "--mysqlx=OFF", "--skip-log-bin", "--performance-schema=OFF"]
+        return [conda_program("mysqld"), "--no-defaults", *options, "--innodb-buffer-pool-size=32M"]
+
+    def _client_program(self):
+        return conda_program("mysql")

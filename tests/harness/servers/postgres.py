@@ -6,19 +6,21 @@ from pathlib import Path
 from harness.servers.daemon import HOST, PASSWORD, Daemon, server_program
 
 
-def _program(name):
+def postgres_program(name):
     return server_program(name, *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
 
 
 class Postgres(Daemon):
-    kind = scheme = "postgres"
+    kind = family = scheme = "postgres"
     path = "/ids"
     # SIGTERM would wait for the clients to leave.
     stop_signal = signal.SIGINT
 
     def install(self):
         self._drop_root()
-        self._run(_program("initdb"), "-D", self.data, "-U", "postgres", "-E", "UTF8", "--no-locale", "--no-sync")
+        self._run(
+            postgres_program("initdb"), "-D", self.data, "-U", "postgres", "-E", "UTF8", "--no-locale", "--no-sync"
+        )
         over_tcp = "hostssl" if self.certificates else "host"
         (self.data / "pg_hba.conf").write_text(f"local all all trust\n{over_tcp} all all {HOST}/32 scram-sha-256\n")
 
@@ -36,7 +38,12 @@ class Postgres(Daemon):
                 "ssl_cert_file": self.folder / "server.pem",
                 "ssl_key_file": self.folder / "server.key",
             }
-        return [_program("postgres"), "-D", self.data, *(f"--{name}={value}" for name, value in settings.items())]
+        return [
+            postgres_program("postgres"),
+            "-D",
+            self.data,
+            *(f"--{name}={value}" for name, value in settings.items()),
+        ]
 
     def sql(self, statements):
         """The rows of every statement, a line each, run on one connection."""
@@ -56,4 +63,4 @@ class Postgres(Daemon):
 
     def _psql(self, user, database, statements):
         place = ["-h", self.folder, "-p", self.port, "-U", user, "-d", database]
-        return self._run(_program("psql"), "-XqAt", "-F", "\t", *place, "-c", statements)
+        return self._run(postgres_program("psql"), "-XqAt", "-F", "\t", *place, "-c", statements)

@@ -1,15 +1,18 @@
-"""Redis, syncing its log before each reply."""
+"""Redis and Valkey, syncing their log before each reply."""
 
-from harness.servers.daemon import HOST, PASSWORD, Daemon, server_program
+from harness.servers.daemon import HOST, PASSWORD, Daemon, conda_program, server_program
 
 
 class Redis(Daemon):
-    kind = "redis"
+    kind = family = "redis"
     user = "default"
 
     @property
     def scheme(self):
         return "rediss" if self.certificates else "redis"
+
+    def _program(self, role):
+        return server_program(f"redis-{role}")
 
     def command(self):
         settings = {
@@ -30,10 +33,10 @@ class Redis(Daemon):
                 "tls-key-file": self.folder / "server.key",
                 "tls-auth-clients": "no",
             }
-        return [server_program("redis-server"), *(word for name in settings for word in (f"--{name}", settings[name]))]
+        return [self._program("server"), *(word for name in settings for word in (f"--{name}", settings[name]))]
 
     def call(self, *words):
-        client = server_program("redis-cli")
+        client = self._program("cli")
         return self._run(client, "-e", "-s", self.folder / "socket", *words, env={"REDISCLI_AUTH": PASSWORD})
 
     def answers(self):
@@ -44,3 +47,29 @@ class Redis(Daemon):
 
     def wipe(self):
         self.call("flushall")
+
+
+class Valkey(Redis):
+    kind = "valkey"
+
+    @property
+    def scheme(self):
+        return "valkeys" if self.certificates else "valkey"
+
+    def _program(self, role):
+        return conda_program(f"valkey-{role}")
+
+
+class Sentinel(Redis):
+    """A Sentinel that watches nothing. As is usual, it has no password."""
+
+    kind = "sentinel"
+    password = ""
+
+    def command(self):
+        settings = self.folder / "sentinel.conf"
+        settings.write_text(f"bind {HOST}\nport {self.port}\n")
+        return [self._program("server"), settings, "--sentinel"]
+
+    def call(self, *words):
+        return self._run(self._program("cli"), "-e", "-h", HOST, "-p", self.port, *words)

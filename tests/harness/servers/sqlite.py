@@ -7,7 +7,7 @@ from harness.children import PATIENCE_S
 
 
 class Sqlite:
-    kind = "sqlite"
+    kind = family = "sqlite"
 
     def __init__(self, folder):
         self.file = folder / "ids.db"

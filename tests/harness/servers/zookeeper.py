@@ -13,7 +13,7 @@ JVM = ["-Xmx128m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfD
 
 
 class ZooKeeper(Daemon):
-    kind = "zookeeper"
+    kind = family = "zookeeper"
     # It admits anybody. A password only decides whose nodes a client may touch.
     password = ""
 

@@ -46,7 +46,12 @@ pub fn servers(list: &str, default_port: u16) -> Result<Vec<Server>> {
 
 /// Reads the servers as libpq does: a host may be a socket's folder, and the parameters `host` and `port` take the
 /// place of what comes before the path.
-pub fn postgres_servers(list: &str, hosts: Option<&str>, ports: Option<&str>, default_port: u16) -> Result<Vec<Server>> {
+pub fn postgres_servers(
+    list: &str,
+    hosts: Option<&str>,
+    ports: Option<&str>,
+    default_port: u16,
+) -> Result<Vec<Server>> {
     let before_path = |text| {
         let (host, port) = split(text, default_port)?;
         match decode(host)? {

@@ -118,14 +118,16 @@ impl Database for Postgres {
             let integer = row.try_get::<_, i64>(at).or_else(|_| row.try_get::<_, i32>(at).map(i64::from));
             integer.map(|integer| integer.to_string()).or_else(|_| row.try_get(at)).ok()
         };
-        let outcome =
-            self.runtime.within(self.timeout, self.session()?.client.query_typed(&numbered(statement), &typed(arguments)));
+        let outcome = self
+            .runtime
+            .within(self.timeout, self.session()?.client.query_typed(&numbered(statement), &typed(arguments)));
         Ok(self.settle(outcome)?.iter().map(|row| (0..row.len()).map(|at| text(row, at)).collect()).collect())
     }
 
     fn execute(&mut self, statement: &str, arguments: &[Argument]) -> Outcome<u64> {
-        let outcome =
-            self.runtime.within(self.timeout, self.session()?.client.execute_typed(&numbered(statement), &typed(arguments)));
+        let outcome = self
+            .runtime
+            .within(self.timeout, self.session()?.client.execute_typed(&numbered(statement), &typed(arguments)));
         self.settle(outcome)
     }
 

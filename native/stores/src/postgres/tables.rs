@@ -70,7 +70,8 @@ impl Postgres {
             Some(schema) => Choice::MissingFromNamed(schema.into()),
             None => self.choose(table)?,
         };
-        let create = |schema| format!("CREATE TABLE IF NOT EXISTS {} ({columns})", schema::qualified(schema, table.name()));
+        let create =
+            |schema| format!("CREATE TABLE IF NOT EXISTS {} ({columns})", schema::qualified(schema, table.name()));
         let statements = match &choice {
             Choice::Found(_) | Choice::FoundDespiteOptions(_) => return Ok(()),
             Choice::MissingFromNamed(schema) => create(schema),
