@@ -21,6 +21,7 @@ fn a_url_displays_as_it_was_understood() {
         ("sqlite:///tmp/my%20ids@1.db", "sqlite:///tmp/my ids@1.db"),
         ("sqlite:////tmp/ids.db\n", "sqlite:///tmp/ids.db"),
         ("sqlite+aiosqlite:////tmp/ids.db", "sqlite:///tmp/ids.db"),
+        ("postgres://me@db/shop?ssl=true&sslmode=require", "postgres://me@db:5432/shop"),
         ("postgresql+asyncpg://me@db/shop?ssl=require", "postgresql://me@db:5432/shop"),
         ("postgresql://me:x@db:6543/shop?pgbouncer=true&supa=base-pooler.x", "postgresql://me:***@db:6543/shop"),
         ("postgresql://me@localhost/shop?host=/cloudsql/a:b:c", "postgresql://me@[/cloudsql/a:b:c]:5432/shop"),

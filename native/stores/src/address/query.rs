@@ -10,14 +10,14 @@ pub type Query = BTreeMap<&'static str, String>;
 pub fn parse(scheme: &Scheme, text: &str) -> Result<Query> {
     let mut query = Query::new();
     for pair in text.split('&').filter(|pair| !pair.is_empty()) {
-        let Some((name, value)) = pair.split_once('=').filter(|(name, _)| is_name(name)) else {
+        let Some((written_name, value)) = pair.split_once('=').filter(|(name, _)| is_name(name)) else {
             return Err(error!(InvalidOption, "the store's URL has a parameter that is not NAME=VALUE; {ENCODE}"));
         };
-        let (name, meaning) = scheme.parameter(name)?;
+        let (name, meaning) = scheme.parameter(written_name)?;
         let value = match meaning {
             // SQLAlchemy writes a space as `+`. To libpq that is a plus sign, which no setting's name starts with.
             _ if name == "options" && value.contains("-c+") => decode(&value.replace('+', " "))?,
-            Meaning::OneOf(choices) => choose(name, &decode(value)?, choices)?,
+            Meaning::OneOf(choices) => choose(written_name, name, &decode(value)?, choices)?,
             Meaning::Switch => switch(value)
                 .ok_or_else(|| error!(InvalidOption, "{name} in the store's URL must be true or false"))?
                 .to_string(),
@@ -49,9 +49,12 @@ fn switch(value: &str) -> Option<bool> {
     }
 }
 
-fn choose(name: &str, value: &str, choices: &[&str]) -> Result<String> {
+/// The one of `choices` that `value` stands for.
+fn choose(written_name: &str, name: &str, value: &str, choices: &[&str]) -> Result<String> {
     let value = value.to_ascii_lowercase();
-    let value = match (name, value.as_str(), switch(&value)) {
+    // Only `ssl` may be a yes or a no as well as a mode.
+    let wants_tls = switch(&value).filter(|_| written_name == "ssl");
+    let value = match (name, value.as_str(), wants_tls) {
         ("sslmode", "no-verify", _) | ("sslmode", _, Some(true)) => "require",
         ("sslmode", _, Some(false)) => "disable",
         ("ssl-mode", "require", _) | ("ssl-mode", _, Some(true)) => "required",
