@@ -95,6 +95,7 @@ impl Output {
 
     pub fn finish(mut self, outcome: Outcome) -> u8 {
         std::mem::replace(&mut self.progress, ProgressBar::hidden()).finish_and_clear();
+        print_warnings();
         let flushed = self.flush();
         match outcome.and(flushed) {
             Err(failure) if failure.blame != Blame::Nobody => {

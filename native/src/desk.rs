@@ -4,7 +4,7 @@
 //! such thread, leaves its parent's connection alone.
 
 use crate::deadline::{Deadline, LONGEST_PAUSE, Obstacle, Stamp};
-use crate::fork;
+use crate::{fork, warnings::warn_once};
 use snowmint_core::{Code, Error, Input, MAX_LENGTH, Result, error};
 use snowmint_stores::{Address, Failure, Store};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -89,7 +89,11 @@ impl Link {
             // A caller's wait should have room for more than one try.
             let connect = || self.remote.address.connect((self.remote.timeout / 3).max(Duration::from_secs(1)));
             let mut store = idle.map_or_else(connect, Ok)?;
-            match errand(store.as_mut()) {
+            let outcome = errand(store.as_mut());
+            if let Some(warning) = store.split_warning() {
+                warn_once!("{warning}");
+            }
+            match outcome {
                 Err(Setback::Store(_)) if !is_new => {}
                 failed @ Err(Setback::Store(_)) => return failed,
                 outcome => {

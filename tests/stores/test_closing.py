@@ -19,7 +19,8 @@ PROGRAMS = {
         print(*kept[0].batch(30))
     """,
     "node": """
-        const kept = Array.from({ length: 30 }, () => new (require("snowmint").Segments)(process.argv[1], "order", { timeoutMs: 5000 }));
+        const { Segments } = require("snowmint");
+        const kept = Array.from({ length: 30 }, () => new Segments(process.argv[1], "order", { timeoutMs: 5000 }));
         for (const [index, segments] of kept.entries()) {
           console.log(`${segments.next()}`);
           if (index % 2) segments.close();

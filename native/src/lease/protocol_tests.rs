@@ -1,6 +1,6 @@
 use super::*;
 use snowmint_core::Layout;
-use snowmint_stores::{Failure, SegmentRow};
+use snowmint_stores::{Advance, Failure, SegmentRow};
 
 /// A store that does as it is told, on a clock that the test sets.
 #[derive(Default)]
@@ -52,7 +52,7 @@ impl Store for Memory {
         unreachable!("leases use no segments")
     }
 
-    fn advance_segment(&mut self, _: &str, _: i64, _: i64) -> snowmint_stores::Result<bool> {
+    fn advance_segment(&mut self, _: &str, _: i64, _: i64) -> snowmint_stores::Result<Advance> {
         unreachable!("leases use no segments")
     }
 

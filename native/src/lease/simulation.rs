@@ -4,7 +4,7 @@ use super::protocol::{Grant, Offer, Terms};
 use fastrand::Rng;
 use snowmint_core::issuing::{Space, Tick};
 use snowmint_core::{Layout, Micros, Time};
-use snowmint_stores::{Failure, SegmentRow, Snapshot, Store};
+use snowmint_stores::{Advance, Failure, SegmentRow, Snapshot, Store};
 use std::collections::BTreeMap;
 
 type Records = BTreeMap<String, String>;
@@ -156,7 +156,7 @@ impl Store for World {
         unreachable!("leases use no segments")
     }
 
-    fn advance_segment(&mut self, _: &str, _: i64, _: i64) -> snowmint_stores::Result<bool> {
+    fn advance_segment(&mut self, _: &str, _: i64, _: i64) -> snowmint_stores::Result<Advance> {
         unreachable!("leases use no segments")
     }
 

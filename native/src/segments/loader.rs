@@ -3,7 +3,7 @@
 use super::stock::Stock;
 use crate::desk::{Errand, Link, Occasion, Setback};
 use snowmint_core::{Quoted, error};
-use snowmint_stores::{Claim, SegmentRow, Store};
+use snowmint_stores::{Advance, SegmentRow, Store};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -72,14 +72,14 @@ impl Loader {
                     "the tag {tag} has reached 2^63 - 1, and has no IDs left"
                 )));
             }
-            match store.claim_segment(&self.tag, max_id, end)? {
-                Claim::Won => {
+            match store.advance_segment(&self.tag, max_id, end)? {
+                Advance::Won => {
                     self.last = Some((Instant::now(), count, end));
                     return Ok(first..end as u64);
                 }
-                Claim::Lost => {}
-                Claim::TooLarge if count > 1 => most = count / 2,
-                Claim::TooLarge => {
+                Advance::Lost => {}
+                Advance::TooLarge if count > 1 => most = count / 2,
+                Advance::TooLarge => {
                     return Err(Setback::Refused(error!(
                         SequenceExhausted,
                         "the tag {tag} has reached {max_id}, and its max_id column holds no more: make that a bigint"

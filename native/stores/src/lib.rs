@@ -26,8 +26,6 @@ mod sql;
 mod sqlite;
 #[cfg(any(feature = "mysql", feature = "postgres", feature = "redis", feature = "zookeeper"))]
 mod tls;
-#[cfg(feature = "postgres")]
-mod warning;
 #[cfg(feature = "zookeeper")]
 mod zookeeper;
 
@@ -88,7 +86,7 @@ pub struct SegmentRow {
 
 /// What became of an attempt to raise a tag's `max_id`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Claim {
+pub enum Advance {
     /// The range is the caller's.
     Won,
     /// Another client changed the row first.
@@ -110,16 +108,16 @@ pub trait Store {
     /// A tag's row, if there is one.
     fn read_segment(&mut self, tag: &str) -> Result<Option<SegmentRow>>;
 
-    /// Raises a tag's `max_id` to `new` if it is `old`, and says whether it did.
-    fn advance_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<bool>;
-
-    /// Does what `advance_segment` does, but a `max_id` column that is too narrow for `new` is not a failure.
-    fn claim_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<Claim> {
-        Ok(if self.advance_segment(tag, old, new)? { Claim::Won } else { Claim::Lost })
-    }
+    /// Raises a tag's `max_id` to `new` if it is `old`.
+    fn advance_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<Advance>;
 
     /// Adds a tag's row unless it has one, and says whether it did.
     fn create_segment(&mut self, tag: &str, row: SegmentRow) -> Result<bool>;
+
+    /// Why other clients may be using other records than these, if a call has found a sign of that.
+    fn split_warning(&self) -> Option<&str> {
+        None
+    }
 
     /// Why a crash of the server could make segments repeat, if its settings can be read and show that.
     fn durability_warning(&mut self) -> Option<String> {

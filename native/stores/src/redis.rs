@@ -1,6 +1,6 @@
 //! Redis. A namespace is one hash, so that eviction takes all of it or none.
 
-use crate::{Address, Failure, Result, SegmentRow, Snapshot, Store, address::is_socket, dial, tls};
+use crate::{Address, Advance, Failure, Result, SegmentRow, Snapshot, Store, address::is_socket, dial, tls};
 use redis::{
     Client, ClientTlsConfig, Connection, ConnectionAddr, ErrorKind, FromRedisValue, IntoConnectionInfo,
     RedisConnectionInfo, RedisError, TlsCertificates, cmd,
@@ -203,8 +203,9 @@ impl Store for Redis {
         Ok(Some(SegmentRow { max_id: integer(max_id, "max_id")?, step: integer(step, "step")? }))
     }
 
-    fn advance_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<bool> {
-        self.ask(cmd("EVAL").arg(SWAP).arg(1).arg(segment_key(tag)).arg("max_id").arg(new).arg(old))
+    fn advance_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<Advance> {
+        let won = self.ask(cmd("EVAL").arg(SWAP).arg(1).arg(segment_key(tag)).arg("max_id").arg(new).arg(old))?;
+        Ok(if won { Advance::Won } else { Advance::Lost })
     }
 
     fn create_segment(&mut self, tag: &str, row: SegmentRow) -> Result<bool> {

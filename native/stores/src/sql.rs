@@ -1,6 +1,6 @@
 //! Leases and segments as tables, for every SQL store.
 
-use crate::{Claim, Failure, Result, SegmentRow, Snapshot, Store};
+use crate::{Advance, Failure, Result, SegmentRow, Snapshot, Store};
 use snowmint_core::Time;
 
 #[derive(Clone, Copy)]
@@ -68,6 +68,11 @@ pub trait Database {
     /// Notes that a table is not where it was located, and says whether to look for it again.
     fn forget(&mut self, _table: Table) -> bool {
         false
+    }
+
+    /// As [`Store::split_warning`].
+    fn split_warning(&self) -> Option<&str> {
+        None
     }
 
     /// Makes a table unless it exists.
@@ -213,17 +218,17 @@ impl<D: Database> Store for Tables<D> {
         }))
     }
 
-    fn advance_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<bool> {
-        Ok(self.advance(tag, old, new)?)
-    }
-
-    fn claim_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<Claim> {
+    fn advance_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<Advance> {
         match self.advance(tag, old, new) {
-            Ok(true) => Ok(Claim::Won),
-            Ok(false) => Ok(Claim::Lost),
-            Err(Fault::OutOfRange(_)) => Ok(Claim::TooLarge),
+            Ok(true) => Ok(Advance::Won),
+            Ok(false) => Ok(Advance::Lost),
+            Err(Fault::OutOfRange(_)) => Ok(Advance::TooLarge),
             Err(fault) => Err(fault.into()),
         }
+    }
+
+    fn split_warning(&self) -> Option<&str> {
+        self.0.split_warning()
     }
 
     fn create_segment(&mut self, tag: &str, row: SegmentRow) -> Result<bool> {

@@ -1,7 +1,7 @@
 //! The store interface on SQLite, which also covers the statements that the SQL stores share.
 #![cfg(feature = "sqlite")]
 
-use snowmint_stores::{Address, SegmentRow, Store};
+use snowmint_stores::{Address, Advance, SegmentRow, Store};
 use std::{
     path::Path,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
@@ -62,8 +62,8 @@ fn a_segment_keeps_every_digit() {
     assert!(store.create_segment("order", SegmentRow { step: 1 << 31, ..row }).unwrap_err().lasting);
     assert!(store.create_segment("order", row).unwrap());
     assert!(!store.create_segment("order", SegmentRow { max_id: 1, step: 1 }).unwrap());
-    assert!(!store.advance_segment("order", i64::MAX - 1, i64::MAX).unwrap());
-    assert!(store.advance_segment("order", i64::MAX - 2, i64::MAX).unwrap());
+    assert_eq!(store.advance_segment("order", i64::MAX - 1, i64::MAX).unwrap(), Advance::Lost);
+    assert_eq!(store.advance_segment("order", i64::MAX - 2, i64::MAX).unwrap(), Advance::Won);
     assert_eq!(store.read_segment("order").unwrap(), Some(SegmentRow { max_id: i64::MAX, step: 1 }));
 }
 

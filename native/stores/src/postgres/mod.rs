@@ -27,13 +27,21 @@ pub struct Postgres {
     timeout: Duration,
     address: Address,
     found: Schemas,
+    split_warning: Option<String>,
 }
 
 impl Postgres {
     pub fn connect(address: &Address, timeout: Duration) -> Result<Self> {
         let runtime = Runtime::new()?;
         let session = Some(connect::open(address, &runtime, timeout)?);
-        Ok(Self { session, runtime, timeout, address: address.clone(), found: address.found_schemas.load() })
+        Ok(Self {
+            session,
+            runtime,
+            timeout,
+            address: address.clone(),
+            found: address.found_schemas.load(),
+            split_warning: None,
+        })
     }
 
     fn session(&self) -> Result<&Session> {
@@ -133,6 +141,10 @@ impl Database for Postgres {
 
     fn locate(&mut self, table: Table) -> Outcome<String> {
         self.find_table(table)
+    }
+
+    fn split_warning(&self) -> Option<&str> {
+        self.split_warning.as_deref()
     }
 
     fn forget(&mut self, table: Table) -> bool {

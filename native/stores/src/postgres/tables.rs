@@ -2,8 +2,8 @@
 
 use super::schema::{self, Choice, Survey};
 use super::{Postgres, options::Options};
+use crate::Failure;
 use crate::sql::{Fault, Outcome, Table};
-use crate::{Failure, warning};
 use snowmint_core::Quoted;
 use tokio_postgres::types::Type;
 
@@ -45,7 +45,7 @@ impl Postgres {
             // This is not remembered. A client whose `options` do arrive may yet make the table that they name, and
             // moving to that at once is as safe as a wipe, while staying here would leave two tables in use.
             Choice::FoundDespiteOptions(schema) => {
-                warning::once(format!(
+                self.split_warning = Some(format!(
                     "{}: the search_path in the URL's options did not reach the server, so {name} in the schema {} is \
                      in use. A client that bypasses the pooler would make a second table, and IDs could repeat; add \
                      schema=NAME to every client's URL",

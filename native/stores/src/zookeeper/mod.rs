@@ -2,7 +2,7 @@
 
 mod secure;
 
-use crate::{Address, Failure, Result, SegmentRow, Snapshot, Store, runtime::Runtime, tls};
+use crate::{Address, Advance, Failure, Result, SegmentRow, Snapshot, Store, runtime::Runtime, tls};
 use base64::prelude::*;
 use secure::Secure;
 use sha1::{Digest, Sha1};
@@ -242,7 +242,7 @@ impl Store for Zookeeper {
         no_segments()
     }
 
-    fn advance_segment(&mut self, _: &str, _: i64, _: i64) -> Result<bool> {
+    fn advance_segment(&mut self, _: &str, _: i64, _: i64) -> Result<Advance> {
         no_segments()
     }
 
