@@ -97,7 +97,7 @@ pub fn call(name: &str, arguments: &[Input]) -> Result<Value> {
 }
 
 /// The part of [`call`] that has nothing to do with Snowflake IDs.
-// The wasm build moves this and `mint`, by name, to a module that bundlers can drop: see `xtask/src/wasm/split.rs`.
+// The wasm build moves this, by name, to a module that bundlers can drop: see `xtask/src/wasm/split.rs`.
 #[cfg_attr(target_family = "wasm", inline(never))]
 fn call_other(name: &str, arguments: &[Input]) -> Result<Value> {
     let argument = |index: usize| arguments.get(index).unwrap_or(&Input::Nothing);
@@ -138,7 +138,6 @@ fn keep_for_next_piece(hasher: NameHasher) -> Value {
 }
 
 /// As [`call`], for the functions that make a new UUID or ObjectId. `legacy_origin` names the machine and process.
-#[cfg_attr(target_family = "wasm", inline(never))]
 pub fn mint(
     name: &str,
     arguments: &[Input],

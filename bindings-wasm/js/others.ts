@@ -1,14 +1,14 @@
 /** The exports that need the second wasm module too. A bundler drops it for an app that imports none of them. */
 
+import { mint } from "../../bindings-js/js/engine.js";
 import module from "../glue/others";
-import * as glue from "../glue/snowmint.js";
 import { extend } from "./engine.js";
 
 extend(module);
 
 /** Makes an instance that was restored from a snapshot start afresh, so that its ObjectIds are not another copy's. */
 export function afterRestore(): void {
-  glue.afterRestore();
+  mint("afterRestore");
 }
 
 export * from "../../bindings-js/js/identify.js";

@@ -1,7 +1,7 @@
 //! New UUIDs and ObjectIds.
 
 use crate::convert::{Result, inputs, now, output};
-use snowmint_core::{Minter, error};
+use snowmint_core::{Input, Minter, Value, error};
 use std::cell::{Cell, RefCell};
 use wasm_bindgen::prelude::*;
 
@@ -34,16 +34,19 @@ fn legacy_origin() -> snowmint_core::Result<u64> {
     Ok(origin)
 }
 
-/// Forgets the random values that ObjectIds and UUIDs keep from one to the next.
-#[wasm_bindgen(js_name = afterRestore)]
-pub fn after_restore() {
-    MINTER.set(new_minter());
-    ORIGIN.set(None);
-}
-
-/// Runs one of the minting functions that the JavaScript bindings share.
+/// Runs one of the minting functions that the JavaScript bindings share, or `afterRestore`.
 #[wasm_bindgen]
 pub fn mint(name: &str, values: &js_sys::Array) -> Result<JsValue> {
-    let (values, now) = (inputs(values), now());
-    Ok(output(&MINTER.with_borrow_mut(|minter| snowmint_js::mint(name, &values, (minter, now), legacy_origin))?))
+    Ok(output(&run(name, &inputs(values))?))
+}
+
+// The build moves this, by name, to a module that bundlers can drop: see `xtask/src/wasm/split.rs`.
+#[inline(never)]
+fn run(name: &str, arguments: &[Input]) -> snowmint_core::Result<Value> {
+    if name == "afterRestore" {
+        MINTER.set(new_minter());
+        ORIGIN.set(None);
+        return Ok(Value::Nothing);
+    }
+    MINTER.with_borrow_mut(|minter| snowmint_js::mint(name, arguments, (minter, now()), legacy_origin))
 }

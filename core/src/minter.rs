@@ -60,7 +60,8 @@ impl Minter {
 
     #[inline]
     fn random_at(&mut self, now: Time) -> Result<u128> {
-        self.timed_pool.take(now.unix_ms())
+        // Steps of 4 ms, as Linux's coarse clock usually has.
+        self.timed_pool.take(now.unix_us() >> 12)
     }
 
     #[inline]

@@ -41,7 +41,7 @@ impl RandomPool {
         let mut blocks = std::mem::take(&mut self.blocks);
         blocks.resize(count, [0; 16]);
         (self.fill)(blocks.as_flattened_mut())?;
-        (self.blocks, self.step, self.next_fetch) = (blocks, step, (count * 4).min(LARGEST_FETCH));
+        (self.blocks, self.step, self.next_fetch) = (blocks, step, (count * 16).min(LARGEST_FETCH));
         Ok(())
     }
 }

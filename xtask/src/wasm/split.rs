@@ -14,7 +14,7 @@ use walrus::{
 use walrus::{GlobalKind, ImportKind, ImportedFunction, InstrSeqBuilder, LocalId, Module, TableId, passes::gc};
 
 /// The functions at which the second module begins.
-pub const CUTS: [&str; 2] = ["snowmint_js::call_other", "snowmint_js::mint"];
+pub const CUTS: [&str; 2] = ["snowmint_js::call_other", "snowmint_wasm::minting::run"];
 
 /// The starts of the paths of functions that only put a panic into words. On this target nothing prints those words.
 const PANICS: [&str; 15] = [
