@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 # Added to every deadline, since a loaded machine may leave a process unscheduled for a while.
 SLACK_S = 4
+# What the faults may lead to. Any other code is a fault of the package.
+EXPECTED_CODES = {"clock_moved_backwards", "state_unavailable", "lease_unavailable", "store_unavailable"}
 
 
 class Violation(Exception):
@@ -71,6 +73,10 @@ class Checker:
         self._check_deadline(call, report["at"])
         if "code" in report:
             self._tally.errors[report["code"]] += 1
+            if report["code"] not in EXPECTED_CODES:
+                raise Violation("crash", f"{report['code']} came from {self._describe(call)}")
+        elif call["method"] != "reopen" and len(report["ids"]) != call["count"]:
+            raise Violation("no IDs", f"{len(report['ids'])} of {call['count']} came from {self._describe(call)}")
         for issued_id in report.get("ids", []):
             self._check_id(call, issued_id)
         # The order of host state is in its file. That of a lease or of segments ends with the object.
@@ -82,9 +88,10 @@ class Checker:
         for call in self._open_calls.values():
             self._check_deadline(call, now)
 
-    def check_exit(self, status, stderr, *, was_killed):
+    def check_exit(self, status, stderr, *, was_killed, was_asked=False):
+        is_clean = was_asked and status == 0
         # A panic in a background thread doesn't end the process.
-        if (status != 0 and not was_killed) or "panicked" in stderr:
+        if not (is_clean or was_killed) or "panicked" in stderr:
             raise Violation("crash", f"a process ended with status {status} ({self._who})\n{stderr[-2000:]}")
 
     def _check_id(self, call, issued_id):

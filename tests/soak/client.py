@@ -56,7 +56,8 @@ class Process(contextlib.ExitStack):
             if self._popen.poll() is not None:
                 self.has_ended = True
                 stderr = self._stderr_file.read_text(errors="replace")
-                self.checker.check_exit(self._popen.returncode, stderr, was_killed=self._was_killed)
+                status, was_asked = self._popen.returncode, self._popen.stdin.closed
+                self.checker.check_exit(status, stderr, was_killed=self._was_killed, was_asked=was_asked)
         if not self._was_killed:
             self.checker.check_open_calls(now)
 

@@ -118,7 +118,16 @@ class Cluster(contextlib.ExitStack):
             raise Violation("no IDs", f"none came in {patience_s} s from {', '.join(sorted(silent()))}")
 
     def finish(self):
-        """Let every process exit by itself, which it must do cleanly."""
+        """See that neither package covered for the other, then let every process exit, which it must do cleanly."""
+
+        def silent():
+            made = {
+                client: self.tallies[client.source].ids[client.release.name, client.package] for client in self.clients
+            }
+            return sorted(f"{client.source.name} ({client.package})" for client, count in made.items() if not count)
+
+        if not self.check_until(lambda: not silent()):
+            raise Violation("no IDs", f"none ever came from {', '.join(silent())}")
         for client in self.clients:
             client.process.ask_to_exit()
         if not self.check_until(lambda: not self._processes):

@@ -70,3 +70,17 @@ def test_a_kill_is_no_crash_but_a_panic_before_it_is():
     checker.check_exit(-9, "", was_killed=True)
     with pytest.raises(Violation, match="crash"):
         checker.check_exit(-9, "thread 'snowmint' panicked at", was_killed=True)
+
+
+def test_an_exit_that_nobody_asked_for_is_a_crash_even_with_status_0():
+    new_checker().check_exit(0, "", was_killed=False, was_asked=True)
+    with pytest.raises(Violation, match="crash"):
+        new_checker().check_exit(0, "", was_killed=False, was_asked=False)
+
+
+@pytest.mark.parametrize(("outcome", "kind"), [({"code": "invalid_option"}, "crash"), ({"ids": [1]}, "no IDs")])
+def test_an_error_that_no_fault_explains_or_a_short_batch_is_caught(outcome, kind):
+    checker = new_checker()
+    checker.begin({"pid": 1, "at": 0, "method": "batch", "count": 2})
+    with pytest.raises(Violation, match=kind):
+        checker.end({"pid": 1, "at": 0, **outcome})
