@@ -68,5 +68,7 @@ def test_a_lease_record_is_not_cut_short(fleet):
 @on_stores(MYSQL)
 def test_a_lenient_server_may_still_fill_in_a_column_that_has_no_default(fleet):
     with only_table(fleet.server, SEGMENTS.format(more=", description varchar(256) NOT NULL")):
+        with pytest.raises(AssertionError, match="wider"):
+            fleet.create_tag(start=INT_MAX + 1)
         fleet.create_tag(start=7)
         assert fleet.segments("python").take(2).tolist() == [7, 8]

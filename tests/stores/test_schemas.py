@@ -119,6 +119,14 @@ def test_a_table_that_dropped_options_always_led_to_stays_in_use_with_a_warning(
         assert "schema=NAME" in line
 
 
+def test_dropped_options_are_refused_when_their_path_and_the_default_one_both_have_a_table(fleet, pooler):
+    furnish(fleet, pooler.url)
+    furnish(fleet, pooler.backend.url_with(options="-csearch_path=ids"))
+    for message in refusals(fleet, pooler.url_with(options="-csearch_path=ids")):
+        assert '"ids", "public"' in message
+        assert "schema=NAME" in message
+
+
 def test_a_pooler_that_refuses_options_is_spared_a_search_path_but_no_other_setting(fleet_on):
     fleet = fleet_on("pgbouncer")
     fleet.server.wipe()

@@ -191,7 +191,10 @@ impl Database for Mysql {
             // A table made for a lenient server may rely on that, so the server's own mode decides.
             Err(Error::MySqlError(error)) if is_about_unused_column(&error) => {
                 self.0.query_drop("SET sql_mode = DEFAULT").map_err(fault)?;
+                // A value that was clamped shows only afterwards, as a warning, and must not stay.
+                self.0.query_drop("START TRANSACTION").map_err(fault)?;
                 let rows = self.write(statement, arguments);
+                self.0.query_drop(if rows.is_ok() { "COMMIT" } else { "ROLLBACK" }).map_err(fault)?;
                 self.0.query_drop(STRICT_MODE).and(rows)
             }
             rows => rows,

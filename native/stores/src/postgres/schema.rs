@@ -62,12 +62,16 @@ impl Survey {
                 None => self.first_home(table, &self.default_path),
             };
         };
-        if let Some(schema) = self.first_holder(url_path) {
-            return Ok(Choice::Found(schema.clone()));
-        }
         let options_dropped = !self.options_refused && *url_path != self.default_path && *url_path != self.session_path;
-        if options_dropped && let Some(schema) = self.by_bare_name(table)? {
-            return Ok(Choice::FoundDespiteOptions(schema));
+        let despite_options = if options_dropped { self.by_bare_name(table)? } else { None };
+        match (self.first_holder(url_path), despite_options) {
+            // Clients that use bare names have one table through this pooler and the other without it.
+            (Some(named), Some(other)) if *named != other => {
+                return Err(self.refusal(table, "and a pooler drops the URL's options, so either may be in use"));
+            }
+            (Some(named), _) => return Ok(Choice::Found(named.clone())),
+            (None, Some(other)) => return Ok(Choice::FoundDespiteOptions(other)),
+            (None, None) => {}
         }
         match url_path.first() {
             Some(schema) if self.url_names_schema => Ok(Choice::MissingFromNamed(schema.clone())),

@@ -43,7 +43,7 @@ impl Postgres {
                 schema
             }
             // This is not remembered. A client whose `options` do arrive may yet make the table that they name, and
-            // moving to that at once is as safe as a wipe, while staying here would leave two tables in use.
+            // this one must then stop, or two tables would be in use.
             Choice::FoundDespiteOptions(schema) => {
                 self.split_warning = Some(format!(
                     "{}: the search_path in the URL's options did not reach the server, so {name} in the schema {} is \
