@@ -1,5 +1,7 @@
 """Every process must arrive at the same state, whatever it was told and whenever."""
 
+import sys
+
 import pytest
 from harness import children
 from harness.minter import NATIVE
@@ -59,3 +61,13 @@ def test_a_first_call_refused_for_a_wild_clock_leaves_nothing_behind(start_minte
     assert minter.refusal().code == "layout_expired"
     clock.run_at_offset(0)
     assert len(minter.take(1)) == 1
+
+
+def test_a_folder_for_each_test_does_not_use_up_the_descriptors(tmp_path):
+    source = """if True:
+        import resource, sys, snowmint
+        resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32))
+        for test in range(40):
+            print(snowmint.IdGenerator("standard", {"worker": 1}, state_dir=f"{sys.argv[1]}/{test}").next())
+    """
+    assert len(children.run([sys.executable, "-c", source, tmp_path]).split()) == 40

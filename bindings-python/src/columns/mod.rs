@@ -68,10 +68,10 @@ impl<'py> Ids<'py> {
 
 fn list_of<'py>(ids: &Bound<'py, PyAny>) -> Result<Bound<'py, PyList>> {
     let py = ids.py();
-    match py.get_type::<PyList>().call1((ids,)) {
-        Err(failure) if failure.is_instance_of::<PyOverflowError>(py) => Err(out_of_memory().into()),
-        list => Ok(list?.cast_into().map_err(PyErr::from)?),
+    if ids.len().is_err_and(|failure| failure.is_instance_of::<PyOverflowError>(py)) {
+        return Err(out_of_memory().into());
     }
+    Ok(py.get_type::<PyList>().call1((ids,))?.cast_into().map_err(PyErr::from)?)
 }
 
 /// A dict of name to [`Column`].

@@ -3,7 +3,9 @@ use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+const MOST_DESCRIPTORS: usize = 16;
 const STICKY: u32 = 0o1000;
 const GROUP_WRITE: u32 = 0o020;
 
@@ -56,21 +58,24 @@ pub fn sync_folder(folder: &Path) -> io::Result<()> {
 /// A file's device and inode, and a descriptor for when its path is of no use.
 pub struct FileIdentity {
     inode: (u64, u64),
-    file: File,
+    file: Option<File>,
 }
 
 impl FileIdentity {
     pub fn of(file: File) -> io::Result<Self> {
-        file.metadata().map(|found| Self { inode: (found.dev(), found.ino()), file })
+        // State is never freed, and a test suite may give each test a folder of its own.
+        static OPENED: AtomicUsize = AtomicUsize::new(0);
+        let is_kept = OPENED.fetch_add(1, Relaxed) < MOST_DESCRIPTORS;
+        file.metadata().map(|found| Self { inode: (found.dev(), found.ino()), file: is_kept.then_some(file) })
     }
 
     fn is(&self, found: &fs::Metadata) -> bool {
         (found.dev(), found.ino()) == self.inode
     }
 
-    /// The open file, unless the program has closed its descriptor, as one that becomes a daemon does.
+    /// The open file, if it was kept and the program has not closed its descriptor, as one that becomes a daemon does.
     pub fn file(&self) -> Option<&File> {
-        self.file.metadata().is_ok_and(|found| self.is(&found)).then_some(&self.file)
+        self.file.as_ref().filter(|file| file.metadata().is_ok_and(|found| self.is(&found)))
     }
 
     pub fn is_at(&self, path: &Path) -> bool {
