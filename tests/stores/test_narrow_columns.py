@@ -37,7 +37,10 @@ def test_the_integers_end_where_the_column_does(fleet, sql_mode):
         assert refusal.code == "sequence_exhausted"
         assert "bigint" in refusal.message
         assert holder.ids.tolist() == list(range(INT_MAX - 25, INT_MAX))
-        assert fleet.segments("python").refusal().code == "sequence_exhausted"
+        latecomer = fleet.segments("python")
+        assert latecomer.refusal().code == "sequence_exhausted"
+        # Its thread may try once more, and would then get the next range.
+        latecomer.kill()
 
         widen = "MODIFY max_id bigint" if fleet.server.family == "mysql" else "ALTER max_id TYPE bigint"
         fleet.server.sql(f"ALTER TABLE leaf_alloc {widen}")

@@ -115,8 +115,8 @@ def test_a_table_that_dropped_options_always_led_to_stays_in_use_with_a_warning(
     assert first_id(fleet, pooler.url_with(options="-csearch_path=ids")) == 1
     assert schemas(pooler) == ["public"]
     for holder in fleet.holders:
-        [line] = holder.stderr.splitlines()
-        assert "schema=NAME" in line
+        [line] = [line for line in holder.stderr.splitlines() if "snowmint: " in line]
+        assert "RuntimeWarning" in line and "schema=NAME" in line
 
 
 def test_dropped_options_are_refused_when_their_path_and_the_default_one_both_have_a_table(fleet, pooler):
