@@ -1,7 +1,7 @@
 //! The sources of IDs behind `IdGenerator`.
 
-use crate::bare;
 use crate::convert::{Coded, input, inputs};
+use crate::raw_napi;
 use napi::bindgen_prelude::*;
 use napi_derive::napi;
 use snowmint_core::issuing::{self, Run};
@@ -51,8 +51,8 @@ impl Issuer {
     #[napi]
     pub fn bind_next<'env>(&self, env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
         let issuer = self.inner.clone();
-        bare::function(env, scratch, move |call, scratch| {
-            let Some(run) = issuer.try_claim(scratch.id, 1) else { return bare::UNDEFINED };
+        raw_napi::function(env, scratch, move |call, scratch| {
+            let Some(run) = issuer.try_claim(scratch.id, 1) else { return raw_napi::UNDEFINED };
             scratch.id = run.first;
             call.yes()
         })
@@ -62,8 +62,8 @@ impl Issuer {
     #[napi]
     pub fn bind_next_string<'env>(&self, env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
         let issuer = self.inner.clone();
-        bare::function(env, scratch, move |call, scratch| {
-            let Some(run) = issuer.try_claim(scratch.id, 1) else { return bare::UNDEFINED };
+        raw_napi::function(env, scratch, move |call, scratch| {
+            let Some(run) = issuer.try_claim(scratch.id, 1) else { return raw_napi::UNDEFINED };
             call.ascii(Encoding::Decimal.format(run.first, &mut IdText::default()))
         })
     }

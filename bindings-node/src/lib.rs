@@ -4,11 +4,11 @@
 #![cfg_attr(test, allow(dead_code))]
 
 mod backfill;
-mod bare;
 mod columns;
 mod convert;
 mod issuer;
 mod minting;
+mod raw_napi;
 mod stores;
 
 use convert::{Coded, inputs, output};
@@ -26,9 +26,9 @@ pub fn call<'env>(env: &'env Env, name: String, arguments: Vec<Unknown<'_>>) -> 
 #[napi(catch_unwind)]
 pub fn reader<'env>(env: &'env Env, spec: String, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
     let layout = Layout::parse(&spec).coded()?;
-    bare::function(env, scratch, move |call, scratch| {
+    raw_napi::function(env, scratch, move |call, scratch| {
         scratch.read(&layout, call.id_argument());
-        bare::UNDEFINED
+        raw_napi::UNDEFINED
     })
 }
 

@@ -1,7 +1,7 @@
 //! New UUIDs and ObjectIds.
 
-use crate::bare::{self, Call};
 use crate::convert::{Coded, inputs, output};
+use crate::raw_napi::{self, Call};
 use napi::bindgen_prelude::*;
 use napi::sys;
 use napi_derive::napi;
@@ -17,24 +17,24 @@ pub fn mint<'env>(env: &'env Env, name: String, arguments: Vec<Unknown<'_>>) -> 
 }
 
 fn uuid(call: &Call, made: snowmint_core::Result<Uuid>) -> sys::napi_value {
-    made.map_or(bare::UNDEFINED, |uuid| call.ascii(uuid.hyphenated().encode_lower(&mut [0; 36])))
+    made.map_or(raw_napi::UNDEFINED, |uuid| call.ascii(uuid.hyphenated().encode_lower(&mut [0; 36])))
 }
 
-/// Bare functions for the commonest of them.
+/// Raw napi functions for the commonest of them.
 #[napi]
 pub fn quick<'env>(env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Object<'env>> {
     let mut functions = Object::new(env)?;
-    functions.set("uuid4", bare::function(env, scratch, |call, _| uuid(call, minter().uuid4()))?)?;
-    functions.set("uuid7", bare::function(env, scratch, |call, _| uuid(call, minter().uuid7(clock::now())))?)?;
-    let object_id = bare::function(env, scratch, |call, _| {
+    functions.set("uuid4", raw_napi::function(env, scratch, |call, _| uuid(call, minter().uuid4()))?)?;
+    functions.set("uuid7", raw_napi::function(env, scratch, |call, _| uuid(call, minter().uuid7(clock::now())))?)?;
+    let object_id = raw_napi::function(env, scratch, |call, _| {
         let made = minter().object_id(clock::now(), None);
-        made.map_or(bare::UNDEFINED, |id| call.ascii(id.format(&mut [0; 32])))
+        made.map_or(raw_napi::UNDEFINED, |id| call.ascii(id.format(&mut [0; 32])))
     });
     functions.set("objectId", object_id?)?;
-    let uuid5 = bare::function(env, scratch, |call, _| {
+    let uuid5 = raw_napi::function(env, scratch, |call, _| {
         match (call.text_argument(0, &mut [0; 64]), call.text_argument(1, &mut [0; 512])) {
             (Some(namespace), Some(name)) => uuid(call, uuids::v5(&namespace.into(), &name.into())),
-            _ => bare::UNDEFINED,
+            _ => raw_napi::UNDEFINED,
         }
     });
     functions.set("uuid5", uuid5?)?;

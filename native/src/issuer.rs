@@ -4,8 +4,9 @@
 //! it polls, pauses for as long as it is told, and polls again.
 
 use crate::deadline::{Deadline, Obstacle};
-use crate::slot::Claim;
-use crate::state::{HostState, ProcessState, folder};
+use crate::host::slot::Claim;
+use crate::host::{HostState, folder};
+use crate::process::ProcessState;
 use crate::{Lease, Segments, clock};
 use once_cell::race::OnceRef;
 use snowmint_core::issuing::{Options, Rule, Run, StateKind, Tick};
@@ -71,7 +72,7 @@ impl Issuer {
         matches!(self.0, Source::Process(..))
     }
 
-    /// Takes up to `want` IDs with the field values `bits`, if they can be had at once. If not, [`Issuer::poll`] says why.
+    /// Takes up to `want` IDs with the field values `bits`, if they can be had at once. If not, use [`Issuer::poll`].
     #[inline(always)]
     pub fn try_claim(&self, bits: u64, want: usize) -> Option<Run> {
         let claim = match &self.0 {
@@ -139,16 +140,16 @@ impl Issuer {
     }
 }
 
-/// `request` asks whatever keeps the ceiling for a higher one, and gives the time to pause.
+/// At a ceiling, `request` asks the `obstacle` for a higher one, and gives the time to pause.
 fn answer(
     claim: Claim,
     deadline: &mut Deadline,
-    keeper: Obstacle,
+    obstacle: Obstacle,
     request: impl FnOnce(Tick, &mut Deadline) -> Result<Duration>,
 ) -> Result<Poll> {
     Ok(match claim {
         Claim::Issued(run) => Poll::Ready(run),
         Claim::Full(wait) => Poll::Blocked(Obstacle::FullTick, deadline.pause_for_tick(wait)?),
-        Claim::AtCeiling(tick) => Poll::Blocked(keeper, request(tick, deadline)?),
+        Claim::AtCeiling(tick) => Poll::Blocked(obstacle, request(tick, deadline)?),
     })
 }

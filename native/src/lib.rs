@@ -3,28 +3,18 @@
 //!
 //! Processes share no lock, so one that forks, stops or dies can't hold up another.
 
-mod backfill;
 pub mod clock;
 mod deadline;
-mod desk;
-pub mod fork;
+mod host;
 mod issuer;
-mod leaked;
-mod lease;
-mod minting;
-mod ordinal;
 mod os;
-mod segments;
-mod slot;
-mod state;
-mod table;
-pub mod warnings;
+mod process;
+mod remote;
 
-pub use backfill::Backfill;
 pub use deadline::{Deadline, Obstacle};
+pub use host::{StateRecord, StateSummary, finish_syncs, host_ordinal};
 pub use issuer::{Issuer, Poll};
-pub use lease::{Lease, Listing, WorkerRecord};
-pub use minting::{legacy_origin, minter};
-pub use ordinal::host_ordinal;
-pub use segments::Segments;
-pub use state::{StateRecord, StateSummary, finish_syncs};
+pub use process::minting::{legacy_origin, minter};
+pub use process::{backfill::Backfill, fork, warnings};
+pub use remote::lease::{Lease, Listing, WorkerRecord};
+pub use remote::segments::Segments;

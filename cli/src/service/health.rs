@@ -15,9 +15,9 @@ pub struct Health(Mutex<Option<(Instant, bool)>>);
 
 impl Service {
     /// Ends once every kind of ID that is served can be had.
-    pub(super) async fn check_supplies(&self) -> Result<()> {
+    pub(super) async fn check_issuers(&self) -> Result<()> {
         if let Some(snowflakes) = &self.snowflakes {
-            snowflakes.supply.check().await?;
+            snowflakes.issuer.check().await?;
         }
         if let Some(tags) = &self.tags {
             tags.check().await?;
@@ -32,7 +32,7 @@ impl Service {
         let is_healthy = match *last {
             Some((reached, verdict)) if reached > asked => verdict,
             _ => {
-                let verdict = matches!(timeout(PATIENCE, self.check_supplies()).await, Ok(Ok(())));
+                let verdict = matches!(timeout(PATIENCE, self.check_issuers()).await, Ok(Ok(())));
                 *last = Some((Instant::now(), verdict));
                 verdict
             }

@@ -133,13 +133,13 @@ impl Service {
     async fn take(&self, series: Series<'_>, count: usize, each: impl FnMut(u64)) -> Result<(), Refusal> {
         let counter = match series {
             Series::Snowflake => {
-                self.snowflakes()?.supply.take(count, each).await?;
+                self.snowflakes()?.issuer.take(count, each).await?;
                 &self.metrics.snowflake_ids
             }
             Series::Segment(tag) => {
                 let tags =
                     self.tags.as_ref().ok_or_else(|| not_found("this service was started without --segments"))?;
-                // The library trims a tag, and two supplies of one tag would hand out its IDs out of order.
+                // The library trims a tag, and two issuers of one tag would hand out its IDs out of order.
                 tags.take(Input::Text(unescaped(tag)?).text().unwrap_or_default(), count, each).await?;
                 &self.metrics.segment_ids
             }

@@ -1,7 +1,7 @@
 //! The segment tags in use. Clients choose the names, and each tag costs a thread and a connection, so a name is kept
 //! only once the store has given IDs for it.
 
-use super::{reply::Refusal, supply::Supply};
+use super::{async_issuer::AsyncIssuer, reply::Refusal};
 use crate::{failure::Outcome, generator::SegmentStore};
 use hyper::StatusCode;
 use snowmint_core::{Code, Result};
@@ -21,7 +21,7 @@ const PROBE: &str = "snowmint health check";
 
 pub struct Tags {
     store: SegmentStore,
-    probe: Supply,
+    probe: AsyncIssuer,
     known: Mutex<Known>,
     trial_places: Arc<Semaphore>,
 }
@@ -29,39 +29,39 @@ pub struct Tags {
 #[derive(Default)]
 struct Known {
     /// With when each was last used.
-    live: HashMap<String, (Arc<Supply>, Instant)>,
+    live: HashMap<String, (Arc<AsyncIssuer>, Instant)>,
     /// Requests for one name share a trial, so a busy client with a wrong tag takes one place.
     on_trial: HashMap<String, Weak<Trial>>,
 }
 
 struct Trial {
-    supply: Arc<Supply>,
+    issuer: Arc<AsyncIssuer>,
     _place: OwnedSemaphorePermit,
 }
 
 impl Tags {
     pub fn new(store: SegmentStore) -> Outcome<Self> {
-        let (probe, trial_places) = (Supply::new(store.issuer(PROBE)?, 0), Arc::new(Semaphore::new(MAX_TRIALS)));
+        let (probe, trial_places) = (AsyncIssuer::new(store.issuer(PROBE)?, 0), Arc::new(Semaphore::new(MAX_TRIALS)));
         Ok(Self { store, probe, known: Mutex::default(), trial_places })
     }
 
     /// Calls `each` with `count` new IDs of `tag`, in order.
     pub async fn take(&self, tag: &str, count: usize, each: impl FnMut(u64)) -> Result<(), Refusal> {
-        let live = self.known().live_supply(tag);
-        let supply = match live {
-            Some(supply) => supply,
+        let live = self.known().live_issuer(tag);
+        let issuer = match live {
+            Some(issuer) => issuer,
             None => Box::pin(self.admit(tag)).await?,
         };
-        supply.take(count, each).await.map_err(not_found_if_unknown)
+        issuer.take(count, each).await.map_err(not_found_if_unknown)
     }
 
     /// Ends once some tag has IDs in hand, or the store answers.
     pub async fn check(&self) -> Result<()> {
-        if self.known().live.values().any(|(supply, _)| supply.has_stock()) {
+        if self.known().live.values().any(|(issuer, _)| issuer.has_integers()) {
             return Ok(());
         }
         self.probe
-            .stock_up()
+            .wait_for_integers()
             .await
             .or_else(|error| if error.code() == Code::InvalidOption { Ok(()) } else { Err(error) })
     }
@@ -74,18 +74,18 @@ impl Tags {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    async fn admit(&self, tag: &str) -> Result<Arc<Supply>, Refusal> {
+    async fn admit(&self, tag: &str) -> Result<Arc<AsyncIssuer>, Refusal> {
         let under_way = self.known().trial(tag);
         let trial = match under_way {
             Some(trial) => trial,
             None => self.start_trial(tag).await?,
         };
-        trial.supply.stock_up().await.map_err(not_found_if_unknown)?;
-        Ok(self.known().keep(tag, &trial.supply))
+        trial.issuer.wait_for_integers().await.map_err(not_found_if_unknown)?;
+        Ok(self.known().keep(tag, &trial.issuer))
     }
 
     async fn start_trial(&self, tag: &str) -> Result<Arc<Trial>, Refusal> {
-        let new = Arc::new(Supply::new(self.store.issuer(tag)?, 0));
+        let new = Arc::new(AsyncIssuer::new(self.store.issuer(tag)?, 0));
         let Ok(Ok(place)) = timeout(QUEUE_TIME, self.trial_places.clone().acquire_owned()).await else {
             let message = "too many new tags are being looked up at once: try again";
             return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "too_many_tags", message));
@@ -95,7 +95,7 @@ impl Tags {
         if let Some(trial) = known.trial(tag) {
             return Ok(trial);
         }
-        let trial = Arc::new(Trial { supply: known.live_supply(tag).unwrap_or(new), _place: place });
+        let trial = Arc::new(Trial { issuer: known.live_issuer(tag).unwrap_or(new), _place: place });
         known.on_trial.retain(|_, trial| trial.strong_count() > 0);
         known.on_trial.insert(tag.into(), Arc::downgrade(&trial));
         let held = trial.clone();
@@ -108,10 +108,10 @@ impl Tags {
 }
 
 impl Known {
-    fn live_supply(&mut self, tag: &str) -> Option<Arc<Supply>> {
-        let (supply, used) = self.live.get_mut(tag)?;
+    fn live_issuer(&mut self, tag: &str) -> Option<Arc<AsyncIssuer>> {
+        let (issuer, used) = self.live.get_mut(tag)?;
         *used = Instant::now();
-        Some(supply.clone())
+        Some(issuer.clone())
     }
 
     fn trial(&self, tag: &str) -> Option<Arc<Trial>> {
@@ -119,14 +119,14 @@ impl Known {
     }
 
     /// Makes the tag live. A tag that makes way for it loses the rest of its range, as at a restart.
-    fn keep(&mut self, tag: &str, supply: &Arc<Supply>) -> Arc<Supply> {
-        self.live_supply(tag).unwrap_or_else(|| {
+    fn keep(&mut self, tag: &str, issuer: &Arc<AsyncIssuer>) -> Arc<AsyncIssuer> {
+        self.live_issuer(tag).unwrap_or_else(|| {
             if self.live.len() >= MAX_LIVE {
                 let stalest = self.live.iter().min_by_key(|(_, (_, used))| *used).map(|(tag, _)| tag.clone());
                 stalest.and_then(|tag| self.live.remove(&tag));
             }
-            self.live.insert(tag.into(), (supply.clone(), Instant::now()));
-            supply.clone()
+            self.live.insert(tag.into(), (issuer.clone(), Instant::now()));
+            issuer.clone()
         })
     }
 }

@@ -1,0 +1,73 @@
+//! Finds the folder for state files. There is one answer or an error: processes that fell back differently would collide.
+
+use super::{failed, unavailable};
+use crate::{os, process::warnings::warn_once};
+use snowmint_core::{Quoted, Result, error};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{env, io};
+
+const RELATIVE: &str = "the path must be absolute, or each working directory would keep a record of its own";
+
+/// Reads `state_dir`.
+pub fn from_option(text: &str) -> Result<PathBuf> {
+    match Path::new(text).is_absolute() {
+        true => Ok(text.into()),
+        false => Err(error!(InvalidOption, "`state_dir` is {}, but {RELATIVE}", Quoted(text))),
+    }
+}
+
+/// The folder that the user chose, by option or else by environment. A caller may know the `variable` better than the
+/// process does, and passes an empty one for "not set".
+pub fn chosen(option: Option<PathBuf>, variable: Option<OsString>) -> Result<Option<PathBuf>> {
+    let variable = || variable.or_else(|| env::var_os("SNOWMINT_STATE_DIR")).filter(|path| !path.is_empty());
+    match option.or_else(|| variable().map(PathBuf::from)) {
+        Some(path) if path.is_relative() => Err(unavailable(&path, RELATIVE)),
+        folder => Ok(folder),
+    }
+}
+
+/// Our subfolder of the chosen folder, or of the account's.
+pub fn locate(chosen: Option<&Path>) -> Result<PathBuf> {
+    let base = chosen.map(Path::to_owned).or_else(os::account_state_folder);
+    let base = base.ok_or_else(|| unavailable(Path::new("the home folder"), "this account has none"))?;
+    Ok(base.join("snowmint"))
+}
+
+/// Our subfolder of the account's folder as earlier releases know it, where that is another place.
+pub fn former_default() -> Option<PathBuf> {
+    Some(os::former_account_state_folder()?.join("snowmint"))
+}
+
+/// Makes the subfolder if need be, and checks that it is fit for shared memory.
+pub fn prepare(folder: &Path) -> Result<()> {
+    let fail = |cause| failed(folder, cause);
+    let missing: Vec<&Path> = folder.ancestors().take_while(|path| !path.exists()).collect();
+    for new in missing.into_iter().rev() {
+        match os::create_folder(new) {
+            Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => return Err(fail(cause)),
+            // A folder that power loss takes away takes the ceilings with it.
+            _ => new.parent().map_or(Ok(()), os::sync_folder).map_err(fail)?,
+        }
+    }
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::mode(&folder.metadata().map_err(fail)?) & 0o002 != 0 {
+        return Err(unavailable(folder, "any user could change it (chmod o-w)"));
+    }
+    match os::remote_filesystem(folder).map_err(fail)? {
+        Some(name) => Err(unavailable(folder, format_args!("it is on {name}, where mapped memory isn't shared"))),
+        None => Ok(()),
+    }
+}
+
+/// Whoever chose a folder has thought about where it is, so this is for the default one.
+pub fn warn_if_private_to_container(folder: &Path) {
+    if os::is_container_layer(folder) {
+        warn_once!(
+            "the record of issued IDs is in {}, which only this container sees, so any other container with the same \
+             worker will repeat its IDs. Lease the worker, or set SNOWMINT_STATE_DIR: to a volume that they share, or \
+             to any folder if this worker is this container's alone",
+            folder.display()
+        );
+    }
+}

@@ -1,0 +1,36 @@
+//! What the processes of one host share: slots, the state file that holds them, and its folder.
+
+mod creation;
+mod file;
+pub mod folder;
+mod handover;
+mod label;
+mod ordinal;
+mod records;
+pub mod slot;
+mod state;
+pub mod table;
+
+pub use ordinal::host_ordinal;
+pub use records::{StateRecord, StateSummary};
+pub use state::{HostState, finish_syncs};
+
+use snowmint_core::{Error, error};
+use std::{fmt::Display, io, path::Path};
+
+/// As [`unavailable`]. A refusal is hard to mend without knowing whose the file is.
+fn failed(path: &Path, cause: io::Error) -> Error {
+    match (cause.kind() == io::ErrorKind::PermissionDenied).then(|| crate::os::describe_access(path)).flatten() {
+        Some(access) => unavailable(path, format_args!("{cause}; {access}")),
+        None => unavailable(path, cause),
+    }
+}
+
+fn unavailable(path: &Path, cause: impl Display) -> Error {
+    error!(
+        StateUnavailable,
+        "can't keep the record of issued IDs in {}: {cause}. Point `state_dir` or SNOWMINT_STATE_DIR at a writable \
+         local volume that every process with this worker shares, or lease the worker",
+        path.display()
+    )
+}

@@ -1,0 +1,128 @@
+//! Noticing that this process is a copy of another, for the price of a load. Asking for the process ID would cost
+//! several IDs' worth of time.
+
+use crate::{os, process::lock_free::Latest};
+use once_cell::race::OnceRef;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::*};
+
+/// This process's generation. A fork sets it to 0 in the child.
+static MARK: OnceRef<'static, AtomicU64> = OnceRef::new();
+/// The highest generation in this process's ancestry. A child inherits it.
+static LATEST: AtomicU64 = AtomicU64::new(0);
+/// The generation of the process that loaded this library.
+static FIRST: AtomicU64 = AtomicU64::new(0);
+static CLUSTER_WORKER: AtomicBool = AtomicBool::new(false);
+static SPAWNED_WORKER: AtomicBool = AtomicBool::new(false);
+
+/// A number that differs from what any ancestor of this process got. Bindings call it at import, to start the count.
+#[inline]
+pub fn generation() -> u64 {
+    match MARK.get().map_or(0, |mark| mark.load(Relaxed)) {
+        0 => renew(),
+        generation => generation,
+    }
+}
+
+/// Starts a new generation, as a fork does. Nothing tells a process that it was restored from a snapshot, so its program
+/// has to.
+pub fn after_restore() {
+    generation();
+    MARK.get().inspect(|mark| mark.store(0, Relaxed));
+}
+
+#[cold]
+fn renew() -> u64 {
+    let mark = MARK.get_or_init(new_mark);
+    let next = LATEST.fetch_add(1, Relaxed) + 1;
+    let generation = mark.compare_exchange(0, next, Relaxed, Relaxed).map_or_else(|winner| winner, |_| next);
+    _ = FIRST.compare_exchange(0, generation, Relaxed, Relaxed);
+    generation
+}
+
+fn new_mark() -> &'static AtomicU64 {
+    #[cfg(unix)]
+    {
+        extern "C" fn clear_mark() {
+            MARK.get().inspect(|mark| mark.store(0, Relaxed));
+        }
+        // SAFETY: the handler only loads and stores atomics, which is allowed between fork and exec.
+        unsafe { libc::pthread_atfork(None, None, Some(clear_mark)) };
+    }
+    // A bare `clone` system call runs no handler, so on Linux the kernel clears the mark as well.
+    #[cfg(target_os = "linux")]
+    if let Ok(page) = memmap2::MmapMut::map_anon(size_of::<AtomicU64>()) {
+        let page = Box::leak(Box::new(page)).as_mut_ptr();
+        // SAFETY: the page is zeroed, aligned, never unmapped, and holds nothing but the mark.
+        return unsafe {
+            libc::madvise(page.cast(), size_of::<AtomicU64>(), libc::MADV_WIPEONFORK);
+            AtomicU64::from_ptr(page.cast())
+        };
+    }
+    Box::leak(Box::default())
+}
+
+/// Records that this process is a Node cluster worker, which has siblings just as a forked child has.
+pub fn mark_cluster_worker() {
+    CLUSTER_WORKER.store(true, Relaxed);
+}
+
+/// Records that Python's multiprocessing started this process afresh, most likely as one of several.
+pub fn mark_spawned_worker() {
+    SPAWNED_WORKER.store(true, Relaxed);
+}
+
+pub(crate) fn is_spawned_worker() -> bool {
+    SPAWNED_WORKER.load(Relaxed)
+}
+
+/// A number that tells this copy of the library from any other in the process.
+pub fn library_id() -> usize {
+    std::ptr::from_ref(&LATEST).addr()
+}
+
+/// Whether other processes are likely to be running this program with the same settings.
+pub(crate) fn has_siblings() -> bool {
+    generation() != FIRST.load(Relaxed) || CLUSTER_WORKER.load(Relaxed) || os::started_as_worker()
+}
+
+/// A value that a copy of the process does not inherit. The original's is left as it is in the copy, neither used
+/// nor dropped, so that no lock is unlocked and no lease released on the original's behalf.
+pub(crate) struct PerProcess<T: Send + Sync + 'static>(Latest<(u64, T)>);
+
+impl<T: Send + Sync + 'static> PerProcess<T> {
+    pub const fn new() -> Self {
+        Self(Latest::new())
+    }
+
+    /// The value, if this very process made one.
+    #[inline]
+    pub fn get(&self) -> Option<&T> {
+        self.0.get().filter(|(made_in, _)| *made_in == generation()).map(|(_, value)| value)
+    }
+
+    /// Racing threads may each make a value, but all get the same one.
+    #[inline]
+    pub fn get_or_make(&self, make: impl FnOnce() -> T) -> &T {
+        self.get().unwrap_or_else(|| self.set(generation(), make()))
+    }
+
+    pub fn get_or_try_make(&self, make: impl FnOnce() -> snowmint_core::Result<T>) -> snowmint_core::Result<&T> {
+        self.get().map_or_else(|| Ok(self.set(generation(), make()?)), Ok)
+    }
+
+    /// `made_in` was read before the value was made, so one from before a restore never passes for a later one.
+    #[cold]
+    fn set(&self, made_in: u64, value: T) -> &T {
+        let inherited = self.0.get().filter(|(other, _)| *other < made_in);
+        &self.0.replace(inherited, (made_in, value)).1
+    }
+}
+
+impl<T: Send + Sync + 'static> Drop for PerProcess<T> {
+    fn drop(&mut self) {
+        if self.get().is_some() {
+            // SAFETY: every reference that this type hands out borrows it, so all have ended.
+            drop(unsafe { self.0.take() });
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! This process's maker of UUIDs and ObjectIds.
+
+use crate::{clock, process::fork::PerProcess};
+use snowmint_core::{Input, Minter, Result, error, uuids};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The minter, held until the guard is dropped. A forked child gets a new one, with no randomness of its parent's.
+#[inline]
+pub fn minter() -> MutexGuard<'static, Minter> {
+    static MINTER: PerProcess<Mutex<Minter>> = PerProcess::new();
+    MINTER
+        .get_or_make(|| Mutex::new(Minter::new(fill, clock::coarse_step)))
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) fn fill(bytes: &mut [u8]) -> Result<()> {
+    getrandom::fill(bytes).map_err(|cause| error!(StateUnavailable, "the system gave no random bytes: {cause}"))
+}
+
+/// The five bytes of a legacy ObjectId: the start of the host name's MD5, and the low bytes of the process ID.
+pub fn legacy_origin() -> Result<u64> {
+    static ORIGIN: PerProcess<Result<u64>> = PerProcess::new();
+    let origin = ORIGIN.get_or_make(|| {
+        let host = gethostname::gethostname();
+        let (hash, _) = uuids::v3(&Input::Nothing, &Input::Bytes(host.as_encoded_bytes().into()))?.as_u64_pair();
+        Ok(hash >> 40 << 16 | u64::from(std::process::id() as u16))
+    });
+    origin.clone()
+}

@@ -1,0 +1,50 @@
+//! `state="process"`: slots in memory, shared by one process's generators.
+
+use crate::host::slot::Word;
+use crate::process::fork::PerProcess;
+use crate::process::lock_free::Registry;
+use crate::{clock, host::table::Table, process::fork, process::warnings::warn_once};
+use snowmint_core::issuing::{Rule, Space};
+use snowmint_core::{Result, error};
+
+pub struct ProcessState {
+    space: Space,
+    table: PerProcess<Table>,
+}
+
+impl ProcessState {
+    pub fn find(space: &Space) -> &'static Self {
+        static ALL: Registry<ProcessState> = Registry::new();
+        ALL.find_or_add(|state| state.space == *space, || Self { space: *space, table: PerProcess::new() })
+    }
+
+    /// The table, if this very process opened it.
+    #[inline]
+    pub fn table(&self) -> Option<&Table> {
+        self.table.get()
+    }
+
+    /// The table, which is made if need be.
+    pub fn open(&self, rule: &Rule) -> Result<&Table> {
+        self.table.get_or_try_make(|| {
+            rule.check_years(clock::now())?;
+            if fork::has_siblings() {
+                return Err(error!(
+                    StateUnavailable,
+                    "`state` is \"process\", but this is a forked child, a cluster worker or a restored snapshot, \
+                     whose siblings would issue the same IDs. Drop the option, so that they share host state, or \
+                     lease the worker"
+                ));
+            }
+            if fork::is_spawned_worker() {
+                warn_once!(
+                    "`state` is \"process\" in a worker that multiprocessing started, so a sibling with the same \
+                     field values will repeat its IDs. Drop the option, so that they share host state"
+                );
+            }
+            let table = Table::private(clock::now())?;
+            table.contents().ceiling.raise(u64::MAX);
+            Ok(table)
+        })
+    }
+}

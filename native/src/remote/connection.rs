@@ -1,0 +1,102 @@
+//! Which store to use, a connection to it, and the ways in which work on it can fail.
+
+use crate::process::warnings::warn_once;
+use snowmint_core::{Code, Error, Input, MAX_LENGTH, Result, error};
+use snowmint_stores::{Address, Failure, Store};
+use std::time::Duration;
+
+/// Why a job failed.
+#[derive(Clone, Debug)]
+pub enum JobError {
+    /// The store failed, and the connection is done for.
+    Store(Failure),
+    /// The store answered, and a later try may do better.
+    Retry(String),
+    /// The store answered, and callers should hear so at once.
+    Refused(Error),
+}
+
+impl From<Failure> for JobError {
+    fn from(failure: Failure) -> Self {
+        Self::Store(failure)
+    }
+}
+
+/// Which store, and how long to wait for it.
+#[derive(Clone)]
+pub struct StoreSettings {
+    pub address: Address,
+    pub timeout: Duration,
+    /// The code of the errors that callers get.
+    pub code: Code,
+}
+
+impl StoreSettings {
+    pub fn new(url: &Input, code: Code) -> Result<Self> {
+        // Whatever stands in the URL's place may hold a password, so it isn't shown.
+        let url = url.text().ok_or_else(|| {
+            error!(InvalidOption, "the store's URL must be text of at most {MAX_LENGTH} bytes, like redis://host")
+        })?;
+        Ok(Self { address: Address::parse(url)?, timeout: Duration::from_secs(15), code })
+    }
+
+    /// Reads `timeout_ms`.
+    pub fn set_timeout(&mut self, ms: &Input) -> Result<()> {
+        self.timeout = Duration::from_millis(ms.within("timeout_ms", 1..=86_400_000)?);
+        Ok(())
+    }
+
+    pub fn error(&self, failure: &JobError) -> Error {
+        match failure {
+            JobError::Refused(error) => error.clone(),
+            JobError::Store(Failure { cause, .. }) | JobError::Retry(cause) => {
+                Error::new(self.code, format_args!("{}: {cause}", self.address))
+            }
+        }
+    }
+
+    /// Runs one job on a connection of its own, in this thread.
+    pub fn once<T>(&self, job: impl FnMut(&mut dyn Store) -> Result<T, JobError>) -> Result<T> {
+        Connection::new(self).run(job).map_err(|failure| self.error(&failure))
+    }
+}
+
+/// A connection that is made when needed.
+pub struct Connection {
+    settings: StoreSettings,
+    store: Option<Box<dyn Store>>,
+}
+
+impl Connection {
+    /// Does not connect yet.
+    pub fn new(settings: &StoreSettings) -> Self {
+        Self { settings: settings.clone(), store: None }
+    }
+
+    pub fn disconnect(&mut self) {
+        self.store = None;
+    }
+
+    /// Runs `job`; once more if a connection that had been idle failed, as they do.
+    pub fn run<T>(&mut self, mut job: impl FnMut(&mut dyn Store) -> Result<T, JobError>) -> Result<T, JobError> {
+        loop {
+            let idle = self.store.take();
+            let is_new = idle.is_none();
+            // A caller's wait should have room for more than one try.
+            let connect = || self.settings.address.connect((self.settings.timeout / 3).max(Duration::from_secs(1)));
+            let mut store = idle.map_or_else(connect, Ok)?;
+            let outcome = job(store.as_mut());
+            if let Some(warning) = store.split_warning() {
+                warn_once!("{warning}");
+            }
+            match outcome {
+                Err(JobError::Store(_)) if !is_new => {}
+                failed @ Err(JobError::Store(_)) => return failed,
+                outcome => {
+                    self.store = Some(store);
+                    return outcome;
+                }
+            }
+        }
+    }
+}

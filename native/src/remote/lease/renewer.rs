@@ -1,0 +1,137 @@
+//! The job that takes a lease, renews it and releases it.
+
+use super::protocol::{Grant, Offer, Terms};
+use super::slots::LeasedSlots;
+use crate::clock;
+use crate::host::slot::Word;
+use crate::process::{minting, warnings::warn_once};
+use crate::remote::{Connection, Job, JobError, Trigger};
+use snowmint_core::issuing::Tick;
+use snowmint_core::{Micros, Result};
+use std::io::Write;
+use std::sync::{Arc, atomic::Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
+pub struct Renewer {
+    terms: Terms,
+    slots: Arc<LeasedSlots>,
+    grant: Option<Grant>,
+    due: Option<Instant>,
+    explained_wait: bool,
+}
+
+impl Renewer {
+    pub fn new(terms: Terms, slots: Arc<LeasedSlots>) -> Self {
+        Self { terms, slots, grant: None, due: None, explained_wait: false }
+    }
+
+    fn release(&mut self, connection: &mut Connection) {
+        self.slots.end_grant();
+        self.slots.wanted.store(0, SeqCst);
+        self.due = None;
+        if let Some(grant) = self.grant.take() {
+            let unused = self.slots.first_unused_tick(&self.terms.space);
+            // If this fails, the lease runs out by itself.
+            _ = connection.run(|store| self.terms.release(store, &grant, unused));
+        }
+    }
+
+    fn acquire(&mut self, connection: &mut Connection) -> Result<Grant, JobError> {
+        let host = gethostname::gethostname();
+        let host: String = host.to_string_lossy().chars().filter(char::is_ascii_graphic).take(64).collect();
+        let (holder, random) = (format!("{host}/{}/{:016x}", std::process::id(), random()?), random()?);
+        match connection.run(|store| self.terms.acquire(store, clock::now(), &holder, random))? {
+            Offer::Granted(grant) => Ok(grant),
+            Offer::Closed(rest) => Err(self.explain_wait(rest)),
+        }
+    }
+
+    /// Keeps the grant whatever happens, unless it is known to be lost.
+    fn renew(&mut self, connection: &mut Connection, wanted: Tick) -> Result<(), JobError> {
+        if let Some(grant) = &mut self.grant
+            && !connection.run(|store| self.terms.renew(store, grant, clock::now(), wanted, random()?))?
+        {
+            self.grant = None;
+        }
+        Ok(())
+    }
+
+    /// Ten silent seconds at first use would look like a hang.
+    fn explain_wait(&mut self, rest: Micros) -> JobError {
+        let (namespace, ms) = (&self.terms.namespace, rest.as_ms());
+        let reason = match rest <= self.terms.span() {
+            true => format!(
+                "the namespace {namespace} is new, or the store was wiped or restarted, so it grants nothing for {ms} \
+                 ms more, until any lease that it forgot has run out. A namespace that \"snowmint lease init\" made \
+                 has no first wait"
+            ),
+            false => format!(
+                "the store's clock has gone back, so the namespace {namespace} grants nothing for {ms} ms more. If \
+                 that clock is right now, run \"snowmint lease init\" to shorten the wait"
+            ),
+        };
+        if !std::mem::replace(&mut self.explained_wait, true) {
+            _ = std::io::stderr().write_all(format!("snowmint: {reason}\n").as_bytes());
+        }
+        JobError::Retry(reason)
+    }
+
+    fn publish(&mut self, grant: Grant) {
+        if grant.misses_restarts {
+            warn_once!(
+                "this Redis user may not run INFO, though others in the namespace {} may. It can't see a restart or a \
+                 failover, after which it could repeat IDs: allow it +info",
+                self.terms.namespace
+            );
+        }
+        self.slots.set_ceiling(grant.ceiling);
+        let left = (self.terms.space.start_of(grant.ceiling) - clock::now()).min(self.terms.ttl);
+        self.due = Some(Instant::now() + Duration::from_micros(left.0.max(30_000) as u64 / 3));
+        (self.grant, self.explained_wait) = (Some(grant), false);
+    }
+}
+
+/// Straight from the system, so that two copies of this process never draw the same.
+fn random() -> Result<u64, JobError> {
+    let mut bytes = [0; 8];
+    minting::fill(&mut bytes).map_err(JobError::Refused)?;
+    Ok(u64::from_ne_bytes(bytes))
+}
+
+impl Job for Renewer {
+    fn run(&mut self, connection: &mut Connection, trigger: Trigger) -> Result<(), JobError> {
+        if trigger == Trigger::Closing {
+            self.release(connection);
+            return Ok(());
+        }
+        let (wanted, ceiling) = (self.slots.wanted.get(), self.slots.ceiling());
+        let is_needed = trigger == Trigger::Caller && wanted > ceiling.0;
+        if !is_needed && self.due.is_none_or(|due| Instant::now() < due) {
+            return Ok(());
+        }
+        // If this run fails, another follows unasked only while the ceiling lasts.
+        let has_time_left = self.terms.space.tick_at(clock::now()) < ceiling;
+        self.due = has_time_left.then(|| Instant::now() + Duration::from_micros(self.terms.ttl.0 as u64 / 20));
+        let wanted = Tick(wanted.saturating_sub(1));
+        self.renew(connection, wanted)?;
+        let grant = match self.grant.take() {
+            Some(renewed) => renewed,
+            // A lost worker is replaced ahead of need while its ceiling lasts, and after that only on demand.
+            None if !is_needed && !has_time_left => return Ok(()),
+            None => self.acquire(connection).inspect(|grant| self.slots.begin_grant(&self.terms, grant))?,
+        };
+        let is_short = is_needed && grant.ceiling <= wanted.max(grant.floor);
+        let is_late = grant.ceiling <= self.terms.space.tick_at(clock::now());
+        self.publish(grant);
+        let cause = match (is_short, is_late) {
+            (true, _) => "the next ID's time is further ahead of the store's clock than a lease reaches",
+            (_, true) => "the store answers so slowly that a lease has run out when it arrives: raise `ttl_ms`",
+            _ => return Ok(()),
+        };
+        Err(JobError::Retry(cause.into()))
+    }
+
+    fn due(&self) -> Option<Instant> {
+        self.due
+    }
+}

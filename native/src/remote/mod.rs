@@ -1,0 +1,9 @@
+//! IDs that depend on a store: leases and segments, and the thread that talks to the store for each.
+
+mod connection;
+pub mod lease;
+pub mod segments;
+mod store_worker;
+
+use connection::{Connection, JobError, StoreSettings};
+use store_worker::{Job, StoreWorker, Trigger};

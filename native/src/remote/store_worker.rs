@@ -1,0 +1,182 @@
+//! A background thread that does one job on a store, and through which callers ask for it to be done.
+//!
+//! Callers never touch the connection, so their timeout holds whatever a driver does, and a forked child, which has no
+//! such thread, leaves its parent's connection alone.
+
+use super::{Connection, JobError, StoreSettings};
+use crate::deadline::{Deadline, LONGEST_PAUSE, Obstacle, Stamp};
+use crate::process::fork;
+use snowmint_core::{Error, Result};
+use snowmint_stores::Failure;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// How long a thread with nothing due keeps its connection.
+const IDLE_TIME: Duration = Duration::from_secs(30);
+/// How long `close` waits for a store that doesn't answer.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
+/// The pause after a failure. Each adds up to as much again at random, so that clients don't retry in step.
+const RETRY_PAUSE: Duration = Duration::from_millis(100);
+
+/// What the thread is woken for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trigger {
+    /// A caller is waiting now.
+    Caller,
+    /// The job is due, or was asked for ahead of need.
+    Background,
+    /// The `StoreWorker` is closed or gone, and the connection ends after this run.
+    Closing,
+}
+
+/// Work that the thread runs again and again: renewing a lease, or loading segments.
+pub trait Job: Send + 'static {
+    /// Does whatever is due.
+    fn run(&mut self, connection: &mut Connection, trigger: Trigger) -> Result<(), JobError>;
+
+    /// When something will be due even if nobody asks.
+    fn due(&self) -> Option<Instant>;
+}
+
+/// What callers and the thread tell each other.
+#[derive(Default)]
+struct Status {
+    is_requested: bool,
+    awaited_at: Option<Instant>,
+    /// Set by `close`, and cleared when that is done.
+    closing: bool,
+    dropped: bool,
+    has_thread: bool,
+    failure: Option<(Stamp, JobError)>,
+    /// The job, while no thread has it.
+    idle_job: Option<Box<dyn Job>>,
+}
+
+struct Shared {
+    status: Mutex<Status>,
+    wakeup: Condvar,
+    settings: StoreSettings,
+    generation: u64,
+}
+
+impl Shared {
+    fn status(&self) -> MutexGuard<'_, Status> {
+        self.status.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self) {
+        let Some(mut job) = self.status().idle_job.take() else { return };
+        let mut connection = Connection::new(&self.settings);
+        let mut status = loop {
+            let due = job.due();
+            let sleep = due.map_or(IDLE_TIME, |due| due.saturating_duration_since(Instant::now()));
+            let woken =
+                self.wakeup.wait_timeout_while(self.status(), sleep, |status| !status.is_requested && !status.dropped);
+            let (mut status, _) = woken.unwrap_or_else(PoisonError::into_inner);
+            // A restored snapshot has this thread too, but what it holds may still be in use by another copy.
+            if fork::generation() != self.generation {
+                return;
+            }
+            let trigger = match status.awaited_at {
+                _ if status.closing || status.dropped => Trigger::Closing,
+                _ if !status.is_requested && due.is_none() => break status,
+                Some(at) if at.elapsed() < 3 * LONGEST_PAUSE => Trigger::Caller,
+                _ => Trigger::Background,
+            };
+            status.is_requested = false;
+            drop(status);
+
+            let failure = job.run(&mut connection, trigger).err();
+            if trigger == Trigger::Closing {
+                connection.disconnect();
+                let mut status = self.status();
+                (status.closing, status.failure) = (false, None);
+                if status.dropped || !status.is_requested {
+                    break status;
+                }
+                continue;
+            }
+            let failed = failure.is_some();
+            self.status().failure = failure.map(|failure| (Stamp::next(), failure));
+            if failed {
+                let jitter = crate::clock::now().unix_us().unsigned_abs() % 1_000;
+                thread::sleep(RETRY_PAUSE + RETRY_PAUSE * jitter as u32 / 1_000);
+            }
+        };
+        (status.idle_job, status.has_thread) = (Some(job), false);
+    }
+}
+
+/// The callers' side. Dropping it ends the thread, which never keeps the process alive.
+pub struct StoreWorker(Arc<Shared>);
+
+impl StoreWorker {
+    /// Starts no thread yet.
+    pub fn new(settings: &StoreSettings, job: impl Job) -> Self {
+        let status = Mutex::new(Status { idle_job: Some(Box::new(job)), ..Status::default() });
+        Self(Arc::new(Shared {
+            status,
+            wakeup: Condvar::new(),
+            settings: settings.clone(),
+            generation: fork::generation(),
+        }))
+    }
+
+    /// Wakes the thread, or starts one.
+    fn wake(&self, status: &mut Status) -> Result<()> {
+        if !status.has_thread {
+            let shared = self.0.clone();
+            let started = thread::Builder::new().name("snowmint".into()).spawn(move || shared.work());
+            started.map_err(|cause| Error::new(self.0.settings.code, format_args!("can't start a thread: {cause}")))?;
+        }
+        (status.has_thread, status.is_requested) = (true, true);
+        self.0.wakeup.notify_one();
+        Ok(())
+    }
+
+    /// Asks for a run that nobody is waiting for yet. If there can be none, whoever comes to wait is told why.
+    pub fn request_in_background(&self) {
+        _ = self.wake(&mut self.0.status());
+    }
+
+    /// Asks for a run on behalf of a caller, and gives the time to pause.
+    pub fn request(&self, deadline: &mut Deadline) -> Result<Duration> {
+        let (settings, mut status, first_request) = (&self.0.settings, self.0.status(), deadline.first_request());
+        if let Some((at, lasting @ (JobError::Refused(_) | JobError::Store(Failure { lasting: true, .. })))) =
+            &status.failure
+            && *at > first_request
+        {
+            return Err(settings.error(lasting));
+        }
+        status.awaited_at = Some(Instant::now());
+        self.wake(&mut status)?;
+        deadline.pause_for(Obstacle::Store, settings.timeout).ok_or_else(|| {
+            let silence = JobError::Retry("the store did not answer in time".into());
+            let error = settings.error(status.failure.as_ref().map_or(&silence, |(_, failure)| failure));
+            let (ms, hint) = (settings.timeout.as_millis(), "the next call tries again");
+            Error::new(error.code(), format_args!("{error}. Gave up after `timeout_ms`, {ms}; {hint}"))
+        })
+    }
+
+    /// Waits a little for a last run, and for the connection to end. A later request starts afresh.
+    pub fn close(&self) {
+        let mut status = self.0.status();
+        status.closing = self.wake(&mut status).is_ok();
+        drop(status);
+        let mut deadline = Deadline::default();
+        while self.0.status().closing
+            && let Some(pause) = deadline.pause_for(Obstacle::Store, CLOSE_TIMEOUT)
+        {
+            thread::sleep(pause);
+            deadline.resume();
+        }
+    }
+}
+
+impl Drop for StoreWorker {
+    fn drop(&mut self) {
+        self.0.status().dropped = true;
+        self.0.wakeup.notify_one();
+    }
+}
