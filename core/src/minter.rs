@@ -179,11 +179,17 @@ fn v7_start(ms: u64, random: u128) -> u128 {
     u128::from(ms) << COUNTER_BITS | random >> (128 - COUNTER_BITS + 1)
 }
 
+/// RFC 9562's first method, a dedicated counter: it fills `rand_a` and the top of `rand_b`, and the rest is random.
 #[inline]
 fn v7(time_and_counter: u128, random: u128) -> Uuid {
-    let rest = (time_and_counter as u64) << 32 | u64::from(random as u32);
-    let high = ((time_and_counter >> COUNTER_BITS) as u64) << 16 | 0x7000 | (time_and_counter >> 30) as u64 & 0xfff;
-    Uuid::from_u64_pair(high, 1 << 63 | rest & (u64::MAX >> 2))
+    const VERSION: u64 = 0b0111;
+    const VARIANT: u64 = 0b10;
+    const COUNTER_BITS_IN_B: u32 = 30;
+    let unix_ms = (time_and_counter >> COUNTER_BITS) as u64;
+    let counter = time_and_counter as u64 & ((1 << COUNTER_BITS) - 1);
+    let rand_a = counter >> COUNTER_BITS_IN_B;
+    let rand_b = (counter & ((1 << COUNTER_BITS_IN_B) - 1)) << 32 | u64::from(random as u32);
+    Uuid::from_u64_pair(unix_ms << 16 | VERSION << 12 | rand_a, VARIANT << 62 | rand_b)
 }
 
 fn gregorian_steps(now: Time) -> Result<u64> {

@@ -67,6 +67,21 @@ pub enum Step {
     Wait(Micros),
 }
 
+/// Where the next ID goes. The *open* tick is the lowest that still has a free sequence number.
+enum Case {
+    /// The open tick has been begun, and the clock has not left it behind.
+    SameTick,
+    /// The clock has reached a tick that has no ID yet.
+    NewTick(Tick),
+    /// The open tick is ahead of the clock, by no more than the policy allows.
+    Borrow,
+    /// The open tick is too far ahead to wait for, as after a rollback. This is rate limiting: one such tick may be
+    /// begun for each tick of the clock, so IDs keep coming and get no further ahead. It holds the slot's new `pace`.
+    Pace(u64),
+    /// No tick may be begun for this long.
+    Wait(Micros),
+}
+
 /// The rule for one layout and policy.
 #[derive(Clone, Copy, Debug)]
 pub struct Rule {
@@ -108,30 +123,18 @@ impl Rule {
         }
 
         let per_tick = 1u64 << space.sequence_bits;
-        let (open, used) = (Tick(slot.word >> space.sequence_bits), slot.word & (per_tick - 1));
+        let (open, used) = self.open_tick(slot);
         let used_up = used == 0 && slot.word != 0;
-        // Most calls go on in the open tick, which takes no division to see.
-        let clock = || space.tick_at(now);
-        let (tick, sequence, pace) = if used != 0 && now < space.start_of(Tick(open.0 + 1)) {
-            (open, used, slot.pace)
-        } else if clock() >= open {
-            let lowest_quarter = (per_tick - 1) >> 2;
-            (clock(), if policy.random_start && !used_up { random() & lowest_quarter } else { 0 }, 0)
-        } else if open > self.last_tick || space.start_of(open) <= now + policy.borrow {
-            (open, 0, 0)
-        } else {
-            // A word that a rollback left ahead stays ahead under load even once the clock has passed `seen` again,
-            // so pacing goes on until the clock has caught up with the word.
-            let wait = space.start_of(open) - (now + policy.borrow);
-            let too_long = wait.0 - space.tick.0 > LONGEST_WAIT.0;
-            let paced = (behind > Micros(0) || slot.pace != 0 || too_long) && open.0 > clock().0 + 1;
-            let next_clock_tick = Tick(clock().0 + 1);
-            if !paced {
-                return Ok(Step::Wait(wait));
-            } else if slot.pace == next_clock_tick.0 {
-                return Ok(Step::Wait(space.start_of(next_clock_tick) - now));
+        let (tick, sequence, pace) = match self.case(slot, now, behind) {
+            Case::SameTick => (open, used, slot.pace),
+            Case::NewTick(tick) if policy.random_start && !used_up => {
+                let lowest_quarter = (per_tick - 1) >> 2;
+                (tick, random() & lowest_quarter, 0)
             }
-            (open, 0, next_clock_tick.0)
+            Case::NewTick(tick) => (tick, 0, 0),
+            Case::Borrow => (open, 0, 0),
+            Case::Pace(pace) => (open, 0, pace),
+            Case::Wait(time) => return Ok(Step::Wait(time)),
         };
         if tick > self.last_tick {
             return Err(self.expired(now));
@@ -144,6 +147,44 @@ impl Rule {
             Slot { word, seen: slot.seen.max(space.reading(now)), pace },
             Run { first, count: count as usize, tick, stride: 1 << space.sequence_shift },
         ))
+    }
+
+    /// The open tick, and how many of its sequence numbers are used.
+    #[inline(always)]
+    fn open_tick(&self, slot: Slot) -> (Tick, u64) {
+        let bits = self.space.sequence_bits;
+        (Tick(slot.word >> bits), slot.word & ((1 << bits) - 1))
+    }
+
+    /// `behind` is how far `now` is below the slot's highest clock reading.
+    #[inline(always)]
+    fn case(&self, slot: Slot, now: Time, behind: Micros) -> Case {
+        let (Self { space, policy, .. }, (open, used)) = (self, self.open_tick(slot));
+        // Most calls end here, without the division that finding the clock's tick takes.
+        if used != 0 && now < space.start_of(Tick(open.0 + 1)) {
+            return Case::SameTick;
+        }
+        let clock = space.tick_at(now);
+        if clock >= open {
+            return Case::NewTick(clock);
+        }
+        // A tick past the layout's last is not waited for, since it will be refused.
+        if open > self.last_tick || space.start_of(open) <= now + policy.borrow {
+            return Case::Borrow;
+        }
+        // A word that a rollback left ahead stays ahead under load even once the clock has passed `seen` again, so
+        // pacing goes on until the clock has caught up with the word.
+        let wait = space.start_of(open) - (now + policy.borrow);
+        let too_long = wait.0 - space.tick.0 > LONGEST_WAIT.0;
+        let next_clock_tick = Tick(clock.0 + 1);
+        let is_paced = (behind > Micros(0) || slot.pace != 0 || too_long) && open > next_clock_tick;
+        if !is_paced {
+            Case::Wait(wait)
+        } else if slot.pace == next_clock_tick.0 {
+            Case::Wait(space.start_of(next_clock_tick) - now)
+        } else {
+            Case::Pace(next_clock_tick.0)
+        }
     }
 
     /// Fails if `now` is outside the layout's years. State made at such a time would be left unusable.
