@@ -90,7 +90,7 @@ fn rare_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
         Input::Flag(flag.is_true())
     } else if let Ok(float) = value.cast::<PyFloat>() {
         Input::Float(float.value(), value.str()?.to_string())
-    } else if let Some(uuid) = crate::uuids::from_object(value)? {
+    } else if let Some(uuid) = crate::uuid_objects::from_object(value)? {
         Input::Bytes(uuid.as_bytes().to_vec().into())
     } else if value.is_instance_of::<PyByteArray>() || value.is_instance_of::<PyMemoryView>() {
         match byte_count(value)? {

@@ -10,6 +10,8 @@ mod object_ids;
 mod source;
 mod stores;
 mod timestamps;
+mod uuid_names;
+mod uuid_objects;
 mod uuids;
 
 use pyo3::prelude::*;

@@ -1,13 +1,14 @@
 //! Arrow's C data interface, as its PyCapsule protocol carries it. The three structs are a frozen ABI; the arrow crates
 //! would add megabytes to the wheel for them.
 
+use super::cells::Cells;
 use super::chunk::{Chunk, Values};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 use snowmint_core::{Quoted, columns::floats, error};
 use std::ffi::{CStr, c_char, c_int, c_void};
-use std::{mem, ptr};
+use std::{mem, ptr, sync::Arc};
 
 #[repr(C)]
 struct Schema {
@@ -141,10 +142,9 @@ impl Imported {
                 let (length, offset, buffer) =
                     (array.length as usize, array.offset as usize, |index| *array.buffers.add(index));
                 let values = match format {
-                    [kind @ (b'c' | b'C' | b's' | b'S' | b'i' | b'I' | b'l' | b'L')] => {
-                        let size = 1 << b"csil".iter().take_while(|other| **other != kind.to_ascii_lowercase()).count();
+                    _ if let Some((size, signed)) = integer_type(format) => {
                         let start = buffer(1).wrapping_add(offset * size);
-                        Values::Integers { start, stride: size as isize, size, signed: kind.is_ascii_lowercase() }
+                        Values::Integers { start, stride: size as isize, size, signed }
                     }
                     b"u" => {
                         Values::Strings { offsets: buffer(1).wrapping_add(offset * 4), wide: false, text: buffer(2) }
@@ -171,13 +171,32 @@ impl Imported {
     }
 }
 
-/// The schema and array capsules of an int64 column. `owner` keeps `cells` and `validity` in place, and must not need the
-/// GIL to be dropped.
-pub fn lend<'py, T: Send + 'static>(
-    py: Python<'py>,
-    owner: T,
-    (cells, validity, nulls): (&[i64], &[u8], usize),
-) -> PyResult<(Bound<'py, PyCapsule>, Bound<'py, PyCapsule>)> {
+/// The size in bytes of the integers that an Arrow format names, and whether they are signed.
+fn integer_type(format: &[u8]) -> Option<(usize, bool)> {
+    let size = match format {
+        b"c" | b"C" => 1,
+        b"s" | b"S" => 2,
+        b"i" | b"I" => 4,
+        b"l" | b"L" => 8,
+        _ => return None,
+    };
+    Some((size, format[0].is_ascii_lowercase()))
+}
+
+/// The addresses of a lent array's buffers, and what keeps those in place.
+struct Loan {
+    buffers: [*const u8; 2],
+    _cells: Arc<Cells>,
+    _validity: Arc<Vec<u8>>,
+}
+
+/// The schema and array capsules of an int64 column. `validity` has a bit for each row, unless there are no `nulls`.
+pub fn lend(
+    py: Python<'_>,
+    cells: Arc<Cells>,
+    validity: Arc<Vec<u8>>,
+    nulls: usize,
+) -> PyResult<(Bound<'_, PyCapsule>, Bound<'_, PyCapsule>)> {
     const NULLABLE: i64 = 2;
 
     unsafe extern "C" fn release_schema(schema: *mut Schema) {
@@ -185,10 +204,10 @@ pub fn lend<'py, T: Send + 'static>(
         unsafe { (*schema).release = None };
     }
 
-    unsafe extern "C" fn release_array<T>(array: *mut Array) {
+    unsafe extern "C" fn release_array(array: *mut Array) {
         // SAFETY: as above; its private data is the box made below, and clearing the callback keeps this from rerunning.
         unsafe {
-            drop(Box::from_raw((*array).private_data.cast::<([*const u8; 2], T)>()));
+            drop(Box::from_raw((*array).private_data.cast::<Loan>()));
             (*array).release = None;
         }
     }
@@ -196,12 +215,14 @@ pub fn lend<'py, T: Send + 'static>(
     let mut schema = Schema::released();
     (schema.format, schema.name, schema.flags) = (c"l".as_ptr(), c"".as_ptr(), NULLABLE);
     schema.release = Some(release_schema);
-    let buffers = [if nulls == 0 { ptr::null() } else { validity.as_ptr() }, cells.as_ptr().cast()];
-    let private = Box::leak(Box::new((buffers, owner)));
+    let rows = cells.as_slice().len();
+    assert!(nulls == 0 || validity.len() >= rows.div_ceil(8), "the borrower would read past the validity bits");
+    let buffers = [if nulls == 0 { ptr::null() } else { validity.as_ptr() }, cells.as_slice().as_ptr().cast()];
+    let loan = Box::leak(Box::new(Loan { buffers, _cells: cells, _validity: validity }));
     let mut array = Array::released();
     (array.length, array.null_count, array.n_buffers, array.buffers) =
-        (cells.len() as i64, nulls as i64, 2, private.0.as_ptr());
-    array.private_data = ptr::from_mut(private).cast();
-    array.release = Some(release_array::<T>);
+        (rows as i64, nulls as i64, 2, loan.buffers.as_ptr());
+    array.private_data = ptr::from_mut(loan).cast();
+    array.release = Some(release_array);
     Ok((PyCapsule::new_with_value(py, schema, c"arrow_schema")?, PyCapsule::new_with_value(py, array, c"arrow_array")?))
 }

@@ -1,56 +1,12 @@
 //! A column of results, which NumPy, pandas, polars and pyarrow take without copying.
 
-use super::arrow;
+use super::{arrow, cells::Cells};
 use crate::exiting::guard_thread;
-use memmap2::MmapMut;
-use pyo3::exceptions::{PyBufferError, PyIndexError, PyMemoryError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyBufferError, PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict, PyList, PyMemoryView, PySlice};
 use pyo3::{IntoPyObjectExt, ffi};
-use std::{ffi::c_int, ptr, slice, sync::Arc};
-
-/// From this many cells on, a column gets pages of its own.
-const MAPPED_FROM: usize = 1 << 19;
-/// Linux aligns a mapping to huge pages only if it is a whole number of them.
-const HUGE_PAGE: usize = 2 << 20;
-
-/// A column's memory. Most of the time for a large one goes on page faults, so it asks for huge pages, as NumPy does.
-pub enum Cells {
-    Heap(Vec<i64>),
-    /// A mapping, and how many cells are at its start.
-    Mapped(MmapMut, usize),
-}
-
-impl Cells {
-    pub fn zeroed(length: usize) -> PyResult<Self> {
-        if length < MAPPED_FROM {
-            return Ok(Self::Heap(vec![0; length]));
-        }
-        let map = MmapMut::map_anon(
-            length.checked_mul(8).and_then(|size| size.checked_next_multiple_of(HUGE_PAGE)).unwrap_or(usize::MAX),
-        )
-        .map_err(|cause| PyMemoryError::new_err(cause.to_string()))?;
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self::Mapped(map, length))
-    }
-
-    fn as_slice(&self) -> &[i64] {
-        match self {
-            Self::Heap(cells) => cells,
-            // SAFETY: the mapping is page-aligned and has room for them, and any bytes are a valid i64.
-            Self::Mapped(map, length) => unsafe { slice::from_raw_parts(map.as_ptr().cast(), *length) },
-        }
-    }
-
-    pub fn as_mut_slice(&mut self) -> &mut [i64] {
-        match self {
-            Self::Heap(cells) => cells,
-            // SAFETY: as in `as_slice`.
-            Self::Mapped(map, length) => unsafe { slice::from_raw_parts_mut(map.as_mut_ptr().cast(), *length) },
-        }
-    }
-}
+use std::{ffi::c_int, ptr, sync::Arc};
 
 /// A read-only column of int64 values, some of which may be null.
 #[pyclass(frozen, sequence, module = "snowmint")]
@@ -148,11 +104,7 @@ impl Column {
         >,
     ) -> PyResult<(Bound<'py, PyCapsule>, Bound<'py, PyCapsule>)> {
         guard_thread();
-        arrow::lend(
-            py,
-            (self.cells.clone(), self.validity.clone()),
-            (self.cells.as_slice(), &self.validity, self.null_count),
-        )
+        arrow::lend(py, self.cells.clone(), self.validity.clone(), self.null_count)
     }
 
     unsafe fn __getbuffer__(slf: Bound<'_, Self>, view: *mut ffi::Py_buffer, flags: c_int) -> PyResult<()> {

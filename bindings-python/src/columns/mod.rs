@@ -1,6 +1,7 @@
 //! `Layout.decode_many`.
 
 mod arrow;
+mod cells;
 mod chunk;
 mod column;
 
@@ -8,8 +9,8 @@ pub use column::Column;
 
 use crate::convert::{Result, input, optional, owned_input, unguarded_input};
 use crate::exiting::guard_thread;
+use cells::Cells;
 use chunk::Chunk;
-use column::Cells;
 use pyo3::buffer::PyUntypedBuffer;
 use pyo3::exceptions::{PyException, PyOverflowError};
 use pyo3::prelude::*;

@@ -1,0 +1,41 @@
+//! Reading and making instances of Python's `uuid.UUID`.
+
+use crate::exiting::guard_thread;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyType;
+use pyo3::{ffi, intern};
+use snowmint_core::Uuid;
+
+fn class(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
+    static UUID: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    UUID.import(py, "uuid", "UUID")
+}
+
+/// The value of a `uuid.UUID`.
+pub fn from_object(value: &Bound<'_, PyAny>) -> PyResult<Option<Uuid>> {
+    if !value.is_instance(class(value.py())?)? {
+        return Ok(None);
+    }
+    Ok(Some(Uuid::from_u128(value.getattr(intern!(value.py(), "int"))?.extract()?)))
+}
+
+/// Sets the two attributes that unpickling sets, since `UUID.__init__` takes several times as long as all the rest.
+pub fn object(py: Python<'_>, uuid: Uuid) -> PyResult<Bound<'_, PyAny>> {
+    static UNKNOWN: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    guard_thread();
+    let unknown = UNKNOWN
+        .get_or_try_init(py, || py.import("uuid")?.getattr("SafeUUID")?.getattr("unknown").map(Bound::unbind))?;
+    let integer = uuid.as_u128().into_pyobject(py)?;
+    // SAFETY: these are the C forms of `object.__new__` and `object.__setattr__`, given live objects, with their
+    // failures checked.
+    unsafe {
+        let object = Bound::from_owned_ptr_or_err(py, ffi::PyType_GenericAlloc(class(py)?.as_type_ptr(), 0))?;
+        for (name, value) in [(intern!(py, "int"), integer.as_ptr()), (intern!(py, "is_safe"), unknown.as_ptr())] {
+            if ffi::PyObject_GenericSetAttr(object.as_ptr(), name.as_ptr(), value) != 0 {
+                return Err(PyErr::fetch(py));
+            }
+        }
+        Ok(object)
+    }
+}
