@@ -1,6 +1,6 @@
 //! Builds the inspector page as one file, which works from a disk as well as from any static host.
 
-use crate::packages;
+use crate::bundling;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
@@ -35,7 +35,7 @@ pub fn open(sh: &Shell) -> Result<()> {
 /// esbuild escapes `</script` and `</style`, so what it writes can be inlined as it is.
 fn bundle(sh: &Shell, entry: &str, output: &str) -> Result<String> {
     let output = format!("target/inspector/{output}");
-    packages::esbuild(sh, &format!("{SOURCE}/{entry}"), &output, &["--format=esm", "--minify"])?;
+    bundling::esbuild(sh, &format!("{SOURCE}/{entry}"), &output, &["--format=esm", "--minify"])?;
     Ok(sh.read_file(output)?)
 }
 

@@ -1,5 +1,6 @@
 //! `cargo xtask`: builds, tests and benchmarks snowmint, installing what it needs under `target/`.
 
+mod bundling;
 mod checks;
 mod earlier_release;
 mod inspector;

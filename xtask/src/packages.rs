@@ -1,16 +1,14 @@
 //! Builds the three packages, and installs them for the tests.
 
-use crate::tools::{self, node_tool, python_tool};
+use crate::bundling::{FOR_NODE, bundle, esbuild};
+use crate::tools::{self, python_tool};
 use anyhow::{Context, Result, bail};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::PathBuf;
 use xshell::{Shell, cmd};
 
 pub const ALL: [&str; 3] = ["python", "node", "wasm"];
-/// A package's `"sideEffects": false` is true of its built files, and not of the sources that start it.
-pub const ESBUILD_FLAGS: [&str; 4] = ["--bundle", "--target=es2022", "--ignore-annotations", "--log-level=warning"];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const FOR_NODE: [&str; 2] = ["--platform=node", "--packages=external"];
 
 pub fn build(sh: &Shell, package: &str) -> Result<()> {
     match package {
@@ -99,22 +97,4 @@ fn node(sh: &Shell) -> Result<()> {
     let platform = cmd!(sh, "node --print").arg("process.platform + '-' + process.arch").read()?;
     let library = format!("{target}/release/{DLL_PREFIX}snowmint_node{DLL_SUFFIX}");
     Ok(sh.copy_file(library, format!("bindings-node/dist/snowmint.{platform}.node"))?)
-}
-
-/// Writes a package's CommonJS entry, an ES module that shares its one instance, and the declarations of both.
-pub fn bundle(sh: &Shell, package: &str) -> Result<()> {
-    sh.remove_path(format!("{package}/dist"))?;
-    esbuild(sh, &format!("{package}/js/index.ts"), &format!("{package}/dist/index.js"), &FOR_NODE)?;
-    sh.write_file(format!("{package}/dist/node.mjs"), "export * from \"./index.js\";\n")?;
-    let tsc = node_tool(sh, "tsc")?;
-    cmd!(sh, "{tsc} --project {package}").run()?;
-    for name in ["index.d.ts", "index.d.mts", "node.d.mts"] {
-        sh.write_file(format!("{package}/dist/{name}"), format!("export * from \"./types/{package}/js/index.js\";\n"))?;
-    }
-    Ok(())
-}
-
-pub fn esbuild(sh: &Shell, entry: &str, output: &str, flags: &[&str]) -> Result<()> {
-    let esbuild = node_tool(sh, "esbuild")?;
-    Ok(cmd!(sh, "{esbuild} {entry} --outfile={output} {ESBUILD_FLAGS...} {flags...}").run()?)
 }

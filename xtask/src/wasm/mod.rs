@@ -3,7 +3,7 @@
 mod constants;
 mod split;
 
-use crate::packages::{ESBUILD_FLAGS, bundle, esbuild};
+use crate::bundling::{ESBUILD_FLAGS, bundle, esbuild};
 use crate::tools::{self, WASM_TARGET, node_tool};
 use anyhow::{Result, ensure};
 use std::cmp::Reverse;

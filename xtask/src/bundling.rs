@@ -1,0 +1,27 @@
+//! Turns a package's TypeScript into the files that it ships.
+
+use crate::tools::node_tool;
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+/// A package's `"sideEffects": false` is true of its built files, and not of the sources that start it.
+pub const ESBUILD_FLAGS: [&str; 4] = ["--bundle", "--target=es2022", "--ignore-annotations", "--log-level=warning"];
+pub const FOR_NODE: [&str; 2] = ["--platform=node", "--packages=external"];
+
+/// Writes a package's CommonJS entry, an ES module that shares its one instance, and the declarations of both.
+pub fn bundle(sh: &Shell, package: &str) -> Result<()> {
+    sh.remove_path(format!("{package}/dist"))?;
+    esbuild(sh, &format!("{package}/js/index.ts"), &format!("{package}/dist/index.js"), &FOR_NODE)?;
+    sh.write_file(format!("{package}/dist/node.mjs"), "export * from \"./index.js\";\n")?;
+    let tsc = node_tool(sh, "tsc")?;
+    cmd!(sh, "{tsc} --project {package}").run()?;
+    for name in ["index.d.ts", "index.d.mts", "node.d.mts"] {
+        sh.write_file(format!("{package}/dist/{name}"), format!("export * from \"./types/{package}/js/index.js\";\n"))?;
+    }
+    Ok(())
+}
+
+pub fn esbuild(sh: &Shell, entry: &str, output: &str, flags: &[&str]) -> Result<()> {
+    let esbuild = node_tool(sh, "esbuild")?;
+    Ok(cmd!(sh, "{esbuild} {entry} --outfile={output} {ESBUILD_FLAGS...} {flags...}").run()?)
+}
