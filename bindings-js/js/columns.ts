@@ -14,12 +14,6 @@ export interface DecodeManyOptions {
   errors?: "raise" | "null" | undefined;
 }
 
-interface Plan {
-  /** Each column's name, and the index of its field. */
-  columns: [string, number][];
-  errors: string;
-}
-
 function asList(this: Float64Array): number[] {
   return Array.from(this);
 }
@@ -43,7 +37,7 @@ export function decodeMany(
   if (!isWords && !Array.isArray(ids)) call("notAColumn", ids);
   const columns = options?.columns ?? [];
   const names: unknown[] = Array.isArray(columns) ? columns.slice(0, MAX_ENTRIES + 1) : [columns];
-  const plan = call<Plan>("plan", spec, names.length, ...names, ...flatten(options));
+  const plan = call("plan", spec, names.length, ...names, ...flatten(options));
   const outputs = plan.columns.map(() => newColumn(ids.length));
 
   if (isWords && engine.decodeWords) {

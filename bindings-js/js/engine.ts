@@ -1,5 +1,6 @@
 /** What the public classes need from a binding. Each package installs its own before anything else runs. */
 
+import type { Calls, Mints, SnakeCased } from "./calls.js";
 import { camelCase, coded } from "./error.js";
 import { MAX_ENTRIES, bounded } from "./limits.js";
 
@@ -38,7 +39,7 @@ export interface ManualIssuer {
 
 export interface Engine {
   call(name: string, args: unknown[]): unknown;
-  mint(name: string, args: unknown[]): string;
+  mint(name: string, args: unknown[]): unknown;
   /** Shortcuts for the commonest uses of `mint` and `call`. They may give up, and a binding need not have them. */
   quick: Partial<Record<"uuid4" | "uuid5" | "uuid7" | "objectId", (...args: unknown[]) => string | undefined>>;
   /** Fills `outputs` with the columns `names` in one go, if this binding can. */
@@ -62,18 +63,18 @@ export function install(binding: Engine): void {
   engine = binding;
 }
 
-/** Runs one of the functions that `call` in `src/lib.rs` lists. */
-export function call<T>(name: string, ...args: unknown[]): T {
-  return coded(() => engine.call(name, args) as T);
+/** Runs one of the functions that `calls.ts` lists. */
+export function call<Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>): ReturnType<Calls[Name]> {
+  return coded(() => engine.call(name, args) as ReturnType<Calls[Name]>);
 }
 
-/** Runs one of the functions that `mint` in `src/lib.rs` lists. */
-export function mint(name: string, ...args: unknown[]): string {
-  return coded(() => engine.mint(name, args));
+/** As `call`, for the functions that need the clock and randomness. */
+export function mint<Name extends keyof Mints>(name: Name, ...args: Parameters<Mints[Name]>): ReturnType<Mints[Name]> {
+  return coded(() => engine.mint(name, args) as ReturnType<Mints[Name]>);
 }
 
 /** Respells the keys of a result, but not those of anything inside it. */
-export function respelt<T>(result: object): T {
+export function respelt<T>(result: SnakeCased<T>): T {
   return Object.fromEntries(Object.entries(result).map(([key, value]) => [camelCase(key), value])) as T;
 }
 

@@ -37,7 +37,7 @@ export interface LeaseHooks {
 }
 
 /** All that a generator is made of, but for its layout. `withFields` hands one to the constructor. */
-class Makings {
+class GeneratorParts {
   constructor(
     readonly find: () => Issuer,
     readonly bits: bigint,
@@ -47,7 +47,7 @@ class Makings {
 
 const issuers = new Map<string, Issuer>();
 
-function makingsOf(spec: string, values: unknown[], options: GeneratorOptions | undefined): Makings {
+function partsOf(spec: string, values: unknown[], options: GeneratorOptions | undefined): GeneratorParts {
   const flat = flatten(options);
   const bits = (): bigint => call("generatorBits", spec, ...values);
   const clock = options?.clock;
@@ -57,7 +57,7 @@ function makingsOf(spec: string, values: unknown[], options: GeneratorOptions | 
       flat.map((part) => (part === clock ? undefined : part)),
     );
     const claim: Issuer["claim"] = (fieldBits, ids) => manual.claim(clock(), fieldBits, ids);
-    return new Makings(() => ({ ...NO_SHORTCUTS, claim, poll: claim }), bits());
+    return new GeneratorParts(() => ({ ...NO_SHORTCUTS, claim, poll: claim }), bits());
   }
 
   const key = JSON.stringify([spec, ...flat].map((part) => typeof part + (Object(part) === part ? "" : String(part))));
@@ -66,14 +66,14 @@ function makingsOf(spec: string, values: unknown[], options: GeneratorOptions | 
     const field = String(values[place - 1]);
     const lease = values.splice(place, 1, 0)[0] as Leased & { [LEASE]: LeaseHooks };
     const issuer = cached(lease[LEASE].issuers, key + field, () => lease[LEASE].issuer(spec, flat, field));
-    return new Makings(() => issuer, bits(), { field, lease });
+    return new GeneratorParts(() => issuer, bits(), { field, lease });
   }
 
   const find = (): Issuer => cached(issuers, key + engine.surroundings(), () => engine.issuer(spec, flat));
   // This checks the options. The environment counts as it is at first use, by when dotenv and its like have run.
   find();
   let found: Issuer | undefined;
-  return new Makings(() => (found ??= find()), bits());
+  return new GeneratorParts(() => (found ??= find()), bits());
 }
 
 /**
@@ -83,7 +83,7 @@ function makingsOf(spec: string, values: unknown[], options: GeneratorOptions | 
 export class IdGenerator extends IdSource {
   /** The layout of its IDs. */
   readonly layout: Layout;
-  readonly #makings: Makings;
+  readonly #parts: GeneratorParts;
 
   /**
    * Checks its arguments and touches nothing: state is opened, or a lease taken, at first use.
@@ -96,23 +96,23 @@ export class IdGenerator extends IdSource {
     options?: GeneratorOptions,
   ) {
     const parsed = layout instanceof Layout ? layout : new Layout(layout);
-    const makings =
-      options instanceof Makings ? options : coded(() => makingsOf(String(parsed), flatten(fields), options));
-    super(makings.find, makings.bits);
+    const parts =
+      options instanceof GeneratorParts ? options : coded(() => partsOf(String(parsed), flatten(fields), options));
+    super(parts.find, parts.bits);
     this.layout = parsed;
-    this.#makings = makings;
+    this.#parts = parts;
   }
 
   /** A generator with the same layout, options and state, and some field values changed. */
   withFields(fields: FieldValues): IdGenerator {
-    const { find, bits, leased } = this.#makings;
-    const changed = call<bigint>("changedBits", String(this.layout), bits, leased?.field, ...flatten(fields));
-    return new IdGenerator(this.layout, undefined, new Makings(find, changed, leased) as GeneratorOptions);
+    const { find, bits, leased } = this.#parts;
+    const changed = call("changedBits", String(this.layout), bits, leased?.field, ...flatten(fields));
+    return new IdGenerator(this.layout, undefined, new GeneratorParts(find, changed, leased) as GeneratorOptions);
   }
 
   /** Releases its lease, if it has one. Later use takes a worker again. */
   close(): void {
-    this.#makings.leased?.lease.close();
+    this.#parts.leased?.lease.close();
   }
 
   /** Calls `close`, for `using`. */

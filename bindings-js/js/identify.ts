@@ -22,5 +22,5 @@ export interface Reading {
 
 /** What a pasted ID, timestamp or link could be, best reading first. The list is empty if nothing fits. */
 export function identify(text: Id): Reading[] {
-  return call<object[]>("identify", text, new Date()).map((reading) => respelt(reading));
+  return call("identify", text, new Date()).map((reading) => respelt(reading));
 }

@@ -1,4 +1,5 @@
 import { cached } from "./cache.js";
+import type { LayoutDescription } from "./calls.js";
 import { decodeMany, type DecodeManyOptions, type Ids } from "./columns.js";
 import { Decoded } from "./decoded.js";
 import { FIELDS, UNIX_MS, call, engine, flatten, type Reader } from "./engine.js";
@@ -11,15 +12,8 @@ export type TimeInput = Date | string;
 /** Values by field name: integers, digits or labels. */
 export type FieldValues = Readonly<Record<string, number | bigint | string>>;
 
-interface Description {
-  spec: string;
-  fields: { name: string; bits: number; labels: [number, string][] }[];
-  expiresAt: Date | null;
-  idsPerSecond: number | null;
-}
-
 /** What is worked out once for each spec. */
-interface Shape extends Description {
+interface Shape extends LayoutDescription {
   read: Reader;
   /** Every field but time, with its place in the scratch. */
   values: { name: string; place: number }[];
@@ -30,7 +24,7 @@ const shapes = new Map<string, Shape>();
 const NO_LABELS = Object.freeze({});
 
 function shapeOf(spec: unknown): Shape {
-  const description = call<Description>("layout", spec);
+  const description = call("layout", spec);
   const fields = description.fields.map(({ name, labels }, index) => ({
     // V8 stores fast only by its one shared copy of a string, which is the copy that it gives back as a key.
     name: Object.keys({ [name]: 0 })[0]!,
@@ -76,7 +70,7 @@ export class Layout {
     const shape = this.#shape;
     const { ids, numbers } = shape.read(id);
     const unixMs = numbers[UNIX_MS]!;
-    if (Number.isNaN(unixMs)) return this.decode(call<bigint>("checkedId", shape.spec, id));
+    if (Number.isNaN(unixMs)) return this.decode(call("checkedId", shape.spec, id));
     const fields = fieldsFrom(shape, numbers);
     return new Decoded(ids[0]!, unixMs, fields, shape.labelled.length === 0 ? NO_LABELS : this.#labels(fields));
   }
@@ -108,7 +102,7 @@ export class Layout {
 
   /** `[low, high]` such that `low <= id < high` for exactly the IDs with `start <= time < end`. */
   bounds(start: TimeInput, end: TimeInput): [low: bigint, high: bigint] {
-    return serialisable(call<[bigint, bigint]>("bounds", this.#shape.spec, start, end));
+    return serialisable(call("bounds", this.#shape.spec, start, end));
   }
 
   /** The start of the last tick that a generator can use, or null if a Date can't hold it. */

@@ -33,12 +33,12 @@ export abstract class IdSource {
 
   /** `count` new IDs, at most 20,000,000, in increasing order. */
   batch(count: number): bigint[] {
-    return serialisable(Array.from(this.#fill(new BigUint64Array(call<number>("batchSize", count)))));
+    return serialisable(Array.from(this.#fill(new BigUint64Array(call("batchSize", count)))));
   }
 
   /** As `batch`, in a typed array: 8 bytes an ID, and at most 100,000,000. */
   batchArray(count: number): BigInt64Array {
-    const ids = new BigUint64Array(call<number>("batchSize", count, true));
+    const ids = new BigUint64Array(call("batchSize", count, true));
     return serialisable(new BigInt64Array(this.#fill(ids).buffer));
   }
 

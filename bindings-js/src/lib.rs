@@ -2,7 +2,8 @@
 //!
 //! The public classes are in `js/`. They reach Rust in two ways. Calls that run once per ID have a path of their own in
 //! each binding, which hands results over in a [`Scratch`] and gives up on anything unusual. Everything else, and
-//! working out why such a path gave up, goes through [`call`].
+//! working out why such a path gave up, goes through [`call`]. `js/calls.ts` has the name and the types of each such
+//! function.
 
 use snowmint_core::columns::{Plan, out_of_memory};
 use snowmint_core::issuing::{Options, batch_size};

@@ -89,7 +89,7 @@ function issuer(spec: string, options: unknown[]): Issuer {
 // Written inside the call, this object loses its functions to a bug in webpack 5.114's minifier.
 const binding: Engine = {
   call: (name, args) => glue.call(name, args.map(tame)),
-  mint: (name, args) => glue.mint(name, args.map(tame)) as string,
+  mint: (name, args) => glue.mint(name, args.map(tame)),
   quick: {},
   reader,
   issuer,
