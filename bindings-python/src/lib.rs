@@ -6,6 +6,7 @@ mod convert;
 mod exiting;
 mod generator;
 mod layout;
+mod minting;
 mod object_ids;
 mod source;
 mod stores;

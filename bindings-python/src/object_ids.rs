@@ -1,17 +1,18 @@
 //! MongoDB ObjectIds.
 
 use crate::convert::{Result, flag, input, result};
+use crate::minting::mint;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use snowmint_core::ObjectId;
-use snowmint_native::{clock, legacy_origin, minter};
+use snowmint_native::{clock, legacy_origin};
 
 /// A MongoDB ObjectId as 24 hex digits.
 #[pyfunction]
 #[pyo3(signature = (*, legacy = None), text_signature = "(*, legacy=False)")]
 pub fn object_id<'py>(py: Python<'py>, legacy: Option<&Bound<'py, PyAny>>) -> Result<Bound<'py, PyString>> {
     let origin = flag(legacy, "legacy")?.then(legacy_origin).transpose()?;
-    let id = minter().object_id(clock::now(), origin)?;
+    let id = mint(|minter| minter.object_id(clock::now(), origin))?;
     Ok(PyString::new(py, id.format(&mut [0; 32])))
 }
 

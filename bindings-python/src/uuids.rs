@@ -1,15 +1,12 @@
 //! UUIDs, as `uuid.UUID` and as text.
-//!
-//! Arguments are converted before the minter is locked: converting may run Python code, and with it another thread that
-//! wants the lock.
 
 use crate::convert::{Result, input, optional, result};
-use crate::{uuid_names::hash_name, uuid_objects::object};
+use crate::{minting::mint, uuid_names::hash_name, uuid_objects::object};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use snowmint_core::Uuid;
 use snowmint_core::uuids::{self, NameHasher};
-use snowmint_native::{clock, minter};
+use snowmint_native::clock;
 
 /// A result that Python gets as a `uuid.UUID`.
 pub struct AsObject(Uuid);
@@ -45,7 +42,7 @@ impl<'py> IntoPyObject<'py> for AsText {
 #[inline]
 pub fn uuid1(node: Option<&Bound<'_, PyAny>>) -> Result<AsObject> {
     let node = optional(node)?;
-    Ok(AsObject(minter().uuid1(clock::now(), &node)?))
+    mint(|minter| minter.uuid1(clock::now(), &node)).map(AsObject)
 }
 
 /// `uuid1` as text.
@@ -65,7 +62,7 @@ pub fn uuid2(
     node: Option<&Bound<'_, PyAny>>,
 ) -> Result<AsObject> {
     let (domain, local_id, node) = (input(domain)?, input(local_id)?, optional(node)?);
-    Ok(AsObject(minter().uuid2(clock::now(), &domain, &local_id, &node)?))
+    mint(|minter| minter.uuid2(clock::now(), &domain, &local_id, &node)).map(AsObject)
 }
 
 /// `uuid2` as text.
@@ -96,7 +93,7 @@ pub fn uuid3_string(namespace: &Bound<'_, PyAny>, name: &Bound<'_, PyAny>) -> Re
 #[pyfunction]
 #[inline]
 pub fn uuid4() -> Result<AsObject> {
-    Ok(AsObject(minter().uuid4()?))
+    mint(|minter| minter.uuid4()).map(AsObject)
 }
 
 /// `uuid4` as text.
@@ -124,7 +121,7 @@ pub fn uuid5_string(namespace: &Bound<'_, PyAny>, name: &Bound<'_, PyAny>) -> Re
 #[inline]
 pub fn uuid6(node: Option<&Bound<'_, PyAny>>) -> Result<AsObject> {
     let node = optional(node)?;
-    Ok(AsObject(minter().uuid6(clock::now(), &node)?))
+    mint(|minter| minter.uuid6(clock::now(), &node)).map(AsObject)
 }
 
 /// `uuid6` as text.
@@ -139,9 +136,9 @@ pub fn uuid6_string(node: Option<&Bound<'_, PyAny>>) -> Result<AsText> {
 #[pyo3(signature = (time = None))]
 #[inline]
 pub fn uuid7(time: Option<&Bound<'_, PyAny>>) -> Result<AsObject> {
-    let Some(time) = time else { return Ok(AsObject(minter().uuid7(clock::now())?)) };
+    let Some(time) = time else { return mint(|minter| minter.uuid7(clock::now())).map(AsObject) };
     let time = input(time)?.time()?;
-    Ok(AsObject(minter().uuid7_at(time)?))
+    mint(|minter| minter.uuid7_at(time)).map(AsObject)
 }
 
 /// `uuid7` as text.

@@ -141,3 +141,17 @@ def test_the_default_node_differs_between_processes_so_it_is_no_mac_address(pack
 
 def test_loading_the_wasm_package_draws_no_randomness():
     children.run(children.program(PROGRAMS / "wasm_randomness.cjs"))
+
+
+@pytest.mark.parametrize("refused", ["uuid1(node='x')", "uuid2('x', 1)", "uuid6(node='x')", "uuid7('1960-01-01')"])
+def test_python_code_that_runs_while_an_error_is_made_can_make_a_uuid(refused):
+    source = f"""if True:
+        import sys; from snowmint import *
+        made = []
+        sys.setprofile(lambda frame, event, _: frame.f_code.co_name == "__init__" and made.append(uuid4_string()))
+        try:
+            {refused}
+        except SnowmintError:
+            print(len(made) > 0)
+    """
+    assert children.run([sys.executable, "-c", source]) == "True\n"
