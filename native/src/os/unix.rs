@@ -5,7 +5,10 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsE
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+/// A file that is in use is never closed, and a test suite may give each test a folder of its own.
 const MOST_DESCRIPTORS: usize = 16;
+static KEPT: AtomicUsize = AtomicUsize::new(0);
+
 const STICKY: u32 = 0o1000;
 const GROUP_WRITE: u32 = 0o020;
 
@@ -63,10 +66,9 @@ pub struct FileIdentity {
 
 impl FileIdentity {
     pub fn of(file: File) -> io::Result<Self> {
-        // State is never freed, and a test suite may give each test a folder of its own.
-        static OPENED: AtomicUsize = AtomicUsize::new(0);
-        let is_kept = OPENED.fetch_add(1, Relaxed) < MOST_DESCRIPTORS;
-        file.metadata().map(|found| Self { inode: (found.dev(), found.ino()), file: is_kept.then_some(file) })
+        let found = file.metadata()?;
+        let is_kept = KEPT.fetch_update(Relaxed, Relaxed, |kept| (kept < MOST_DESCRIPTORS).then_some(kept + 1)).is_ok();
+        Ok(Self { inode: (found.dev(), found.ino()), file: is_kept.then_some(file) })
     }
 
     fn is(&self, found: &fs::Metadata) -> bool {
@@ -87,5 +89,11 @@ impl FileIdentity {
             }
             Err(_) => false,
         }
+    }
+}
+
+impl Drop for FileIdentity {
+    fn drop(&mut self) {
+        KEPT.fetch_sub(usize::from(self.file.is_some()), Relaxed);
     }
 }

@@ -192,10 +192,9 @@ impl Database for Mysql {
             Err(Error::MySqlError(error)) if is_about_unused_column(&error) => {
                 self.0.query_drop("SET sql_mode = DEFAULT").map_err(fault)?;
                 // A value that was clamped shows only afterwards, as a warning, and must not stay.
-                self.0.query_drop("START TRANSACTION").map_err(fault)?;
-                let rows = self.write(statement, arguments);
-                self.0.query_drop(if rows.is_ok() { "COMMIT" } else { "ROLLBACK" }).map_err(fault)?;
-                self.0.query_drop(STRICT_MODE).and(rows)
+                let rows = self.0.query_drop("START TRANSACTION").and_then(|()| self.write(statement, arguments));
+                let ended = self.0.query_drop(if rows.is_ok() { "COMMIT" } else { "ROLLBACK" });
+                self.0.query_drop(STRICT_MODE).and(ended).and(rows)
             }
             rows => rows,
         }
