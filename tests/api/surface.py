@@ -45,7 +45,8 @@ def javascript(package):
     yield from names
     # Options, results and error codes exist only as types.
     for file in (NODE_MODULES / children.NPM_NAMES[package]).glob("dist/types/**/*.d.ts"):
-        if file.name in {"engine.d.ts", "addon.d.ts"}:
+        # No entry point exports the types of these.
+        if file.name in {"engine.d.ts", "addon.d.ts", "calls.d.ts"}:
             continue
         source = re.sub(r"/\*\*.*?\*/", "", file.read_text(), flags=re.DOTALL)
         for name, body in re.findall(r"^export (?:interface|declare class) (\w+)[^{]*{(.*?)^}", source, re.M | re.S):
