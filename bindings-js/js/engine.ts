@@ -22,7 +22,18 @@ export interface Waits {
   deadline?: object;
 }
 
-/** A layout, options and state. `bits` holds a generator's field values. */
+/** What a generator is made from. `fields` and `options` are as `flatten` gives them, without a lease or a clock. */
+export interface Settings {
+  spec: string;
+  fields: unknown[];
+  options: unknown[];
+  lease?: { field: string; native: object };
+}
+
+/**
+ * A layout, options and state. A native object is freed only when the event loop turns, so generators that differ only in
+ * their field values share one, and each passes its own as `bits`. Node checks them on every call.
+ */
 export interface Issuer {
   /** An ID, if one can be had at once. */
   next(bits: bigint): bigint | undefined;
@@ -51,8 +62,8 @@ export interface Engine {
     outputs: Float64Array[],
   ): void;
   reader(spec: string): Reader;
-  issuer(spec: string, options: unknown[]): Issuer;
-  manualIssuer(spec: string, options: unknown[]): ManualIssuer;
+  issuer(settings: Settings): Issuer;
+  manualIssuer(settings: Settings): ManualIssuer;
   /** Whatever else decides which state an issuer made now would use. */
   surroundings(): string;
 }

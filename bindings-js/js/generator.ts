@@ -33,7 +33,7 @@ export const LEASE = Symbol("lease");
 /** @internal */
 export interface LeaseHooks {
   issuers: Map<string, Issuer>;
-  issuer(spec: string, options: unknown[], field: string): Issuer;
+  native: object;
 }
 
 /** All that a generator is made of, but for its layout. `withFields` hands one to the constructor. */
@@ -47,29 +47,31 @@ class GeneratorParts {
 
 const issuers = new Map<string, Issuer>();
 
-function partsOf(spec: string, values: unknown[], options: GeneratorOptions | undefined): GeneratorParts {
-  const flat = flatten(options);
-  const bits = (): bigint => call("generatorBits", spec, ...values);
-  const clock = options?.clock;
+/** Sets apart what only JavaScript can recognise, a clock and a lease, and leaves the rest to Rust. */
+function partsOf(spec: string, fields: unknown[], given: GeneratorOptions | undefined): GeneratorParts {
+  const clock = given?.clock;
+  const options = flatten(given).map((part) => (typeof part === "function" && part === clock ? undefined : part));
+  const bits = (...leased: unknown[]): bigint => call("generatorBits", spec, ...fields, ...leased);
   if (typeof clock === "function") {
-    const manual = engine.manualIssuer(
-      spec,
-      flat.map((part) => (part === clock ? undefined : part)),
-    );
+    const manual = engine.manualIssuer({ spec, fields, options });
     const claim: Issuer["claim"] = (fieldBits, ids) => manual.claim(clock(), fieldBits, ids);
     return new GeneratorParts(() => ({ ...NO_SHORTCUTS, claim, poll: claim }), bits());
   }
 
-  const key = JSON.stringify([spec, ...flat].map((part) => typeof part + (Object(part) === part ? "" : String(part))));
-  const place = values.findIndex((value) => LEASE in Object(value));
+  const key = JSON.stringify(
+    [spec, ...options].map((part) => typeof part + (Object(part) === part ? "" : String(part))),
+  );
+  const place = fields.findIndex((value) => LEASE in Object(value));
   if (place > 0) {
-    const field = String(values[place - 1]);
-    const lease = values.splice(place, 1, 0)[0] as Leased & { [LEASE]: LeaseHooks };
-    const issuer = cached(lease[LEASE].issuers, key + field, () => lease[LEASE].issuer(spec, flat, field));
-    return new GeneratorParts(() => issuer, bits(), { field, lease });
+    const [name, lease] = fields.splice(place - 1, 2) as [unknown, Leased & { [LEASE]: LeaseHooks }];
+    const [field, hooks] = [String(name), lease[LEASE]];
+    const make = (): Issuer => engine.issuer({ spec, fields, options, lease: { field, native: hooks.native } });
+    const issuer = cached(hooks.issuers, key + field, make);
+    return new GeneratorParts(() => issuer, bits(field, 0), { field, lease });
   }
 
-  const find = (): Issuer => cached(issuers, key + engine.surroundings(), () => engine.issuer(spec, flat));
+  const find = (): Issuer =>
+    cached(issuers, key + engine.surroundings(), () => engine.issuer({ spec, fields, options }));
   // This checks the options. The environment counts as it is at first use, by when dotenv and its like have run.
   find();
   let found: Issuer | undefined;

@@ -5,11 +5,11 @@
 //! working out why such a path gave up, goes through [`call`]. `js/calls.ts` has the name and the types of each such
 //! function.
 
-use snowmint_core::columns::{Plan, out_of_memory};
-use snowmint_core::issuing::{Options, batch_size};
-use snowmint_core::timestamps::{self, Repair};
-use snowmint_core::{Encoding, Error, IdText, Input, Layout, Minter, Named, ObjectId, Quoted, Result, Time, Value};
-use snowmint_core::{error, identify, uuids, uuids::NameHasher};
+use snowmint_bindings::generators::{self, batch_size, clock_reading};
+use snowmint_bindings::{Input, Named, Value, columns, identify, layouts, object_ids, timestamps, uuids};
+use snowmint_core::formats::uuid::{self, NameHasher};
+use snowmint_core::snowflake::{columns::out_of_memory, issuing::Options};
+use snowmint_core::{Error, Layout, Minter, ObjectId, Quoted, Result, Time, error};
 use std::cell::Cell;
 
 /// The last millisecond that a `Date` holds, on either side of 1970.
@@ -36,7 +36,7 @@ impl Scratch {
     #[inline]
     pub fn read(&mut self, layout: &Layout, id: Option<u64>) {
         self.unix_ms = f64::NAN;
-        if let Some((id, Ok(time))) = id.map(|id| (id, layout.decode(id))) {
+        if let Some((id, Ok(time))) = id.map(|id| (id, layout.time_of(id))) {
             (self.id, self.unix_ms) = (id, time.unix_ms() as f64);
             for (place, field) in self.fields.iter_mut().zip(layout.fields()) {
                 *place = field.read(id) as i64 as f64;
@@ -62,18 +62,24 @@ pub fn date_input(ms: f64) -> Input<'static> {
 /// Runs the function `name`. A layout is passed as its spec, and an object as its names and values in turn.
 pub fn call(name: &str, arguments: &[Input]) -> Result<Value> {
     let argument = |index: usize| arguments.get(index).unwrap_or(&Input::Nothing);
-    let layout = || Layout::from_input(argument(0));
-    let named_from = |index: usize| named(arguments.get(index..).unwrap_or_default());
+    let layout = || layouts::layout(argument(0));
+    let layout_and_fields = |start: usize| {
+        let layout = layout()?;
+        layouts::field_values(&layout, &named(arguments.get(start..).unwrap_or_default()))
+            .map(|fields| (layout, fields))
+    };
     let big = |id: u64| Value::Big(id.into());
     Ok(match name {
         "presets" => Value::list(Layout::preset_names()),
         "layout" => describe(&layout()?),
         "checkedId" => {
             let id = argument(1).id()?;
-            layout()?.decode(id).map(|_| big(id))?
+            layout()?.time_of(id).map(|_| big(id))?
         }
-        "unixMs" => Value::Integer(layout()?.time_of(argument(1), argument(2).flag("allow_rounded")?)?.unix_ms()),
-        "beyondDate" => return Err(Time::from_clock(argument(0))?.beyond("the range of a Date")),
+        "unixMs" => {
+            Value::Integer(layouts::time_of(&layout()?, argument(1), argument(2).flag("allow_rounded")?)?.unix_ms())
+        }
+        "beyondDate" => return Err(clock_reading(argument(0))?.beyond("the range of a Date")),
         "notAColumn" => {
             return Err(error!(InvalidId, "the IDs are {}, but must be an array or a 64-bit typed array", argument(0)));
         }
@@ -81,18 +87,27 @@ pub fn call(name: &str, arguments: &[Input]) -> Result<Value> {
         "plan" => plan(&layout()?, arguments)?,
         "checkedRow" => {
             let (layout, row) = (layout()?, argument(2).whole().unwrap_or(0) as usize);
-            Plan::new(&layout, "unixMs", None, argument(1))?.check(row, argument(3))?.map(big).into()
+            columns::check_row(&columns::plan(&layout, "unixMs", None, argument(1))?, row, argument(3))?.map(big).into()
         }
-        "compose" => big(layout()?.compose(argument(1).time()?, &named_from(2))?),
+        "compose" => {
+            let (time, (layout, fields)) = (argument(1).time()?, layout_and_fields(2)?);
+            big(layout.compose(time, fields)?)
+        }
         "bounds" => {
-            let (low, high) = layout()?.bounds(argument(1).time()?, argument(2).time()?)?;
-            Value::list([Value::Big(low), Value::Big(high)])
+            let range = layout()?.bounds(argument(1).time()?, argument(2).time()?)?;
+            Value::list([Value::Big(range.start), Value::Big(range.end)])
         }
-        "generatorBits" => big(layout()?.generator_bits(None, &named_from(1))?),
-        "changedBits" => big(layout()?.changed_bits(argument(1).id()?, argument(2).text(), &named_from(3))?),
+        "generatorBits" => {
+            let (layout, fields) = layout_and_fields(1)?;
+            big(layout.generator_bits(None, &fields)?)
+        }
+        "changedBits" => {
+            let (layout, fields) = layout_and_fields(3)?;
+            big(layout.changed_bits(argument(1).id()?, argument(2).text(), &fields)?)
+        }
         "batchSize" => Value::Integer(batch_size(argument(0), *argument(1) == Input::Flag(true))? as i64),
-        "formatId" => Encoding::named(argument(1))?.format(argument(0).id()?, &mut IdText::default()).into(),
-        "parseId" => big(Encoding::named(argument(1))?.parse_input(argument(0))?),
+        "formatId" => Value::Text(layouts::encoding(argument(1))?.format(argument(0).id()?)),
+        "parseId" => big(layouts::parse_id(argument(0), argument(1))?),
         _ => return call_other(name, arguments),
     })
 }
@@ -102,33 +117,35 @@ pub fn call(name: &str, arguments: &[Input]) -> Result<Value> {
 #[cfg_attr(target_family = "wasm", inline(never))]
 fn call_other(name: &str, arguments: &[Input]) -> Result<Value> {
     let argument = |index: usize| arguments.get(index).unwrap_or(&Input::Nothing);
+    let v3 = || argument(0).optional(uuids::namespace).map(NameHasher::v3);
+    let v5 = || uuids::namespace(argument(0)).map(NameHasher::v5);
     Ok(match name {
-        "uuid3" => Value::Text(uuids::text(uuids::v3(argument(0), argument(1))?)),
-        "uuid5" => Value::Text(uuids::text(uuids::v5(argument(0), argument(1))?)),
-        "uuid3Start" => keep_for_next_piece(NameHasher::v3(argument(0))?),
-        "uuid5Start" => keep_for_next_piece(NameHasher::v5(argument(0))?),
+        "uuid3" => Value::Text(uuid::text(v3()?.finish(uuids::name(argument(1))?))),
+        "uuid5" => Value::Text(uuid::text(v5()?.finish(uuids::name(argument(1))?))),
+        "uuid3Start" => keep_for_next_piece(v3()?),
+        "uuid5Start" => keep_for_next_piece(v5()?),
         "namePiece" if let Some(mut hasher) = LONG_NAME.take() => {
-            hasher.update(argument(0))?;
+            hasher.update(uuids::name(argument(0))?);
             keep_for_next_piece(hasher)
         }
-        "nameEnd" if let Some(hasher) = LONG_NAME.take() => Value::Text(uuids::text(hasher.finish())),
-        "uuid8" => Value::Text(uuids::text(uuids::v8(argument(0))?)),
+        "nameEnd" if let Some(hasher) = LONG_NAME.take() => Value::Text(uuid::text(hasher.finish(&[]))),
+        "uuid8" => Value::Text(uuid::text(uuid::v8(uuids::data(argument(0))?))),
         "uuid7Bounds" => {
-            let (low, high) = uuids::v7_bounds(argument(0).time()?, argument(1).time()?)?;
-            Value::list([low, high].map(|uuid| Value::Text(uuids::text(uuid))))
+            let range = uuid::v7_bounds(argument(0).time()?, argument(1).time()?)?;
+            Value::list([range.start, range.end].map(|uuid| Value::Text(uuid::text(uuid))))
         }
-        "decodeUuid" => uuids::describe(uuids::parse(argument(0))?),
+        "decodeUuid" => uuids::describe(uuids::uuid(argument(0))?),
         "decodeObjectId" => {
-            ObjectId::from_input(argument(0))?.describe(option(arguments, 1, "legacy")?.flag("legacy")?)
+            object_ids::describe(object_ids::object_id(argument(0))?, option(arguments, 1, "legacy")?.flag("legacy")?)
         }
         "objectIdBounds" => {
-            let (low, high) = ObjectId::bounds(argument(0).time()?, argument(1).time()?)?;
-            Value::list([low, high].map(|id| Value::Text(id.to_string())))
+            let range = ObjectId::bounds(argument(0).time()?, argument(1).time()?)?;
+            Value::list([range.start, range.end].map(|id| Value::Text(id.to_string())))
         }
         "toUnixMs" => Value::Integer(timestamps::from_count(argument(0), argument(1))?.unix_ms()),
-        "repairTimestamp" => Repair::of(argument(0))?.describe(),
-        "timeFits" => timestamps::describe_fits(argument(0).time()?),
-        "identify" => Value::list(identify(argument(0), argument(1).time()?)?.iter().map(|reading| reading.describe())),
+        "repairTimestamp" => timestamps::repair(argument(0))?,
+        "timeFits" => timestamps::fits(argument(0))?,
+        "identify" => Value::list(identify::readings(argument(0), argument(1).time()?)?.iter().map(identify::describe)),
         _ => return Err(unknown_function(name)),
     })
 }
@@ -146,11 +163,12 @@ pub fn mint(
     legacy_origin: fn() -> Result<u64>,
 ) -> Result<Value> {
     let argument = |index: usize| arguments.get(index).unwrap_or(&Input::Nothing);
+    let node = |start| uuids::node(&option(arguments, start, "node")?);
     let uuid = match name {
-        "uuid1" => minter.uuid1(now, &option(arguments, 0, "node")?)?,
-        "uuid2" => minter.uuid2(now, argument(0), argument(1), &option(arguments, 2, "node")?)?,
+        "uuid1" => minter.uuid1(now, node(0)?)?,
+        "uuid2" => minter.uuid2(now, uuids::domain(argument(0))?, uuids::local_id(argument(1))?, node(2)?)?,
         "uuid4" => minter.uuid4()?,
-        "uuid6" => minter.uuid6(now, &option(arguments, 0, "node")?)?,
+        "uuid6" => minter.uuid6(now, node(0)?)?,
         "uuid7" => match option(arguments, 0, "time")? {
             Input::Nothing => minter.uuid7(now)?,
             time => minter.uuid7_at(time.time()?)?,
@@ -161,7 +179,7 @@ pub fn mint(
         }
         _ => return Err(unknown_function(name)),
     };
-    Ok(Value::Text(uuids::text(uuid)))
+    Ok(Value::Text(uuid::text(uuid)))
 }
 
 fn unknown_function(name: &str) -> Error {
@@ -210,7 +228,7 @@ pub fn named_options<'a>(flat: &[Input<'a>]) -> Result<Vec<Named<'a>>> {
 
 /// Reads a generator's options.
 pub fn options(flat: &[Input]) -> Result<Options> {
-    Options::parse(&named_options(flat)?)
+    generators::options(&named_options(flat)?)
 }
 
 /// Checks `decodeMany`'s options. After the spec come a count, that many column names, and the options.
@@ -231,7 +249,7 @@ fn plan(layout: &Layout, arguments: &[Input]) -> Result<Value> {
             }
         }
     }
-    let plan = Plan::new(layout, "unixMs", chosen, &errors)?;
+    let plan = columns::plan(layout, "unixMs", chosen, &errors)?;
     let columns =
         plan.columns().iter().map(|(name, index)| Value::list([(*name).into(), Value::Integer(*index as i64)]));
     Ok(Value::map([

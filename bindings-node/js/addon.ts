@@ -1,12 +1,13 @@
 /** Loads the compiled addon. */
 
 import { closeSync, openSync, readSync } from "node:fs";
-import type { Engine, ManualIssuer } from "../../bindings-js/js/engine.js";
+import type { Engine } from "../../bindings-js/js/engine.js";
 
 export interface NativeIssuer {
   tryClaim(bits: bigint, ids: BigUint64Array): number;
   claim(bits: bigint, ids: BigUint64Array, deadline: object): number;
   poll(bits: bigint, ids: BigUint64Array, deadline: object): number | [pauseMs: number];
+  claimAt(reading: unknown, bits: bigint, ids: BigUint64Array): number;
   hasProcessState(): boolean;
   close(): void;
   bindNext(scratch: ArrayBuffer): () => true | undefined;
@@ -14,7 +15,6 @@ export interface NativeIssuer {
 }
 
 export interface NativeLease {
-  issuer(spec: string, options: unknown[], field: string): NativeIssuer;
   close(): void;
   describe(): string;
 }
@@ -43,8 +43,15 @@ interface Addon {
   libraryId(): string;
   takeWarnings(): string[];
   Deadline: new () => object;
-  Issuer: new (spec: string, options: unknown[], stateVariable: string) => NativeIssuer;
-  ManualIssuer: new (spec: string, options: unknown[]) => ManualIssuer;
+  generator(
+    spec: string,
+    fields: unknown[],
+    options: unknown[],
+    hasClock: boolean,
+    stateVariable: string,
+    leasedField?: string,
+    lease?: object,
+  ): NativeIssuer;
 }
 
 /** Reads the name of the dynamic linker from the head of the running program. `process.report` takes milliseconds. */

@@ -1,6 +1,6 @@
 /** Puts the addon behind the shared classes. */
 
-import { SCRATCH_WORDS, install, type Issuer, type Scratch } from "../../bindings-js/js/engine.js";
+import { SCRATCH_WORDS, install, type Issuer, type Scratch, type Settings } from "../../bindings-js/js/engine.js";
 import { addon, type NativeIssuer } from "./addon.js";
 import { noteProcessState, withWarnings } from "./warnings.js";
 
@@ -13,6 +13,10 @@ if (process.send && (require("node:cluster") as { isWorker: boolean }).isWorker)
 
 function surroundings(): string {
   return process.env["SNOWMINT_STATE_DIR"] ?? "";
+}
+
+function generator({ spec, fields, options, lease }: Settings, hasClock: boolean): NativeIssuer {
+  return addon.generator(spec, fields, options, hasClock, surroundings(), lease?.field, lease?.native);
 }
 
 let pausing: Promise<void> | undefined;
@@ -63,11 +67,14 @@ install({
       return scratch;
     };
   },
-  issuer(spec, options) {
-    const native = new addon.Issuer(spec, options, surroundings());
+  issuer(settings) {
+    const native = generator(settings, false);
     if (native.hasProcessState()) noteProcessState();
     return wrap(native);
   },
-  manualIssuer: (spec, options) => new addon.ManualIssuer(spec, options),
+  manualIssuer(settings) {
+    const native = generator(settings, true);
+    return { claim: (reading, bits, places) => native.claimAt(reading, bits, places) };
+  },
   surroundings,
 });

@@ -31,7 +31,7 @@ export class Lease {
   /** @param url A redis://, rediss://, postgres://, mysql://, zk://, zks:// or sqlite:/// URL. */
   constructor(url: string, options?: LeaseOptions) {
     const native = coded(() => new addon.Lease(url, flatten(options)));
-    const hooks: LeaseHooks = { issuers: new Map(), issuer: (...args) => wrap(native.issuer(...args)) };
+    const hooks: LeaseHooks = { issuers: new Map(), native };
     Object.defineProperty(this, LEASE, { value: hooks });
     this.#native = native;
   }

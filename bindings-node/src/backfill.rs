@@ -3,12 +3,13 @@
 use crate::convert::{Coded, input, inputs};
 use napi::bindgen_prelude::*;
 use napi_derive::napi;
+use snowmint_bindings::layouts::field_values;
 use snowmint_core::Layout;
 
 /// Gives IDs for past times.
 #[napi]
 pub struct Backfill {
-    inner: snowmint_native::Backfill,
+    inner: snowmint::Backfill,
 }
 
 #[napi]
@@ -16,13 +17,14 @@ impl Backfill {
     /// Checks the field values.
     #[napi(constructor, catch_unwind)]
     pub fn new(spec: String, fields: Vec<Unknown<'_>>) -> Result<Self> {
-        let values = snowmint_js::named(&inputs(fields)?);
-        Ok(Self { inner: snowmint_native::Backfill::new(&Layout::parse(&spec).coded()?, &values).coded()? })
+        let layout = Layout::parse(&spec).coded()?;
+        let values = field_values(&layout, &snowmint_js::named(&inputs(fields)?)).coded()?;
+        Ok(Self { inner: snowmint::Backfill::new(&layout, values).coded()? })
     }
 
     /// An ID for this time.
     #[napi(catch_unwind)]
     pub fn id_at(&self, time: Unknown<'_>) -> Result<u64> {
-        input(time)?.time().and_then(|time| self.inner.next(time)).coded()
+        input(time)?.time().and_then(|time| self.inner.next_id(time)).coded()
     }
 }

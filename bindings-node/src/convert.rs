@@ -2,7 +2,7 @@
 
 use napi::bindgen_prelude::*;
 use napi::{JsDate, JsString, ValueType, check_status, sys};
-use snowmint_core::{Input, MAX_LENGTH, Value};
+use snowmint_bindings::{Input, MAX_LENGTH, Value};
 use std::ptr::null_mut;
 
 pub trait Coded<T> {

@@ -1,19 +1,21 @@
 //! The sources of IDs behind `IdGenerator`.
 
 use crate::convert::{Coded, input, inputs};
-use crate::raw_napi;
+use crate::{raw_napi, stores::Lease};
 use napi::bindgen_prelude::*;
 use napi_derive::napi;
-use snowmint_core::issuing::{self, Run};
-use snowmint_core::{Encoding, IdText, Layout};
-use snowmint_native::{self as native, Obstacle, Poll};
-use std::{sync::Arc, thread, time::Duration};
+use snowmint::internal::{self, IdSource, Obstacle, Poll};
+use snowmint_bindings::generators::{self, clock_reading};
+use snowmint_core::snowflake::{IdText, issuing::Run};
+use snowmint_core::{Encoding, Layout};
+use snowmint_js::{named, named_options};
+use std::{thread, time::Duration};
 
 /// The waits of one call.
 #[napi]
 #[derive(Default)]
 pub struct Deadline {
-    inner: native::Deadline,
+    inner: internal::Deadline,
 }
 
 #[napi]
@@ -25,26 +27,45 @@ impl Deadline {
     }
 }
 
-/// Issues by the system clock.
+/// The IDs of a generator or of segments. Each call brings a generator's field values as `bits`, which are checked.
 #[napi]
 pub struct Issuer {
-    inner: Arc<native::Issuer>,
+    inner: IdSource,
 }
 
-impl From<native::Issuer> for Issuer {
-    fn from(issuer: native::Issuer) -> Self {
-        Self { inner: Arc::new(issuer) }
+impl From<&IdSource> for Issuer {
+    fn from(source: &IdSource) -> Self {
+        // Warnings stay in the queue, for `withWarnings` to emit.
+        Self { inner: source.clone().warning_by(|| ()) }
     }
+}
+
+/// Builds a generator. With `has_clock`, its IDs come from `claim_at`.
+#[napi(catch_unwind)]
+pub fn generator(
+    spec: String,
+    fields: Vec<Unknown<'_>>,
+    options: Vec<Unknown<'_>>,
+    has_clock: bool,
+    state_variable: String,
+    leased_field: Option<String>,
+    lease: Option<&Lease>,
+) -> Result<Issuer> {
+    let (layout, options) = (Layout::parse(&spec).coded()?, named_options(&inputs(options)?).coded()?);
+    let mut builder = generators::builder(&layout, &named(&inputs(fields)?), &options).coded()?;
+    if let Some((name, lease)) = leased_field.zip(lease) {
+        builder = builder.lease(&name, lease.inner.clone());
+    }
+    if has_clock {
+        builder = builder.callers_clock();
+    }
+    Ok(builder.state_variable(state_variable.into()).build().coded()?.source().into())
 }
 
 #[napi]
 impl Issuer {
-    /// Checks the options.
-    #[napi(constructor, catch_unwind)]
-    pub fn new(spec: String, options: Vec<Unknown<'_>>, state_variable: String) -> Result<Self> {
-        let options = snowmint_js::options(&inputs(options)?).coded()?;
-        let issuer = native::Issuer::new(&Layout::parse(&spec).coded()?, &options).coded()?;
-        Ok(issuer.with_state_variable(state_variable.into()).into())
+    fn with(&self, bits: BigInt) -> Result<IdSource> {
+        self.inner.with_bits(bits.get_u64().1).coded()
     }
 
     /// A function that swaps the field bits in `scratch` for an ID and returns true, if it can at once.
@@ -52,7 +73,7 @@ impl Issuer {
     pub fn bind_next<'env>(&self, env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
         let issuer = self.inner.clone();
         raw_napi::function(env, scratch, move |call, scratch| {
-            let Some(run) = issuer.try_claim(scratch.id, 1) else { return raw_napi::UNDEFINED };
+            let Some(run) = issuer.try_claim_with(scratch.id, 1) else { return raw_napi::UNDEFINED };
             scratch.id = run.first;
             call.yes()
         })
@@ -63,21 +84,21 @@ impl Issuer {
     pub fn bind_next_string<'env>(&self, env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
         let issuer = self.inner.clone();
         raw_napi::function(env, scratch, move |call, scratch| {
-            let Some(run) = issuer.try_claim(scratch.id, 1) else { return raw_napi::UNDEFINED };
-            call.ascii(Encoding::Decimal.format(run.first, &mut IdText::default()))
+            let Some(run) = issuer.try_claim_with(scratch.id, 1) else { return raw_napi::UNDEFINED };
+            call.ascii(Encoding::Decimal.format_into(run.first, &mut IdText::default()))
         })
     }
 
     /// Fills the start of `ids` if it can at once, and says how many it filled.
     #[napi(catch_unwind)]
     pub fn try_claim(&self, bits: BigInt, ids: BigUint64ArraySlice<'_>) -> u32 {
-        self.inner.try_claim(bits.get_u64().1, ids.len()).map_or(0, |run| write(run, ids))
+        self.inner.try_claim_with(bits.get_u64().1, ids.len()).map_or(0, |run| write(run, ids))
     }
 
     /// Fills the start of `ids`, blocking if it must.
     #[napi(catch_unwind)]
     pub fn claim(&self, bits: BigInt, ids: BigUint64ArraySlice<'_>, deadline: &mut Deadline) -> Result<u32> {
-        Ok(write(self.inner.claim(bits.get_u64().1, ids.len(), &mut deadline.inner).coded()?, ids))
+        Ok(write(self.with(bits)?.claim(ids.len(), &mut deadline.inner).coded()?, ids))
     }
 
     /// As `claim`, or else what to wait for: negated milliseconds, or milliseconds to pass to [`pause`].
@@ -88,13 +109,20 @@ impl Issuer {
         ids: BigUint64ArraySlice<'_>,
         deadline: &mut Deadline,
     ) -> Result<Either<f64, [f64; 1]>> {
-        Ok(match self.inner.poll(bits.get_u64().1, ids.len(), &mut deadline.inner).coded()? {
+        Ok(match self.with(bits)?.poll(ids.len(), &mut deadline.inner).coded()? {
             Poll::Ready(run) => Either::A(write(run, ids).into()),
             // A disk answers soon, even in a test that has faked the timers. A store or a tick can take long, and a busy
             // libuv thread would hold up other work.
             Poll::Blocked(Obstacle::Disk, pause) => Either::B([pause.as_secs_f64() * 1_000.0]),
             Poll::Blocked(_, pause) => Either::A(pause.as_secs_f64() * -1_000.0),
         })
+    }
+
+    /// Fills the start of `ids`, at the time that a test's clock returned.
+    #[napi(catch_unwind)]
+    pub fn claim_at(&self, reading: Unknown<'_>, bits: BigInt, ids: BigUint64ArraySlice<'_>) -> Result<u32> {
+        let now = clock_reading(&input(reading)?).coded()?;
+        Ok(write(self.with(bits)?.claim_at(now, ids.len()).coded()?, ids))
     }
 
     /// Whether its state is in the memory of this copy of the addon.
@@ -130,28 +158,6 @@ impl Task for Pause {
 
     fn resolve(&mut self, _env: Env, (): ()) -> Result<()> {
         Ok(())
-    }
-}
-
-/// Issues by a test's clock.
-#[napi]
-pub struct ManualIssuer {
-    inner: issuing::ManualIssuer,
-}
-
-#[napi]
-impl ManualIssuer {
-    /// Checks the options.
-    #[napi(constructor, catch_unwind)]
-    pub fn new(spec: String, options: Vec<Unknown<'_>>) -> Result<Self> {
-        let policy = snowmint_js::options(&inputs(options)?).coded()?.policy;
-        Ok(Self { inner: issuing::ManualIssuer::new(&Layout::parse(&spec).coded()?, policy).coded()? })
-    }
-
-    /// Fills the start of `ids`.
-    #[napi(catch_unwind)]
-    pub fn claim(&self, reading: Unknown<'_>, bits: BigInt, ids: BigUint64ArraySlice<'_>) -> Result<u32> {
-        Ok(write(self.inner.claim(&input(reading)?, bits.get_u64().1, ids.len()).coded()?, ids))
     }
 }
 

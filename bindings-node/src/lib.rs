@@ -35,25 +35,25 @@ pub fn reader<'env>(env: &'env Env, spec: String, scratch: ArrayBuffer<'_>) -> R
 /// Tells native code what only JavaScript knows.
 #[napi]
 pub fn mark_cluster_worker() {
-    snowmint_native::fork::mark_cluster_worker();
+    snowmint::internal::fork::mark_cluster_worker();
 }
 
 /// Makes a restored snapshot start afresh.
 #[napi]
 pub fn after_restore() {
-    snowmint_native::fork::after_restore();
+    snowmint::after_restore();
 }
 
 /// Tells this copy of the addon from any other in the process.
 #[napi]
 pub fn library_id() -> String {
-    snowmint_native::fork::library_id().to_string()
+    snowmint::internal::fork::library_id().to_string()
 }
 
 /// The warnings that have not been said yet.
 #[napi]
 pub fn take_warnings() -> Vec<String> {
-    snowmint_native::warnings::take()
+    snowmint::internal::warnings::take()
 }
 
 /// Runs the `snowmint` command, and gives its exit status.

@@ -5,14 +5,15 @@ use crate::raw_napi::{self, Call};
 use napi::bindgen_prelude::*;
 use napi::sys;
 use napi_derive::napi;
-use snowmint_core::{Uuid, uuids};
-use snowmint_native::{clock, legacy_origin, minter};
+use snowmint::Uuid;
+use snowmint::internal::{legacy_origin, minter, now};
+use snowmint_bindings::uuids;
 
 /// Runs one of the minting functions that the JavaScript bindings share.
 #[napi(catch_unwind)]
 pub fn mint<'env>(env: &'env Env, name: String, arguments: Vec<Unknown<'_>>) -> Result<Unknown<'env>> {
     let arguments = inputs(arguments)?;
-    let made = snowmint_js::mint(&name, &arguments, (&mut minter(), clock::now()), legacy_origin);
+    let made = snowmint_js::mint(&name, &arguments, (&mut minter(), now()), || Ok(legacy_origin()));
     output(env, made.coded()?)
 }
 
@@ -25,15 +26,17 @@ fn uuid(call: &Call, made: snowmint_core::Result<Uuid>) -> sys::napi_value {
 pub fn quick<'env>(env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Object<'env>> {
     let mut functions = Object::new(env)?;
     functions.set("uuid4", raw_napi::function(env, scratch, |call, _| uuid(call, minter().uuid4()))?)?;
-    functions.set("uuid7", raw_napi::function(env, scratch, |call, _| uuid(call, minter().uuid7(clock::now())))?)?;
+    functions.set("uuid7", raw_napi::function(env, scratch, |call, _| uuid(call, minter().uuid7(now())))?)?;
     let object_id = raw_napi::function(env, scratch, |call, _| {
-        let made = minter().object_id(clock::now(), None);
-        made.map_or(raw_napi::UNDEFINED, |id| call.ascii(id.format(&mut [0; 32])))
+        let made = minter().object_id(now(), None);
+        made.map_or(raw_napi::UNDEFINED, |id| call.ascii(id.format_into(&mut [0; 32])))
     });
     functions.set("objectId", object_id?)?;
     let uuid5 = raw_napi::function(env, scratch, |call, _| {
         match (call.text_argument(0, &mut [0; 64]), call.text_argument(1, &mut [0; 512])) {
-            (Some(namespace), Some(name)) => uuid(call, uuids::v5(&namespace.into(), &name.into())),
+            (Some(namespace), Some(name)) => {
+                uuid(call, uuids::namespace(&namespace.into()).map(|namespace| snowmint::uuid5(namespace, name)))
+            }
             _ => raw_napi::UNDEFINED,
         }
     });

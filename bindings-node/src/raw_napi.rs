@@ -3,7 +3,7 @@
 
 use napi::bindgen_prelude::*;
 use napi::{check_status, sys};
-use snowmint_core::decimal;
+use snowmint_core::snowflake::decimal;
 use snowmint_js::Scratch;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{ffi::c_void, ptr};

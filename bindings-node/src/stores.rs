@@ -4,15 +4,13 @@ use crate::convert::{Coded, input, inputs};
 use crate::issuer::Issuer;
 use napi::bindgen_prelude::*;
 use napi_derive::napi;
-use snowmint_core::Layout;
-use snowmint_js::{named_options, options};
-use snowmint_native as native;
-use std::sync::Arc;
+use snowmint_bindings::stores;
+use snowmint_js::named_options;
 
 /// A field value that is leased from a store.
 #[napi]
 pub struct Lease {
-    inner: Arc<native::Lease>,
+    pub(crate) inner: snowmint::Lease,
 }
 
 #[napi]
@@ -21,14 +19,7 @@ impl Lease {
     #[napi(constructor, catch_unwind)]
     pub fn new(url: Unknown<'_>, options: Vec<Unknown<'_>>) -> Result<Self> {
         let options = named_options(&inputs(options)?).coded()?;
-        Ok(Self { inner: Arc::new(native::Lease::new(&input(url)?, &options).coded()?) })
-    }
-
-    /// An issuer that fills in `field` from this lease.
-    #[napi(catch_unwind)]
-    pub fn issuer(&self, spec: String, given: Vec<Unknown<'_>>, field: String) -> Result<Issuer> {
-        let (layout, options) = (Layout::parse(&spec).coded()?, options(&inputs(given)?).coded()?);
-        Ok(native::Issuer::leased(&layout, &options, &field, self.inner.clone()).coded()?.into())
+        Ok(Self { inner: stores::lease(&input(url)?, &options).coded()? })
     }
 
     /// Gives the worker back.
@@ -48,11 +39,11 @@ impl Lease {
 #[napi(catch_unwind)]
 pub fn segments(url: Unknown<'_>, tag: Unknown<'_>, options: Vec<Unknown<'_>>) -> Result<Issuer> {
     let options = named_options(&inputs(options)?).coded()?;
-    Ok(native::Issuer::from(native::Segments::new(&input(url)?, &input(tag)?, &options).coded()?).into())
+    Ok(stores::segments(&input(url)?, &input(tag)?, &options).coded()?.source().into())
 }
 
 /// The number that ends a StatefulSet pod's name.
 #[napi(catch_unwind)]
 pub fn host_ordinal(name: Unknown<'_>) -> Result<u32> {
-    Ok(native::host_ordinal(&input(name)?).coded()? as u32)
+    Ok(stores::host_ordinal(&input(name)?).coded()? as u32)
 }

@@ -3,10 +3,11 @@
 use crate::convert::{Result, field_values, input};
 use crate::layout::Layout;
 use pyo3::prelude::*;
+use snowmint_bindings::layouts;
 
 /// Gives IDs for rows from the past. They differ from each other, but one Backfill knows nothing of another's.
 #[pyclass(frozen, module = "snowmint")]
-pub struct Backfill(snowmint_native::Backfill);
+pub struct Backfill(snowmint::Backfill);
 
 #[pymethods]
 impl Backfill {
@@ -14,11 +15,12 @@ impl Backfill {
     #[pyo3(signature = (layout, fields = None))]
     fn new(layout: &Bound<'_, PyAny>, fields: Option<&Bound<'_, PyAny>>) -> Result<Self> {
         let layout = Layout::from_argument(layout)?;
-        Ok(Self(snowmint_native::Backfill::new(&layout.get().inner, &field_values(fields)?)?))
+        let layout = &layout.get().inner;
+        Ok(Self(snowmint::Backfill::new(layout, layouts::field_values(layout, &field_values(fields)?)?)?))
     }
 
     /// An ID with this time or, if its tick is full, one less than a second later.
     fn next(&self, time: &Bound<'_, PyAny>) -> Result<u64> {
-        Ok(self.0.next(input(time)?.time()?)?)
+        Ok(self.0.next_id(input(time)?.time()?)?)
     }
 }

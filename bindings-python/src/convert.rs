@@ -8,7 +8,8 @@ use pyo3::types::{
     PyBool, PyByteArray, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, PyMemoryView, PyString, PyTuple,
 };
 use pyo3::{IntoPyObjectExt, intern};
-use snowmint_core::{Error, Input, MAX_ENTRIES, MAX_LENGTH, Named, Time, Value, decimal, error};
+use snowmint_bindings::{Input, MAX_ENTRIES, MAX_LENGTH, Named, Value};
+use snowmint_core::{Error, Time, error, snowflake::decimal};
 
 /// Either kind of error, so that `?` works on both.
 pub struct Failure(Box<PyErr>);

@@ -7,10 +7,7 @@ use crate::stores::Lease;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
-use snowmint_core::issuing::{ManualIssuer, Options, StateKind, batch_size};
-use snowmint_core::{Input, Named};
-use snowmint_native::Issuer;
-use std::sync::Arc;
+use snowmint_bindings::{Input, Named, generators, generators::batch_size, layouts};
 
 /// Makes Snowflake IDs that are unique across every thread and process of a host.
 #[pyclass(frozen, module = "snowmint")]
@@ -18,10 +15,8 @@ pub struct IdGenerator {
     /// The layout of its IDs.
     #[pyo3(get)]
     layout: Py<Layout>,
-    source: Arc<Source>,
-    bits: u64,
-    /// The field whose value comes from a lease.
-    leased: Option<String>,
+    inner: snowmint::IdGenerator,
+    source: Source,
 }
 
 impl Drop for IdGenerator {
@@ -31,13 +26,13 @@ impl Drop for IdGenerator {
     }
 }
 
-/// Finds the first field whose value is a `Lease`, and leaves 0 in its place.
-fn take_lease(fields: Option<&Bound<'_, PyAny>>, values: &mut [Named]) -> Option<(String, Py<Lease>)> {
-    values.iter_mut().filter(|(_, value)| matches!(value, Input::Other(_))).find_map(|(name, value)| {
-        let lease = fields?.get_item(name.as_str()).ok()?.cast_into::<Lease>().ok()?;
-        *value = 0.into();
-        Some((name.clone(), lease.unbind()))
-    })
+/// Takes out the first field whose value is a `Lease`.
+fn take_lease(fields: Option<&Bound<'_, PyAny>>, values: &mut Vec<Named>) -> Option<(String, snowmint::Lease)> {
+    let mut objects = values.iter().enumerate().filter(|(_, (_, value))| matches!(value, Input::Other(_)));
+    let (index, lease) = objects.find_map(|(index, (name, _))| {
+        Some((index, fields?.get_item(name.as_str()).ok()?.cast_into::<Lease>().ok()?.get().0.clone()))
+    })?;
+    Some((values.remove(index).0, lease))
 }
 
 /// Whether multiprocessing started this process. While a worker is importing the main module, only its command line says so.
@@ -64,49 +59,45 @@ issuing_methods! {
             options: Option<&Bound<'_, PyDict>>,
         ) -> Result<Self> {
             let (py, layout) = (layout.py(), Layout::from_argument(layout)?.unbind());
-            let inner = &layout.get().inner;
             let clock = options.and_then(|options| options.get_item("clock").ok()?).filter(|clock| clock.is_callable());
             let mut named = named(options)?;
             named.retain(|(name, _)| name != "clock" || clock.is_none());
-            let options = Options::parse(&named)?;
-
             let mut values = field_values(fields)?;
-            let lease = if clock.is_none() { take_lease(fields, &mut values) } else { None };
-            let source = match (clock, &lease) {
-                (Some(clock), _) => Source::TestClock(ManualIssuer::new(inner, options.policy)?, clock.unbind()),
-                (_, Some((name, lease))) => Source::Native(Issuer::leased(inner, &options, name, lease.get().0.clone())?),
-                _ => Source::Native(Issuer::new(inner, &options)?),
-            };
-            if options.state == Some(StateKind::Process) && is_spawned_worker(py).unwrap_or(false) {
-                snowmint_native::fork::mark_spawned_worker();
+            let lease = take_lease(fields, &mut values);
+
+            let mut builder = generators::builder(&layout.get().inner, &values, &named)?;
+            if let Some((name, lease)) = lease {
+                builder = builder.lease(&name, lease);
             }
-            let bits = inner.generator_bits(None, &values)?;
-            Ok(Self { layout, source: Arc::new(source), bits, leased: lease.map(|(name, _)| name) })
+            if clock.is_some() {
+                builder = builder.callers_clock();
+            }
+            let inner = builder.build()?;
+            if inner.source().has_process_state() && is_spawned_worker(py).unwrap_or(false) {
+                snowmint::internal::fork::mark_spawned_worker();
+            }
+            Ok(Self { layout, source: Source::new(inner.source(), clock.map(Bound::unbind)), inner })
         }
 
         /// A generator with the same layout, options and state, and some field values changed.
         fn with_fields(&self, fields: &Bound<'_, PyAny>) -> Result<Self> {
-            let (layout, leased) = (self.layout.clone_ref(fields.py()), self.leased.clone());
-            let bits = layout.get().inner.changed_bits(self.bits, leased.as_deref(), &field_values(Some(fields))?)?;
-            Ok(Self { layout, source: self.source.clone(), bits, leased })
+            let (py, given) = (fields.py(), field_values(Some(fields))?);
+            let inner = self.inner.with_fields(layouts::field_values(self.inner.layout(), &given)?)?;
+            let source = Source::new(inner.source(), self.source.clock.as_ref().map(|clock| clock.clone_ref(py)));
+            Ok(Self { layout: self.layout.clone_ref(py), inner, source })
         }
 
-        /// A test clock is often a method of the object that holds the generator. Copies share one reference to it,
-        /// which only a sole owner may report.
+        /// A test clock is often a method of the object that holds the generator.
         fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
-            match &*self.source {
-                Source::TestClock(_, clock) if Arc::strong_count(&self.source) == 1 => visit.call(clock),
-                _ => Ok(()),
-            }
+            visit.call(&self.source.clock)
         }
 
         fn __repr__(&self) -> String {
-            let layout = &self.layout.get().inner;
-            let fields = layout.user_fields().map(|field| match self.leased.as_ref() == Some(&field.name) {
-                true => format!("'{}': Lease(...)", field.name),
-                false => format!("'{}': {}", field.name, field.read(self.bits)),
+            let fields = self.inner.field_values().map(|(name, value)| match value {
+                Some(value) => format!("'{name}': {value}"),
+                None => format!("'{name}': Lease(...)"),
             });
-            format!("IdGenerator('{layout}', {{{}}})", fields.collect::<Vec<_>>().join(", "))
+            format!("IdGenerator('{}', {{{}}})", self.inner.layout(), fields.collect::<Vec<_>>().join(", "))
         }
     }
 }

@@ -4,7 +4,8 @@ use crate::convert::{Result, datetime, field_values, flag, id_from, input};
 use crate::exiting::guard_thread;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyInt, PyString, PyType};
-use snowmint_core::{self as core, Encoding, IdText, Time};
+use snowmint_bindings::layouts;
+use snowmint_core::{self as core, Time, snowflake::IdText};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// What the bits of a Snowflake ID mean: a preset's name or a spec.
@@ -32,7 +33,7 @@ impl Layout {
         guard_thread();
         let inner = match spec.cast::<Self>() {
             Ok(layout) => layout.get().inner.clone(),
-            Err(_) => core::Layout::from_input(&input(spec)?)?,
+            Err(_) => layouts::layout(&input(spec)?)?,
         };
         let names = inner.value_fields().map(|field| PyString::intern(spec.py(), &field.name).unbind()).collect();
         Ok(Self { inner, names })
@@ -48,7 +49,7 @@ impl Layout {
     /// Reads the time and the fields of an ID.
     fn decode(slf: Py<Self>, id: &Bound<'_, PyAny>) -> Result<Decoded> {
         let (py, id, Self { inner, names }) = (id.py(), id_from(id)?, slf.get());
-        let (time, fields) = (inner.decode(id)?, PyDict::new(py));
+        let (time, fields) = (inner.time_of(id)?, PyDict::new(py));
         for (name, field) in names.iter().zip(inner.value_fields()) {
             fields.set_item(name, field.read(id) as i64)?;
         }
@@ -59,8 +60,8 @@ impl Layout {
     #[pyo3(signature = (id, *, allow_rounded = None), text_signature = "($self, id, *, allow_rounded=False)")]
     fn unix_ms(&self, id: &Bound<'_, PyAny>, allow_rounded: Option<&Bound<'_, PyAny>>) -> Result<i64> {
         let time = match allow_rounded {
-            None => self.inner.decode(id_from(id)?),
-            Some(_) => self.inner.time_of(&input(id)?, flag(allow_rounded, "allow_rounded")?),
+            None => self.inner.time_of(id_from(id)?),
+            Some(_) => layouts::time_of(&self.inner, &input(id)?, flag(allow_rounded, "allow_rounded")?),
         };
         Ok(time?.unix_ms())
     }
@@ -79,12 +80,13 @@ impl Layout {
     /// The ID with this time, floored to the tick, and these values. Nothing makes it unique.
     #[pyo3(signature = (time, fields = None))]
     fn compose(&self, time: &Bound<'_, PyAny>, fields: Option<&Bound<'_, PyAny>>) -> Result<u64> {
-        Ok(self.inner.compose(input(time)?.time()?, &field_values(fields)?)?)
+        Ok(self.inner.compose(input(time)?.time()?, layouts::field_values(&self.inner, &field_values(fields)?)?)?)
     }
 
     /// `(low, high)` such that `low <= id < high` for exactly the IDs with `start <= time < end`.
     fn bounds(&self, start: &Bound<'_, PyAny>, end: &Bound<'_, PyAny>) -> Result<(u128, u128)> {
-        Ok(self.inner.bounds(input(start)?.time()?, input(end)?.time()?)?)
+        let range = self.inner.bounds(input(start)?.time()?, input(end)?.time()?)?;
+        Ok((range.start, range.end))
     }
 
     /// The start of the last tick that a generator can use, or None after the year 9999.
@@ -191,11 +193,14 @@ impl Decoded {
 /// Writes an ID in an encoding.
 #[pyfunction]
 pub fn format_id<'py>(id: &Bound<'py, PyAny>, encoding: &Bound<'py, PyAny>) -> Result<Bound<'py, PyString>> {
-    Ok(PyString::new(id.py(), Encoding::named(&input(encoding)?)?.format(input(id)?.id()?, &mut IdText::default())))
+    Ok(PyString::new(
+        id.py(),
+        layouts::encoding(&input(encoding)?)?.format_into(input(id)?.id()?, &mut IdText::default()),
+    ))
 }
 
 /// Reads an ID that is written in an encoding.
 #[pyfunction]
 pub fn parse_id(text: &Bound<'_, PyAny>, encoding: &Bound<'_, PyAny>) -> Result<u64> {
-    Ok(Encoding::named(&input(encoding)?)?.parse_input(&input(text)?)?)
+    Ok(layouts::parse_id(&input(text)?, &input(encoding)?)?)
 }

@@ -44,12 +44,12 @@ mod _snowmint {
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         exiting::guard_thread();
-        snowmint_native::fork::generation();
+        snowmint::internal::fork::generation();
         #[cfg(unix)]
         {
             use pyo3::types::{IntoPyDict, PyCFunction};
             let py = module.py();
-            let before = PyCFunction::new_closure(py, None, None, |_, _| snowmint_native::finish_syncs())?;
+            let before = PyCFunction::new_closure(py, None, None, |_, _| snowmint::internal::finish_syncs())?;
             py.import("os")?.call_method("register_at_fork", (), Some(&[("before", before)].into_py_dict(py)?))?;
         }
         module.add("__version__", env!("CARGO_PKG_VERSION"))

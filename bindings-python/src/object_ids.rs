@@ -4,16 +4,17 @@ use crate::convert::{Result, flag, input, result};
 use crate::minting::mint;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use snowmint::internal::{legacy_origin, now};
+use snowmint_bindings::object_ids;
 use snowmint_core::ObjectId;
-use snowmint_native::{clock, legacy_origin};
 
 /// A MongoDB ObjectId as 24 hex digits.
 #[pyfunction]
 #[pyo3(signature = (*, legacy = None), text_signature = "(*, legacy=False)")]
 pub fn object_id<'py>(py: Python<'py>, legacy: Option<&Bound<'py, PyAny>>) -> Result<Bound<'py, PyString>> {
-    let origin = flag(legacy, "legacy")?.then(legacy_origin).transpose()?;
-    let id = mint(|minter| minter.object_id(clock::now(), origin))?;
-    Ok(PyString::new(py, id.format(&mut [0; 32])))
+    let origin = flag(legacy, "legacy")?.then(legacy_origin);
+    let id = mint(|minter| minter.object_id(now(), origin))?;
+    Ok(PyString::new(py, id.format_into(&mut [0; 32])))
 }
 
 /// Reads an ObjectId's time and, with `legacy`, its machine, process and counter.
@@ -23,12 +24,13 @@ pub fn decode_object_id<'py>(
     value: &Bound<'py, PyAny>,
     legacy: Option<&Bound<'py, PyAny>>,
 ) -> Result<Bound<'py, PyAny>> {
-    result(value.py(), "DecodedObjectId", ObjectId::from_input(&input(value)?)?.describe(flag(legacy, "legacy")?))
+    let id = object_ids::object_id(&input(value)?)?;
+    result(value.py(), "DecodedObjectId", object_ids::describe(id, flag(legacy, "legacy")?))
 }
 
 /// `(low, high)` such that `low <= id < high` for the ObjectIds with `start <= time < end`.
 #[pyfunction]
 pub fn object_id_bounds(start: &Bound<'_, PyAny>, end: &Bound<'_, PyAny>) -> Result<(String, String)> {
-    let (low, high) = ObjectId::bounds(input(start)?.time()?, input(end)?.time()?)?;
-    Ok((low.to_string(), high.to_string()))
+    let range = ObjectId::bounds(input(start)?.time()?, input(end)?.time()?)?;
+    Ok((range.start.to_string(), range.end.to_string()))
 }

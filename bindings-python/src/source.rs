@@ -8,9 +8,10 @@ use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyCFunction, PyDict, PyList, PyTuple, PyType};
-use snowmint_core::issuing::{ManualIssuer, Run};
-use snowmint_native::{Deadline, Issuer, Obstacle, Poll, warnings};
-use std::sync::{Arc, Mutex, PoisonError};
+use snowmint::internal::{Deadline, IdSource, Obstacle, Poll, warnings};
+use snowmint_bindings::generators::clock_reading;
+use snowmint_core::snowflake::issuing::Run;
+use std::sync::{Mutex, PoisonError};
 use std::{ffi::CString, thread};
 
 /// Raises each warning that the native side has queued.
@@ -21,37 +22,33 @@ pub fn emit_warnings(py: Python<'_>) -> PyResult<()> {
         .try_for_each(|text| PyErr::warn(py, &category, &CString::new(format!("snowmint: {text}"))?, 1))
 }
 
-/// What a generator shares with those that `with_fields` makes from it.
-pub enum Source {
-    Native(Issuer),
-    TestClock(ManualIssuer, Py<PyAny>),
+/// An `IdSource`, with Python's ways of waiting and warning.
+pub struct Source {
+    ids: IdSource,
+    /// A test's `clock` function.
+    pub clock: Option<Py<PyAny>>,
 }
 
 impl Source {
-    #[inline(always)]
-    fn try_claim(&self, bits: u64, want: usize) -> Option<Run> {
-        if let Self::Native(issuer) = self { issuer.try_claim(bits, want) } else { None }
+    pub fn new(ids: &IdSource, clock: Option<Py<PyAny>>) -> Self {
+        Self { ids: ids.clone(), clock }
     }
 
-    fn poll(&self, py: Python<'_>, bits: u64, want: usize, deadline: &mut Deadline) -> Result<Poll> {
+    fn poll(&self, py: Python<'_>, want: usize, deadline: &mut Deadline) -> Result<Poll> {
         guard_thread();
-        match self {
-            Self::Native(issuer) => {
-                let poll = issuer.poll(bits, want, deadline);
-                emit_warnings(py)?;
-                Ok(poll?)
-            }
-            Self::TestClock(issuer, clock) => {
-                Ok(Poll::Ready(issuer.claim(&input(&clock.bind(py).call0()?)?, bits, want)?))
-            }
+        if let Some(clock) = &self.clock {
+            return Ok(Poll::Ready(self.ids.claim_at(clock_reading(&input(&clock.bind(py).call0()?)?)?, want)?));
         }
+        let poll = self.ids.poll(want, deadline);
+        emit_warnings(py)?;
+        Ok(poll?)
     }
 
     /// Takes up to `want` IDs. Waits release the GIL and answer signals.
     #[cold]
-    fn claim(&self, py: Python<'_>, bits: u64, want: usize, deadline: &mut Deadline) -> Result<Run> {
+    fn claim(&self, py: Python<'_>, want: usize, deadline: &mut Deadline) -> Result<Run> {
         loop {
-            match self.poll(py, bits, want, deadline)? {
+            match self.poll(py, want, deadline)? {
                 Poll::Ready(run) => return Ok(run),
                 Poll::Blocked(_, pause) => py.detach(|| thread::sleep(pause)),
             }
@@ -61,22 +58,20 @@ impl Source {
 
     /// One new ID.
     #[inline(always)]
-    pub fn next(&self, py: Python<'_>, bits: u64) -> Result<u64> {
-        match self.try_claim(bits, 1) {
+    pub fn next(&self, py: Python<'_>) -> Result<u64> {
+        match self.ids.try_claim(1) {
             Some(run) => Ok(run.first),
-            None => Ok(self.claim(py, bits, 1, &mut Deadline::default())?.first),
+            None => Ok(self.claim(py, 1, &mut Deadline::default())?.first),
         }
     }
 
     /// Releases its lease and its connection to a store, if it has them.
     pub fn close(&self, py: Python<'_>) {
-        if let Self::Native(issuer) = self {
-            py.detach(|| issuer.close());
-        }
+        py.detach(|| self.ids.close());
     }
 
     /// `count` new IDs in an `array("q")`.
-    pub fn array<'py>(&self, py: Python<'py>, bits: u64, count: usize) -> Result<Bound<'py, PyAny>> {
+    pub fn array<'py>(&self, py: Python<'py>, count: usize) -> Result<Bound<'py, PyAny>> {
         static ARRAY: PyOnceLock<Py<PyType>> = PyOnceLock::new();
         let array = ARRAY.import(py, "array", "array")?.call1(("q", (0,)))?.mul(count)?;
         if count > 0 {
@@ -85,7 +80,7 @@ impl Source {
             let mut ids = unsafe { std::slice::from_raw_parts_mut(buffer.buf_ptr().cast(), count) };
             let mut deadline = Deadline::default();
             while !ids.is_empty() {
-                ids = self.claim(py, bits, ids.len(), &mut deadline)?.write(ids);
+                ids = self.claim(py, ids.len(), &mut deadline)?.write(ids);
             }
         }
         Ok(array)
@@ -93,12 +88,13 @@ impl Source {
 
     /// The function that one async call in `snowmint._waiting` polls. It gives some IDs, the seconds to pause, or a
     /// function that pauses in a thread.
-    pub fn poller<'py>(self: &Arc<Self>, py: Python<'py>, bits: u64) -> PyResult<Bound<'py, PyCFunction>> {
-        let (source, deadline) = (self.clone(), Mutex::new(Deadline::default()));
+    pub fn poller<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCFunction>> {
+        let source = Self::new(&self.ids, self.clock.as_ref().map(|clock| clock.clone_ref(py)));
+        let deadline = Mutex::new(Deadline::default());
         PyCFunction::new_closure(py, None, None, move |arguments, _| {
             let (py, (want,)) = (arguments.py(), arguments.extract::<(usize,)>()?);
             let mut deadline = deadline.lock().unwrap_or_else(PoisonError::into_inner);
-            Ok::<_, Failure>(match source.poll(py, bits, want, &mut deadline)? {
+            Ok::<_, Failure>(match source.poll(py, want, &mut deadline)? {
                 Poll::Ready(run) => PyList::new(py, run.ids())?.into_any().unbind(),
                 // A disk answers soon, even in a test that has frozen the loop's timers. A store or a tick can take
                 // long, and a timer leaves the executor free.
@@ -114,7 +110,7 @@ impl Source {
     }
 }
 
-/// The `#[pymethods]` of a class with the fields `source` and `bits`: those given, and the issuing ones. A shared base
+/// The `#[pymethods]` of a class with a field `source`: those given, and the issuing ones. A shared base
 /// class would do, but CPython calls an inherited method by a slower route.
 macro_rules! issuing_methods {
     (impl $class:ty { $($own:tt)* }) => {
@@ -124,36 +120,36 @@ macro_rules! issuing_methods {
 
             /// A new ID.
             fn next(&self, py: Python<'_>) -> Result<i64> {
-                Ok(self.source.next(py, self.bits)? as i64)
+                Ok(self.source.next(py)? as i64)
             }
 
             /// A new ID as decimal text.
             fn next_string<'py>(&self, py: Python<'py>) -> Result<Bound<'py, pyo3::types::PyString>> {
-                let id = self.source.next(py, self.bits)?;
-                Ok(pyo3::types::PyString::new(py, snowmint_core::Encoding::Decimal.format(id, &mut Default::default())))
+                let id = self.source.next(py)?;
+                Ok(pyo3::types::PyString::new(py, snowmint_core::Encoding::Decimal.format_into(id, &mut Default::default())))
             }
 
             /// `count` new IDs, in increasing order.
             fn batch<'py>(&self, count: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
                 let (py, count) = (count.py(), batch_size(&input(count)?, false)?);
-                Ok(self.source.array(py, self.bits, count)?.call_method0("tolist")?)
+                Ok(self.source.array(py, count)?.call_method0("tolist")?)
             }
 
             /// `count` new IDs in an `array("q")`.
             fn batch_array<'py>(&self, count: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-                self.source.array(count.py(), self.bits, batch_size(&input(count)?, true)?)
+                self.source.array(count.py(), batch_size(&input(count)?, true)?)
             }
 
             /// As `next`, leaving the event loop free.
             fn next_async<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
                 crate::exiting::guard_thread();
-                py.import("snowmint._waiting")?.call_method1("one", (self.source.poller(py, self.bits)?,))
+                py.import("snowmint._waiting")?.call_method1("one", (self.source.poller(py)?,))
             }
 
             /// As `batch`, leaving the event loop free.
             fn batch_async<'py>(&self, count: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
                 let (py, count) = (count.py(), batch_size(&input(count)?, false)?);
-                Ok(py.import("snowmint._waiting")?.call_method1("many", (self.source.poller(py, self.bits)?, count))?)
+                Ok(py.import("snowmint._waiting")?.call_method1("many", (self.source.poller(py)?, count))?)
             }
 
             /// Releases its lease and its connection to a store, if it has them.

@@ -4,13 +4,11 @@ use crate::convert::{Result, input, named, optional};
 use crate::source::{Source, emit_warnings, issuing_methods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use snowmint_core::issuing::batch_size;
-use snowmint_native as native;
-use std::sync::Arc;
+use snowmint_bindings::{generators::batch_size, stores};
 
 /// A field value that is leased from a store.
 #[pyclass(frozen, module = "snowmint")]
-pub struct Lease(pub Arc<native::Lease>);
+pub struct Lease(pub snowmint::Lease);
 
 #[pymethods]
 impl Lease {
@@ -20,7 +18,7 @@ impl Lease {
         text_signature = "(url, *, namespace='default', range=None, ttl_ms=10000, timeout_ms=15000)"
     )]
     fn new(url: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> Result<Self> {
-        Ok(Self(Arc::new(native::Lease::new(&input(url)?, &named(options)?)?)))
+        Ok(Self(stores::lease(&input(url)?, &named(options)?)?))
     }
 
     /// Gives the worker back. Later use takes one again.
@@ -45,8 +43,7 @@ impl Lease {
 /// Plain increasing integers, claimed a range at a time from a store.
 #[pyclass(frozen, module = "snowmint")]
 pub struct Segments {
-    source: Arc<Source>,
-    bits: u64,
+    source: Source,
     shown: String,
 }
 
@@ -58,8 +55,8 @@ issuing_methods! {
             text_signature = "(url, tag, *, offset=None, stride=None, timeout_ms=15000)"
         )]
         fn new(url: &Bound<'_, PyAny>, tag: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> Result<Self> {
-            let segments = native::Segments::new(&input(url)?, &input(tag)?, &named(options)?)?;
-            Ok(Self { shown: segments.to_string(), source: Arc::new(Source::Native(segments.into())), bits: 0 })
+            let segments = stores::segments(&input(url)?, &input(tag)?, &named(options)?)?;
+            Ok(Self { shown: segments.to_string(), source: Source::new(segments.source(), None) })
         }
 
         fn __repr__(&self) -> &str {
@@ -72,7 +69,7 @@ issuing_methods! {
 #[pyfunction]
 #[pyo3(signature = (name = None))]
 pub fn host_ordinal(py: Python<'_>, name: Option<&Bound<'_, PyAny>>) -> Result<u64> {
-    let ordinal = native::host_ordinal(&optional(name)?)?;
+    let ordinal = stores::host_ordinal(&optional(name)?)?;
     emit_warnings(py)?;
     Ok(ordinal)
 }
@@ -80,5 +77,5 @@ pub fn host_ordinal(py: Python<'_>, name: Option<&Bound<'_, PyAny>>) -> Result<u
 /// Makes a restored snapshot start afresh, as a forked child does.
 #[pyfunction]
 pub fn after_restore() {
-    native::fork::after_restore();
+    snowmint::after_restore();
 }

@@ -2,8 +2,9 @@
 
 use crate::convert::{Result, datetime, input, optional, result};
 use pyo3::prelude::*;
-use snowmint_core::timestamps::{self, Repair};
-use snowmint_native::clock;
+use snowmint::internal::now;
+use snowmint_bindings::identify::{describe, readings};
+use snowmint_bindings::timestamps;
 
 /// A Unix timestamp as a datetime in UTC. The unit is "s", "ms", "us" or "ns".
 #[pyfunction]
@@ -15,18 +16,18 @@ pub fn to_datetime<'py>(count: &Bound<'py, PyAny>, unit: Option<&Bound<'py, PyAn
 /// Where the true time lies, for a date stored after seconds were read as milliseconds, or the reverse.
 #[pyfunction]
 pub fn repair_timestamp<'py>(stored: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-    result(stored.py(), "Repair", Repair::of(&input(stored)?)?.describe())
+    result(stored.py(), "Repair", timestamps::repair(&input(stored)?)?)
 }
 
 /// Which kinds of database column can hold a time.
 #[pyfunction]
 pub fn time_fits<'py>(time: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-    result(time.py(), "TimeFits", timestamps::describe_fits(input(time)?.time()?))
+    result(time.py(), "TimeFits", timestamps::fits(&input(time)?)?)
 }
 
 /// What a pasted ID, timestamp or link could be, best reading first.
 #[pyfunction]
 pub fn identify<'py>(text: &Bound<'py, PyAny>) -> Result<Vec<Bound<'py, PyAny>>> {
-    let readings = snowmint_core::identify(&input(text)?, clock::now())?;
-    readings.iter().map(|reading| result(text.py(), "Reading", reading.describe())).collect()
+    let readings = readings(&input(text)?, now())?;
+    readings.iter().map(|reading| result(text.py(), "Reading", describe(reading))).collect()
 }

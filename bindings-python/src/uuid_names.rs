@@ -4,8 +4,10 @@ use crate::convert::{Result, byte_count, input};
 use pyo3::PyTypeInfo;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyMemoryView, PySlice, PyString};
-use snowmint_core::uuids::NameHasher;
-use snowmint_core::{Input, MAX_LENGTH, Uuid, error};
+use snowmint_bindings::uuids;
+use snowmint_bindings::{Input, MAX_LENGTH};
+use snowmint_core::formats::uuid::NameHasher;
+use snowmint_core::{Uuid, error};
 
 /// A name is the one argument that may have any length. A long one is read a piece at a time.
 #[inline]
@@ -22,9 +24,9 @@ pub fn hash_name(mut hasher: NameHasher, name: &Bound<'_, PyAny>) -> Result<Uuid
         Input::Other(_) if is_bytes() => {
             hash_slices::<PyMemoryView>(&mut hasher, &flat_view(name)?, byte_count(name)?)?
         }
-        whole => hasher.update(&whole)?,
+        whole => return Ok(hasher.finish(uuids::name(&whole)?)),
     }
-    Ok(hasher.finish())
+    Ok(hasher.finish(&[]))
 }
 
 /// Slices by the method of the built-in class `T`, since a subclass's own could give other contents.
@@ -33,7 +35,7 @@ fn hash_slices<T: PyTypeInfo>(hasher: &mut NameHasher, name: &Bound<'_, PyAny>, 
     let get_item = name.py().get_type::<T>().getattr("__getitem__")?;
     for start in (0..length).step_by(MAX_LENGTH) {
         let slice = PySlice::new(name.py(), start as isize, (start + MAX_LENGTH) as isize, 1);
-        hasher.update(&input(&get_item.call1((name, slice))?)?)?;
+        hasher.update(uuids::name(&input(&get_item.call1((name, slice))?)?)?);
     }
     Ok(())
 }

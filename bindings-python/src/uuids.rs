@@ -4,9 +4,10 @@ use crate::convert::{Result, input, optional, result};
 use crate::{minting::mint, uuid_names::hash_name, uuid_objects::object};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use snowmint::internal::now;
+use snowmint_bindings::uuids;
 use snowmint_core::Uuid;
-use snowmint_core::uuids::{self, NameHasher};
-use snowmint_native::clock;
+use snowmint_core::formats::uuid::NameHasher;
 
 /// A result that Python gets as a `uuid.UUID`.
 pub struct AsObject(Uuid);
@@ -41,8 +42,8 @@ impl<'py> IntoPyObject<'py> for AsText {
 #[pyo3(signature = (*, node = None))]
 #[inline]
 pub fn uuid1(node: Option<&Bound<'_, PyAny>>) -> Result<AsObject> {
-    let node = optional(node)?;
-    mint(|minter| minter.uuid1(clock::now(), &node)).map(AsObject)
+    let node = uuids::node(&optional(node)?)?;
+    mint(|minter| minter.uuid1(now(), node)).map(AsObject)
 }
 
 /// `uuid1` as text.
@@ -61,8 +62,9 @@ pub fn uuid2(
     local_id: &Bound<'_, PyAny>,
     node: Option<&Bound<'_, PyAny>>,
 ) -> Result<AsObject> {
-    let (domain, local_id, node) = (input(domain)?, input(local_id)?, optional(node)?);
-    mint(|minter| minter.uuid2(clock::now(), &domain, &local_id, &node)).map(AsObject)
+    let (domain, local_id) = (uuids::domain(&input(domain)?)?, uuids::local_id(&input(local_id)?)?);
+    let node = uuids::node(&optional(node)?)?;
+    mint(|minter| minter.uuid2(now(), domain, local_id, node)).map(AsObject)
 }
 
 /// `uuid2` as text.
@@ -80,7 +82,7 @@ pub fn uuid2_string(
 #[pyfunction]
 #[inline]
 pub fn uuid3(namespace: &Bound<'_, PyAny>, name: &Bound<'_, PyAny>) -> Result<AsObject> {
-    hash_name(NameHasher::v3(&input(namespace)?)?, name).map(AsObject)
+    hash_name(NameHasher::v3(input(namespace)?.optional(uuids::namespace)?), name).map(AsObject)
 }
 
 /// `uuid3` as text.
@@ -106,7 +108,7 @@ pub fn uuid4_string() -> Result<AsText> {
 #[pyfunction]
 #[inline]
 pub fn uuid5(namespace: &Bound<'_, PyAny>, name: &Bound<'_, PyAny>) -> Result<AsObject> {
-    hash_name(NameHasher::v5(&input(namespace)?)?, name).map(AsObject)
+    hash_name(NameHasher::v5(uuids::namespace(&input(namespace)?)?), name).map(AsObject)
 }
 
 /// `uuid5` as text.
@@ -120,8 +122,8 @@ pub fn uuid5_string(namespace: &Bound<'_, PyAny>, name: &Bound<'_, PyAny>) -> Re
 #[pyo3(signature = (*, node = None))]
 #[inline]
 pub fn uuid6(node: Option<&Bound<'_, PyAny>>) -> Result<AsObject> {
-    let node = optional(node)?;
-    mint(|minter| minter.uuid6(clock::now(), &node)).map(AsObject)
+    let node = uuids::node(&optional(node)?)?;
+    mint(|minter| minter.uuid6(now(), node)).map(AsObject)
 }
 
 /// `uuid6` as text.
@@ -136,7 +138,7 @@ pub fn uuid6_string(node: Option<&Bound<'_, PyAny>>) -> Result<AsText> {
 #[pyo3(signature = (time = None))]
 #[inline]
 pub fn uuid7(time: Option<&Bound<'_, PyAny>>) -> Result<AsObject> {
-    let Some(time) = time else { return mint(|minter| minter.uuid7(clock::now())).map(AsObject) };
+    let Some(time) = time else { return mint(|minter| minter.uuid7(now())).map(AsObject) };
     let time = input(time)?.time()?;
     mint(|minter| minter.uuid7_at(time)).map(AsObject)
 }
@@ -152,7 +154,7 @@ pub fn uuid7_string(time: Option<&Bound<'_, PyAny>>) -> Result<AsText> {
 #[pyfunction]
 #[inline]
 pub fn uuid8(data: &Bound<'_, PyAny>) -> Result<AsObject> {
-    Ok(AsObject(uuids::v8(&input(data)?)?))
+    Ok(AsObject(snowmint::uuid8(uuids::data(&input(data)?)?)))
 }
 
 /// `uuid8` as text.
@@ -164,12 +166,12 @@ pub fn uuid8_string(data: &Bound<'_, PyAny>) -> Result<AsText> {
 /// `(low, high)` such that `low <= id < high` for the version 7 UUIDs with `start <= time < end`.
 #[pyfunction]
 pub fn uuid7_bounds(start: &Bound<'_, PyAny>, end: &Bound<'_, PyAny>) -> Result<(AsObject, AsObject)> {
-    let (low, high) = uuids::v7_bounds(input(start)?.time()?, input(end)?.time()?)?;
-    Ok((AsObject(low), AsObject(high)))
+    let range = snowmint::uuid7_bounds(input(start)?.time()?, input(end)?.time()?)?;
+    Ok((AsObject(range.start), AsObject(range.end)))
 }
 
 /// Reads a UUID of any version.
 #[pyfunction]
 pub fn decode_uuid<'py>(value: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-    result(value.py(), "DecodedUuid", uuids::describe(uuids::parse(&input(value)?)?))
+    result(value.py(), "DecodedUuid", uuids::describe(uuids::uuid(&input(value)?)?))
 }

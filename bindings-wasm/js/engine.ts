@@ -7,6 +7,7 @@ import {
   type Issuer,
   type Reader,
   type Scratch,
+  type Settings,
 } from "../../bindings-js/js/engine.js";
 import { bounded } from "../../bindings-js/js/limits.js";
 // No extension: the build picks the .wasm file for workerd, and elsewhere the script that holds its bytes.
@@ -72,7 +73,7 @@ function reader(spec: string): Reader {
   };
 }
 
-function issuer(spec: string, options: unknown[]): Issuer {
+function issuer({ spec, options }: Settings): Issuer {
   const native = new glue.Issuer(spec, options.map(tame));
   const next = (bits: bigint): bigint | undefined => {
     const id = native.next(bits);
@@ -93,7 +94,7 @@ const binding: Engine = {
   quick: {},
   reader,
   issuer,
-  manualIssuer(spec, options) {
+  manualIssuer({ spec, options }) {
     const native = new glue.ManualIssuer(spec, options.map(tame));
     return { claim: (reading, bits, ids) => native.claim(tame(reading), bits, ids) };
   },

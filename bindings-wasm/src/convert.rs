@@ -1,7 +1,8 @@
 //! JavaScript values in and out.
 
 use js_sys::{Array, Date, Object, Reflect, Uint8Array};
-use snowmint_core::{Error, Input, Time, Value};
+use snowmint_bindings::{Input, Value};
+use snowmint_core::{Error, Time};
 use wasm_bindgen::prelude::*;
 
 /// A core error on its way to the JavaScript side, which recodes it.

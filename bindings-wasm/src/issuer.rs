@@ -2,7 +2,8 @@
 
 use crate::convert::{Result, input, inputs, now};
 use js_sys::Array;
-use snowmint_core::issuing::{self, MemorySlots, Policy, Rule, Run, StateKind, Step};
+use snowmint_bindings::generators::clock_reading;
+use snowmint_core::snowflake::issuing::{self, MemorySlots, Policy, Rule, Run, State, Step};
 use snowmint_core::{Layout, error};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
@@ -14,7 +15,7 @@ thread_local! {
 
 fn policy(options: &Array) -> Result<Policy> {
     let options = snowmint_js::options(&inputs(options))?;
-    if options.state == Some(StateKind::Host) || options.state_dir.is_some() {
+    if options.state == Some(State::Host) || options.state_dir.is_some() {
         let fix = "drop `state` and `state_dir`, or use the snowmint package in Node";
         return Err(error!(InvalidOption, "snowmint-wasm has no host state, only memory: {fix}").into());
     }
@@ -75,6 +76,6 @@ impl ManualIssuer {
 
     /// Fills the start of `ids`.
     pub fn claim(&self, reading: &JsValue, bits: u64, ids: &mut [u64]) -> Result<f64> {
-        Ok(write(self.0.claim(&input(reading), bits, ids.len())?, ids))
+        Ok(write(self.0.claim(clock_reading(&input(reading))?, bits, ids.len())?, ids))
     }
 }

@@ -1,7 +1,8 @@
 //! New UUIDs and ObjectIds.
 
 use crate::convert::{Result, inputs, now, output};
-use snowmint_core::{Input, Minter, Value, error};
+use snowmint_bindings::{Input, Value};
+use snowmint_core::{Minter, error};
 use std::cell::{Cell, RefCell};
 use wasm_bindgen::prelude::*;
 

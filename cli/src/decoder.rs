@@ -2,10 +2,10 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::zone::Zone;
-use snowmint_core::{Encoding, Layout, ObjectId, Result, Time, Value, uuids};
+use snowmint_bindings::{Value, object_ids, uuids};
+use snowmint_core::formats::uuid::{self, DecodedUuid};
+use snowmint_core::{Encoding, Layout, ObjectId, Result, Time, Uuid};
 use std::fmt::Write;
-
-const UUID_FIELDS: [&str; 4] = ["node", "clock_seq", "domain", "local_id"];
 
 pub enum Decoder {
     Snowflake(Layout, Encoding),
@@ -34,21 +34,21 @@ impl Decoder {
         Ok(match self {
             Self::Snowflake(layout, encoding) => {
                 let id = encoding.parse(text)?;
-                let [unix_ms, time] = Value::when(Some(layout.decode(id)?));
+                let [unix_ms, time] = Value::when(Some(layout.time_of(id)?));
                 let fields = layout.value_fields().map(|field| (&*field.name, Value::field(field.read(id))));
                 let labels = layout.value_fields().filter_map(|field| Some((&*field.name, field.label(id)?.into())));
                 let (fields, labels) = (("fields", Value::map(fields)), ("labels", Value::map(labels)));
                 Value::map([("id", Value::Big(id.into())), unix_ms, time, fields, labels])
             }
-            Self::ObjectId { legacy } => ObjectId::from_input(&text.into())?.describe(*legacy),
-            Self::Uuid => uuids::describe(uuids::parse(&text.into())?),
+            Self::ObjectId { legacy } => object_ids::describe(text.parse()?, *legacy),
+            Self::Uuid => uuids::describe(uuid::parse(text)?),
         })
     }
 
     /// Whether this is a Snowflake ID from its layout's first day, as every small number is.
     pub fn is_from_first_day(&self, text: &str) -> bool {
         let Self::Snowflake(layout, encoding) = self else { return false };
-        let time = encoding.parse(text).and_then(|id| layout.decode(id));
+        let time = encoding.parse(text).and_then(|id| layout.time_of(id));
         time.is_ok_and(|time| (time - layout.epoch()).as_ms() < 86_400_000)
     }
 
@@ -63,9 +63,12 @@ impl Decoder {
                 }
             }
             Self::ObjectId { legacy } => {
-                names.extend(ObjectId::new(0, 0, 0).fields(*legacy).iter().map(|(name, _)| name.to_string()));
+                names.extend(ObjectId::from_bytes([0; 12]).fields(*legacy).iter().map(|(name, _)| name.to_string()));
             }
-            Self::Uuid => names.extend(["version", "variant"].into_iter().chain(UUID_FIELDS).map(String::from)),
+            Self::Uuid => {
+                let fields = DecodedUuid::from(Uuid::nil()).fields().map(|(name, _)| name);
+                names.extend(["version", "variant"].into_iter().chain(fields).map(String::from));
+            }
         }
         names
     }
@@ -77,24 +80,22 @@ impl Decoder {
         match self {
             Self::Snowflake(layout, encoding) => {
                 let id = encoding.parse(text)?;
-                cells.extend(when(Some(layout.decode(id)?)));
+                cells.extend(when(Some(layout.time_of(id)?)));
                 for field in layout.value_fields() {
                     cells.push(Value::field(field.read(id)));
                     cells.extend((!field.labels.is_empty()).then(|| field.label(id).into()));
                 }
             }
             Self::ObjectId { legacy } => {
-                let id = ObjectId::from_input(&text.into())?;
+                let id: ObjectId = text.parse()?;
                 cells.extend(when(Some(id.time())));
                 cells.extend(id.fields(*legacy).into_iter().map(|(_, value)| Value::field(value)));
             }
             Self::Uuid => {
-                let uuids::Parts { version, variant, time, fields } = uuids::decode(uuids::parse(&text.into())?);
-                let field =
-                    |name| fields.iter().find(|field| field.0 == name).map(|field| Value::field(field.1)).into();
+                let decoded @ DecodedUuid { version, variant, time, .. } = uuid::parse(text)?.into();
                 cells.extend(when(time));
                 cells.extend([version.map(Value::field).into(), variant.into()]);
-                cells.extend(UUID_FIELDS.map(field));
+                cells.extend(decoded.fields().map(|(_, value)| value.map(Value::field).into()));
             }
         }
         Ok(())
@@ -116,7 +117,7 @@ impl Decoder {
 
     fn has_microseconds(&self) -> bool {
         match self {
-            Self::Snowflake(layout, _) => layout.tick().0 % 1_000 != 0 || layout.epoch().unix_us() % 1_000 != 0,
+            Self::Snowflake(layout, _) => layout.tick_micros().0 % 1_000 != 0 || layout.epoch().unix_us() % 1_000 != 0,
             Self::ObjectId { .. } => false,
             Self::Uuid => true,
         }
@@ -136,5 +137,5 @@ pub fn layout_or(text: &str, others: &str) -> Outcome<Layout> {
 
 /// The encoding that `--encoding` names.
 pub fn encoding_named(name: Option<&str>) -> Result<Encoding> {
-    name.map_or(Ok(Encoding::Decimal), |name| Encoding::named(&name.into()))
+    name.map_or(Ok(Encoding::Decimal), str::parse)
 }

@@ -1,6 +1,6 @@
 //! Flags as the libraries take them, so that checking a value and wording its error happen there.
 
-use snowmint_core::{Input, Named};
+use snowmint_bindings::{Input, Named};
 
 pub fn input(flag: &Option<String>) -> Input<'_> {
     flag.as_deref().map_or(Input::Nothing, Input::from)

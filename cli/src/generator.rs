@@ -2,10 +2,11 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::{input, named};
-use crate::store_url;
-use snowmint_core::{Input, Layout, Named, Quoted, Result, issuing::Options};
-use snowmint_native::{Issuer, Lease, Segments, host_ordinal};
-use std::sync::Arc;
+use crate::{output::print_warnings, store_url};
+use snowmint::internal::IdSource;
+use snowmint::{Code, IdGenerator, Layout, Lease, Result};
+use snowmint_bindings::{Input, Named, generators, stores};
+use snowmint_core::Quoted;
 
 pub const SNOWFLAKE: &str = "Snowflake IDs";
 pub const SEGMENTS: &str = "Segments";
@@ -103,22 +104,33 @@ impl GeneratorFlags {
         self.segments.is_some()
     }
 
-    /// An issuer of Snowflake IDs, and the field values to ask it for.
-    pub fn snowflakes(&self, layout: &Layout) -> Outcome<(Issuer, u64)> {
-        let options = Options::parse(&named([
+    /// The source of the generator that the flags describe.
+    pub fn snowflakes(&self, layout: &Layout) -> Outcome<IdSource> {
+        let lease = self.lease.as_deref().map(|flag| self.lease(flag)).transpose()?;
+        let fields = self.fields(lease.as_ref().map(|(name, _)| *name))?;
+        let is_one_missing = fields.len() + usize::from(lease.is_some()) < layout.user_fields().count();
+        let generator = self.build(layout, &fields, lease).map_err(|error| {
+            let flags: Vec<_> = layout.user_fields().map(|field| format!("--field {}=VALUE", field.name)).collect();
+            let advice = format!("This layout needs: {}", flags.join(" "));
+            let needs_advice = is_one_missing && error.code() == Code::InvalidField;
+            Failure::from(error).followed_by(if needs_advice { &advice } else { "" })
+        })?;
+        Ok(generator.source().clone().warning_by(print_warnings))
+    }
+
+    fn build(&self, layout: &Layout, fields: &[Named], lease: Option<(&str, Lease)>) -> Result<IdGenerator> {
+        let options = named([
             ("max_rollback_ms", &self.max_rollback_ms),
             ("borrow_ms", &self.borrow_ms),
             ("sequence_start", &self.sequence_start),
             ("state", &self.state),
             ("state_dir", &self.state_dir),
-        ]))?;
-        let lease = self.lease.as_deref().map(|flag| self.lease(flag)).transpose()?;
-        let bits = self.field_bits(layout, lease.as_ref().map(|(name, _)| *name))?;
-        let issuer = match lease {
-            Some((name, lease)) => Issuer::leased(layout, &options, name, Arc::new(lease))?,
-            None => Issuer::new(layout, &options)?,
-        };
-        Ok((issuer, bits))
+        ]);
+        let builder = generators::builder(layout, fields, &options)?;
+        match lease {
+            Some((name, lease)) => builder.lease(name, lease).build(),
+            None => builder.build(),
+        }
     }
 
     pub fn segment_store(&self) -> Outcome<SegmentStore> {
@@ -137,10 +149,11 @@ impl GeneratorFlags {
         let mut options =
             named([("namespace", &self.namespace), ("ttl_ms", &self.ttl_ms), ("timeout_ms", &self.timeout_ms)]);
         options.extend(self.range.as_deref().map(range).transpose()?.map(|range| ("range".into(), range)));
-        Ok((name, Lease::new(&store_url::or_variable(url)?.as_str().into(), &options)?))
+        Ok((name, stores::lease(&store_url::or_variable(url)?.as_str().into(), &options)?))
     }
 
-    fn field_bits(&self, layout: &Layout, leased: Option<&str>) -> Outcome<u64> {
+    /// The values of --field and --ordinal.
+    fn fields(&self, leased: Option<&str>) -> Outcome<Vec<Named<'_>>> {
         let mut values: Vec<Named> = Vec::new();
         for field in &self.field {
             let (name, value) = field.split_once('=').ok_or_else(|| {
@@ -148,20 +161,15 @@ impl GeneratorFlags {
             })?;
             values.push((name.into(), value.into()));
         }
-        values.extend(leased.map(|name| (name.into(), 0.into())));
         if let Some(name) = &self.ordinal {
-            values.push((name.clone(), host_ordinal(&Input::Nothing)?.into()));
+            values.push((name.clone(), stores::host_ordinal(&Input::Nothing)?.into()));
         }
         for (index, (name, _)) in values.iter().enumerate() {
-            if values[..index].iter().any(|(earlier, _)| earlier == name) {
+            if leased == Some(name) || values[..index].iter().any(|(earlier, _)| earlier == name) {
                 return Err(Failure::usage(format!("the field {} is given twice: keep one", Quoted(name))));
             }
         }
-        layout.generator_bits(None, &values).map_err(|error| {
-            let flags: Vec<_> = layout.user_fields().map(|field| format!("--field {}=VALUE", field.name)).collect();
-            let advice = format!("This layout needs: {}", flags.join(" "));
-            Failure::from(error).followed_by(if values.len() < flags.len() { &advice } else { "" })
-        })
+        Ok(values)
     }
 }
 
@@ -181,7 +189,8 @@ pub struct SegmentStore {
 
 impl SegmentStore {
     /// Checks the settings and the tag. It does no I/O.
-    pub fn issuer(&self, tag: &str) -> Result<Issuer> {
-        Segments::new(&self.url.as_str().into(), &tag.into(), &self.options).map(Issuer::from)
+    pub fn source(&self, tag: &str) -> Result<IdSource> {
+        let segments = stores::segments(&self.url.as_str().into(), &tag.into(), &self.options)?;
+        Ok(segments.source().clone().warning_by(print_warnings))
     }
 }

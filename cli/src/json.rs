@@ -2,7 +2,7 @@
 
 use crate::zone::Zone;
 use serde::{Serialize, Serializer};
-use snowmint_core::Value;
+use snowmint_bindings::Value;
 
 /// IDs become strings, since most JSON readers round large numbers, and times become RFC 3339 text in the zone.
 pub struct Json<'a>(pub &'a Value, pub &'a Zone);

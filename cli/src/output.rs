@@ -3,7 +3,7 @@
 use crate::failure::{Blame, Failure, Outcome, respell};
 use crate::{json::Json, stdio::Blocking, zone::Zone};
 use indicatif::{ProgressBar, ProgressStyle};
-use snowmint_core::Value;
+use snowmint_bindings::Value;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 pub struct Output {
@@ -109,7 +109,7 @@ impl Output {
 
 /// Writes the warnings that the library has queued to standard error.
 pub fn print_warnings() {
-    for warning in snowmint_native::warnings::take() {
+    for warning in snowmint::internal::warnings::take() {
         let line = format!("snowmint: warning: {}\n", printable(&respell(&warning), &[]));
         _ = Blocking(io::stderr()).write_all(line.as_bytes());
     }

@@ -6,7 +6,17 @@
 use std::fmt;
 
 /// The stable part of an error, for programs to match on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// ```
+/// # use snowmint_core as snowmint;
+/// use snowmint::{Code, Layout};
+///
+/// let code = "no-such-preset".parse::<Layout>().unwrap_err().code();
+/// assert_eq!((code, code.as_str()), (Code::InvalidLayout, "invalid_layout"));
+/// # Ok::<(), snowmint::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Code {
     /// Not an ID, or not one of this layout.
     InvalidId,
@@ -61,7 +71,17 @@ impl Code {
 }
 
 /// A code and a message. It is one pointer wide, so that a `Result` on a fast path stays in registers.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// ```
+/// # use snowmint_core as snowmint;
+/// use snowmint::{Code, Encoding};
+///
+/// let error = Encoding::Decimal.parse("1.2E+18").unwrap_err();
+/// assert_eq!(error.code(), Code::InvalidId);
+/// assert!(error.message().contains("rounded"));
+/// # Ok::<(), snowmint::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<(Code, String)>);
 
 /// The result of anything in snowmint that can fail.
@@ -69,6 +89,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// Prefer the [`error!`](crate::error) macro.
+    #[doc(hidden)]
     #[cold]
     #[inline(never)]
     pub fn new(code: Code, message: fmt::Arguments<'_>) -> Self {
@@ -92,7 +113,20 @@ impl fmt::Display for Error {
     }
 }
 
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Error").field("code", &self.code()).field("message", &self.message()).finish()
+    }
+}
+
 impl std::error::Error for Error {}
+
+/// Lets a call take a `Layout` as well as text that may fail to be one.
+impl From<std::convert::Infallible> for Error {
+    fn from(never: std::convert::Infallible) -> Self {
+        match never {}
+    }
+}
 
 /// Builds an [`Error`] from the name of a [`Code`] and a format string.
 #[macro_export]

@@ -8,36 +8,24 @@
 //! assert_eq!(decoded.to_string(), "2016-04-30T11:18:25.796Z");
 //! # Ok::<(), snowmint_core::Error>(())
 //! ```
+//!
+//! Programs depend on the `snowmint` crate, which exports the permanent part of this one. On the types that it exports,
+//! an item marked `#[doc(hidden)]` is for this workspace alone.
 #![forbid(unsafe_code)]
 
-mod backfill;
-pub mod columns;
-pub mod decimal;
-mod encoding;
 mod error;
-mod identify;
-mod input;
-pub mod issuing;
-mod layout;
-mod migration;
-mod minter;
-mod object_id;
-mod random;
-mod time;
-pub mod timestamps;
-pub mod uuids;
-mod value;
+pub mod formats;
+pub mod identify;
+pub mod option;
+pub mod snowflake;
+pub mod text;
+pub mod time;
 
-pub use backfill::Backfill;
-pub use encoding::{Encoding, IdText};
 pub use error::{Code, Error, Quoted, Result};
-pub use identify::{Confidence, Kind, MAX_PASTE, Reading, identify};
-pub use input::{Input, MAX_ENTRIES, MAX_LENGTH, MAX_SAFE_INTEGER, Named};
-pub use layout::{Field, Layout, PRESETS, Preset};
-pub use migration::{Migration, Period};
-pub use minter::Minter;
-pub use object_id::ObjectId;
-pub use random::FillRandom;
+pub use formats::{Minter, ObjectId};
+pub use snowflake::{Decoded, Encoding, Field, FieldValue, Layout};
 pub use time::{Micros, Time, Unit};
 pub use uuid::Uuid;
-pub use value::Value;
+
+/// The largest integer that a JavaScript number holds exactly.
+pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;

@@ -6,7 +6,7 @@ mod random_layout;
 use fastrand::Rng;
 use random_layout::random_layout;
 use snowmint_core::Layout;
-use snowmint_core::columns::{Decoder, Plan};
+use snowmint_core::snowflake::columns::{Decoder, Plan};
 
 #[test]
 fn every_cell_equals_the_single_decode_and_every_bad_id_is_null() {
@@ -19,14 +19,15 @@ fn every_cell_equals_the_single_decode_and_every_bad_id_is_null() {
         let id = |row| rng.u64(..) >> rng.u32(0..40) & if row < clean { layout.max_id() >> 1 } else { u64::MAX };
         let ids: Vec<u64> = (0..rows).map(id).collect();
 
-        let plan = Plan::new(&layout, "unix_ms", None, &"null".into()).unwrap();
+        let mut plan = Plan::new(&layout, "unix_ms");
+        plan.forgiving = true;
         let mut outputs = vec![vec![-1i64; rows]; layout.fields().len()];
         let mut decoder = Decoder::new(&plan, outputs.iter_mut().map(Vec::as_mut_slice).collect(), rows);
         decoder.push_words(&ids, signed).unwrap();
         let validity = decoder.finish();
 
         for (row, id) in ids.into_iter().enumerate() {
-            let time = layout.decode(id).ok().filter(|_| !signed || id >> 63 == 0);
+            let time = layout.time_of(id).ok().filter(|_| !signed || id >> 63 == 0);
             let fields = layout.value_fields().map(|field| field.read(id) as i64);
             let expected = time.map(|time| [time.unix_ms()].into_iter().chain(fields).collect::<Vec<_>>());
             let is_valid = validity.get(row / 8).is_none_or(|bits| bits >> (row % 8) & 1 == 1);

@@ -1,7 +1,9 @@
 //! Seeded property tests of `identify`.
 
 use fastrand::Rng;
-use snowmint_core::{Confidence, Kind, Layout, Micros, Time, identify, timestamps};
+use snowmint_core::identify::{Confidence, Kind, identify};
+use snowmint_core::time::timestamps::{Count, Repair};
+use snowmint_core::{Layout, Micros, Time, Unit};
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
@@ -21,11 +23,9 @@ fn no_text_causes_a_panic_and_readings_come_best_first() {
     let rng = &mut Rng::with_seed(1);
     for _ in 0..30_000 {
         let text: String = (0..rng.usize(1..6)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect();
-        let input = text.as_str().into();
-        let readings = identify(&input, now()).unwrap_or_default();
+        let readings = identify(&text, now()).unwrap_or_default();
         assert!(readings.is_sorted_by_key(|reading| reading.confidence), "{text:?}");
-        readings.iter().for_each(|reading| drop(reading.describe()));
-        let _ = (timestamps::Repair::of(&input), timestamps::from_count(&input, &"s".into()));
+        let _ = (Repair::parse(&text), Count::parse(&text).map(|count| count.since_1970(Unit::Seconds)));
     }
 }
 
@@ -34,8 +34,7 @@ fn a_bare_number_is_never_certain_and_never_an_id_from_the_future() {
     let (rng, tomorrow) = (&mut Rng::with_seed(2), now() + Micros(86_401_000_000));
     for _ in 0..1_000 {
         let number = rng.u64(..) >> rng.u32(..40);
-        let readings = identify(&number.into(), now()).unwrap();
-        assert_eq!(identify(&number.to_string().as_str().into(), now()).as_ref(), Ok(&readings));
+        let readings = identify(&number.to_string(), now()).unwrap();
         for reading in readings {
             assert_ne!(reading.confidence, Confidence::Certain, "{number}");
             assert!(matches!(reading.kind, Kind::Timestamp(_)) || reading.time.unwrap() < tomorrow, "{number}");
@@ -48,10 +47,10 @@ fn an_id_made_an_hour_ago_is_likely_under_every_preset_that_is_still_running() {
     let time = now() + Micros(-3_600_000_000);
     for name in Layout::preset_names() {
         let layout = Layout::parse(name).unwrap();
-        let values: Vec<_> = layout.value_fields().map(|field| (field.name.clone(), 1.into())).collect();
-        let Ok(id) = layout.compose(time, &values) else { continue };
-        let mut readings = identify(&id.into(), now()).unwrap().into_iter();
-        let found = readings.find(|reading| reading.time == layout.decode(id).ok());
+        let values = layout.value_fields().map(|field| (&field.name, 1));
+        let Ok(id) = layout.compose(time, values) else { continue };
+        let mut readings = identify(&id.to_string(), now()).unwrap().into_iter();
+        let found = readings.find(|reading| reading.time == layout.time_of(id).ok());
         assert_eq!(found.map(|reading| reading.confidence), Some(Confidence::Likely), "{name}");
     }
 }

@@ -4,12 +4,17 @@ mod random_layout;
 
 use fastrand::Rng;
 use random_layout::{random_layout, random_values};
-use snowmint_core::issuing::{Policy, Rule, Slot, Step};
+use snowmint_core::snowflake::issuing::{Policy, Rule, SequenceStart, Slot, Step};
 use snowmint_core::{Code, Layout, Micros, Time};
 
 fn random_policy(rng: &mut Rng, tick: Micros) -> Policy {
     let borrow = Micros(if rng.bool() { 0 } else { rng.i64(0..5 * tick.0) });
-    Policy { max_rollback: Micros(rng.i64(0..50 * tick.0.max(1_000))), borrow, random_start: rng.bool() }
+    let max_rollback = Micros(rng.i64(0..50 * tick.0.max(1_000)));
+    Policy {
+        max_rollback,
+        borrow,
+        sequence_start: if rng.bool() { SequenceStart::Random } else { SequenceStart::Zero },
+    }
 }
 
 #[test]
@@ -18,7 +23,7 @@ fn ids_increase_and_keep_their_fields_whatever_the_clock_does() {
     for seed in 0..1_000 {
         let rng = &mut Rng::with_seed(seed);
         let layout = random_layout(rng);
-        let (tick, policy) = (layout.tick(), random_policy(rng, layout.tick()));
+        let (tick, policy) = (layout.tick_micros(), random_policy(rng, layout.tick_micros()));
         let rule = Rule::new(&layout, policy).unwrap();
         let bits = layout.generator_bits(None, &random_values(rng, &layout)).unwrap();
         let start = if rng.bool() { layout.epoch() } else { layout.expires_at() + Micros(-100 * tick.0) };
@@ -39,7 +44,7 @@ fn ids_increase_and_keep_their_fields_whatever_the_clock_does() {
                         assert!(Some(id) > last && id < 1 << 63, "seed {seed}");
                         assert!(layout.user_fields().all(|field| field.read(id) == field.read(bits)), "seed {seed}");
                         assert_eq!(layout.time_field().read(id), run.tick.0, "seed {seed}");
-                        assert!(layout.decode(id).unwrap() + tick > now, "seed {seed}: an ID from a past tick");
+                        assert!(layout.time_of(id).unwrap() + tick > now, "seed {seed}: an ID from a past tick");
                         last = Some(id);
                     }
                     assert!(highest - now < Micros(policy.max_rollback.0 + 1_000) || slot.word == 0, "seed {seed}");
@@ -114,7 +119,7 @@ fn fresh_state_skips_every_tick_that_a_dead_process_could_have_borrowed() {
     for seed in 0..200 {
         let rng = &mut Rng::with_seed(seed);
         let layout = Layout::parse("time:41,sequence:4;tick=10ms;epoch=0ms").unwrap();
-        let rule = Rule::new(&layout, random_policy(rng, layout.tick())).unwrap();
+        let rule = Rule::new(&layout, random_policy(rng, layout.tick_micros())).unwrap();
         let (mut dead, mut now) = (Slot::default(), Time::from_unix_us(rng.i64(1_000_000..2_000_000)));
         saturate(&rule, &mut dead, &mut now, 10);
         assert!(rule.fresh_slot(now).word >= dead.word, "seed {seed}");
@@ -147,6 +152,6 @@ fn a_tick_that_another_generator_borrowed_from_far_ahead_causes_no_long_wait() {
     let mut now = Time::from_unix_us(60_000_000);
     let mut slot = borrower.fresh_slot(now);
     let (leads, longest) = saturate(&Rule::new(&layout, Policy::default()).unwrap(), &mut slot, &mut now, 100);
-    assert_eq!(longest, layout.tick());
+    assert_eq!(longest, layout.tick_micros());
     assert!(leads.iter().all(|lead| *lead == leads[0]));
 }

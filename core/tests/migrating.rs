@@ -1,7 +1,7 @@
 //! Back-filling, and moving between layouts.
 
 use fastrand::Rng;
-use snowmint_core::{Backfill, Code, Layout, Micros, Migration, Period, Time};
+use snowmint_core::{Code, Layout, Micros, Time, snowflake::Backfill, snowflake::Migration, snowflake::Period};
 use std::collections::HashSet;
 
 fn at(text: &str) -> Time {
@@ -16,7 +16,7 @@ fn back_filled_ids_differ_and_keep_their_second_in_any_order() {
     Rng::with_seed(1).shuffle(&mut times);
     let ids: Vec<u64> = times.iter().map(|time| backfill.next(*time, at("2021-01-01")).unwrap()).collect();
     assert_eq!(ids.iter().collect::<HashSet<_>>().len(), 2_000);
-    assert!(ids.iter().zip(&times).all(|(id, time)| layout.decode(*id).unwrap().unix_s() == time.unix_s()));
+    assert!(ids.iter().zip(&times).all(|(id, time)| layout.time_of(*id).unwrap().unix_s() == time.unix_s()));
     assert!(ids.iter().all(|id| layout.user_field("worker").unwrap().read(*id) == 15));
     // 400 is all that a second of this layout holds.
     assert_eq!(backfill.next(at("2020-01-01"), at("2021-01-01")).unwrap_err().code(), Code::SequenceExhausted);

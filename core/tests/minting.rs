@@ -1,10 +1,12 @@
 //! Seeded tests of UUIDs and ObjectIds on a virtual clock.
 
 use fastrand::Rng;
-use snowmint_core::{Code, Input, Micros, Minter, ObjectId, Result, Time, Uuid, uuids};
+use snowmint_core::formats::uuid::{DecodedUuid, Node};
+use snowmint_core::{Code, Micros, Minter, ObjectId, Result, Time, Uuid};
 use std::{cell::Cell, collections::HashSet};
 
-const NO_NODE: &Input = &Input::Nothing;
+const NO_NODE: Option<Node> = None;
+const NODE: Option<Node> = Some([0, 0, 0, 0, 0, 7]);
 /// Version 2's clock moves once in 2^32 steps of 100 ns.
 const STRETCH: Micros = Micros(429_496_730);
 
@@ -39,7 +41,7 @@ fn erratic_clock(seed: u64) -> impl Iterator<Item = Time> {
 }
 
 fn uuid2(minter: &mut Minter, now: Time) -> Result<Uuid> {
-    minter.uuid2(now, &"person".into(), &501.into(), NO_NODE)
+    minter.uuid2(now, 0, 501, NO_NODE)
 }
 
 #[test]
@@ -51,7 +53,7 @@ fn versions_6_and_7_increase_whatever_the_clock_does() {
             let made = (minter.uuid6(now, NO_NODE).unwrap(), minter.uuid7(now).unwrap());
             assert!(made.0 > last.0 && made.1 > last.1, "seed {seed}");
             (last, highest) = (made, highest.max(now));
-            assert_eq!(uuids::decode(made.1).time.unwrap().unix_ms(), highest.unix_ms(), "seed {seed}");
+            assert_eq!(DecodedUuid::from(made.1).time.unwrap().unix_ms(), highest.unix_ms(), "seed {seed}");
         }
     }
 }
@@ -59,14 +61,14 @@ fn versions_6_and_7_increase_whatever_the_clock_does() {
 #[test]
 fn version_1_never_repeats_even_with_one_node_and_one_clock_sequence() {
     let (mut minter, mut seen) = (all_ones(), HashSet::new());
-    assert!(erratic_clock(1).all(|now| seen.insert(minter.uuid1(now, &7.into()).unwrap())));
+    assert!(erratic_clock(1).all(|now| seen.insert(minter.uuid1(now, NODE).unwrap())));
 }
 
 #[test]
 fn two_processes_given_one_node_make_different_version_1_uuids_at_the_same_moments() {
     let run = |seed| -> HashSet<Uuid> {
         let mut minter = seeded(seed);
-        (0..200_000).map(|us| minter.uuid1(second(1_800_000_000) + Micros(us), &7.into()).unwrap()).collect()
+        (0..200_000).map(|us| minter.uuid1(second(1_800_000_000) + Micros(us), NODE).unwrap()).collect()
     };
     assert_eq!(run(11).intersection(&run(12_345)).count(), 0);
 }
@@ -75,10 +77,10 @@ fn two_processes_given_one_node_make_different_version_1_uuids_at_the_same_momen
 fn the_uuid_crate_reads_the_time_and_node_that_were_put_in() {
     let rng = &mut Rng::with_seed(2);
     for seed in 0..200 {
-        let (now, node) = (Time::from_unix_us(rng.i64(0..1 << 46) * 1_000), rng.u64(..1 << 48));
+        let (now, node) = (Time::from_unix_us(rng.i64(0..1 << 46) * 1_000), [(); 6].map(|()| rng.u8(..)));
         let made = [
-            (1, seeded(seed).uuid1(now, &node.into())),
-            (6, seeded(seed).uuid6(now, &node.into())),
+            (1, seeded(seed).uuid1(now, Some(node))),
+            (6, seeded(seed).uuid6(now, Some(node))),
             (7, seeded(seed).uuid7(now)),
             (7, seeded(seed).uuid7_at(now)),
         ];
@@ -86,8 +88,8 @@ fn the_uuid_crate_reads_the_time_and_node_that_were_put_in() {
             let (seconds, nanoseconds) = uuid.get_timestamp().unwrap().to_unix();
             assert_eq!((uuid.get_version_num(), uuid.get_variant()), (version, uuid::Variant::RFC4122));
             assert_eq!(second(seconds as i64) + Micros(i64::from(nanoseconds) / 1_000), now, "{uuid}");
-            assert_eq!(uuids::decode(uuid).time, Some(now), "{uuid}");
-            assert!(uuid.get_node_id().is_none_or(|theirs| theirs == node.to_be_bytes()[2..]), "{uuid}");
+            assert_eq!(DecodedUuid::from(uuid).time, Some(now), "{uuid}");
+            assert!(uuid.get_node_id().is_none_or(|theirs| theirs == node), "{uuid}");
         }
     }
 }
@@ -108,7 +110,7 @@ fn version_2_gives_64_values_in_each_stretch_and_never_returns_to_one() {
         for now in [start, start + STRETCH] {
             for _ in 0..64 {
                 let uuid = uuid2(&mut minter, now).unwrap();
-                let time = uuids::decode(uuid).time.unwrap();
+                let time = DecodedUuid::from(uuid).time.unwrap();
                 assert!(seen.insert(uuid) && time <= now && now <= time + STRETCH, "seed {seed}");
             }
             for now in [now, start] {

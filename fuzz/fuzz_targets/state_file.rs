@@ -1,9 +1,9 @@
 //! A state file with any words changed is refused, or read without a panic; and the rule copes with any slot in it.
 #![no_main]
 
-use snowmint_core::issuing::{Options, Policy, Rule, Slot, Step};
+use snowmint::{IdGenerator, internal::StateRecord};
+use snowmint_core::snowflake::issuing::{Policy, Rule, Slot, Step};
 use snowmint_core::{Layout, Time};
-use snowmint_native::{Deadline, Issuer, StateRecord};
 use std::os::unix::fs::FileExt;
 use std::{fs, sync::LazyLock};
 
@@ -13,9 +13,8 @@ const HEAD: usize = 4_224;
 /// A real file, and how it began.
 static FILE: LazyLock<(tempfile::TempDir, StateRecord, Vec<u8>)> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
-    let options = Options { state_dir: folder.path().to_str().map(Into::into), ..Options::default() };
-    Issuer::new(&Layout::parse("classic").unwrap(), &options).unwrap().claim(0, 1, &mut Deadline::default()).unwrap();
-    let record = StateRecord::list(options.state_dir.as_deref()).unwrap().1.remove(0);
+    IdGenerator::builder("classic").field("machine", 0).state_dir(folder.path()).build().unwrap().next_id().unwrap();
+    let record = StateRecord::list(Some(folder.path())).unwrap().1.remove(0);
     let head = fs::read(&record.path).unwrap()[..HEAD].to_vec();
     (folder, record, head)
 });

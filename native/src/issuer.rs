@@ -1,4 +1,4 @@
-//! The source of IDs behind every generator that runs on the system clock, and behind segments.
+//! Applies the issuing rule to each kind of state, and takes integers from segments.
 //!
 //! Nothing here blocks. Disks and stores are dealt with on other threads, so every kind of caller waits in the same way:
 //! it polls, pauses for as long as it is told, and polls again.
@@ -7,24 +7,29 @@ use crate::deadline::{Deadline, Obstacle};
 use crate::host::slot::Claim;
 use crate::host::{HostState, folder};
 use crate::process::ProcessState;
-use crate::{Lease, Segments, clock};
+use crate::remote::segments::Allocator;
+use crate::{Lease, clock};
 use once_cell::race::OnceRef;
-use snowmint_core::issuing::{Options, Rule, Run, StateKind, Tick};
-use snowmint_core::{Layout, Result, error};
-use std::{ffi::OsString, path::PathBuf, sync::Arc, thread, time::Duration};
+use snowmint_core::snowflake::issuing::{ManualIssuer, Options, Rule, Run, State, Tick};
+use snowmint_core::{Error, Layout, Result, Time, error};
+use std::{ffi::OsString, path::PathBuf, sync::Arc, time::Duration};
+
+/// A test's clock. With `None`, the caller reads it and uses [`Issuer::claim_at`].
+pub type TestClock = Option<Box<dyn Fn() -> Time + Send + Sync>>;
 
 /// A rule and the state that it is applied to. Generators that differ only in field values share one.
-pub struct Issuer(Source);
-
-/// State is found at first use, so that making a generator touches nothing.
-enum Source {
+///
+/// It trusts the field bits that it is given, so only `IdSource`, which checks them, may call it. State is found at first
+/// use, so that making a generator touches nothing.
+pub enum Issuer {
     Host { rule: Rule, folder: Option<PathBuf>, variable: Option<OsString>, state: OnceRef<'static, HostState> },
     Process(Rule, OnceRef<'static, ProcessState>),
-    Leased(Rule, Arc<Lease>),
-    Segments(Segments),
+    Leased(Rule, Lease),
+    Manual(ManualIssuer, TestClock),
+    Segments(Arc<Allocator>),
 }
 
-/// The answer of [`Issuer::poll`].
+/// The answer to a poll.
 pub enum Poll {
     /// These IDs are the caller's.
     Ready(Run),
@@ -32,54 +37,37 @@ pub enum Poll {
     Blocked(Obstacle, Duration),
 }
 
-impl From<Segments> for Issuer {
-    fn from(segments: Segments) -> Self {
-        Self(Source::Segments(segments))
-    }
-}
-
 impl Issuer {
-    /// Checks the options. It does no I/O.
-    pub fn new(layout: &Layout, options: &Options) -> Result<Self> {
+    /// An issuer on host or process state. `variable` is SNOWMINT_STATE_DIR, if the caller knows it better than the
+    /// process does.
+    pub fn local(layout: &Layout, options: &Options, variable: Option<OsString>) -> Result<Self> {
         let rule = Rule::new(layout, options.policy)?;
         let folder = options.state_dir.as_deref().map(folder::from_option).transpose()?;
-        Ok(Self(match options.state.unwrap_or(StateKind::Host) {
-            StateKind::Process => Source::Process(rule, OnceRef::new()),
-            StateKind::Host => Source::Host { rule, folder, variable: None, state: OnceRef::new() },
-        }))
+        Ok(match options.state {
+            Some(State::Process) => Self::Process(rule, OnceRef::new()),
+            _ => Self::Host { rule, folder, variable, state: OnceRef::new() },
+        })
     }
 
     /// An issuer that fills in the field `name` from `lease`. The bits that it is given must be 0 there.
-    pub fn leased(layout: &Layout, options: &Options, name: &str, lease: Arc<Lease>) -> Result<Self> {
+    pub fn leased(layout: &Layout, options: &Options, name: &str, lease: Lease) -> Result<Self> {
         if options.state.is_some() || options.state_dir.is_some() {
             return Err(error!(InvalidOption, "a lease keeps its own state: drop `state` and `state_dir`"));
         }
         let rule = Rule::new(layout, options.policy)?;
         lease.bind(rule.space(), layout.user_field(name)?)?;
-        Ok(Self(Source::Leased(rule, lease)))
-    }
-
-    /// Takes SNOWMINT_STATE_DIR to be `value`. In a Node worker thread, the variables are not those of the process.
-    pub fn with_state_variable(mut self, value: OsString) -> Self {
-        if let Source::Host { variable, .. } = &mut self.0 {
-            *variable = Some(value);
-        }
-        self
-    }
-
-    /// Whether its state is in this process's memory alone.
-    pub fn has_process_state(&self) -> bool {
-        matches!(self.0, Source::Process(..))
+        Ok(Self::Leased(rule, lease))
     }
 
     /// Takes up to `want` IDs with the field values `bits`, if they can be had at once. If not, use [`Issuer::poll`].
     #[inline(always)]
     pub fn try_claim(&self, bits: u64, want: usize) -> Option<Run> {
-        let claim = match &self.0 {
-            Source::Host { rule, state, .. } => state.get()?.claim(rule, bits, want),
-            Source::Process(rule, state) => state.get()?.table()?.claim(rule, clock::now, bits, want),
-            Source::Leased(rule, lease) => lease.claim(rule, bits, want),
-            Source::Segments(segments) => return segments.take(want),
+        let claim = match self {
+            Self::Host { rule, state, .. } => state.get()?.claim(rule, bits, want),
+            Self::Process(rule, state) => state.get()?.table()?.claim(rule, clock::now, bits, want),
+            Self::Leased(rule, lease) => lease.claim(rule, bits, want),
+            Self::Manual(..) => return None,
+            Self::Segments(segments) => return segments.take(want),
         };
         if let Ok(Claim::Issued(run)) = claim { Some(run) } else { None }
     }
@@ -87,11 +75,11 @@ impl Issuer {
     /// Takes up to `want` IDs, or sets in motion whatever they need. It fails once the call has waited too long.
     pub fn poll(&self, bits: u64, want: usize, deadline: &mut Deadline) -> Result<Poll> {
         deadline.resume();
-        match &self.0 {
-            Source::Host { rule, folder, variable, state } => {
+        match self {
+            Self::Host { rule, folder, variable, state } => {
                 let state = state.get_or_try_init(|| {
                     rule.check_years(clock::now())?;
-                    Ok(HostState::find(folder::chosen(folder.clone(), variable.clone())?, rule.space()))
+                    Ok::<_, Error>(HostState::find(folder::chosen(folder.clone(), variable.clone())?, rule.space()))
                 })?;
                 let claim = state.claim(rule, bits, want).map_err(|error| state.explain(error, rule, bits))?;
                 // A batch that borrows far ahead needs thousands of syncs, and has no option that would allow for them.
@@ -100,12 +88,12 @@ impl Issuer {
                 }
                 answer(claim, deadline, Obstacle::Disk, |tick, deadline| state.request(tick, deadline))
             }
-            Source::Process(rule, state) => {
+            Self::Process(rule, state) => {
                 let table = state.get_or_init(|| ProcessState::find(rule.space())).open(rule)?;
                 let claim = table.claim(rule, clock::now, bits, want)?;
                 answer(claim, deadline, Obstacle::Disk, |_, _| unreachable!("process state has no ceiling"))
             }
-            Source::Leased(rule, lease) => {
+            Self::Leased(rule, lease) => {
                 let claim = lease.claim(rule, bits, want)?;
                 // A batch that has borrowed all that a lease allows is waiting for the clock, and not for the store.
                 if matches!(claim, Claim::Issued(run) if run.tick > rule.space().tick_at(clock::now())) {
@@ -113,29 +101,29 @@ impl Issuer {
                 }
                 answer(claim, deadline, Obstacle::Store, |tick, deadline| lease.request(tick, deadline))
             }
-            Source::Segments(segments) => Ok(match segments.take(want) {
+            Self::Manual(issuer, Some(clock)) => issuer.claim(clock(), bits, want).map(Poll::Ready),
+            Self::Manual(_, None) => Err(error!(InvalidOption, "this generator needs a reading of its `clock`")),
+            Self::Segments(segments) => Ok(match segments.take(want) {
                 Some(run) => Poll::Ready(run),
                 None => Poll::Blocked(Obstacle::Store, segments.request(deadline)?),
             }),
         }
     }
 
-    /// Takes up to `want` IDs, sleeping between polls.
-    pub fn claim(&self, bits: u64, want: usize, deadline: &mut Deadline) -> Result<Run> {
-        loop {
-            match self.poll(bits, want, deadline)? {
-                Poll::Ready(run) => return Ok(run),
-                Poll::Blocked(_, pause) => thread::sleep(pause),
-            }
+    /// Takes up to `want` IDs at the time that a test's clock gave.
+    pub fn claim_at(&self, now: Time, bits: u64, want: usize) -> Result<Run> {
+        match self {
+            Self::Manual(issuer, _) => issuer.claim(now, bits, want),
+            _ => Err(error!(InvalidOption, "this generator was made without a `clock`")),
         }
     }
 
     /// Releases its lease and its connection to a store, if it has them.
     pub fn close(&self) {
-        match &self.0 {
-            Source::Leased(_, lease) => lease.close(),
-            Source::Segments(segments) => segments.close(),
-            Source::Host { .. } | Source::Process(..) => {}
+        match self {
+            Self::Leased(_, lease) => lease.close(),
+            Self::Segments(segments) => segments.close(),
+            Self::Host { .. } | Self::Process(..) | Self::Manual(..) => {}
         }
     }
 }

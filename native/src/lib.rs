@@ -1,20 +1,46 @@
-//! What the Python and Node packages share on an operating system: the clock, host state, fork handling, leases and
-//! segments.
+//! Unique IDs that stay unique: Snowflake IDs of any bit layout, UUIDs and MongoDB ObjectIds.
 //!
-//! Processes share no lock, so one that forks, stops or dies can't hold up another.
+//! ```
+//! use snowmint::{IdGenerator, Layout};
+//!
+//! let ids = IdGenerator::builder("standard").field("worker", 1).build()?;
+//! let id: u64 = ids.next_id()?;
+//!
+//! let decoded = "standard".parse::<Layout>()?.decode(id)?;
+//! assert_eq!(decoded.field("worker"), Some(1));
+//! # Ok::<(), snowmint::Error>(())
+//! ```
+//!
+//! One worker is safe across a whole host: every thread and process, in Rust, Python or Node, draws from one small
+//! shared file. Containers and machines that don't share that file need distinct workers, or a [`Lease`].
+//!
+//! No cargo feature is on by default. `async` adds the calls that wait on Tokio's timer. `mysql`, `postgres`, `redis`,
+//! `sqlite` and `zookeeper` each add a store for a [`Lease`] or for [`Segments`], and need a C compiler.
 
-pub mod clock;
+mod clock;
 mod deadline;
+mod formats;
+mod generator;
 mod host;
+#[doc(hidden)]
+pub mod internal;
 mod issuer;
 mod os;
 mod process;
 mod remote;
+mod source;
 
-pub use deadline::{Deadline, Obstacle};
-pub use host::{StateRecord, StateSummary, finish_syncs, host_ordinal};
-pub use issuer::{Issuer, Poll};
-pub use process::minting::{legacy_origin, minter};
-pub use process::{backfill::Backfill, fork, warnings};
-pub use remote::lease::{Lease, Listing, WorkerRecord};
-pub use remote::segments::Segments;
+pub use formats::{identify, legacy_object_id, object_id};
+pub use formats::{uuid1, uuid2, uuid3, uuid4, uuid5, uuid6, uuid7, uuid7_at, uuid7_bounds, uuid8};
+pub use generator::{IdGenerator, IdGeneratorBuilder};
+pub use host::host_ordinal;
+pub use process::{backfill::Backfill, fork::after_restore};
+pub use remote::lease::{Lease, LeaseBuilder};
+pub use remote::segments::{Segments, SegmentsBuilder};
+pub use snowmint_core::formats::uuid::DecodedUuid;
+pub use snowmint_core::identify::{Confidence, Kind, Reading};
+pub use snowmint_core::snowflake::issuing::{SequenceStart, State};
+pub use snowmint_core::time::timestamps::{Repair, TimeFits};
+pub use snowmint_core::{
+    Code, Decoded, Encoding, Error, Field, FieldValue, Layout, ObjectId, Result, Time, Unit, Uuid,
+};

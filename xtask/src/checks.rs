@@ -22,7 +22,7 @@ pub fn test(sh: &Shell, picks: &[&str]) -> Result<()> {
     cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-cli").run()?;
     if picks.is_empty() {
         // The bindings have no Rust tests: they are tested as built packages.
-        cmd!(sh, "cargo test --locked --package snowmint-core --package snowmint-native --package snowmint-cli --package snowmint-stores").run()?;
+        cmd!(sh, "cargo test --locked --package snowmint-core --package snowmint --package snowmint-cli --package snowmint-stores").run()?;
     }
     let _folder = sh.push_dir("tests");
     Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?)

@@ -93,7 +93,7 @@ pub fn check_other_systems(sh: &Shell) -> Result<()> {
             eprintln!("SKIPPED the check for {target}: Rust's standard library for it could not be installed");
             continue;
         }
-        let crates = ["--package=snowmint-native", "--package=snowmint-cli", "--no-default-features"];
+        let crates = ["--package=snowmint", "--package=snowmint-cli", "--no-default-features"];
         cmd!(sh, "cargo check --locked {crates...} --target {target}").run()?;
     }
     Ok(())

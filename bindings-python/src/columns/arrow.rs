@@ -6,7 +6,7 @@ use super::chunk::{Chunk, Values};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
-use snowmint_core::{Quoted, columns::floats, error};
+use snowmint_core::{Quoted, error, snowflake::columns::floats};
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::{mem, ptr, sync::Arc};
 

@@ -1,8 +1,8 @@
 //! A run of IDs in someone else's memory, which is read in place and without the GIL.
 
 use pyo3::buffer::PyUntypedBuffer;
-use snowmint_core::columns::{Decoder, Plan, floats};
-use snowmint_core::{Input, Result};
+use snowmint_core::Result;
+use snowmint_core::snowflake::columns::{Decoder, Plan, floats};
 use std::{marker::PhantomData, ptr, slice};
 
 /// How the IDs are laid out. Every pointer is to the chunk's first row.
@@ -92,7 +92,7 @@ impl<'a> Chunk<'a> {
                     decoder.push_words(slice::from_raw_parts(start.cast(), self.length), signed)
                 }
                 Values::Integers { start, stride, size, signed } => self.each(decoder, |plan, index, row| {
-                    plan.check(row, &Input::Integer(integer(start.offset(index as isize * stride), size, signed)))
+                    plan.check_integer(row, integer(start.offset(index as isize * stride), size, signed))
                 }),
                 Values::Strings { offsets, wide, text } => self.each(decoder, |plan, index, row| {
                     let size = if wide { 8 } else { 4 };

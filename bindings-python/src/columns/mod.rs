@@ -15,8 +15,10 @@ use pyo3::buffer::PyUntypedBuffer;
 use pyo3::exceptions::{PyException, PyOverflowError};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMemoryView, PyString};
-use snowmint_core::columns::{Decoder, Plan, out_of_memory};
-use snowmint_core::{Input, Layout, MAX_ENTRIES, MAX_LENGTH, error};
+use snowmint_bindings::columns::{check_row, plan};
+use snowmint_bindings::{Input, MAX_ENTRIES, MAX_LENGTH};
+use snowmint_core::snowflake::columns::{Decoder, Plan, out_of_memory};
+use snowmint_core::{Layout, error};
 use std::sync::Arc;
 
 /// IDs, in whatever holds their memory.
@@ -89,7 +91,7 @@ pub fn decode_many<'py>(
         }
         _ => owned_input(columns).map(|name| vec![name]),
     };
-    let plan = Plan::new(layout, "unix_ms", columns.map(names).transpose()?.as_deref(), &optional(errors)?)?;
+    let plan = plan(layout, "unix_ms", columns.map(names).transpose()?.as_deref(), &optional(errors)?)?;
     fill_columns(&plan, ids)
         .map_err(|failure| if failure.is_memory_error(ids.py()) { out_of_memory().into() } else { failure })
 }
@@ -124,16 +126,16 @@ fn check_object(plan: &Plan, row: usize, value: &Bound<'_, PyAny>) -> Result<Opt
         Input::Other(_) if value.get_type().name()? == "NAType" => None,
         // NumPy's narrower floats are no subclass of float.
         Input::Other(_) if value.hasattr("is_integer")? && value.hasattr("dtype")? => {
-            plan.check(row, &Input::Float(value.extract()?, value.to_string()))?
+            check_row(plan, row, &Input::Float(value.extract()?, value.to_string()))?
         }
         // This is how SQL drivers hand over NUMERIC(20).
         Input::Other(_) if value.get_type().name()? == "Decimal" => {
             match value.call_method0("__sizeof__")?.extract::<usize>()? {
                 ..=MAX_LENGTH => plan.check_text(row, value.to_string().as_bytes())?,
-                _ => plan.check(row, &Input::too_long())?,
+                _ => check_row(plan, row, &Input::too_long())?,
             }
         }
         Input::Bytes(text) => plan.check_text(row, &text)?,
-        id => plan.check(row, &id)?,
+        id => check_row(plan, row, &id)?,
     })
 }

@@ -2,7 +2,9 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::{decoder::layout_or, output::Output};
-use snowmint_core::{ObjectId, Value, uuids};
+use snowmint_bindings::Value;
+use snowmint_core::ObjectId;
+use std::ops::Range;
 
 #[derive(clap::Args)]
 pub struct Bounds {
@@ -19,13 +21,10 @@ impl Bounds {
     pub fn run(self, output: &mut Output) -> Outcome {
         let (start, end) = (output.zone.read(&self.start)?, output.zone.read(&self.end)?);
         let (low, high) = match self.layout.to_ascii_lowercase().as_str() {
-            "objectid" => ObjectId::bounds(start, end).map(|(low, high)| (low.to_string(), high.to_string()))?,
-            "uuid7" => uuids::v7_bounds(start, end).map(|(low, high)| (uuids::text(low), uuids::text(high)))?,
+            "objectid" => ends(ObjectId::bounds(start, end)?),
+            "uuid7" => ends(snowmint::uuid7_bounds(start, end)?),
             "uuid" => return Err(Failure::usage("bounds are for one version of UUID: pass --layout uuid7")),
-            _ => {
-                let (low, high) = layout_or(&self.layout, "objectid and uuid7")?.bounds(start, end)?;
-                (low.to_string(), high.to_string())
-            }
+            _ => ends(layout_or(&self.layout, "objectid and uuid7")?.bounds(start, end)?),
         };
         if output.json {
             let (low, high) = (("low", Value::Text(low)), ("high", Value::Text(high)));
@@ -34,4 +33,8 @@ impl Bounds {
         let [start, end] = [start, end].map(|time| output.zone.show(time).to_string());
         output.table(&[["id >=".into(), low, start], ["id <".into(), high, end]])
     }
+}
+
+fn ends(range: Range<impl ToString>) -> (String, String) {
+    (range.start.to_string(), range.end.to_string())
 }

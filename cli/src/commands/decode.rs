@@ -3,7 +3,7 @@
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, printable};
 use crate::{csv, decoder::Decoder, source};
-use snowmint_core::Value;
+use snowmint_bindings::Value;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

@@ -1,8 +1,9 @@
 //! `snowmint explain`
 
 use crate::{failure::Outcome, output::Output, zone::Zone};
-use snowmint_core::{Field, Layout, MAX_SAFE_INTEGER, Time, Value};
-use snowmint_native::clock;
+use snowmint::internal::now;
+use snowmint_bindings::Value;
+use snowmint_core::{Field, Layout, MAX_SAFE_INTEGER, Time};
 
 const YEAR_US: f64 = 31_556_952e6;
 
@@ -26,7 +27,7 @@ impl Explain {
         let layout = Layout::parse(&self.layout)?;
         if let Some(new) = &self.to {
             let read = |time: Option<String>, default| time.map_or(Ok(default), |time| output.zone.read(&time));
-            let period = (read(self.since, layout.epoch())?, read(self.at, clock::now())?);
+            let period = (read(self.since, layout.epoch())?, read(self.at, now())?);
             return super::migration::explain(&layout, &Layout::parse(new)?, period, output);
         }
         if output.json {
@@ -35,7 +36,7 @@ impl Explain {
         output.line(&format!("{layout}\n\n{}\n", diagram(&layout)))?;
         output.table(&field_rows(&layout))?;
         output.line("")?;
-        let rows = summary(&layout, &output.zone, clock::now());
+        let rows = summary(&layout, &output.zone, now());
         output.table(&rows.map(|(name, text)| [name.into(), text]))
     }
 }
@@ -51,7 +52,7 @@ pub fn facts(layout: &Layout) -> [(&'static str, Value); 10] {
         ("spec", Value::Text(layout.to_string())),
         ("bits", Value::field(layout.max_id().count_ones())),
         ("fields", Value::list(layout.fields().iter().map(field))),
-        ("tick_us", Value::Integer(layout.tick().0)),
+        ("tick_us", Value::Integer(layout.tick_micros().0)),
         ("epoch", Value::Time(layout.epoch())),
         ("expires_at", Value::Time(layout.expires_at())),
         ("ids_per_second", layout.ids_per_second().map(Value::Float).into()),
@@ -67,7 +68,7 @@ fn outgrows_js_number_at(layout: &Layout) -> Option<Time> {
     let other_bits = layout.max_id() & !(time.max() << time.shift);
     match other_bits > MAX_SAFE_INTEGER {
         true => Some(layout.epoch()),
-        false => layout.decode(MAX_SAFE_INTEGER + 1).ok(),
+        false => layout.time_of(MAX_SAFE_INTEGER + 1).ok(),
     }
 }
 
@@ -114,7 +115,7 @@ fn summary(layout: &Layout, zone: &Zone, now: Time) -> [(&'static str, String); 
         Some(time) => format!("IDs fit a number only until {}", zone.show(time)),
     };
     [
-        ("tick", layout.tick().to_string()),
+        ("tick", layout.tick_micros().to_string()),
         ("epoch", zone.show(epoch).to_string()),
         ("last tick", format!("{} ({:.1} years in all; {left})", zone.show(last), years(epoch))),
         ("capacity", capacity),

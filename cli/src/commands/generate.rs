@@ -4,9 +4,11 @@ use crate::decoder::{encoding_named, layout_or};
 use crate::failure::{Failure, Outcome};
 use crate::flags::input;
 use crate::generator::{GeneratorFlags, SEGMENTS, SNOWFLAKE};
-use crate::output::{Output, print_warnings};
-use snowmint_core::{Encoding, IdText, Input, Layout, Quoted, Result, Uuid, Value, uuids};
-use snowmint_native::{Deadline, Issuer, Poll, clock::now, legacy_origin, minter};
+use crate::output::Output;
+use snowmint::internal::{Deadline, IdSource, Poll};
+use snowmint::{Encoding, Layout, Result, Uuid};
+use snowmint_bindings::{Value, uuids};
+use snowmint_core::{Quoted, snowflake::IdText};
 use std::{ffi::OsString, thread};
 
 /// The most IDs to claim at once. A claim that a closed pipe cuts short is wasted.
@@ -61,41 +63,36 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(self, output: &mut Output) -> Outcome {
-        let node = input(&self.node);
+        let node = || uuids::node(&input(&self.node));
         match self.kind.to_ascii_lowercase().as_str() {
             "objectid" => {
                 self.check_flags(&[], &["legacy"])?;
-                let origin = self.legacy.then(legacy_origin).transpose()?;
-                (0..self.count).try_for_each(|_| {
-                    let id = minter().object_id(now(), origin)?;
-                    write_id(id.format(&mut [0; 32]), output)
-                })
+                let make = if self.legacy { snowmint::legacy_object_id } else { snowmint::object_id };
+                (0..self.count).try_for_each(|_| write_id(make()?.format_into(&mut [0; 32]), output))
             }
             "uuid" => Err(Failure::usage("say which version: uuid4 is random, and uuid7 sorts by time")),
-            "uuid1" => self.uuids(&[], &["node"], output, || minter().uuid1(now(), &node)),
+            "uuid1" => self.uuids(&[], &["node"], output, || snowmint::uuid1(node()?)),
             "uuid2" => self.uuids(&["domain", "local-id"], &["node"], output, || {
-                minter().uuid2(now(), &input(&self.domain), &input(&self.local_id), &node)
+                snowmint::uuid2(uuids::domain(&input(&self.domain))?, uuids::local_id(&input(&self.local_id))?, node()?)
             }),
             "uuid3" => self.one_uuid(&["namespace", "name"], output, || {
-                uuids::v3(&input(&self.flags.namespace.clone().filter(|namespace| namespace != "none")), &self.name())
+                let namespace = self.flags.namespace.clone().filter(|namespace| namespace != "none");
+                Ok(snowmint::uuid3(input(&namespace).optional(uuids::namespace)?, self.name()))
             }),
-            "uuid4" => self.uuids(&[], &[], output, || minter().uuid4()),
-            "uuid5" => {
-                self.one_uuid(&["namespace", "name"], output, || uuids::v5(&input(&self.flags.namespace), &self.name()))
-            }
-            "uuid6" => self.uuids(&[], &["node"], output, || minter().uuid6(now(), &node)),
+            "uuid4" => self.uuids(&[], &[], output, snowmint::uuid4),
+            "uuid5" => self.one_uuid(&["namespace", "name"], output, || {
+                Ok(snowmint::uuid5(uuids::namespace(&input(&self.flags.namespace))?, self.name()))
+            }),
+            "uuid6" => self.uuids(&[], &["node"], output, || snowmint::uuid6(node()?)),
             "uuid7" => {
                 let time = self.time.as_deref().map(|time| output.zone.read(time)).transpose()?;
-                self.uuids(&[], &["time"], output, || match time {
-                    Some(time) => minter().uuid7_at(time),
-                    None => minter().uuid7(now()),
-                })
+                self.uuids(&[], &["time"], output, || time.map_or_else(snowmint::uuid7, snowmint::uuid7_at))
             }
-            "uuid8" => self.one_uuid(&["data"], output, || uuids::v8(&input(&self.data))),
+            "uuid8" => self.one_uuid(&["data"], output, || uuids::data(&input(&self.data)).map(snowmint::uuid8)),
             "segment" => {
                 self.check_flags(&["tag"], &GeneratorFlags::FOR_SEGMENTS)?;
-                let issuer = self.flags.segment_store()?.issuer(self.tag.as_deref().unwrap_or_default())?;
-                self.issue(&issuer, 0, Encoding::Decimal, output)
+                let source = self.flags.segment_store()?.source(self.tag.as_deref().unwrap_or_default())?;
+                self.issue(&source, Encoding::Decimal, output)
             }
             "snowflake" => {
                 self.snowflakes(&["layout"], output, || Ok(Layout::parse(self.layout.as_deref().unwrap_or_default())?))
@@ -132,8 +129,8 @@ impl Generate {
         })
     }
 
-    fn name(&self) -> Input<'_> {
-        self.name.as_ref().map_or(Input::Nothing, |name| Input::Bytes(name.as_encoded_bytes().into()))
+    fn name(&self) -> &[u8] {
+        self.name.as_deref().unwrap_or_default().as_encoded_bytes()
     }
 
     fn uuids(
@@ -158,22 +155,20 @@ impl Generate {
     fn snowflakes(&self, required: &[&str], output: &mut Output, layout: impl Fn() -> Outcome<Layout>) -> Outcome {
         self.check_flags(required, &[&self.flags.for_snowflakes()[..], &["encoding"]].concat())?;
         let (layout, encoding) = (layout()?, encoding_named(self.encoding.as_deref())?);
-        let (issuer, bits) = self.flags.snowflakes(&layout)?;
-        let outcome = self.issue(&issuer, bits, encoding, output);
-        issuer.close();
+        let source = self.flags.snowflakes(&layout)?;
+        let outcome = self.issue(&source, encoding, output);
+        source.close();
         outcome
     }
 
-    fn issue(&self, issuer: &Issuer, bits: u64, encoding: Encoding, output: &mut Output) -> Outcome {
+    fn issue(&self, source: &IdSource, encoding: Encoding, output: &mut Output) -> Outcome {
         let (mut left, mut text, mut deadline) = (self.count, IdText::default(), Deadline::default());
         while left > 0 {
-            let poll = issuer.poll(bits, left.min(LONGEST_RUN) as usize, &mut deadline);
-            print_warnings();
-            match poll? {
+            match source.poll_and_warn(left.min(LONGEST_RUN) as usize, &mut deadline)? {
                 Poll::Ready(run) => {
                     // The command may run for days, so each run is a call of its own.
                     deadline = Deadline::default();
-                    run.ids().try_for_each(|id| write_id(encoding.format(id, &mut text), output))?;
+                    run.ids().try_for_each(|id| write_id(encoding.format_into(id, &mut text), output))?;
                     left -= run.count as u64;
                 }
                 Poll::Blocked(_, pause) => {

@@ -3,8 +3,9 @@
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, printable};
 use crate::source;
-use snowmint_core::{Confidence, Kind, Quoted, Reading, Result, Value, error, identify};
-use snowmint_native::clock;
+use snowmint::{Confidence, Kind, Reading, Result};
+use snowmint_bindings::{Value, identify::describe};
+use snowmint_core::{Quoted, error};
 
 #[derive(clap::Args)]
 pub struct Identify {
@@ -22,7 +23,7 @@ impl Identify {
                 Vec::new()
             });
             if output.json {
-                let readings = Value::list(readings.iter().map(Reading::describe));
+                let readings = Value::list(readings.iter().map(describe));
                 return output.value(&Value::map([("input", text.into()), ("readings", readings)]));
             }
             if readings.is_empty() {
@@ -37,7 +38,7 @@ impl Identify {
 }
 
 fn readings(text: &str) -> Result<Vec<Reading>> {
-    Some(identify(&text.into(), clock::now())?).filter(|readings| !readings.is_empty()).ok_or_else(|| {
+    Some(snowmint::identify(text)?).filter(|readings| !readings.is_empty()).ok_or_else(|| {
         let fix = "if it has a layout of its own, pass that to \"snowmint decode --layout\"";
         error!(InvalidId, "{} is no ID or timestamp that snowmint knows, with a plausible date: {fix}", Quoted(text))
     })
@@ -68,7 +69,7 @@ fn show(text: &str, readings: &[Reading], output: &mut Output) -> Outcome {
 fn name(kind: Kind) -> String {
     match kind {
         Kind::Snowflake(layout) => layout.into(),
-        Kind::Timestamp(Some(unit)) => format!("timestamp ({unit})"),
+        Kind::Timestamp(Some(unit)) => format!("timestamp ({})", unit.as_str()),
         other => other.as_str().into(),
     }
 }

@@ -1,8 +1,10 @@
 //! `snowmint lease`
 
 use crate::{failure::Outcome, flags::named, output::Output, store_url};
-use snowmint_core::{Time, Value};
-use snowmint_native::{Lease, Listing, WorkerRecord};
+use snowmint::Lease;
+use snowmint::internal::{Listing, WorkerRecord};
+use snowmint_bindings::{Value, stores};
+use snowmint_core::Time;
 
 const WARNING: &str = "\
 Run this once, by hand, and never at every start. A missing namespace may have been wiped, so it grants nothing until
@@ -35,7 +37,7 @@ pub struct Place {
 impl Place {
     fn lease(&self, ttl_ms: &Option<String>) -> Outcome<Lease> {
         let url = store_url::or_variable(self.url.as_deref())?;
-        Ok(Lease::new(&url.as_str().into(), &named([("namespace", &self.namespace), ("ttl_ms", ttl_ms)]))?)
+        Ok(stores::lease(&url.as_str().into(), &named([("namespace", &self.namespace), ("ttl_ms", ttl_ms)]))?)
     }
 
     fn namespace(&self) -> &str {

@@ -1,7 +1,8 @@
 //! `snowmint explain OLD --to NEW`
 
 use crate::{failure::Outcome, output::Output};
-use snowmint_core::{Layout, Migration, Period, Time, Value};
+use snowmint_bindings::Value;
+use snowmint_core::{Layout, Time, snowflake::Migration, snowflake::Period};
 
 pub fn explain(old: &Layout, new: &Layout, (since, switch): (Time, Time), output: &mut Output) -> Outcome {
     let Migration { same_space, sorts_below, collides, stop_old_by } = Migration::new(old, new, since, switch)?;

@@ -1,8 +1,9 @@
 //! `snowmint segments`
 
 use crate::{failure::Outcome, output::Output, store_url};
-use snowmint_core::{Input, Quoted, Value};
-use snowmint_native::Segments;
+use snowmint::Segments;
+use snowmint_bindings::{Input, Value, stores};
+use snowmint_core::Quoted;
 
 #[derive(clap::Subcommand)]
 pub enum Action {
@@ -27,12 +28,13 @@ impl Action {
         let Self::Create { url, tag, start, step } = self;
         let url = store_url::or_variable(url.as_deref())?;
         let [url, tag, start, step] = [&url, &tag, &start, &step].map(|text| Input::from(text.as_str()));
-        let segments = Segments::new(&url, &tag, &[])?;
-        segments.create(&start, &step)?;
+        let segments = stores::segments(&url, &tag, &[])?;
+        let (start, step) = (start.within("start", Segments::STARTS)?, step.within("step", Segments::STEPS)?);
+        segments.create(start, step)?;
         if let Some(warning) = segments.durability_warning() {
             output.tell(&format!("snowmint: warning: {warning}\n"));
         }
-        let (tag, start, step) = (tag.text().unwrap_or_default(), start.id()?, step.id()?);
+        let tag = tag.text().unwrap_or_default();
         if output.json {
             let (start, step) = (("start", Value::Big(start.into())), ("step", Value::field(step)));
             return output.value(&Value::map([("tag", tag.into()), start, step]));

@@ -2,8 +2,9 @@
 
 use crate::failure::{Blame, Failure, Outcome};
 use crate::{output::Output, stdio::Blocking};
-use snowmint_core::{Layout, Micros, Value, issuing::Space};
-use snowmint_native::{StateRecord, StateSummary, clock};
+use snowmint::internal::{StateRecord, StateSummary, now};
+use snowmint_bindings::Value;
+use snowmint_core::{Layout, Micros, snowflake::issuing::Space};
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::Path;
 
@@ -38,7 +39,7 @@ enum Action {
 impl State {
     pub fn run(self, output: &mut Output) -> Outcome {
         let space = self.layout.as_deref().map(|layout| Space::of(&Layout::parse(layout)?)).transpose()?;
-        let (folder, mut records) = StateRecord::list(self.state_dir.as_deref())?;
+        let (folder, mut records) = StateRecord::list(self.state_dir.as_deref().map(Path::new))?;
         records.retain(|record| space.is_none_or(|space| record.is_for(&space)));
         if let Some(Action::Reset { yes }) = self.action {
             if records.is_empty() {
@@ -93,7 +94,7 @@ fn confirm(output: &mut Output) -> Outcome {
 
 /// How far the file is ahead of the clock. The clock is read last, or a running generator would seem to be ahead.
 fn lead(summary: &StateSummary) -> Micros {
-    summary.last_tick.max(summary.highest_clock).map_or(Micros(0), |latest| (latest - clock::now()).max(Micros(0)))
+    summary.last_tick.max(summary.highest_clock).map_or(Micros(0), |latest| (latest - now()).max(Micros(0)))
 }
 
 fn presets(space: Space) -> Vec<&'static str> {

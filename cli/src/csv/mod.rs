@@ -8,7 +8,8 @@ use crate::source::{self, MAX_LINE, STDIN};
 use crate::{decoder::Decoder, output::Output, stdio::Blocking};
 use header::Header;
 use rows::{Row, Rows};
-use snowmint_core::{Quoted, Value};
+use snowmint_bindings::Value;
+use snowmint_core::Quoted;
 use std::io::{self, BufReader, Read};
 use std::{fs::File, path::Path};
 

@@ -6,7 +6,8 @@ use crate::{decoder::Decoder, json::Json, zone::Zone};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::StatusCode;
 use hyper::body::{Body, Bytes, Incoming};
-use snowmint_core::{Error, Input, MAX_SAFE_INTEGER, Result, Value, error};
+use snowmint_bindings::{Input, Value};
+use snowmint_core::{Error, MAX_SAFE_INTEGER, Result, error};
 use std::{sync::Arc, time::Duration};
 use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
 

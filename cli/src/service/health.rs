@@ -2,12 +2,22 @@
 
 use super::{Service, reply::Refusal};
 use hyper::StatusCode;
+use snowmint::internal::{Deadline, IdSource, Obstacle, Poll};
 use snowmint_core::Result;
 use std::time::{Duration, Instant};
-use tokio::{sync::Mutex, time::timeout};
+use tokio::{sync::Mutex, time::sleep, time::timeout};
 
 /// Kubernetes gives a probe one second.
 const PATIENCE: Duration = Duration::from_millis(700);
+
+/// Ends once nothing but a full tick can stand in the way of an ID. It may use one up.
+pub async fn wait_until_ready(source: &IdSource) -> Result<()> {
+    let mut deadline = Deadline::default();
+    while let Poll::Blocked(Obstacle::Disk | Obstacle::Store, pause) = source.poll_and_warn(1, &mut deadline)? {
+        sleep(pause).await;
+    }
+    Ok(())
+}
 
 /// The last verdict, and when it was reached.
 #[derive(Default)]
@@ -15,9 +25,9 @@ pub struct Health(Mutex<Option<(Instant, bool)>>);
 
 impl Service {
     /// Ends once every kind of ID that is served can be had.
-    pub(super) async fn check_issuers(&self) -> Result<()> {
+    pub(super) async fn check_sources(&self) -> Result<()> {
         if let Some(snowflakes) = &self.snowflakes {
-            snowflakes.issuer.check().await?;
+            wait_until_ready(&snowflakes.source).await?;
         }
         if let Some(tags) = &self.tags {
             tags.check().await?;
@@ -32,7 +42,7 @@ impl Service {
         let is_healthy = match *last {
             Some((reached, verdict)) if reached > asked => verdict,
             _ => {
-                let verdict = matches!(timeout(PATIENCE, self.check_issuers()).await, Ok(Ok(())));
+                let verdict = matches!(timeout(PATIENCE, self.check_sources()).await, Ok(Ok(())));
                 *last = Some((Instant::now(), verdict));
                 verdict
             }

@@ -22,7 +22,7 @@ pub fn decode(query: &str, form: &[u8], layout: &Layout, zone: &Zone) -> Result<
 
 fn describe(text: &str, layout: &Layout, zone: &Zone) -> Result<serde_json::Value> {
     let id = Encoding::Decimal.parse(text)?;
-    let unix_ms = layout.decode(id)?.unix_ms();
+    let unix_ms = layout.time_of(id)?.unix_ms();
     // Leaf's worker is every bit but time and sequence, which a layout may divide into several fields.
     let worker = layout.user_fields().fold(0, |high, field| high << field.bits | field.read(id));
     let sequence = layout.sequence_field().map_or(0, |field| field.read(id));

@@ -1,6 +1,5 @@
 //! The HTTP service: starting it, and stopping it.
 
-mod async_issuer;
 mod connections;
 mod decoding;
 mod health;
@@ -16,8 +15,9 @@ pub use {tags::Tags, token::Token};
 
 use crate::failure::{Blame, Failure, Outcome};
 use crate::{decoder::Decoder, generator::GeneratorFlags, output::Output, zone::Zone};
-use async_issuer::AsyncIssuer;
-use snowmint_core::{Encoding, Layout, Quoted, Value};
+use snowmint::internal::IdSource;
+use snowmint_bindings::Value;
+use snowmint_core::{Encoding, Layout, Quoted};
 use std::{io, sync::Arc, time::Duration};
 use tokio::net::TcpListener;
 
@@ -25,7 +25,7 @@ use tokio::net::TcpListener;
 const MAX_BATCH: usize = 10_000;
 
 pub struct Snowflakes {
-    issuer: AsyncIssuer,
+    source: IdSource,
     layout: Layout,
     decoder: Arc<Decoder>,
     is_leased: bool,
@@ -33,9 +33,9 @@ pub struct Snowflakes {
 
 impl Snowflakes {
     pub fn new(layout: Layout, flags: &GeneratorFlags) -> Outcome<Self> {
-        let (issuer, bits) = flags.snowflakes(&layout)?;
+        let source = flags.snowflakes(&layout)?;
         let decoder = Arc::new(Decoder::Snowflake(layout.clone(), Encoding::Decimal));
-        Ok(Self { issuer: AsyncIssuer::new(issuer, bits), layout, decoder, is_leased: flags.is_leased() })
+        Ok(Self { source, layout, decoder, is_leased: flags.is_leased() })
     }
 }
 
@@ -60,7 +60,7 @@ impl Service {
         // Every request must be gone first, or one that is still waiting would take a lease again.
         runtime.shutdown_timeout(Duration::from_secs(1));
         if let Some(snowflakes) = &service.snowflakes {
-            snowflakes.issuer.close();
+            snowflakes.source.close();
         }
         outcome
     }
@@ -68,7 +68,7 @@ impl Service {
     async fn serve(self: &Arc<Self>, address: &str, output: &mut Output) -> Outcome {
         // With no store to wait for, a failure now is a mistake in the setup, and won't pass.
         if let Some(snowflakes) = self.snowflakes.as_ref().filter(|snowflakes| !snowflakes.is_leased) {
-            snowflakes.issuer.check().await?;
+            health::wait_until_ready(&snowflakes.source).await?;
         }
         let listener = TcpListener::bind(address).await.map_err(|cause| cannot_listen(address, cause))?;
         let stop = signals::stop_requested().map_err(cannot_start)?;
@@ -83,7 +83,7 @@ impl Service {
         let serving = connections::serve(listener, stop, move |request| service.clone().answer(request));
         let reaching = async {
             // Takes the lease ahead of the first request. A store that is away may come back, so the service stays up.
-            if let Err(error) = self.check_issuers().await {
+            if let Err(error) = self.check_sources().await {
                 let Failure { message, code, .. } = error.into();
                 output.tell(&format!("snowmint: not healthy yet: {message} [{code}]\n"));
             }

@@ -5,7 +5,8 @@ use super::{MAX_BATCH, Service, Snowflakes, Tags, decoding, leaf, metrics};
 use hyper::body::{Body, Incoming};
 use hyper::{Method, Request, StatusCode, header, http::request::Parts};
 use percent_encoding::percent_decode_str;
-use snowmint_core::{Input, Quoted, error};
+use snowmint_bindings::Input;
+use snowmint_core::{Quoted, error, text::trim};
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 use std::{borrow::Cow, convert::Infallible};
 
@@ -133,14 +134,14 @@ impl Service {
     async fn take(&self, series: Series<'_>, count: usize, each: impl FnMut(u64)) -> Result<(), Refusal> {
         let counter = match series {
             Series::Snowflake => {
-                self.snowflakes()?.issuer.take(count, each).await?;
+                self.snowflakes()?.source.take_async(count, each).await?;
                 &self.metrics.snowflake_ids
             }
             Series::Segment(tag) => {
                 let tags =
                     self.tags.as_ref().ok_or_else(|| not_found("this service was started without --segments"))?;
-                // The library trims a tag, and two issuers of one tag would hand out its IDs out of order.
-                tags.take(Input::Text(unescaped(tag)?).text().unwrap_or_default(), count, each).await?;
+                // The library trims a tag, and two sources of one tag would hand out its IDs out of order.
+                tags.take(trim(&unescaped(tag)?), count, each).await?;
                 &self.metrics.segment_ids
             }
         };

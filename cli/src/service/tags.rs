@@ -1,9 +1,10 @@
 //! The segment tags in use. Clients choose the names, and each tag costs a thread and a connection, so a name is kept
 //! only once the store has given IDs for it.
 
-use super::{async_issuer::AsyncIssuer, reply::Refusal};
+use super::reply::Refusal;
 use crate::{failure::Outcome, generator::SegmentStore};
 use hyper::StatusCode;
+use snowmint::internal::{Deadline, IdSource};
 use snowmint_core::{Code, Result};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -21,7 +22,7 @@ const PROBE: &str = "snowmint health check";
 
 pub struct Tags {
     store: SegmentStore,
-    probe: AsyncIssuer,
+    probe: IdSource,
     known: Mutex<Known>,
     trial_places: Arc<Semaphore>,
 }
@@ -29,39 +30,38 @@ pub struct Tags {
 #[derive(Default)]
 struct Known {
     /// With when each was last used.
-    live: HashMap<String, (Arc<AsyncIssuer>, Instant)>,
+    live: HashMap<String, (IdSource, Instant)>,
     /// Requests for one name share a trial, so a busy client with a wrong tag takes one place.
     on_trial: HashMap<String, Weak<Trial>>,
 }
 
 struct Trial {
-    issuer: Arc<AsyncIssuer>,
+    source: IdSource,
     _place: OwnedSemaphorePermit,
 }
 
 impl Tags {
     pub fn new(store: SegmentStore) -> Outcome<Self> {
-        let (probe, trial_places) = (AsyncIssuer::new(store.issuer(PROBE)?, 0), Arc::new(Semaphore::new(MAX_TRIALS)));
+        let (probe, trial_places) = (store.source(PROBE)?, Arc::new(Semaphore::new(MAX_TRIALS)));
         Ok(Self { store, probe, known: Mutex::default(), trial_places })
     }
 
     /// Calls `each` with `count` new IDs of `tag`, in order.
     pub async fn take(&self, tag: &str, count: usize, each: impl FnMut(u64)) -> Result<(), Refusal> {
-        let live = self.known().live_issuer(tag);
-        let issuer = match live {
-            Some(issuer) => issuer,
+        let live = self.known().live_source(tag);
+        let source = match live {
+            Some(source) => source,
             None => Box::pin(self.admit(tag)).await?,
         };
-        issuer.take(count, each).await.map_err(not_found_if_unknown)
+        source.take_async(count, each).await.map_err(not_found_if_unknown)
     }
 
     /// Ends once some tag has IDs in hand, or the store answers.
     pub async fn check(&self) -> Result<()> {
-        if self.known().live.values().any(|(issuer, _)| issuer.has_integers()) {
+        if self.known().live.values().any(|(source, _)| source.try_claim(0).is_some()) {
             return Ok(());
         }
-        self.probe
-            .wait_for_integers()
+        wait_for_integers(&self.probe)
             .await
             .or_else(|error| if error.code() == Code::InvalidOption { Ok(()) } else { Err(error) })
     }
@@ -74,18 +74,18 @@ impl Tags {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    async fn admit(&self, tag: &str) -> Result<Arc<AsyncIssuer>, Refusal> {
+    async fn admit(&self, tag: &str) -> Result<IdSource, Refusal> {
         let under_way = self.known().trial(tag);
         let trial = match under_way {
             Some(trial) => trial,
             None => self.start_trial(tag).await?,
         };
-        trial.issuer.wait_for_integers().await.map_err(not_found_if_unknown)?;
-        Ok(self.known().keep(tag, &trial.issuer))
+        wait_for_integers(&trial.source).await.map_err(not_found_if_unknown)?;
+        Ok(self.known().keep(tag, &trial.source))
     }
 
     async fn start_trial(&self, tag: &str) -> Result<Arc<Trial>, Refusal> {
-        let new = Arc::new(AsyncIssuer::new(self.store.issuer(tag)?, 0));
+        let new = self.store.source(tag)?;
         let Ok(Ok(place)) = timeout(QUEUE_TIME, self.trial_places.clone().acquire_owned()).await else {
             let message = "too many new tags are being looked up at once: try again";
             return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "too_many_tags", message));
@@ -95,7 +95,7 @@ impl Tags {
         if let Some(trial) = known.trial(tag) {
             return Ok(trial);
         }
-        let trial = Arc::new(Trial { issuer: known.live_issuer(tag).unwrap_or(new), _place: place });
+        let trial = Arc::new(Trial { source: known.live_source(tag).unwrap_or(new), _place: place });
         known.on_trial.retain(|_, trial| trial.strong_count() > 0);
         known.on_trial.insert(tag.into(), Arc::downgrade(&trial));
         let held = trial.clone();
@@ -108,10 +108,10 @@ impl Tags {
 }
 
 impl Known {
-    fn live_issuer(&mut self, tag: &str) -> Option<Arc<AsyncIssuer>> {
-        let (issuer, used) = self.live.get_mut(tag)?;
+    fn live_source(&mut self, tag: &str) -> Option<IdSource> {
+        let (source, used) = self.live.get_mut(tag)?;
         *used = Instant::now();
-        Some(issuer.clone())
+        Some(source.clone())
     }
 
     fn trial(&self, tag: &str) -> Option<Arc<Trial>> {
@@ -119,16 +119,21 @@ impl Known {
     }
 
     /// Makes the tag live. A tag that makes way for it loses the rest of its range, as at a restart.
-    fn keep(&mut self, tag: &str, issuer: &Arc<AsyncIssuer>) -> Arc<AsyncIssuer> {
-        self.live_issuer(tag).unwrap_or_else(|| {
+    fn keep(&mut self, tag: &str, source: &IdSource) -> IdSource {
+        self.live_source(tag).unwrap_or_else(|| {
             if self.live.len() >= MAX_LIVE {
                 let stalest = self.live.iter().min_by_key(|(_, (_, used))| *used).map(|(tag, _)| tag.clone());
                 stalest.and_then(|tag| self.live.remove(&tag));
             }
-            self.live.insert(tag.into(), (issuer.clone(), Instant::now()));
-            issuer.clone()
+            self.live.insert(tag.into(), (source.clone(), Instant::now()));
+            source.clone()
         })
     }
+}
+
+/// Ends once the tag has an integer in hand. It uses none up.
+async fn wait_for_integers(source: &IdSource) -> Result<()> {
+    source.claim_async(0, &mut Deadline::default()).await.map(drop)
 }
 
 /// The options were checked at the start, so the only one left for the store to refuse is the tag.

@@ -3,7 +3,7 @@
 use super::Confidence::{Certain, Likely, Possible};
 use super::numbers::{about, columns_note};
 use super::{Confidence, Kind, Reading};
-use crate::timestamps::Repair;
+use crate::time::timestamps::Repair;
 use crate::{Time, Unit};
 
 /// Years past 9999 are what milliseconds become when read as seconds.
@@ -94,7 +94,7 @@ fn take_offset(rest: &mut &str) -> Option<String> {
 /// Unless `is_whole`, a part of `text` was assumed, and a repair would multiply that error by a thousand.
 fn reading(text: &str, confidence: Confidence, caveat: &str, is_whole: bool) -> Option<Reading> {
     let time = Time::parse(text).ok()?;
-    let note = match Repair::of(&text.into()) {
+    let note = match Repair::parse(text) {
         Ok(Repair { cause, earliest, latest }) => match (cause.replace('_', " "), is_whole) {
             (cause, true) => format!("It looks like {cause}: the true time is from {earliest} to {latest}."),
             (cause, false) => format!("It looks like {cause}: give its seconds and UTC offset to see the true time."),

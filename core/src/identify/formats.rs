@@ -3,7 +3,8 @@
 use super::Confidence::{Certain, Likely, Possible};
 use super::numbers::about;
 use super::{Confidence, Kind, Reading};
-use crate::{Encoding, ObjectId, Time, uuids};
+use crate::formats::uuid::{self, DecodedUuid};
+use crate::{Encoding, ObjectId, Time};
 
 pub fn read(text: &str, wrapper: &str) -> Option<Reading> {
     let wrapper = wrapper.to_ascii_lowercase();
@@ -15,13 +16,9 @@ fn since(year: i64, time: Time) -> Confidence {
     if time.unix_s() < about(year) { Possible } else { Likely }
 }
 
-fn owned(fields: Vec<(&str, u64)>) -> Vec<(String, u64)> {
-    fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
-}
-
 fn uuid(text: &str, wrapper: &str) -> Option<Reading> {
-    let uuid = uuids::parse(&text.into()).ok()?;
-    let uuids::Parts { version, time, fields, .. } = uuids::decode(uuid);
+    let uuid = uuid::parse(text).ok()?;
+    let decoded @ DecodedUuid { version, time, .. } = uuid.into();
     let note = match version {
         Some(1) => "Version 1: a time and a node.",
         Some(2) => "Version 2, DCE Security. It was made up to 7 minutes 10 seconds after this time.",
@@ -39,17 +36,18 @@ fn uuid(text: &str, wrapper: &str) -> Option<Reading> {
         true => (Certain, ""),
         false => (Possible, " Without hyphens, it could also be a hash or a trace ID."),
     };
-    let fields = owned(version.map(|version| ("version", version.into())).into_iter().chain(fields).collect());
-    Some(Reading { kind: Kind::Uuid, id: uuids::text(uuid), time, fields, confidence, note: [note, caveat].concat() })
+    let fields = [("version", version.map(u64::from))].into_iter().chain(decoded.fields());
+    let fields = fields.filter_map(|(name, value)| Some((name.into(), value?))).collect();
+    Some(Reading { kind: Kind::Uuid, id: uuid::text(uuid), time, fields, confidence, note: [note, caveat].concat() })
 }
 
 fn object_id(text: &str, wrapper: &str) -> Option<Reading> {
-    let id = ObjectId::from_input(&text.into()).ok()?;
+    let id: ObjectId = text.parse().ok()?;
     Some(Reading {
         kind: Kind::ObjectId,
         id: id.to_string(),
         time: Some(id.time()),
-        fields: owned(id.fields(false)),
+        fields: id.fields(false).into_iter().map(|(name, value)| (name.into(), value)).collect(),
         confidence: if wrapper.contains("objectid") || wrapper.contains("$oid") {
             Certain
         } else {

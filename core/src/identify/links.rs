@@ -4,7 +4,7 @@ use super::Confidence::{Certain, Likely};
 use super::Reading;
 use super::numbers::snowflake;
 use crate::Encoding;
-use crate::input::digits;
+use crate::text::digits;
 
 /// Tweets were numbered one by one up to about here, and by Snowflake from November 2010.
 const LAST_COUNTED_TWEET: u64 = 29_700_859_247;

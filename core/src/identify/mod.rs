@@ -5,15 +5,25 @@ mod formats;
 mod links;
 mod numbers;
 
-use crate::encoding::looks_like_float;
-use crate::input::{digits, trim};
-use crate::{Encoding, Input, Result, Time, Value, error, uuids};
+use crate::snowflake::looks_like_float;
+use crate::text::{digits, trim};
+use crate::{Encoding, Quoted, Result, Time, Unit, error};
 
 /// Longer text is refused unread.
 pub const MAX_PASTE: usize = 2_048;
 
 /// What sort of thing a reading takes the text for.
+///
+/// ```
+/// # use snowmint_core as snowmint;
+/// # use snowmint::identify::Kind;
+/// # let identify = |text| snowmint::identify::identify(text, "2026-01-01".parse()?);
+/// let readings = identify("https://x.com/someone/status/1098230906194546688")?;
+/// assert_eq!(readings[0].kind, Kind::Snowflake("twitter"));
+/// # Ok::<(), snowmint::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Kind {
     /// A Snowflake ID of the preset with this name.
     Snowflake(&'static str),
@@ -23,8 +33,8 @@ pub enum Kind {
     Uuid,
     /// A ULID.
     Ulid,
-    /// A Unix timestamp in the unit with this symbol, or else a date.
-    Timestamp(Option<&'static str>),
+    /// A Unix timestamp in this unit, or else a date.
+    Timestamp(Option<Unit>),
 }
 
 impl Kind {
@@ -40,8 +50,17 @@ impl Kind {
     }
 }
 
-/// How far to trust a reading.
+/// How far to trust a reading. The surest sorts first.
+///
+/// ```
+/// # use snowmint_core as snowmint;
+/// # let identify = |text| snowmint::identify::identify(text, "2026-01-01".parse()?);
+/// # use snowmint::identify::Confidence;
+/// assert!(identify("1499074940")?.iter().all(|reading| reading.confidence != Confidence::Certain));
+/// # Ok::<(), snowmint::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Confidence {
     /// The text itself says what it is, by its form, a wrapper or a link's host.
     Certain,
@@ -59,7 +78,16 @@ impl Confidence {
 }
 
 /// One thing that the text could be.
+///
+/// ```
+/// # use snowmint_core as snowmint;
+/// # let identify = |text| snowmint::identify::identify(text, "2026-01-01".parse()?);
+/// let best = &identify("ObjectId('507f1f77bcf86cd799439011')")?[0];
+/// assert_eq!((best.kind.as_str(), best.id.as_str()), ("objectid", "507f1f77bcf86cd799439011"));
+/// # Ok::<(), snowmint::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Reading {
     /// What it is.
     pub kind: Kind,
@@ -75,41 +103,12 @@ pub struct Reading {
     pub note: String,
 }
 
-impl Reading {
-    /// One of the items that `identify` returns.
-    pub fn describe(&self) -> Value {
-        let layout = if let Kind::Snowflake(name) = self.kind { Some(name) } else { None };
-        let unit = if let Kind::Timestamp(unit) = self.kind { unit } else { None };
-        let [unix_ms, time] = Value::when(self.time);
-        Value::map([
-            ("kind", self.kind.as_str().into()),
-            ("layout", layout.into()),
-            ("unit", unit.into()),
-            ("id", self.id.as_str().into()),
-            unix_ms,
-            time,
-            ("fields", Value::map(self.fields.iter().map(|(name, value)| (name.as_str(), Value::field(*value))))),
-            ("confidence", self.confidence.as_str().into()),
-            ("note", self.note.as_str().into()),
-        ])
+/// The readings of `text`, best first; none if nothing fits.
+pub fn identify(text: &str, now: Time) -> Result<Vec<Reading>> {
+    if text.len() > MAX_PASTE {
+        return Err(error!(InvalidId, "{} is too long to identify: the limit is {MAX_PASTE} bytes", Quoted(text)));
     }
-}
-
-/// The readings of `value`, best first; none if nothing fits.
-pub fn identify(value: &Input, now: Time) -> Result<Vec<Reading>> {
-    let mut readings = match value {
-        Input::Text(text) if text.len() > MAX_PASTE => {
-            return Err(error!(InvalidId, "{value} is too long to identify: the limit is {MAX_PASTE} bytes"));
-        }
-        Input::Text(text) => from_text(text, now)?,
-        Input::Float(number, shown) if number.is_finite() && number.trunc() != *number => from_text(shown, now)?,
-        // A Redis client gives text as bytes. No UUID of RFC 9562 is all ASCII.
-        Input::Bytes(bytes) if bytes.iter().all(u8::is_ascii_graphic) => {
-            return identify(&String::from_utf8_lossy(bytes).as_ref().into(), now);
-        }
-        Input::Bytes(_) => from_text(&uuids::text(uuids::parse(value)?), now)?,
-        _ => numbers::read(value.id()?, now),
-    };
+    let mut readings = from_text(text, now)?;
     for reading in &mut readings {
         if !matches!(reading.kind, Kind::Timestamp(_)) && reading.time.is_some_and(|time| numbers::is_future(time, now))
         {

@@ -2,7 +2,9 @@
 
 use super::Confidence::{self, Likely, Possible};
 use super::{Kind, Reading};
-use crate::{Encoding, Input, Layout, Micros, Time, Unit, timestamps};
+use crate::text::{digits, list};
+use crate::time::timestamps::{Count, TimeFits};
+use crate::{Encoding, Layout, Micros, Time, Unit};
 
 const DAY_S: i64 = 86_400;
 
@@ -44,7 +46,7 @@ pub fn is_future(time: Time, now: Time) -> bool {
 
 pub fn read(number: u64, now: Time) -> Vec<Reading> {
     let mut readings = snowflakes(number, now);
-    if let Some(reading) = timestamp(&number.into()) {
+    if let Some(reading) = timestamp(&number.to_string()) {
         // Tweets and Discord messages are far more common than nanoseconds, so those don't go first without a reason.
         let place = match reading.time {
             _ if reading.confidence == Likely => 0,
@@ -67,14 +69,17 @@ pub fn read_other_spellings(text: &str, now: Time) -> Vec<Reading> {
         Some(Reading { confidence: Likely, ..readings.find(|reading| reading.kind == Kind::Snowflake(preset))? })
     });
     spelt
-        .chain(timestamp(&text.into()).filter(|reading| matches!(reading.kind, Kind::Timestamp(Some("s" | "ms")))))
+        .chain(
+            timestamp(text)
+                .filter(|reading| matches!(reading.kind, Kind::Timestamp(Some(Unit::Seconds | Unit::Milliseconds)))),
+        )
         .collect()
 }
 
 /// `id` as one preset reads it.
 pub fn snowflake(preset: &'static str, id: u64, confidence: Confidence, note: &str) -> Option<(Reading, Layout)> {
     let layout = Layout::parse(preset).ok()?;
-    let time = Some(layout.decode(id).ok()?);
+    let time = Some(layout.time_of(id).ok()?);
     let fields = layout.value_fields().map(|field| (field.name.clone(), field.read(id))).collect();
     let (kind, id) = (Kind::Snowflake(preset), id.to_string());
     Some((Reading { kind, id, time, fields, confidence, note: note.into() }, layout))
@@ -103,22 +108,22 @@ fn snowflakes(id: u64, now: Time) -> Vec<Reading> {
 }
 
 /// The one unit, if any, that puts `count` between 1973 and 2286.
-fn timestamp(count: &Input) -> Option<Reading> {
-    let in_unit = |symbol: &str| timestamps::from_count(count, &symbol.into()).ok();
-    let (index, time) = Unit::ALL.iter().enumerate().find_map(|(index, (symbol, _))| {
-        in_unit(symbol).filter(|time| (100_000_000..10_000_000_000).contains(&time.unix_s())).map(|time| (index, time))
-    })?;
-    let (symbol, unit) = Unit::ALL[index];
-    let mistake = match unit {
-        Unit::Seconds => in_unit("ms").map(|wrong| format!(" Read as milliseconds, it would be {wrong}.")),
-        Unit::Milliseconds => in_unit("s").map(|wrong| format!(" Read as seconds, it would be {wrong}.")),
-        _ => None,
+fn timestamp(text: &str) -> Option<Reading> {
+    let count = Count::parse(text)?;
+    let is_plausible = |time: &Time| (100_000_000..10_000_000_000).contains(&time.unix_s());
+    let (unit, time) =
+        Unit::ALL.iter().find_map(|(_, unit)| Some((*unit, count.since_1970(*unit).filter(is_plausible)?)))?;
+    let read_as = |unit, name| count.since_1970(unit).map(|wrong| format!(" Read as {name}, it would be {wrong}."));
+    let (name, mistake) = match unit {
+        Unit::Seconds => ("seconds", read_as(Unit::Milliseconds, "milliseconds")),
+        Unit::Milliseconds => ("milliseconds", read_as(Unit::Seconds, "seconds")),
+        Unit::Microseconds => ("microseconds", None),
+        Unit::Nanoseconds => ("nanoseconds", None),
     };
-    let name = ["seconds", "milliseconds", "microseconds", "nanoseconds"][index];
-    let has_reason = unit != Unit::Nanoseconds || count.whole().is_some_and(|count| count % 1_000 == 0);
+    let has_reason = unit != Unit::Nanoseconds || digits(text).is_some_and(|count| count % 1_000 == 0);
     Some(Reading {
-        kind: Kind::Timestamp(Some(symbol)),
-        id: count.text().map_or_else(|| count.to_string(), Into::into),
+        kind: Kind::Timestamp(Some(unit)),
+        id: text.into(),
         time: Some(time),
         fields: Vec::new(),
         confidence: if has_reason && is_usual(time) { Likely } else { Possible },
@@ -127,11 +132,14 @@ fn timestamp(count: &Input) -> Option<Reading> {
 }
 
 pub fn columns_note(time: Time) -> String {
-    let names = ["a signed INT", "an unsigned INT", "MySQL's TIMESTAMP", "MySQL's DATETIME"];
-    let columns = |wanted| {
-        let columns = names.into_iter().zip(timestamps::fits(time)).filter(|(_, (_, fits))| *fits == wanted);
-        crate::input::list(columns.map(|(name, _)| name))
-    };
+    let fits = TimeFits::of(time);
+    let all = [
+        ("a signed INT", fits.signed_int),
+        ("an unsigned INT", fits.unsigned_int),
+        ("MySQL's TIMESTAMP", fits.mysql_timestamp),
+        ("MySQL's DATETIME", fits.mysql_datetime),
+    ];
+    let columns = |wanted| list(all.into_iter().filter(|(_, fits)| *fits == wanted).map(|(name, _)| name));
     match (columns(true), columns(false)) {
         (fitting, others) if others.is_empty() => format!("In seconds it fits {fitting}."),
         (fitting, others) if fitting.is_empty() => format!("In seconds it fits none of {others}."),

@@ -1,7 +1,7 @@
 //! Random layouts for property tests.
 
 use fastrand::Rng;
-use snowmint_core::{Layout, Named};
+use snowmint_core::{Layout, snowflake::NamedValue};
 
 /// A layout with a short sequence and up to three other fields, which stand anywhere.
 pub fn random_layout(rng: &mut Rng) -> Layout {
@@ -21,7 +21,7 @@ pub fn random_layout(rng: &mut Rng) -> Layout {
 }
 
 /// A value for each of the user's fields, with bit 63 clear.
-pub fn random_values(rng: &mut Rng, layout: &Layout) -> Vec<Named<'static>> {
+pub fn random_values(rng: &mut Rng, layout: &Layout) -> Vec<NamedValue> {
     let limit = |field: &snowmint_core::Field| field.max().min(i64::MAX as u64 >> field.shift);
     layout.user_fields().map(|field| (field.name.clone(), rng.u64(..=limit(field)).into())).collect()
 }

@@ -9,7 +9,7 @@ use super::{creation, failed};
 use crate::host::slot::Word;
 use crate::process::warnings::warn_once;
 use crate::{host::table::Table, os};
-use snowmint_core::issuing::{Space, Tick};
+use snowmint_core::snowflake::issuing::{Space, Tick};
 use snowmint_core::{Error, Micros, Result, Time, error};
 use std::fs::File;
 use std::io::{self, Read};

@@ -1,6 +1,6 @@
 use super::*;
 use crate::host::slot::Claim;
-use snowmint_core::issuing::{Policy, Rule, Slot};
+use snowmint_core::snowflake::issuing::{Policy, Rule, Slot};
 use snowmint_core::{Code, Layout};
 use std::{cell::RefCell, fs};
 

@@ -10,10 +10,10 @@ use std::{env, io};
 const RELATIVE: &str = "the path must be absolute, or each working directory would keep a record of its own";
 
 /// Reads `state_dir`.
-pub fn from_option(text: &str) -> Result<PathBuf> {
-    match Path::new(text).is_absolute() {
-        true => Ok(text.into()),
-        false => Err(error!(InvalidOption, "`state_dir` is {}, but {RELATIVE}", Quoted(text))),
+pub fn from_option(path: &Path) -> Result<PathBuf> {
+    match path.is_absolute() {
+        true => Ok(path.into()),
+        false => Err(error!(InvalidOption, "`state_dir` is {}, but {RELATIVE}", Quoted(&path.to_string_lossy()))),
     }
 }
 

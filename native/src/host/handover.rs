@@ -2,7 +2,7 @@
 
 use super::{file::StateFile, label::file_name};
 use crate::host::slot::Word;
-use snowmint_core::issuing::{Space, Tick};
+use snowmint_core::snowflake::issuing::{Space, Tick};
 use snowmint_core::{Result, Time};
 use std::sync::atomic::Ordering::SeqCst;
 use std::{fs, path::Path};

@@ -1,7 +1,7 @@
 //! The part of a state file that never changes: what it is, and which ID space it is for.
 
 use crate::host::table::LABEL_WORDS;
-use snowmint_core::issuing::Space;
+use snowmint_core::snowflake::issuing::Space;
 use snowmint_core::{Micros, Time};
 
 const MAGIC: &[u8; 8] = b"SNOWMINT";

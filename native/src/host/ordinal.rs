@@ -1,15 +1,26 @@
 //! A worker from a StatefulSet pod's name.
 
-use crate::process::warnings::warn_once;
-use snowmint_core::{Input, Result, error};
+use crate::process::warnings::{self, warn_once};
+use snowmint_core::{Quoted, Result, error, text::trim};
 
-/// The number that ends `name`, or else this host's name, as in `web-3`.
-pub fn host_ordinal(name: &Input) -> Result<u64> {
+/// The number that ends a StatefulSet pod's name, for use as a worker. The default name is this host's.
+///
+/// ```
+/// assert_eq!(snowmint::host_ordinal(Some("web-3"))?, 3);
+/// # Ok::<(), snowmint::Error>(())
+/// ```
+pub fn host_ordinal(name: Option<&str>) -> Result<u64> {
+    ordinal_of(name).inspect(|_| warnings::print())
+}
+
+/// As [`host_ordinal`], leaving any warning in the queue.
+pub fn ordinal_of(name: Option<&str>) -> Result<u64> {
     let host = gethostname::gethostname();
-    let name = if *name == Input::Nothing { &Input::Text(host.to_string_lossy()) } else { name };
+    let host = host.to_string_lossy();
+    let name = Quoted(name.unwrap_or(&host));
     let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let ordinal = || {
-        let (set, ordinal) = name.text()?.split('.').next()?.rsplit_once('-')?;
+        let (set, ordinal) = trim(name.0).split('.').next()?.rsplit_once('-')?;
         // A Deployment's pods end in five random characters, at times all digits, and nodes are often named for an
         // address. Neither number is unique.
         let is_address = set.rsplit('-').take(2).filter(|part| is_number(part)).count() == 2;

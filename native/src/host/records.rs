@@ -2,9 +2,9 @@
 
 use super::{file::StateFile, folder, label, unavailable};
 use crate::{clock, host::slot::Word};
-use snowmint_core::issuing::{Space, Tick};
+use snowmint_core::snowflake::issuing::{Space, Tick};
 use snowmint_core::{Result, Time};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 /// A state file on this host.
@@ -29,7 +29,7 @@ pub struct StateSummary {
 
 impl StateRecord {
     /// The folder that generators with this `state_dir` use, and the files in it. It creates nothing.
-    pub fn list(state_dir: Option<&str>) -> Result<(PathBuf, Vec<Self>)> {
+    pub fn list(state_dir: Option<&Path>) -> Result<(PathBuf, Vec<Self>)> {
         let folder = folder::locate(folder::chosen(state_dir.map(folder::from_option).transpose()?, None)?.as_deref())?;
         let paths = match fs::read_dir(&folder) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),

@@ -3,7 +3,7 @@
 //! This is a compare-and-swap loop: load the slot, work out its next value, and store that only if the slot is still as
 //! it was loaded. Whoever loses starts over, so nobody ever holds a lock.
 
-use snowmint_core::issuing::{Rule, Run, Slot, Step, Tick, scatter};
+use snowmint_core::snowflake::issuing::{Rule, Run, Slot, Step, Tick, scatter};
 use snowmint_core::{Micros, Result, Time};
 use std::sync::atomic::{AtomicU64, Ordering::*, fence};
 
@@ -104,7 +104,7 @@ impl<W: Word> SharedSlot<W> {
 mod tests {
     use super::*;
     use loom::sync::{Arc, atomic::AtomicU64};
-    use snowmint_core::{Layout, issuing::Policy};
+    use snowmint_core::{Layout, snowflake::issuing::Policy};
 
     impl Word for AtomicU64 {
         fn get(&self) -> u64 {

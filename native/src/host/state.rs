@@ -9,7 +9,7 @@ use crate::host::slot::Claim;
 use crate::process::fork::PerProcess;
 use crate::process::lock_free::{Latest, Registry};
 use crate::{clock, os};
-use snowmint_core::issuing::{Rule, Space, Tick};
+use snowmint_core::snowflake::issuing::{Rule, Space, Tick};
 use snowmint_core::{Code, Error, Micros, Result, Time, error};
 use std::cell::Cell;
 use std::path::{Path, PathBuf};

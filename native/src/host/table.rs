@@ -2,7 +2,7 @@
 
 use crate::host::slot::{Claim, SharedSlot, Word};
 use memmap2::{MmapOptions, MmapRaw};
-use snowmint_core::issuing::{Rule, SLOTS, Slot, Space, Tick};
+use snowmint_core::snowflake::issuing::{Rule, SLOTS, Slot, Space, Tick};
 use snowmint_core::{Result, Time, error};
 use std::sync::atomic::AtomicU64;
 use std::{fs::File, io};

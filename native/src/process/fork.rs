@@ -14,7 +14,8 @@ static FIRST: AtomicU64 = AtomicU64::new(0);
 static CLUSTER_WORKER: AtomicBool = AtomicBool::new(false);
 static SPAWNED_WORKER: AtomicBool = AtomicBool::new(false);
 
-/// A number that differs from what any ancestor of this process got. Bindings call it at import, to start the count.
+/// A number that differs from what any ancestor of this process got. The first call starts the count, so
+/// bindings call it at import, and a generator when it is built.
 #[inline]
 pub fn generation() -> u64 {
     match MARK.get().map_or(0, |mark| mark.load(Relaxed)) {
@@ -23,8 +24,8 @@ pub fn generation() -> u64 {
     }
 }
 
-/// Starts a new generation, as a fork does. Nothing tells a process that it was restored from a snapshot, so its program
-/// has to.
+/// Makes a process that was restored from a snapshot start afresh, as a forked child does. Nothing tells it so, and its
+/// program has to, before the first ID: leases, segments and ObjectIds then share nothing with the other copies.
 pub fn after_restore() {
     generation();
     MARK.get().inspect(|mark| mark.store(0, Relaxed));

@@ -1,7 +1,7 @@
 //! This process's maker of UUIDs and ObjectIds.
 
 use crate::{clock, process::fork::PerProcess};
-use snowmint_core::{Input, Minter, Result, error, uuids};
+use snowmint_core::{Minter, Result, error};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The minter, held until the guard is dropped. A forked child gets a new one, with no randomness of its parent's.
@@ -19,12 +19,10 @@ pub(crate) fn fill(bytes: &mut [u8]) -> Result<()> {
 }
 
 /// The five bytes of a legacy ObjectId: the start of the host name's MD5, and the low bytes of the process ID.
-pub fn legacy_origin() -> Result<u64> {
-    static ORIGIN: PerProcess<Result<u64>> = PerProcess::new();
-    let origin = ORIGIN.get_or_make(|| {
-        let host = gethostname::gethostname();
-        let (hash, _) = uuids::v3(&Input::Nothing, &Input::Bytes(host.as_encoded_bytes().into()))?.as_u64_pair();
-        Ok(hash >> 40 << 16 | u64::from(std::process::id() as u16))
-    });
-    origin.clone()
+pub fn legacy_origin() -> u64 {
+    static ORIGIN: PerProcess<u64> = PerProcess::new();
+    *ORIGIN.get_or_make(|| {
+        let (hash, _) = crate::uuid3(None, gethostname::gethostname().as_encoded_bytes()).as_u64_pair();
+        hash >> 40 << 16 | u64::from(std::process::id() as u16)
+    })
 }

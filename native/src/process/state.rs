@@ -4,7 +4,7 @@ use crate::host::slot::Word;
 use crate::process::fork::PerProcess;
 use crate::process::lock_free::Registry;
 use crate::{clock, host::table::Table, process::fork, process::warnings::warn_once};
-use snowmint_core::issuing::{Rule, Space};
+use snowmint_core::snowflake::issuing::{Rule, Space};
 use snowmint_core::{Result, error};
 
 pub struct ProcessState {

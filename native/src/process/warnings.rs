@@ -20,8 +20,15 @@ pub(crate) fn push(message: String) {
     QUEUE.get_or_make(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner).push(message);
 }
 
-/// The warnings that have not been said yet. Call it after each `Issuer::poll`, and after `host_ordinal`.
+/// The warnings that have not been said yet. Call it after each `IdSource::poll`, and after `ordinal_of`.
 pub fn take() -> Vec<String> {
     let drain = |queue: &Mutex<_>| std::mem::take(&mut *queue.lock().unwrap_or_else(PoisonError::into_inner));
     QUEUE.get().map(drain).unwrap_or_default()
+}
+
+/// Says them on standard error, which is the way for a Rust program.
+pub(crate) fn print() {
+    use std::io::Write;
+    // Unlike `eprintln!`, this doesn't panic when standard error is closed.
+    take().iter().for_each(|warning| _ = writeln!(std::io::stderr(), "snowmint: warning: {warning}"));
 }

@@ -1,9 +1,13 @@
 //! Which store to use, a connection to it, and the ways in which work on it can fail.
 
 use crate::process::warnings::warn_once;
-use snowmint_core::{Code, Error, Input, MAX_LENGTH, Result, error};
+use snowmint_core::{Code, Error, Result, option::within_ms, text::trim};
 use snowmint_stores::{Address, Failure, Store};
-use std::time::Duration;
+use std::{ops::RangeInclusive, time::Duration};
+
+/// The milliseconds that a call may be given to wait for a store.
+pub const TIMEOUT_MS: RangeInclusive<u64> = 1..=86_400_000;
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// Why a job failed.
 #[derive(Clone, Debug)]
@@ -32,18 +36,9 @@ pub struct StoreSettings {
 }
 
 impl StoreSettings {
-    pub fn new(url: &Input, code: Code) -> Result<Self> {
-        // Whatever stands in the URL's place may hold a password, so it isn't shown.
-        let url = url.text().ok_or_else(|| {
-            error!(InvalidOption, "the store's URL must be text of at most {MAX_LENGTH} bytes, like redis://host")
-        })?;
-        Ok(Self { address: Address::parse(url)?, timeout: Duration::from_secs(15), code })
-    }
-
-    /// Reads `timeout_ms`.
-    pub fn set_timeout(&mut self, ms: &Input) -> Result<()> {
-        self.timeout = Duration::from_millis(ms.within("timeout_ms", 1..=86_400_000)?);
-        Ok(())
+    pub fn new(url: &str, timeout: Option<Duration>, code: Code) -> Result<Self> {
+        let (address, timeout) = (Address::parse(trim(url))?, timeout.unwrap_or(DEFAULT_TIMEOUT));
+        Ok(Self { address, timeout: Duration::from_millis(within_ms("timeout_ms", timeout, TIMEOUT_MS)?), code })
     }
 
     pub fn error(&self, failure: &JobError) -> Error {

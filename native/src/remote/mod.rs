@@ -5,5 +5,7 @@ pub mod lease;
 pub mod segments;
 mod store_worker;
 
+pub use connection::TIMEOUT_MS;
+
 use connection::{Connection, JobError, StoreSettings};
 use store_worker::{Job, StoreWorker, Trigger};

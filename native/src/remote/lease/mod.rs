@@ -1,5 +1,6 @@
 //! Worker values that are leased from a store, for hosts that share no folder.
 
+mod builder;
 mod namespace;
 mod protocol;
 mod records;
@@ -8,6 +9,7 @@ mod renewer;
 mod simulation;
 mod slots;
 
+pub use builder::{LeaseBuilder, TTL_MS};
 pub use namespace::Listing;
 pub use records::WorkerRecord;
 
@@ -20,12 +22,26 @@ use once_cell::race::OnceBox;
 use protocol::{MIN_SPAN, Terms};
 use renewer::Renewer;
 use slots::LeasedSlots;
-use snowmint_core::issuing::{Rule, Space, Tick};
-use snowmint_core::{Code, Field, Input, Micros, Named, Quoted, Result, error};
+use snowmint_core::snowflake::issuing::{Rule, Space, Tick};
+use snowmint_core::{Field, Micros, Result, error};
 use std::{fmt, ops::RangeInclusive, sync::Arc, time::Duration};
 
-/// One worker value at a time, taken at first use. Generators that share a `Lease` share its worker and its slots.
-pub struct Lease {
+/// A field's value that is leased from a store at first use, and renewed in the background. Generators that share a
+/// `Lease`, or clones of one, share its worker. Each kind of store needs its cargo feature.
+///
+/// ```no_run
+/// use snowmint::{IdGenerator, Lease};
+///
+/// let lease = Lease::builder("redis://redis.internal").namespace("shop").build()?;
+/// let ids = IdGenerator::builder("standard").lease("worker", lease).build()?;
+/// let id = ids.next_id()?;
+/// ids.close();
+/// # Ok::<(), snowmint::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Lease(Arc<Shared>);
+
+struct Shared {
     settings: StoreSettings,
     namespace: String,
     range: Option<RangeInclusive<u64>>,
@@ -36,35 +52,16 @@ pub struct Lease {
 }
 
 impl Lease {
-    /// Checks the URL and the options: `namespace`, `range`, `ttl_ms` and `timeout_ms`. It does no I/O.
-    pub fn new(url: &Input, options: &[Named]) -> Result<Self> {
-        let (settings, namespace) = (StoreSettings::new(url, Code::LeaseUnavailable)?, "default".into());
-        let mut lease =
-            Self { settings, namespace, range: None, ttl: None, terms: OnceBox::new(), running: PerProcess::new() };
-        for (name, value) in options {
-            match name.as_str() {
-                "namespace" | "range" | "ttl_ms" | "timeout_ms" if *value == Input::Nothing => {}
-                "namespace" => lease.namespace = namespace_from(value)?,
-                "range" => lease.range = Some(range_from(value)?),
-                "ttl_ms" => lease.ttl = Some(Micros::from_ms(value.within(name, 100..=3_600_000)?)),
-                "timeout_ms" => lease.settings.set_timeout(value)?,
-                _ => {
-                    let known = "`namespace`, `range`, `ttl_ms` and `timeout_ms`";
-                    return Err(error!(
-                        InvalidOption,
-                        "{} is not an option of a lease; those are {known}",
-                        Quoted(name)
-                    ));
-                }
-            }
-        }
-        Ok(lease)
+    /// Starts a lease from the store at a `redis://`, `rediss://`, `postgres://`, `mysql://`, `zk://`, `zks://` or
+    /// `sqlite:///` URL.
+    pub fn builder(url: &str) -> LeaseBuilder {
+        LeaseBuilder::new(url)
     }
 
     /// Ties the lease to one field of one ID space.
     pub(crate) fn bind(&self, space: &Space, field: &Field) -> Result<()> {
         let max = field.max().min(i64::MAX as u64 >> field.shift);
-        let range = self.range.clone().unwrap_or(0..=max);
+        let range = self.0.range.clone().unwrap_or(0..=max);
         if *range.end() > max {
             return Err(error!(InvalidOption, "`range` ends at {}, but {} ends at {max}", range.end(), field.name));
         }
@@ -74,9 +71,9 @@ impl Lease {
                 "a lease needs a tick of 5s at most, and this layout's is {}", space.tick
             ));
         }
-        let (namespace, ttl) = (self.namespace.clone(), self.ttl.unwrap_or(MIN_SPAN));
+        let (namespace, ttl) = (self.0.namespace.clone(), self.0.ttl.unwrap_or(MIN_SPAN));
         let terms = Terms { namespace, range, ttl, space: *space, field: (field.shift, field.bits) };
-        match *self.terms.get_or_init(|| Box::new(terms.clone())) == terms {
+        match *self.0.terms.get_or_init(|| Box::new(terms.clone())) == terms {
             true => Ok(()),
             false => Err(error!(
                 InvalidField,
@@ -87,7 +84,7 @@ impl Lease {
 
     #[inline(always)]
     pub(crate) fn claim(&self, rule: &Rule, bits: u64, want: usize) -> Result<Claim> {
-        match self.running.get() {
+        match self.0.running.get() {
             Some((slots, _)) => slots.claim(rule, bits, want),
             None => rule.check_years(crate::clock::now()).map(|()| Claim::AtCeiling(Tick(0))),
         }
@@ -95,42 +92,30 @@ impl Lease {
 
     /// Asks for a ceiling above `tick`, and gives the time to pause.
     pub(crate) fn request(&self, tick: Tick, deadline: &mut Deadline) -> Result<Duration> {
-        let terms = self.terms.get().expect("an issuer binds its lease when it is made");
-        let (slots, store_worker) = self.running.get_or_try_make(|| {
+        let terms = self.0.terms.get().expect("an issuer binds its lease when it is made");
+        let (slots, store_worker) = self.0.running.get_or_try_make(|| {
             let slots = Arc::new(LeasedSlots::new(Table::private(crate::clock::now())?));
-            Ok((slots.clone(), StoreWorker::new(&self.settings, Renewer::new(terms.clone(), slots))))
+            Ok((slots.clone(), StoreWorker::new(&self.0.settings, Renewer::new(terms.clone(), slots))))
         })?;
         slots.wanted.raise(tick.0 + 1);
         store_worker.request(deadline)
     }
 
-    /// Gives the worker back, if this process has one. Later use takes a worker again.
+    /// Gives the worker back, if this process has one, and waits up to two seconds for the store. Later use takes a worker again.
     pub fn close(&self) {
-        self.running.get().inspect(|(_, store_worker)| store_worker.close());
+        self.0.running.get().inspect(|(_, store_worker)| store_worker.close());
     }
 }
 
 /// Writes the URL, without its password, and the namespace.
 impl fmt::Display for Lease {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Lease(\"{}\", namespace=\"{}\")", self.settings.address, self.namespace)
+        write!(f, "Lease(\"{}\", namespace=\"{}\")", self.0.settings.address, self.0.namespace)
     }
 }
 
-fn namespace_from(value: &Input) -> Result<String> {
-    let is_plain = |name: &&str| {
-        name.len() <= 64
-            && name.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:".contains(c))
-    };
-    value.text().filter(is_plain).map(Into::into).ok_or_else(|| {
-        error!(InvalidOption, "`namespace` is {value}, but must be 1 to 64 ASCII letters, digits, _, -, . or :")
-    })
-}
-
-fn range_from(value: &Input) -> Result<RangeInclusive<u64>> {
-    let ends = if let Input::Pair(ends) = value { ends[0].whole().zip(ends[1].whole()) } else { None };
-    ends.filter(|(low, high)| low <= high).map(|(low, high)| low..=high).ok_or_else(|| {
-        error!(InvalidOption, "`range` is {value}, but must be the lowest and the highest worker, such as (32, 1023)")
-    })
+impl fmt::Debug for Lease {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }

@@ -23,10 +23,11 @@ impl Lease {
     ///
     /// One that opens more than a span from now was closed by a clock that has since gone back, and is set to open in
     /// one span. Every worker keeps its ceiling.
+    #[doc(hidden)]
     pub fn init(&self) -> Result<bool> {
-        self.settings.once(|store| {
+        self.0.settings.once(|store| {
             for _ in 0..4 {
-                let snapshot = store.read(&self.namespace, &[])?;
+                let snapshot = store.read(&self.0.namespace, &[])?;
                 let found = namespace_in(&snapshot)?;
                 let new = NamespaceRecord {
                     opens: snapshot.now,
@@ -38,7 +39,7 @@ impl Lease {
                 namespace_record = reopened(&snapshot, &namespace_record).unwrap_or(namespace_record);
                 namespace_record.opens =
                     namespace_record.opens.min(snapshot.now + namespace_record.span.unwrap_or(MIN_SPAN));
-                let span = self.ttl.map(|ttl| ttl.max(MIN_SPAN)).or(namespace_record.span);
+                let span = self.0.ttl.map(|ttl| ttl.max(MIN_SPAN)).or(namespace_record.span);
                 // After a wipe, the shorter wait would not cover the longer leases.
                 let reach =
                     workers_in(&snapshot)?.into_values().map(|record| record.ceiling).max().unwrap_or(snapshot.now);
@@ -48,7 +49,7 @@ impl Lease {
                     )));
                 }
                 namespace_record.span = span;
-                if replace(store, &self.namespace, &snapshot, NAMESPACE_KEY, &namespace_record.to_string())? {
+                if replace(store, &self.0.namespace, &snapshot, NAMESPACE_KEY, &namespace_record.to_string())? {
                     return Ok(found.is_none());
                 }
             }
@@ -57,9 +58,10 @@ impl Lease {
     }
 
     /// Reads the namespace.
+    #[doc(hidden)]
     pub fn list(&self) -> Result<Listing> {
-        self.settings.once(|store| {
-            let snapshot = store.read(&self.namespace, &[])?;
+        self.0.settings.once(|store| {
+            let snapshot = store.read(&self.0.namespace, &[])?;
             let opens = namespace_in(&snapshot)?
                 .map(|namespace_record| reopened(&snapshot, &namespace_record).unwrap_or(namespace_record).opens);
             Ok(Listing { now: snapshot.now, opens, workers: workers_in(&snapshot)? })

@@ -7,7 +7,7 @@
 
 use super::records::{NAMESPACE_KEY, NamespaceRecord, WorkerRecord};
 use crate::remote::JobError;
-use snowmint_core::issuing::{Space, Tick};
+use snowmint_core::snowflake::issuing::{Space, Tick};
 use snowmint_core::{Micros, Time, error};
 use snowmint_stores::{Snapshot, Store};
 use std::collections::BTreeMap;

@@ -6,7 +6,7 @@ use crate::clock;
 use crate::host::slot::Word;
 use crate::process::{minting, warnings::warn_once};
 use crate::remote::{Connection, Job, JobError, Trigger};
-use snowmint_core::issuing::Tick;
+use snowmint_core::snowflake::issuing::Tick;
 use snowmint_core::{Micros, Result};
 use std::io::Write;
 use std::sync::{Arc, atomic::Ordering::SeqCst};

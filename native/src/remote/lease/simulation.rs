@@ -2,7 +2,7 @@
 
 use super::protocol::{Grant, Offer, Terms};
 use fastrand::Rng;
-use snowmint_core::issuing::{Space, Tick};
+use snowmint_core::snowflake::issuing::{Space, Tick};
 use snowmint_core::{Layout, Micros, Time};
 use snowmint_stores::{Advance, Failure, SegmentRow, Snapshot, Store};
 use std::collections::BTreeMap;

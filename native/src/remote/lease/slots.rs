@@ -9,7 +9,7 @@ use super::protocol::{Grant, Terms};
 use crate::clock;
 use crate::host::slot::{Claim, SharedSlot, Word};
 use crate::host::table::Table;
-use snowmint_core::issuing::{Rule, Slot, Space, Tick};
+use snowmint_core::snowflake::issuing::{Rule, Slot, Space, Tick};
 use snowmint_core::{Result, Time};
 use std::sync::atomic::AtomicU64;
 
@@ -105,7 +105,7 @@ impl<W: Word> GrantSeqlock<W> {
 mod tests {
     use super::*;
     use loom::sync::{Arc, atomic::AtomicU64};
-    use snowmint_core::{Layout, issuing::Policy};
+    use snowmint_core::{Layout, snowflake::issuing::Policy};
 
     type Shared = (GrantSeqlock<AtomicU64>, SharedSlot<AtomicU64>, AtomicU64);
 

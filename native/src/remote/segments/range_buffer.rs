@@ -4,7 +4,7 @@
 //! one compare-and-swap, and only the two turning points of a range take the lock.
 
 use super::sync::{AtomicU64, Mutex, MutexGuard};
-use snowmint_core::issuing::Run;
+use snowmint_core::snowflake::issuing::Run;
 use std::ops::Range;
 use std::sync::{PoisonError, atomic::Ordering::*};
 

@@ -1,0 +1,12 @@
+//! The ID formats that have a fixed shape. Each has a module that makes, reads and bounds it.
+//!
+//! A format that needs randomness or a memory of its last ID adds a method to [`Minter`], and keeps its state there.
+
+mod minter;
+mod object_id;
+mod random;
+pub mod uuid;
+
+pub use minter::Minter;
+pub use object_id::ObjectId;
+pub use random::FillRandom;

@@ -1,0 +1,123 @@
+//! MongoDB ObjectIds: four bytes of unsigned seconds, five that tell processes apart, and a three-byte counter.
+
+use super::minter::ended;
+use crate::text::trim;
+use crate::{Error, Micros, Minter, Quoted, Result, Time, error};
+use std::{fmt, ops::Range, str::FromStr};
+
+/// A MongoDB ObjectId. It is parsed from 24 hex digits, and displays as them.
+///
+/// ```
+/// # use snowmint_core as snowmint;
+/// let id: snowmint::ObjectId = "507f1f77bcf86cd799439011".parse()?;
+/// assert_eq!(id.time().to_string(), "2012-10-17T21:13:27Z");
+/// assert_eq!(snowmint::ObjectId::from_bytes(id.to_bytes()), id);
+/// # Ok::<(), snowmint::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId(u128);
+
+impl ObjectId {
+    const MAX: u128 = u128::MAX >> 32;
+
+    /// The ObjectId with these bytes.
+    pub fn from_bytes(bytes: [u8; 12]) -> Self {
+        Self(bytes.into_iter().fold(0, |id, byte| id << 8 | u128::from(byte)))
+    }
+
+    /// Its bytes, as BSON stores them.
+    pub fn to_bytes(self) -> [u8; 12] {
+        let [_, _, _, _, bytes @ ..] = self.0.to_be_bytes();
+        bytes
+    }
+
+    /// The range that holds the ObjectIds whose time is in `start..end`, clamped to the years 1970 to 2106.
+    pub fn bounds(start: Time, end: Time) -> Result<Range<Self>> {
+        Time::check_range(start, end)?;
+        let first_from = |time: Time| u128::from(time.steps_since(Time::UNIX_EPOCH, Micros(1_000_000))) << 64;
+        Ok(Self(first_from(start).min(Self::MAX))..Self(first_from(end).min(Self::MAX)))
+    }
+
+    /// The second in which it was made.
+    pub fn time(self) -> Time {
+        Time::from_unix_us((self.0 >> 64) as i64 * 1_000_000)
+    }
+
+    /// The rest by name: `random` and `counter`, as drivers have filled it since MongoDB 3.4, or if `legacy`, `machine`,
+    /// `pid` and `counter`, as they did before. An ID doesn't say which.
+    pub fn fields(self, legacy: bool) -> Vec<(&'static str, u64)> {
+        let (origin, counter) = (self.0 as u64 >> 24, self.0 as u64 & 0xff_ffff);
+        match legacy {
+            true => vec![("machine", origin >> 16), ("pid", origin & 0xffff), ("counter", counter)],
+            false => vec![("random", origin), ("counter", counter)],
+        }
+    }
+
+    /// Writes its 24 hex digits into `text`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn format_into(self, text: &mut [u8; 32]) -> &str {
+        &uuid::Uuid::from_u128(self.0).simple().encode_lower(text)[8..]
+    }
+
+    /// The error for a value that is not an ObjectId.
+    #[doc(hidden)]
+    pub fn refuse(value: &dyn fmt::Display) -> Error {
+        error!(InvalidId, "{value} is not an ObjectId: pass 24 hex digits, or 12 bytes")
+    }
+}
+
+/// Text of 12 letters is refused, though some drivers take it for the bytes.
+impl FromStr for ObjectId {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let value =
+            |digits: &str| digits.chars().try_fold(0, |id, digit| Some(id << 4 | u128::from(digit.to_digit(16)?)));
+        let id = Some(trim(text)).filter(|digits| digits.len() == 24).and_then(value);
+        id.map(Self).ok_or_else(|| Self::refuse(&Quoted(text)))
+    }
+}
+
+impl fmt::Display for ObjectId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.format_into(&mut [0; 32]))
+    }
+}
+
+impl fmt::Debug for ObjectId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ObjectId(\"{self}\")")
+    }
+}
+
+/// What a [`Minter`] remembers of the ObjectIds that it made.
+pub(super) struct State {
+    origin: u64,
+    counter: u32,
+    second: u32,
+    made_in_second: u32,
+}
+
+impl Minter {
+    /// An ObjectId. `legacy` is the three machine bytes and two process bytes to use instead of the five random ones.
+    #[inline]
+    pub fn object_id(&mut self, now: Time, legacy: Option<u64>) -> Result<ObjectId> {
+        let ids = match self.object_ids {
+            Some(ref mut ids) => ids,
+            None => {
+                let random = self.random_at(now)?;
+                let (origin, counter) = (random as u64, (random >> 64) as u32);
+                self.object_ids.insert(State { origin, counter, second: 0, made_in_second: 0 })
+            }
+        };
+        // The counter comes round after 2^24, so no second may get more than that, nor be visited twice.
+        if now.unix_s() > ids.second.into() || ids.made_in_second == 1 << 24 {
+            let second = u32::try_from(now.unix_s().max(i64::from(ids.second) + 1));
+            (ids.second, ids.made_in_second) = (second.map_err(|_| ended("ObjectIds", 2106, now))?, 0);
+        }
+        (ids.counter, ids.made_in_second) = (ids.counter.wrapping_add(1), ids.made_in_second + 1);
+        let origin_and_counter = legacy.unwrap_or(ids.origin) << 24 | u64::from(ids.counter & 0xff_ffff);
+        Ok(ObjectId(u128::from(ids.second) << 64 | u128::from(origin_and_counter)))
+    }
+}

@@ -1,0 +1,11 @@
+//! Deciding which ID comes next.
+
+mod memory;
+mod options;
+mod rule;
+mod space;
+
+pub use memory::{ManualIssuer, MemorySlots};
+pub use options::{Options, Policy, SequenceStart, State, batch_size, refuse_batch_size};
+pub use rule::{Rule, Run, Slot, Step, scatter};
+pub use space::{SLOTS, Space, Tick};

@@ -1,0 +1,16 @@
+//! Small steps in reading and writing text, which every parser here takes in the same way.
+
+/// Drops what copying and saving leave around a value: white space and a byte order mark.
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+}
+
+/// The value of ASCII digits and nothing else; `str::parse` alone would take a plus sign.
+pub fn digits(text: &str) -> Option<u64> {
+    text.parse().ok().filter(|_| !text.starts_with('+'))
+}
+
+/// Joins names for a message.
+pub fn list<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    names.fold(String::new(), |list, name| if list.is_empty() { name.into() } else { list + ", " + name })
+}

@@ -1,0 +1,13 @@
+//! What the bindings and the command need beyond the public API. Any of it may change in any release, as may every item
+//! that is marked `#[doc(hidden)]`.
+
+pub use crate::clock::now;
+pub use crate::deadline::{Deadline, Obstacle};
+pub use crate::host::{StateRecord, StateSummary, finish_syncs, ordinal_of};
+pub use crate::issuer::Poll;
+pub use crate::process::minting::{legacy_origin, minter};
+pub use crate::process::{fork, warnings};
+pub use crate::remote::TIMEOUT_MS;
+pub use crate::remote::lease::{Listing, TTL_MS, WorkerRecord};
+pub use crate::remote::segments::STRIDES;
+pub use crate::source::IdSource;

@@ -1,0 +1,42 @@
+//! One tag's integers in this process: the ranges in hand, and the thread that loads more.
+
+use super::loader::{Lane, Loader};
+use super::range_buffer::RangeBuffer;
+use crate::deadline::Deadline;
+use crate::process::fork::PerProcess;
+use crate::remote::{StoreSettings, StoreWorker};
+use snowmint_core::{Result, snowflake::issuing::Run};
+use std::{sync::Arc, time::Duration};
+
+pub struct Allocator {
+    pub(super) settings: StoreSettings,
+    pub(super) tag: String,
+    lane: Lane,
+    running: PerProcess<(Arc<RangeBuffer>, StoreWorker)>,
+}
+
+impl Allocator {
+    pub(super) fn new(settings: StoreSettings, tag: String, lane: Lane) -> Self {
+        Self { settings, tag, lane, running: PerProcess::new() }
+    }
+
+    #[inline(always)]
+    pub fn take(&self, want: usize) -> Option<Run> {
+        let (buffer, store_worker) = self.running.get()?;
+        buffer.take(want, || store_worker.request_in_background())
+    }
+
+    /// Asks for a range, and gives the time to pause.
+    pub fn request(&self, deadline: &mut Deadline) -> Result<Duration> {
+        let (_, store_worker) = self.running.get_or_make(|| {
+            let buffer = Arc::new(RangeBuffer::new(self.lane.stride));
+            (buffer.clone(), StoreWorker::new(&self.settings, Loader::new(self.tag.clone(), self.lane, buffer)))
+        });
+        store_worker.request(deadline)
+    }
+
+    /// Ends the thread and the connection. The integers in hand are kept, and later use connects again.
+    pub fn close(&self) {
+        self.running.get().inspect(|(_, store_worker)| store_worker.close());
+    }
+}

@@ -1,0 +1,77 @@
+//! The options of segments, and their checks.
+
+use super::{Allocator, Segments, loader::Lane};
+use crate::{issuer::Issuer, remote::StoreSettings, source::IdSource};
+use snowmint_core::{Code, Quoted, Result, error, option::within, text::trim};
+use std::{fmt, ops::RangeInclusive, sync::Arc, time::Duration};
+
+/// How many databases may serve one tag.
+pub const STRIDES: RangeInclusive<u64> = 1..=65_535;
+
+/// The options of [`Segments`]. Nothing is checked until [`Self::build`].
+///
+/// ```
+/// // One of two databases, which gives the odd integers.
+/// let odd = snowmint::Segments::builder("mysql://east.internal/ids", "order").offset(1).stride(2).build()?;
+/// # Ok::<(), snowmint::Error>(())
+/// ```
+#[must_use]
+pub struct SegmentsBuilder {
+    url: String,
+    tag: String,
+    offset: Option<u64>,
+    stride: Option<u64>,
+    timeout: Option<Duration>,
+}
+
+impl SegmentsBuilder {
+    pub(super) fn new(url: &str, tag: &str) -> Self {
+        Self { url: url.into(), tag: tag.into(), offset: None, stride: None, timeout: None }
+    }
+
+    /// With a stride: take only integers that leave this remainder, as MySQL's `auto_increment_offset` does.
+    pub fn offset(self, offset: u64) -> Self {
+        Self { offset: Some(offset), ..self }
+    }
+
+    /// How many databases may serve this tag, as MySQL's `auto_increment_increment`.
+    pub fn stride(self, stride: u64) -> Self {
+        Self { stride: Some(stride), ..self }
+    }
+
+    /// How long a call waits for a range before it fails with `StoreUnavailable`. The default is 15 seconds.
+    #[doc(alias = "timeout_ms")]
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Checks the URL, the tag and the options. It does not connect.
+    pub fn build(self) -> Result<Segments> {
+        let settings = StoreSettings::new(&self.url, self.timeout, Code::StoreUnavailable)?;
+        if !settings.address.holds_segments() {
+            let stores = "SQLite, PostgreSQL, MySQL or Redis";
+            return Err(error!(InvalidOption, "{} can't hold segments: use {stores}", settings.address));
+        }
+        let tag = trim(&self.tag);
+        if !(1..=128).contains(&tag.chars().take(129).count()) || tag.contains(char::is_control) {
+            return Err(error!(InvalidOption, "the tag is {}, but must be 1 to 128 characters", Quoted(&self.tag)));
+        }
+        let allocator = Arc::new(Allocator::new(settings, tag.into(), self.lane()?));
+        Ok(Segments { source: IdSource::new(Issuer::Segments(allocator.clone()), 0, 0), allocator })
+    }
+
+    fn lane(&self) -> Result<Lane> {
+        match (self.offset, self.stride.map(|stride| within("stride", stride, STRIDES)).transpose()?) {
+            (Some(offset), Some(stride)) => Ok(Lane { offset: within("offset", offset, 0..=stride)?, stride }),
+            (None, None | Some(1)) => Ok(Lane { offset: 0, stride: 1 }),
+            _ => Err(error!(InvalidOption, "`offset` and `stride` go together: give each database its own offset")),
+        }
+    }
+}
+
+/// Leaves out the URL, which may hold a password.
+impl fmt::Debug for SegmentsBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SegmentsBuilder").field("tag", &self.tag).finish_non_exhaustive()
+    }
+}

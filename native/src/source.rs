@@ -1,0 +1,152 @@
+//! The ways to take IDs, which generators and segments share: at once, by polling, by blocking and by awaiting.
+
+use crate::deadline::Deadline;
+use crate::issuer::{Issuer, Poll};
+use crate::process::warnings;
+use snowmint_core::snowflake::issuing::{Run, batch_size};
+use snowmint_core::{Result, Time, error};
+use std::{sync::Arc, thread};
+
+/// An issuer, and field values that have been checked for it.
+#[derive(Clone)]
+pub struct IdSource {
+    issuer: Arc<Issuer>,
+    bits: u64,
+    /// The bits that belong to the user's fields. Any other would overlap the time, the sequence or a leased worker.
+    settable: u64,
+    /// Says the warnings that a poll has queued.
+    warn: fn(),
+}
+
+impl IdSource {
+    /// `bits` must lie within `settable`.
+    pub(crate) fn new(issuer: Issuer, bits: u64, settable: u64) -> Self {
+        Self { issuer: Arc::new(issuer), bits, settable, warn: warnings::print }
+    }
+
+    /// Its field values, in their places in an ID.
+    pub fn bits(&self) -> u64 {
+        self.bits
+    }
+
+    /// The same state with other field values.
+    pub fn with_bits(&self, bits: u64) -> Result<Self> {
+        match bits & !self.settable {
+            0 => Ok(Self { bits, ..self.clone() }),
+            _ => Err(error!(InvalidField, "{bits} has bits outside this generator's own fields")),
+        }
+    }
+
+    /// Makes the calls that wait run `warn` after each poll, and not print to standard error.
+    pub fn warning_by(self, warn: fn()) -> Self {
+        Self { warn, ..self }
+    }
+
+    /// Whether its state is in this process's memory, and shared by this process's generators.
+    pub fn has_process_state(&self) -> bool {
+        matches!(*self.issuer, Issuer::Process(..))
+    }
+
+    /// Takes up to `want` IDs, if they can be had at once. This is the fast path, and gives up on anything unusual.
+    #[inline(always)]
+    pub fn try_claim(&self, want: usize) -> Option<Run> {
+        self.issuer.try_claim(self.bits, want)
+    }
+
+    /// As `with_bits` and then `try_claim`, without the cost of a copy.
+    #[inline(always)]
+    pub fn try_claim_with(&self, bits: u64, want: usize) -> Option<Run> {
+        if bits & !self.settable == 0 { self.issuer.try_claim(bits, want) } else { None }
+    }
+
+    /// Takes up to `want` IDs, or sets in motion whatever they need. It never blocks, and fails once the call has waited
+    /// too long. The caller says the warnings that it queues.
+    pub fn poll(&self, want: usize, deadline: &mut Deadline) -> Result<Poll> {
+        self.issuer.poll(self.bits, want, deadline)
+    }
+
+    /// Takes up to `want` IDs from a generator whose test clock the caller has just read.
+    pub fn claim_at(&self, now: Time, want: usize) -> Result<Run> {
+        self.issuer.claim_at(now, self.bits, want)
+    }
+
+    /// Takes up to `want` IDs, sleeping between polls.
+    #[cold]
+    pub fn claim(&self, want: usize, deadline: &mut Deadline) -> Result<Run> {
+        loop {
+            match self.poll_and_warn(want, deadline)? {
+                Poll::Ready(run) => return Ok(run),
+                Poll::Blocked(_, pause) => thread::sleep(pause),
+            }
+        }
+    }
+
+    /// As `poll`, and says the warnings.
+    pub fn poll_and_warn(&self, want: usize, deadline: &mut Deadline) -> Result<Poll> {
+        let poll = self.poll(want, deadline);
+        (self.warn)();
+        poll
+    }
+
+    #[inline(always)]
+    pub(crate) fn next_id(&self) -> Result<u64> {
+        match self.try_claim(1) {
+            Some(run) => Ok(run.first),
+            None => Ok(self.claim(1, &mut Deadline::default())?.first),
+        }
+    }
+
+    pub(crate) fn batch(&self, count: usize) -> Result<Vec<u64>> {
+        let (mut ids, mut deadline) = (vec![0; batch_size(count, true)?], Deadline::default());
+        let mut places = ids.as_mut_slice();
+        while !places.is_empty() {
+            places = self.claim(places.len(), &mut deadline)?.write(places);
+        }
+        Ok(ids)
+    }
+
+    /// Releases its lease and its connection to a store, if it has them. This blocks.
+    pub fn close(&self) {
+        self.issuer.close();
+    }
+}
+
+#[cfg(feature = "async")]
+impl IdSource {
+    /// Takes up to `want` IDs, giving each pause to Tokio's timer.
+    pub async fn claim_async(&self, want: usize, deadline: &mut Deadline) -> Result<Run> {
+        loop {
+            match self.poll_and_warn(want, deadline)? {
+                Poll::Ready(run) => return Ok(run),
+                Poll::Blocked(_, pause) => tokio::time::sleep(pause).await,
+            }
+        }
+    }
+
+    /// Calls `each` with `count` new IDs, in order.
+    pub async fn take_async(&self, mut count: usize, mut each: impl FnMut(u64)) -> Result<()> {
+        let mut deadline = Deadline::default();
+        while count > 0 {
+            let run = match self.try_claim(count) {
+                Some(run) => run,
+                // Boxed, so that the futures of the calls that don't wait stay small.
+                None => Box::pin(self.claim_async(count, &mut deadline)).await?,
+            };
+            count -= run.count;
+            run.ids().for_each(&mut each);
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn next_id_async(&self) -> Result<u64> {
+        let mut id = 0;
+        self.take_async(1, |new| id = new).await?;
+        Ok(id)
+    }
+
+    pub(crate) async fn batch_async(&self, count: usize) -> Result<Vec<u64>> {
+        let mut ids = Vec::with_capacity(batch_size(count, true)?);
+        self.take_async(count, |id| ids.push(id)).await?;
+        Ok(ids)
+    }
+}
