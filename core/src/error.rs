@@ -8,7 +8,6 @@ use std::fmt;
 /// The stable part of an error, for programs to match on.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
 /// use snowmint::{Code, Layout};
 ///
 /// let code = "no-such-preset".parse::<Layout>().unwrap_err().code();
@@ -73,7 +72,6 @@ impl Code {
 /// A code and a message. It is one pointer wide, so that a `Result` on a fast path stays in registers.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
 /// use snowmint::{Code, Encoding};
 ///
 /// let error = Encoding::Decimal.parse("1.2E+18").unwrap_err();

@@ -44,3 +44,8 @@ pub use snowmint_core::time::timestamps::{Repair, TimeFits};
 pub use snowmint_core::{
     Code, Decoded, Encoding, Error, Field, FieldValue, Layout, ObjectId, Result, Time, Unit, Uuid,
 };
+
+/// Runs the manual's examples as tests.
+#[cfg(all(doctest, feature = "async"))]
+#[doc = include_str!("../../docs/rust.md")]
+struct Manual;

@@ -8,8 +8,10 @@ import sys
 from pathlib import Path
 
 import snowmint
+from api import crate
+from cli.serving import FIXED, Service
 from harness import children
-from harness.places import NODE_MODULES
+from harness.places import NODE_MODULES, REPO
 
 # Protocols that programs use without naming the method.
 PROTOCOLS = {"__enter__", "__len__", "__getitem__", "__iter__", "__array__", "__arrow_c_array__"}
@@ -66,12 +68,25 @@ def command(*words):
             yield from command(*words, subcommand)
 
 
+def routes():
+    """The manual's routes that a running service knows."""
+    documented = re.findall(r"^\| `(GET|POST) (/[^`]*)`", (REPO / "docs" / "service.md").read_text(), re.MULTILINE)
+    with children.started([sys.executable, "-m", "snowmint", "serve", "--bind", "127.0.0.1:0", *FIXED]) as process:
+        service = Service(process)
+        for method, route in documented:
+            reply = service.ask(re.sub(r"{\w+}", "1", route), method=method)
+            if reply.status != 405 and "there is no route" not in reply.text:
+                yield f"{method} {route}"
+
+
 def everything():
     parts = {
         "python": python(),
         "node": javascript("node"),
         "wasm": javascript("wasm"),
+        "rust": crate.surface(),
         "cli": command(),
+        "http": routes(),
         "preset": (f"{name} {snowmint.Layout(name)}" for name in snowmint.Layout.presets()),
     }
     return {f"{part}: {line}" for part, lines in parts.items() for line in lines}

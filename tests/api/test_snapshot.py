@@ -5,15 +5,17 @@ import re
 from pathlib import Path
 
 import pytest
-from api import surface
+from api import crate, surface
 from harness.places import REPO
 
 SNAPSHOT = Path(__file__).with_name("snapshot.txt")
 
 
 @pytest.fixture(scope="module")
-def current():
-    return surface.everything()
+def current(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SNOWMINT_STATE_DIR", str(tmp_path_factory.mktemp("state")))
+        return surface.everything()
 
 
 @pytest.fixture(scope="module")
@@ -39,3 +41,11 @@ def test_the_reference_mentions_every_name(recorded, part, page):
     lines = [line.removeprefix(f"{part}: ") for line in recorded if line.startswith(part) and "type " not in line]
     names = {re.findall(r"\w+", re.split(r" =|\)", line)[0])[-1] for line in lines}
     assert sorted(name for name in names - words if not name.startswith("_") and not name.endswith("_string")) == []
+
+
+def test_every_rust_type_has_an_example_and_can_be_debugged():
+    types = {name: page for (kind, name), page in crate.pages().items() if kind in {"struct", "enum"}}
+    introductions = {name: re.split(r'id="(?:fields|variants|(?:trait-)?implementations)"', page)[0] for name, page in types.items()}
+    assert "IdGenerator" in types
+    assert [name for name, text in introductions.items() if "rust-example-rendered" not in text] == []
+    assert [name for name, page in types.items() if f"impl-Debug-for-{name}" not in page] == []

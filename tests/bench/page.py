@@ -5,6 +5,7 @@ import os
 import platform
 import re
 import subprocess
+import tomllib
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
@@ -47,7 +48,10 @@ def conditions_table():
         name: json.loads((launch.PEER_MODULES / name / "package.json").read_text())["version"]
         for name in json.loads((launch.HERE / "package.json").read_text())["dependencies"]
     }
+    manifest = tomllib.loads((launch.HERE / "rust" / "Cargo.toml").read_text())["dependencies"]
+    crates = {name: wanted["version"].lstrip("=") for name, wanted in manifest.items() if "version" in wanted}
     runtimes = {
+        "Rust": program_version("rustc"),
         "Python": platform.python_version(),
         "Node": program_version("node"),
         "Chromium": program_version(launch.chromium()),
@@ -56,6 +60,7 @@ def conditions_table():
         ["snowmint", version("snowmint")],
         ["hardware", hardware()],
         ["runtimes", ", ".join(f"{name} {number}" for name, number in runtimes.items())],
+        ["crates", ", ".join(f"{name} {number}" for name, number in crates.items())],
         ["from PyPI", ", ".join(f"{name} {version(name)}" for name in pypi)],
         ["from npm", ", ".join(f"{name} {number}" for name, number in npm.items())],
     ]

@@ -5,6 +5,7 @@ import sys
 
 import calls
 import columns
+import crate
 import duplicates
 import footprint
 import page
@@ -12,7 +13,7 @@ import stores
 import throughput
 from figures import HEADINGS, Figure, reason
 
-ROWS = [*calls.ROWS, *throughput.ROWS, *columns.ROWS, *stores.ROWS, *footprint.ROWS]
+ROWS = [*crate.ROWS, *calls.ROWS, *throughput.ROWS, *columns.ROWS, *stores.ROWS, *footprint.ROWS]
 FIGURE_LINE = "{:48} {:>12}  {:26} {:>12} {:>7} {:>10}  {}"
 DUPLICATES_LINE = "{:28} {:26} {:26} {:36} {}"
 

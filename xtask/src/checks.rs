@@ -22,6 +22,8 @@ pub fn test(sh: &Shell, picks: &[&str]) -> Result<()> {
     cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-cli").run()?;
     if picks.is_empty() {
         // The bindings have no Rust tests: they are tested as built packages.
+        // Examples use host state, which must not be the account's.
+        let _state = sh.push_env("SNOWMINT_STATE_DIR", sh.current_dir().join("target/examples-state"));
         cmd!(sh, "cargo test --locked --package snowmint-core --package snowmint --package snowmint-cli --package snowmint-stores").run()?;
     }
     let _folder = sh.push_dir("tests");
@@ -33,6 +35,7 @@ pub fn bench(sh: &Shell, rows: &[&str]) -> Result<()> {
     tools::pip_install(sh, "tests/bench/requirements.txt")?;
     tools::npm_install(sh, "tests/bench", "target/bench")?;
     cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-cli --bins --examples").run()?;
+    cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-bench").run()?;
     Ok(cmd!(sh, "{python} tests/bench/run.py {rows...}").run()?)
 }
 

@@ -125,50 +125,48 @@ impl Imported {
 
     /// Its IDs, or `None` for a column of categories, decimals or bytes, whose values are simpler to read as objects.
     pub fn chunks(&self) -> snowmint_core::Result<Option<Vec<Chunk<'_>>>> {
-        // SAFETY: a live schema has a format, and its arrays have the buffers that the format calls for, covering
-        // `offset + length` rows until they are released.
-        unsafe {
-            let format = CStr::from_ptr(self.schema.format).to_bytes();
-            match format {
-                _ if !self.schema.dictionary.is_null() => return Ok(None),
-                [b'd', ..] | b"z" | b"Z" | b"vz" => return Ok(None),
-                b"+s" => return Err(error!(InvalidId, "the IDs are a table: pass one of its columns")),
-                [b'+', ..] => {
-                    return Err(error!(InvalidId, "the IDs are nested: pass one column of integers or strings"));
-                }
-                _ => {}
+        // SAFETY: a live schema has a format, which is a C string.
+        let format = unsafe { CStr::from_ptr(self.schema.format) }.to_bytes();
+        match format {
+            _ if !self.schema.dictionary.is_null() => Ok(None),
+            [b'd', ..] | b"z" | b"Z" | b"vz" => Ok(None),
+            b"+s" => Err(error!(InvalidId, "the IDs are a table: pass one of its columns")),
+            [b'+', ..] => Err(error!(InvalidId, "the IDs are nested: pass one column of integers or strings")),
+            _ => {
+                let arrays = self.arrays.iter().filter(|array| array.length > 0);
+                // SAFETY: the arrays were exported with this schema, and are released only when `self` is dropped.
+                arrays.map(|array| unsafe { chunk_of(array, format) }).collect::<Result<_, _>>().map(Some)
             }
-            let chunk = |array: &Array| {
-                let (length, offset, buffer) =
-                    (array.length as usize, array.offset as usize, |index| *array.buffers.add(index));
-                let values = match format {
-                    _ if let Some((size, signed)) = integer_type(format) => {
-                        let start = buffer(1).wrapping_add(offset * size);
-                        Values::Integers { start, stride: size as isize, size, signed }
-                    }
-                    b"u" => {
-                        Values::Strings { offsets: buffer(1).wrapping_add(offset * 4), wide: false, text: buffer(2) }
-                    }
-                    b"U" => {
-                        Values::Strings { offsets: buffer(1).wrapping_add(offset * 8), wide: true, text: buffer(2) }
-                    }
-                    b"vu" => Values::Views {
-                        views: buffer(1).wrapping_add(offset * 16).cast(),
-                        buffers: array.buffers.add(2),
-                    },
-                    b"n" => return Ok(Chunk::new(length, Values::Nulls, (ptr::null(), 0))),
-                    b"e" | b"f" | b"g" => return Err(floats(&"the IDs are floating-point numbers")),
-                    _ => {
-                        let format = String::from_utf8_lossy(format);
-                        let fix = "pass one column of integers or strings";
-                        return Err(error!(InvalidId, "the IDs have the Arrow type {}: {fix}", Quoted(&format)));
-                    }
-                };
-                Ok(Chunk::new(length, values, (if array.null_count == 0 { ptr::null() } else { buffer(0) }, offset)))
-            };
-            self.arrays.iter().filter(|array| array.length > 0).map(chunk).collect::<Result<_, _>>().map(Some)
         }
     }
+}
+
+/// `array` must be live and of the type `format`. It then has the buffers that the format calls for, and they cover
+/// `offset + length` rows.
+unsafe fn chunk_of<'a>(array: &'a Array, format: &[u8]) -> snowmint_core::Result<Chunk<'a>> {
+    let (length, offset) = (array.length as usize, array.offset as usize);
+    // SAFETY: each arm below asks only for a buffer that its format has.
+    let buffer = |index| unsafe { *array.buffers.add(index) };
+    let values = match format {
+        _ if let Some((size, signed)) = integer_type(format) => {
+            Values::Integers { start: buffer(1).wrapping_add(offset * size), stride: size as isize, size, signed }
+        }
+        b"u" => Values::Strings { offsets: buffer(1).wrapping_add(offset * 4), wide: false, text: buffer(2) },
+        b"U" => Values::Strings { offsets: buffer(1).wrapping_add(offset * 8), wide: true, text: buffer(2) },
+        b"vu" => {
+            Values::Views { views: buffer(1).wrapping_add(offset * 16).cast(), buffers: array.buffers.wrapping_add(2) }
+        }
+        b"n" => Values::Nulls,
+        b"e" | b"f" | b"g" => return Err(floats(&"the IDs are floating-point numbers")),
+        _ => {
+            let (format, fix) = (String::from_utf8_lossy(format), "pass one column of integers or strings");
+            return Err(error!(InvalidId, "the IDs have the Arrow type {}: {fix}", Quoted(&format)));
+        }
+    };
+    // A column of nothing but nulls has no buffers at all.
+    let validity = if array.null_count == 0 || format == b"n" { ptr::null() } else { buffer(0) };
+    // SAFETY: by this function's contract, the pointers cover the rows for as long as the array is borrowed.
+    Ok(unsafe { Chunk::new(length, values, (validity, offset)) })
 }
 
 /// The size in bytes of the integers that an Arrow format names, and whether they are signed.

@@ -8,7 +8,6 @@ use std::{fmt, ops::Range, str::FromStr};
 /// A MongoDB ObjectId. It is parsed from 24 hex digits, and displays as them.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
 /// let id: snowmint::ObjectId = "507f1f77bcf86cd799439011".parse()?;
 /// assert_eq!(id.time().to_string(), "2012-10-17T21:13:27Z");
 /// assert_eq!(snowmint::ObjectId::from_bytes(id.to_bytes()), id);

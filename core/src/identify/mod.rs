@@ -15,11 +15,8 @@ pub const MAX_PASTE: usize = 2_048;
 /// What sort of thing a reading takes the text for.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
-/// # use snowmint::identify::Kind;
-/// # let identify = |text| snowmint::identify::identify(text, "2026-01-01".parse()?);
-/// let readings = identify("https://x.com/someone/status/1098230906194546688")?;
-/// assert_eq!(readings[0].kind, Kind::Snowflake("twitter"));
+/// let readings = snowmint::identify("https://x.com/someone/status/1098230906194546688")?;
+/// assert_eq!(readings[0].kind, snowmint::Kind::Snowflake("twitter"));
 /// # Ok::<(), snowmint::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,10 +50,8 @@ impl Kind {
 /// How far to trust a reading. The surest sorts first.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
-/// # let identify = |text| snowmint::identify::identify(text, "2026-01-01".parse()?);
-/// # use snowmint::identify::Confidence;
-/// assert!(identify("1499074940")?.iter().all(|reading| reading.confidence != Confidence::Certain));
+/// let readings = snowmint::identify("1499074940")?;
+/// assert!(readings.iter().all(|reading| reading.confidence != snowmint::Confidence::Certain));
 /// # Ok::<(), snowmint::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,9 +75,7 @@ impl Confidence {
 /// One thing that the text could be.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
-/// # let identify = |text| snowmint::identify::identify(text, "2026-01-01".parse()?);
-/// let best = &identify("ObjectId('507f1f77bcf86cd799439011')")?[0];
+/// let best = &snowmint::identify("ObjectId('507f1f77bcf86cd799439011')")?[0];
 /// assert_eq!((best.kind.as_str(), best.id.as_str()), ("objectid", "507f1f77bcf86cd799439011"));
 /// # Ok::<(), snowmint::Error>(())
 /// ```

@@ -125,7 +125,6 @@ impl Layout {
     /// Decodes many IDs at once, into a column named `unix_ms` and one for each other field.
     ///
     /// ```
-    /// # use snowmint_core as snowmint;
     /// let discord: snowmint::Layout = "discord".parse()?;
     /// let columns = discord.decode_many(&[175928847299117063, 175928847299117064])?;
     /// assert_eq!(columns["sequence"], [7, 8]);

@@ -6,7 +6,6 @@ use std::fmt;
 /// A Snowflake ID with its time and fields. It displays as its time.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
 /// use snowmint::Layout;
 ///
 /// let decoded = "discord".parse::<Layout>()?.decode(175928847299117063)?;

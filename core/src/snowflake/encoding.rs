@@ -11,7 +11,6 @@ const MAX_TEXT: usize = 256;
 /// A way to write an ID. All but decimal have a fixed width, so their texts sort as the numbers do.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
 /// use snowmint::Encoding;
 ///
 /// assert_eq!(Encoding::Hex.format(175928847299117063), "0271065ac1020007");

@@ -15,7 +15,6 @@ use std::{fmt, ops, str::FromStr};
 /// displays as RFC 3339 in UTC, and converts to and from `SystemTime`.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
 /// use snowmint::Time;
 /// use std::time::SystemTime;
 ///

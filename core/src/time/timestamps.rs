@@ -48,7 +48,6 @@ impl Count {
 /// stored date dropped are what make it a range.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
 /// let repair = snowmint::Repair::parse("1970-01-18T08:24:34.940Z")?;
 /// assert_eq!(repair.cause, "seconds_read_as_milliseconds");
 /// assert_eq!(repair.earliest.to_string(), "2017-07-03T09:42:20Z");
@@ -114,7 +113,6 @@ fn precision_ms(time: Time, places: Option<usize>) -> i64 {
 /// Whether each kind of database column holds a time. The integers hold it as Unix seconds.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
 /// let fits = snowmint::TimeFits::of("2040-01-01".parse()?);
 /// assert!(!fits.signed_int && fits.unsigned_int);
 /// # Ok::<(), snowmint::Error>(())

@@ -7,7 +7,6 @@ use std::{fmt, str::FromStr};
 /// A unit that a count of time may come in.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
 /// use snowmint::{Time, Unit};
 ///
 /// assert_eq!(Time::from_unix(1_700_000_000, Unit::Seconds), Time::from_unix(1_700_000_000_000, "ms".parse()?));

@@ -54,7 +54,6 @@ pub fn v7_bounds(start: Time, end: Time) -> Result<Range<Uuid>> {
 /// A UUID's parts. Those that its version lacks are `None`.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
 /// use snowmint::{DecodedUuid, Uuid};
 ///
 /// let decoded = DecodedUuid::from(Uuid::from_u128(0x017f22e2_79b0_7cc3_98c4_dc0c0c07398f));

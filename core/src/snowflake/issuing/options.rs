@@ -32,11 +32,10 @@ impl Default for Policy {
 /// Where the sequence of a new tick starts.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
-/// use snowmint::SequenceStart;
+/// use snowmint::{IdGenerator, SequenceStart};
 ///
-/// // To change it, call `sequence_start(SequenceStart::Zero)` on a generator's builder.
-/// assert_eq!(SequenceStart::default(), SequenceStart::Random);
+/// let ids = IdGenerator::builder("standard").field("worker", 2).sequence_start(SequenceStart::Zero).build()?;
+/// assert_eq!(ids.layout().decode(ids.next_id()?)?.field("sequence"), Some(0));
 /// # Ok::<(), snowmint::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,11 +51,10 @@ pub enum SequenceStart {
 /// Where a generator keeps its record of issued IDs.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
-/// use snowmint::State;
+/// use snowmint::{IdGenerator, State};
 ///
-/// // To change it, call `state(State::Process)` on a generator's builder.
-/// assert_eq!(State::default(), State::Host);
+/// let ids = IdGenerator::builder("standard").field("worker", 1).state(State::Process).build()?;
+/// assert!(ids.next_id()? < ids.next_id()?);
 /// # Ok::<(), snowmint::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -7,7 +7,6 @@ use std::fmt::Display;
 /// A named run of bits.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
 /// let layout: snowmint::Layout = "standard".parse()?;
 /// let worker = &layout.fields()[1];
 /// assert_eq!((worker.name.as_str(), worker.bits, worker.shift, worker.max()), ("worker", 10, 12, 1023));

@@ -17,7 +17,6 @@ use std::{ops::Range, sync::Arc, time::Duration};
 /// spec, displays as its spec, and is cheap to clone.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
 /// use snowmint::Layout;
 ///
 /// let layout: Layout = "time:41,worker:10,sequence:12;tick=1ms;epoch=2026-01-01".parse()?;

@@ -8,7 +8,6 @@ use std::fmt;
 /// Calls take anything that converts to one, and check it against the field.
 ///
 /// ```
-/// # use snowmint_core as snowmint;
 /// use snowmint::{FieldValue, Layout};
 ///
 /// let layout: Layout = "time:41,kind:2(order=1|refund=2),sequence:12;tick=1ms;epoch=2026-01-01".parse()?;
