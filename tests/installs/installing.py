@@ -1,5 +1,6 @@
 """Installing the packages outside the checkout, and showing that they work there."""
 
+import fcntl
 import os
 import shutil
 import subprocess
@@ -31,12 +32,15 @@ def registry_tarballs():
 def from_conda(package, version):
     """The folder of a conda-forge package's programs, installed on first need."""
     prefix = REPO / "target" / "conda" / f"{package}-{version}"
-    if not (prefix / "complete").exists():
-        shutil.rmtree(prefix, ignore_errors=True)
-        create = [tool("micromamba"), "create", "--yes", "--quiet", "--override-channels", "--channel=conda-forge"]
-        if subprocess.run([*create, "--prefix", prefix, f"{package}={version}"]).returncode != 0:
-            missing(f"{package} {version} from conda-forge")
-        (prefix / "complete").touch()
+    with open(__file__) as lock:
+        # One pytest worker at a time, since all installs unpack into one package cache.
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (prefix / "complete").exists():
+            shutil.rmtree(prefix, ignore_errors=True)
+            create = [tool("micromamba"), "create", "--yes", "--quiet", "--override-channels", "--channel=conda-forge"]
+            if subprocess.run([*create, "--prefix", prefix, f"{package}={version}"]).returncode != 0:
+                missing(f"{package} {version} from conda-forge")
+            (prefix / "complete").touch()
     return prefix / "bin"
 
 

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-import socket
 import subprocess
 import urllib.request
 
@@ -13,6 +12,7 @@ import pytest
 from harness import children
 from harness.places import REPO
 from harness.prerequisites import tool
+from harness.servers.daemon import free_port
 from installs import installing
 from installs.installing import ISOLATED, PROGRAMS, TARBALL, from_conda, from_npm
 
@@ -66,8 +66,7 @@ def link_or_copy(source, destination):
 
 
 def two_ids_from(image):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     env = {**NEXT_ENV, "HOSTNAME": "127.0.0.1", "PORT": str(port)}
     with children.started([tool("node"), "server.js"], cwd=image, env=env) as server:
         assert any("Ready" in line for line in server.stdout)

@@ -19,8 +19,17 @@ HOST = "127.0.0.1"
 # With characters that a URL has to escape.
 PASSWORD = "hunter2@s3cret/x"
 
-# Below the ports that outgoing connections get, one of which could take a stopped server's place.
-_candidate_ports = iter(random.sample(range(15_000, 30_000), 1000))
+
+def _own_ports():
+    """This pytest worker's share, shuffled. Another worker would take a stopped server's port for a free one."""
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))
+    # Below the ports that outgoing connections get, one of which could take a stopped server's place too.
+    ports = range(15_000 + worker, 30_000, workers)
+    return random.sample(ports, len(ports))
+
+
+_candidate_ports = iter(_own_ports())
 
 
 def free_port():
