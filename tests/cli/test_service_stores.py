@@ -63,6 +63,8 @@ def test_a_replica_with_no_worker_is_unhealthy_until_one_is_free(serve, leased):
     second.one()
 
 
+# A lease of 500 ms needs prompt renewals.
+@pytest.mark.alone
 @needs_proc
 def test_an_outage_costs_no_threads_and_passes(serve, store, leased):
     service = serve(*leased, "--ttl-ms", 500, "--timeout-ms", 2_000)
@@ -82,6 +84,8 @@ def test_an_outage_costs_no_threads_and_passes(serve, store, leased):
     assert service.one() > before
 
 
+# A health check gives the store only 700 ms.
+@pytest.mark.alone
 def test_segments_alone_are_enough(serve, snowmint, store, name):
     service = serve("--segments", env={"SNOWMINT_STORE_URL": store.url})
     eventually(lambda: service.ask("/health").status == 200)
@@ -95,6 +99,8 @@ def test_segments_alone_are_enough(serve, snowmint, store, name):
     assert service.one(f"{path}%20") == 31
 
 
+# A health check gives the store only 700 ms.
+@pytest.mark.alone
 def test_segments_are_unhealthy_with_no_stock_and_no_store(serve, snowmint, store, name):
     snowmint("segments", "create", store.url, name, "--start", 1, "--step", 1_000)
     stocked, empty = (serve("--segments", store.url, "--timeout-ms", 2_000) for _ in range(2))
@@ -110,6 +116,8 @@ def test_segments_are_unhealthy_with_no_stock_and_no_store(serve, snowmint, stor
     eventually(lambda: empty.ask("/health").status == 200)
 
 
+# A request that queues for 5 s gets another refusal.
+@pytest.mark.alone
 @needs_proc
 def test_unknown_tags_leave_nothing_behind(serve, store, name):
     service = serve("--segments", store.url)

@@ -17,6 +17,9 @@ GIT_URL = f"git+{REPO.as_uri()}"
 # Enough for a build that finds nothing to reuse.
 PATIENCE_S = 1800
 
+# Cargo takes every core.
+pytestmark = pytest.mark.alone
+
 
 def link_if_large(source, destination):
     """Compilers replace their libraries, but Cargo rewrites its small records in place, so those need copies."""

@@ -91,6 +91,8 @@ def test_async_calls_that_wait_for_the_disk_together_give_up_together(tmp_path):
         assert [child.communicate(timeout=PATIENCE_S)[0] for child in (python, node)] == ["state_unavailable\n"] * 2
 
 
+# A sync that is kept from the CPU outlasts the wait too.
+@pytest.mark.alone
 def test_a_python_fork_waits_for_a_sync_so_that_it_is_not_warned_of_threads(state_dir, tmp_path):
     source = """if True:
         import os, struct, time, pathlib, snowmint

@@ -1,10 +1,13 @@
 """A short soak. `cargo xtask soak` runs a longer one."""
 
+import pytest
 from soak.cluster import Cluster
 from soak.run import soak
 from soak.schedule import CLIENT_FAULTS, STORE_FAULTS
 
 
+# It times calls against their deadlines, with only a few seconds to spare.
+@pytest.mark.alone
 def test_every_promise_is_kept_through_one_round_of_every_fault():
     with Cluster(seed=1) as cluster:
         soak(cluster, seconds=28)

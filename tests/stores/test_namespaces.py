@@ -18,10 +18,13 @@ from harness.fleet import (
 from harness.minter import NATIVE, take_together
 from harness.servers import KINDS, VARIANTS
 
+# For a refusal that gives the store's reason. A busy machine gets the store's answer by then, and no span has passed.
+BRIEF_MS = SPAN_MS // 2
+
 
 @on_stores(KINDS + VARIANTS)
 def test_first_use_without_init_waits_one_span_and_says_why(fleet):
-    hasty, *patient = fleet.lease(timeout_ms=2000), fleet.lease(), fleet.lease()
+    hasty, *patient = fleet.lease(timeout_ms=BRIEF_MS), fleet.lease(), fleet.lease()
     start = now_ms()
     refusal = hasty.refusal()
     assert refusal.code == "lease_unavailable"
@@ -39,7 +42,7 @@ def test_a_full_range_says_so_and_a_second_init_frees_nothing(fleet):
     assert [len(run) for run in take_together(holders, 5)] == [5, 5]
     assert workers(fleet.ids()) == {6, 7}
     fleet.init(ttl_ms=120_000)
-    latecomer = fleet.lease(range=(6, 7), timeout_ms=1500)
+    latecomer = fleet.lease(range=(6, 7), timeout_ms=BRIEF_MS)
     refusal = latecomer.refusal()
     assert refusal.code == "lease_unavailable"
     assert "full" in refusal.message
@@ -76,7 +79,7 @@ def test_namespaces_do_not_share_workers(fleet):
 @on_stores([kind for kind in KINDS + VARIANTS if kind != "sqlite"])
 def test_a_holder_far_ahead_of_the_stores_clock_is_refused_and_spoils_no_worker(fleet):
     fleet.init()
-    refusal = fleet.lease(range=(0, 0), clock_offset_ms=3_600_000, timeout_ms=1500).refusal()
+    refusal = fleet.lease(range=(0, 0), clock_offset_ms=3_600_000, timeout_ms=BRIEF_MS).refusal()
     assert refusal.code == "lease_unavailable"
     assert "clock" in refusal.message
     assert unix_ms(fleet.lease(range=(0, 0)).take()[0]) < now_ms() + PATIENCE_MS

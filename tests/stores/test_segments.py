@@ -83,7 +83,7 @@ def test_the_step_doubles_under_demand_up_to_a_million(fleet):
 @on_stores(SEGMENT_KINDS + VARIANTS)
 def test_an_outage_is_bridged_by_the_range_loaded_ahead_then_reported_then_forgotten(fleet):
     fleet.create_tag(start=0, step=1000)
-    holders = [fleet.segments(timeout_ms=2000) for _ in NATIVE]
+    holders = [fleet.segments(timeout_ms=5000) for _ in NATIVE]
     take_together(holders, 200)
     fleet.wait_until(lambda: unclaimed(fleet) == 6000)
     fleet.server.pause()

@@ -30,6 +30,8 @@ def test_holders_stop_when_the_store_crashes_and_go_on_when_it_is_back(fleet):
     assert {refusal.code for holder in holders for refusal in holder.refusals} == {"lease_unavailable"}
 
 
+# Every server, a JVM among them, must be back before the lease runs out.
+@pytest.mark.alone
 @on_stores(KINDS)
 def test_a_lease_outlives_a_restart_of_the_store(fleet):
     fleet.init(ttl_ms=8000)
