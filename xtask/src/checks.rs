@@ -27,7 +27,13 @@ pub fn test(sh: &Shell, picks: &[&str]) -> Result<()> {
         cmd!(sh, "cargo test --locked --package snowmint-core --package snowmint --package snowmint-cli --package snowmint-stores").run()?;
     }
     let _folder = sh.push_dir("tests");
-    Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?)
+    if !picks.is_empty() {
+        return Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?);
+    }
+    // No more than a worker for each core: one test may run eight servers and their clients, on leases of a second.
+    let together = cmd!(sh, "{python} -m pytest -m 'not alone' --numprocesses=logical --maxprocesses=4").run();
+    let alone = cmd!(sh, "{python} -m pytest -m alone").run();
+    Ok(together.and(alone)?)
 }
 
 pub fn bench(sh: &Shell, rows: &[&str]) -> Result<()> {
