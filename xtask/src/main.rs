@@ -6,6 +6,7 @@ mod earlier_release;
 mod inspector;
 mod napi;
 mod packages;
+mod quick;
 mod soak;
 mod tools;
 mod wasm;
@@ -15,6 +16,7 @@ use xshell::{Shell, cmd};
 
 const USAGE: &str = "usage: cargo xtask COMMAND
   demo                     build the packages, make IDs in Python and Node, decode them with wasm
+  quick                    run the core's Rust tests, and the conformance set on an unoptimised wheel
   test [PYTEST ARGUMENTS]  run every test, or only those that the arguments pick (paths are from tests/)
   lint                     run the formatters' checks, the linters and the type checkers
   format                   run the formatters
@@ -34,6 +36,7 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["demo"] => demo(&sh),
+        ["quick"] => quick::check(&sh),
         ["test", ref picks @ ..] => checks::test(&sh, picks),
         ["lint"] => checks::lint(&sh),
         ["format"] => checks::format(&sh),
@@ -65,7 +68,7 @@ fn forget_cargo_run() {
 }
 
 fn demo(sh: &Shell) -> Result<()> {
-    packages::install(sh, &packages::ALL)?;
+    packages::build_and_install(sh, &packages::ALL)?;
     let _state = sh.push_env("SNOWMINT_STATE_DIR", sh.current_dir().join("target/demo"));
     let python = tools::python_tool(sh, "python")?;
     let from_python = cmd!(sh, "{python} xtask/demo/generate.py").quiet().read()?;

@@ -29,12 +29,19 @@ pub fn build_and_pack(sh: &Shell, packages: &[&str]) -> Result<()> {
     for package in packages {
         build(sh, package)?;
         pack(sh, package)?;
+        pack_for_publishing(sh, package)?;
     }
     Ok(())
 }
 
-/// Installs packages from `dist/` into `target/venv` and `target/node`.
+/// Installs packages, and writes their other files to `dist/` too, since the tests try those as well.
 pub fn install(sh: &Shell, packages: &[&str]) -> Result<()> {
+    build_and_install(sh, packages)?;
+    packages.iter().try_for_each(|package| pack_for_publishing(sh, package))
+}
+
+/// Installs packages from `dist/` into `target/venv` and `target/node`.
+pub fn build_and_install(sh: &Shell, packages: &[&str]) -> Result<()> {
     for &package in packages {
         build(sh, package)?;
         let packed = pack(sh, package)?;
@@ -57,24 +64,31 @@ fn npm_name(package: &str) -> &'static str {
     if package == "wasm" { "snowmint-wasm" } else { "snowmint" }
 }
 
-/// Puts a built package's files in `dist/`, and gives the one to install.
+/// Puts a built package in `dist/`, and gives the file to install.
 fn pack(sh: &Shell, package: &str) -> Result<PathBuf> {
     let dist = sh.create_dir("dist")?;
     if package == "python" {
-        let maturin = python_tool(sh, "maturin")?;
-        cmd!(sh, "{maturin} sdist --out dist").env("CARGO_TERM_QUIET", "true").run()?;
         return wheels(sh)?.pop().context("maturin wrote no wheel");
     }
     let (npm, folder) = (tools::npm()?, format!("bindings-{package}"));
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         sh.copy_file(licence, &folder)?;
     }
-    if package == "node" {
-        crate::napi::pack_for_registry(sh)?;
-    }
     let _folder = sh.push_dir(folder);
     cmd!(sh, "{npm} pack --loglevel=error --pack-destination {dist}").run()?;
     Ok(dist.join(format!("{}-{VERSION}.tgz", npm_name(package))))
+}
+
+/// Writes the forms of a built package that only a registry needs: the sdist, and the npm packages by platform.
+fn pack_for_publishing(sh: &Shell, package: &str) -> Result<()> {
+    match package {
+        "python" => {
+            let maturin = python_tool(sh, "maturin")?;
+            Ok(cmd!(sh, "{maturin} sdist --out dist").env("CARGO_TERM_QUIET", "true").run()?)
+        }
+        "node" => crate::napi::pack_for_registry(sh),
+        _ => Ok(()),
+    }
 }
 
 fn wheels(sh: &Shell) -> Result<Vec<PathBuf>> {
