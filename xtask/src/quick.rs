@@ -8,7 +8,7 @@ use xshell::{Shell, cmd};
 const FOLDER: &str = "target/quick";
 
 pub fn check(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo test --quiet --locked --package snowmint-core").run()?;
+    cmd!(sh, "cargo test --quiet --locked --tests --package snowmint-core").run()?;
 
     tools::pip_install(sh, "tests/requirements.txt")?;
     let (maturin, python) = (python_tool(sh, "maturin")?, python_tool(sh, "python")?);
