@@ -168,7 +168,10 @@ impl fmt::Display for Input<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Integer(i128::MAX | i128::MIN) => f.write_str("an integer of over 38 digits"),
-            Self::Integer(integer) => integer.fmt(f),
+            Self::Integer(integer) => match i64::try_from(*integer) {
+                Ok(integer) => integer.fmt(f),
+                Err(_) => write_wide(*integer, f),
+            },
             Self::Float(_, shown) | Self::Other(shown) => f.write_str(shown),
             Self::Text(text) => Quoted(text).fmt(f),
             Self::Bytes(bytes) => write!(f, "a value of {} bytes", bytes.len()),
@@ -178,4 +181,18 @@ impl fmt::Display for Input<'_> {
             Self::Nothing => f.write_str("an empty value"),
         }
     }
+}
+
+/// Finds the decimal digits by doubling them once for each bit. `i128`'s `Display` is too large for the UUIDs' wasm module.
+fn write_wide(integer: i128, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let (mut digits, mut bits) = ([0; 39], integer.unsigned_abs());
+    for _ in 0..u128::BITS {
+        let mut carry = (bits >> 127) as u8;
+        bits <<= 1;
+        for digit in digits.iter_mut().rev() {
+            (carry, *digit) = ((*digit * 2 + carry) / 10, (*digit * 2 + carry) % 10);
+        }
+    }
+    f.write_str(if integer < 0 { "-" } else { "" })?;
+    digits.iter().skip_while(|digit| **digit == 0).try_for_each(|digit| write!(f, "{}", i64::from(*digit)))
 }

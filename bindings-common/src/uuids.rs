@@ -62,8 +62,8 @@ pub fn node(value: &Input) -> Result<Option<Node>> {
 
 /// Reads the domain of version 2.
 pub fn domain(value: &Input) -> Result<u8> {
-    let named = ["person", "group", "org"].into_iter().zip(0..).find(|(name, _)| value.text() == Some(name));
-    named.map(|(_, domain)| domain).or_else(|| value.whole()?.try_into().ok()).ok_or_else(|| {
+    let named = ["person", "group", "org"].iter().position(|name| value.text() == Some(name));
+    named.map(|domain| domain as u8).or_else(|| value.whole()?.try_into().ok()).ok_or_else(|| {
         error!(InvalidField, "the domain is {value}, but must be person, group, org or a number from 0 to 255")
     })
 }
@@ -85,11 +85,18 @@ pub fn data(value: &Input) -> Result<[u8; 16]> {
 /// What `decode_uuid` returns.
 pub fn describe(id: Uuid) -> Value {
     let decoded @ DecodedUuid { version, variant, time, .. } = id.into();
-    let head = [
+    let [unix_ms, time] = Value::when(time);
+    let [node, clock_seq, domain, local_id] =
+        decoded.fields().map(|(name, value)| (name, value.map(Value::field).into()));
+    Value::map([
         ("id", Value::Text(uuid::text(id))),
         ("version", version.map(Value::field).into()),
         ("variant", variant.into()),
-    ];
-    let fields = decoded.fields().map(|(name, value)| (name, value.map(Value::field).into()));
-    Value::map(head.into_iter().chain(Value::when(time)).chain(fields))
+        unix_ms,
+        time,
+        node,
+        clock_seq,
+        domain,
+        local_id,
+    ])
 }

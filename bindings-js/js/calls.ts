@@ -1,5 +1,5 @@
 /**
- * Every function that JavaScript calls in Rust by name. `src/lib.rs` has the other side, with the same names.
+ * Every function that JavaScript calls in Rust by name. Each group here has its other side in `src/subjects/`.
  *
  * A user's argument is `unknown` here, since Rust is what checks it. A `spec` is a layout's canonical text, and a rest
  * parameter is an object's names and values in turn, as `flatten` gives them. A function that returns `never` only
@@ -27,8 +27,8 @@ export interface ColumnPlan {
   errors: string;
 }
 
-/** The functions of `call` and `call_other`. */
 export interface Calls {
+  // layouts.rs
   presets(): string[];
   layout(spec: unknown): LayoutDescription;
   checkedId(spec: string, id: unknown): bigint;
@@ -37,44 +37,48 @@ export interface Calls {
   bounds(spec: string, start: unknown, end: unknown): [low: bigint, high: bigint];
   formatId(id: unknown, encoding: unknown): string;
   parseId(text: unknown, encoding: unknown): bigint;
+
+  // dates.rs
   beyondDate(unixMs: number): never;
 
+  // generators.rs
   generatorBits(spec: string, ...fields: unknown[]): bigint;
   changedBits(spec: string, bits: bigint, leasedField: string | undefined, ...fields: unknown[]): bigint;
   batchSize(count: unknown, isPacked?: boolean): number;
 
+  // columns.rs
   plan(spec: string, nameCount: number, ...namesThenOptions: unknown[]): ColumnPlan;
   checkedRow(spec: string, errors: string, row: number, id: unknown): bigint | null;
   notAColumn(ids: unknown): never;
   outOfMemory(): never;
 
-  uuid3(namespace: unknown, name: unknown): string;
-  uuid5(namespace: unknown, name: unknown): string;
-  /** A long name is hashed by one of these two, then `namePiece` for each piece, then `nameEnd`. */
-  uuid3Start(namespace: unknown): null;
-  uuid5Start(namespace: unknown): null;
-  namePiece(piece: string | Uint8Array): null;
-  nameEnd(): string;
-  uuid8(data: unknown): string;
-  uuid7Bounds(start: unknown, end: unknown): [low: string, high: string];
-  decodeUuid(value: unknown): SnakeCased<DecodedUuid>;
-  objectIdBounds(start: unknown, end: unknown): [low: string, high: string];
-  decodeObjectId(value: unknown, ...options: unknown[]): SnakeCased<DecodedObjectId>;
-
-  toUnixMs(count: unknown, unit: unknown): number;
-  repairTimestamp(stored: unknown): Repair;
-  timeFits(time: unknown): SnakeCased<TimeFits>;
-  identify(text: unknown, now: Date): SnakeCased<Reading>[];
-}
-
-/** The functions of `mint`, which need the clock and randomness. */
-export interface Mints {
+  // uuids.rs
   uuid1(...options: unknown[]): string;
   uuid2(domain: unknown, localId: unknown, ...options: unknown[]): string;
   uuid4(): string;
   uuid6(...options: unknown[]): string;
   uuid7(...options: unknown[]): string;
+  uuid3(namespace: unknown, name: unknown): string;
+  uuid5(namespace: unknown, name: unknown): string;
+  /** A long name is hashed by one of these two, then `namePiece` for each piece, then `nameEnd`. */
+  uuid3Start(namespace: unknown, piece: ""): null;
+  uuid5Start(namespace: unknown, piece: ""): null;
+  namePiece(piece: string | Uint8Array): null;
+  nameEnd(piece: ""): string;
+  uuid8(data: unknown): string;
+  uuid7Bounds(start: unknown, end: unknown): [low: string, high: string];
+  decodeUuid(value: unknown): SnakeCased<DecodedUuid>;
+
+  // object_ids.rs
   objectId(...options: unknown[]): string;
-  /** Only wasm has this one. */
-  afterRestore(): null;
+  objectIdBounds(start: unknown, end: unknown): [low: string, high: string];
+  decodeObjectId(value: unknown, ...options: unknown[]): SnakeCased<DecodedObjectId>;
+
+  // timestamps.rs
+  toUnixMs(count: unknown, unit: unknown): number;
+  repairTimestamp(stored: unknown): Repair;
+  timeFits(time: unknown): SnakeCased<TimeFits>;
+
+  // identify.rs
+  identify(text: unknown, now: Date): SnakeCased<Reading>[];
 }

@@ -1,10 +1,10 @@
 /** What the public classes need from a binding. Each package installs its own before anything else runs. */
 
-import type { Calls, Mints, SnakeCased } from "./calls.js";
+import type { Calls, SnakeCased } from "./calls.js";
 import { camelCase, coded } from "./error.js";
 import { MAX_ENTRIES, bounded } from "./limits.js";
 
-/** Views of the `Scratch` struct in `src/lib.rs`. */
+/** Views of the `Scratch` struct in `src/scratch.rs`. */
 export interface Scratch {
   ids: BigUint64Array;
   numbers: Float64Array;
@@ -50,8 +50,7 @@ export interface ManualIssuer {
 
 export interface Engine {
   call(name: string, args: unknown[]): unknown;
-  mint(name: string, args: unknown[]): unknown;
-  /** Shortcuts for the commonest uses of `mint` and `call`. They may give up, and a binding need not have them. */
+  /** Shortcuts for the commonest uses of `call`. They may give up, and a binding need not have them. */
   quick: Partial<Record<"uuid4" | "uuid5" | "uuid7" | "objectId", (...args: unknown[]) => string | undefined>>;
   /** Fills `outputs` with the columns `names` in one go, if this binding can. */
   decodeWords?(
@@ -68,20 +67,16 @@ export interface Engine {
   surroundings(): string;
 }
 
-export let engine: Engine;
+export const engine = {} as Engine;
 
-export function install(binding: Engine): void {
-  engine = binding;
+/** Node installs the whole engine at once. In wasm, each module adds the parts that its own exports use. */
+export function install(parts: Partial<Engine>): void {
+  Object.assign(engine, parts);
 }
 
 /** Runs one of the functions that `calls.ts` lists. */
 export function call<Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>): ReturnType<Calls[Name]> {
   return coded(() => engine.call(name, args) as ReturnType<Calls[Name]>);
-}
-
-/** As `call`, for the functions that need the clock and randomness. */
-export function mint<Name extends keyof Mints>(name: Name, ...args: Parameters<Mints[Name]>): ReturnType<Mints[Name]> {
-  return coded(() => engine.mint(name, args) as ReturnType<Mints[Name]>);
 }
 
 /** Respells the keys of a result, but not those of anything inside it. */

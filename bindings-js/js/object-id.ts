@@ -1,4 +1,4 @@
-import { call, engine, flatten, mint, respelt } from "./engine.js";
+import { call, engine, flatten, respelt } from "./engine.js";
 import type { TimeInput } from "./layout.js";
 
 /** An ObjectId's parts. The last three are null unless it was decoded as legacy. */
@@ -14,7 +14,7 @@ export interface DecodedObjectId {
 
 /** A MongoDB ObjectId as 24 hex digits. `legacy` puts the machine and process in place of the random bytes. */
 export function objectId(options?: { legacy?: boolean | undefined }): string {
-  return (options === undefined && engine.quick.objectId?.()) || mint("objectId", ...flatten(options));
+  return (options === undefined && engine.quick.objectId?.()) || call("objectId", ...flatten(options));
 }
 
 /** Reads 24 hex digits or 12 bytes. `legacy` also reads the machine, process and counter of the older form. */

@@ -1,4 +1,4 @@
-import { call, engine, flatten, mint, respelt } from "./engine.js";
+import { call, engine, flatten, respelt } from "./engine.js";
 import type { TimeInput } from "./layout.js";
 import { MAX_LENGTH, isLong } from "./limits.js";
 
@@ -50,7 +50,7 @@ function intact(name: unknown): unknown {
 function hashName(version: "uuid3" | "uuid5", namespace: unknown, given: unknown): string {
   const name = intact(given) as string | Uint8Array;
   if (!isLong(name)) return call(version, namespace, name);
-  call(`${version}Start`, namespace);
+  call(`${version}Start`, namespace, "");
   for (let start = 0; start < name.length;) {
     // A piece of text must not end between the halves of a surrogate pair.
     const splitsPair = typeof name === "string" && name.codePointAt(start + MAX_LENGTH - 1)! > 0xffff;
@@ -58,17 +58,17 @@ function hashName(version: "uuid3" | "uuid5", namespace: unknown, given: unknown
     call("namePiece", typeof name === "string" ? name.slice(start, end) : name.subarray(start, end));
     start = end;
   }
-  return call("nameEnd");
+  return call("nameEnd", "");
 }
 
 /** Version 1: a time and a node. */
 export function uuid1(options?: NodeOptions): string {
-  return mint("uuid1", ...flatten(options));
+  return call("uuid1", ...flatten(options));
 }
 
 /** Version 2, DCE Security. After 64 in 7 minutes for the same arguments, it throws `sequence_exhausted`. */
 export function uuid2(domain: "person" | "group" | "org" | number, localId: number, options?: NodeOptions): string {
-  return mint("uuid2", domain, localId, ...flatten(options));
+  return call("uuid2", domain, localId, ...flatten(options));
 }
 
 /** Version 3: the MD5 of a name. With null for a namespace, it equals Java's `UUID.nameUUIDFromBytes`. */
@@ -79,7 +79,7 @@ export function uuid3(namespace: UuidInput | null, name: string | Uint8Array): s
 
 /** Version 4: 122 bits of cryptographic randomness. */
 export function uuid4(): string {
-  return engine.quick.uuid4?.() ?? mint("uuid4");
+  return engine.quick.uuid4?.() ?? call("uuid4");
 }
 
 /** Version 5: the SHA-1 of a name. The namespace is a UUID, or "dns", "url", "oid" or "x500". */
@@ -89,14 +89,14 @@ export function uuid5(namespace: UuidInput, name: string | Uint8Array): string {
 
 /** Version 6: as version 1, in an order that sorts by time. */
 export function uuid6(options?: NodeOptions): string {
-  return mint("uuid6", ...flatten(options));
+  return call("uuid6", ...flatten(options));
 }
 
 /** Version 7: milliseconds, then random bits. Without a time, each is above all that this process made before. */
 export function uuid7(time?: TimeInput | { time?: TimeInput | undefined }): string {
-  if (time === undefined) return engine.quick.uuid7?.() ?? mint("uuid7");
+  if (time === undefined) return engine.quick.uuid7?.() ?? call("uuid7");
   const isOptions = Object.prototype.toString.call(time) === "[object Object]";
-  return mint("uuid7", ...flatten(isOptions ? time : { time }));
+  return call("uuid7", ...flatten(isOptions ? time : { time }));
 }
 
 /** Version 8: your 16 bytes, with six bits overwritten by the version and the variant. */

@@ -34,7 +34,6 @@ interface Addon {
   hostOrdinal(name: unknown): number;
   call(name: string, args: unknown[]): unknown;
   reader(spec: string, scratch: ArrayBuffer): (id: unknown) => void;
-  mint(name: string, args: unknown[]): string;
   quick(scratch: ArrayBuffer): Engine["quick"];
   runCommand(args: string[]): number;
   markClusterWorker(): void;

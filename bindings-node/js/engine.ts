@@ -1,6 +1,13 @@
 /** Puts the addon behind the shared classes. */
 
-import { SCRATCH_WORDS, install, type Issuer, type Scratch, type Settings } from "../../bindings-js/js/engine.js";
+import {
+  SCRATCH_WORDS,
+  install,
+  type Engine,
+  type Issuer,
+  type Scratch,
+  type Settings,
+} from "../../bindings-js/js/engine.js";
 import { addon, type NativeIssuer } from "./addon.js";
 import { noteProcessState, withWarnings } from "./warnings.js";
 
@@ -54,7 +61,6 @@ export function wrap(native: NativeIssuer): Issuer {
 
 install({
   call: addon.call,
-  mint: addon.mint,
   quick: addon.quick(buffer),
   decodeWords(spec, names, errors, words, outputs) {
     const unsigned = new BigUint64Array(words.buffer, words.byteOffset, words.length);
@@ -77,4 +83,4 @@ install({
     return { claim: (reading, bits, places) => native.claimAt(reading, bits, places) };
   },
   surroundings,
-});
+} satisfies Engine);

@@ -14,12 +14,14 @@ mod stores;
 use convert::{Coded, inputs, output};
 use napi::bindgen_prelude::*;
 use napi_derive::napi;
-use snowmint_core::Layout;
+use snowmint_core::{Layout, error};
 
 /// Runs one of the functions that the JavaScript bindings share.
 #[napi(catch_unwind)]
 pub fn call<'env>(env: &'env Env, name: String, arguments: Vec<Unknown<'_>>) -> Result<Unknown<'env>> {
-    output(env, snowmint_js::call(&name, &inputs(arguments)?).coded()?)
+    let result = snowmint_js::call(snowmint_js::subjects::all::<minting::Process>(), &name, &inputs(arguments)?);
+    let unknown = || error!(InvalidOption, "snowmint has no function {name}: reinstall the package");
+    output(env, result.and_then(|value| value.ok_or_else(unknown)).coded()?)
 }
 
 /// A function that decodes its argument into `scratch`.

@@ -1,6 +1,5 @@
 //! New UUIDs and ObjectIds.
 
-use crate::convert::{Coded, inputs, output};
 use crate::raw_napi::{self, Call};
 use napi::bindgen_prelude::*;
 use napi::sys;
@@ -8,20 +7,26 @@ use napi_derive::napi;
 use snowmint::Uuid;
 use snowmint::internal::{legacy_origin, minter, now};
 use snowmint_bindings::uuids;
+use snowmint_core::{Minter, Time};
 
-/// Runs one of the minting functions that the JavaScript bindings share.
-#[napi(catch_unwind)]
-pub fn mint<'env>(env: &'env Env, name: String, arguments: Vec<Unknown<'_>>) -> Result<Unknown<'env>> {
-    let arguments = inputs(arguments)?;
-    let made = snowmint_js::mint(&name, &arguments, (&mut minter(), now()), || Ok(legacy_origin()));
-    output(env, made.coded()?)
+/// Mints from the state that the whole process shares.
+pub struct Process;
+
+impl snowmint_js::Host for Process {
+    fn mint<T>(make: impl FnOnce(&mut Minter, Time) -> snowmint_core::Result<T>) -> snowmint_core::Result<T> {
+        make(&mut minter(), now())
+    }
+
+    fn legacy_origin() -> snowmint_core::Result<u64> {
+        Ok(legacy_origin())
+    }
 }
 
 fn uuid(call: &Call, made: snowmint_core::Result<Uuid>) -> sys::napi_value {
     made.map_or(raw_napi::UNDEFINED, |uuid| call.ascii(uuid.hyphenated().encode_lower(&mut [0; 36])))
 }
 
-/// Raw napi functions for the commonest of them.
+/// Raw napi functions for the commonest calls.
 #[napi]
 pub fn quick<'env>(env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Object<'env>> {
     let mut functions = Object::new(env)?;

@@ -1,108 +1,43 @@
-/** Starts the first wasm module on import, so that there is no init() to call, and puts it behind the shared classes. */
+/** Puts the wasm modules that an app has loaded behind the shared functions. */
 
-import {
-  SCRATCH_WORDS,
-  install,
-  type Engine,
-  type Issuer,
-  type Reader,
-  type Scratch,
-  type Settings,
-} from "../../bindings-js/js/engine.js";
-import { bounded } from "../../bindings-js/js/limits.js";
-// No extension: the build picks the .wasm file for workerd, and elsewhere the script that holds its bytes.
-import first from "../glue/snowflakes";
-import * as glue from "../glue/snowmint.js";
+import { install } from "../../bindings-js/js/engine.js";
+import { pass, type Receiver } from "./arguments.js";
+import { stack } from "./imports.js";
 
-const MAX_DIGITS = 20;
-
-type Views = Scratch & { digits: Uint8Array };
-
-const snowflakes = glue.initSync({ module: first });
-let views = look();
-
-function look(): Views {
-  const { buffer } = snowflakes.memory;
-  const address = glue.sharedAddress();
-  return {
-    ids: new BigUint64Array(buffer, address, 1),
-    numbers: new Float64Array(buffer, address, SCRATCH_WORDS),
-    digits: new Uint8Array(buffer, address + SCRATCH_WORDS * 8, MAX_DIGITS),
-  };
+/** What the glue of every wasm module exports. */
+interface Glue extends Receiver {
+  compiled: WebAssembly.Module;
+  initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
+  call(name: string): boolean | undefined;
+  afterRestore(): void;
 }
 
-/** Views go empty when the memory grows. */
-function shared(): Views {
-  return views.digits.length === 0 ? (views = look()) : views;
+const modules: Glue[] = [];
+/** The module that has answered to each name. */
+const owners = new Map<string, Glue[]>();
+
+/** @internal Starts a module. That is done on import, so that there is no init() to call. */
+export function start(glue: Glue): WebAssembly.Memory {
+  const { memory } = glue.initSync({ module: glue.compiled });
+  modules.push(glue);
+  install({ call, quick: {} });
+  return memory;
 }
 
-/** Copies text for Rust to parse, and gives its length: 0 unless it is short and ASCII. */
-function copy(text: string): number {
-  if (text.length > MAX_DIGITS) return 0;
-  const { digits } = shared();
-  let seen = 0;
-  for (let index = 0; index < text.length; index++) seen |= digits[index] = text.charCodeAt(index);
-  return seen < 128 ? text.length : 0;
-}
-
-/**
- * Swaps an object for a fresh Date or Uint8Array, or for its description in an array. An exception thrown through wasm,
- * as by a detached buffer, would leak the module's stack for good. So would running out of memory for a long value.
- */
-function tame(given: unknown): unknown {
-  const value = bounded(given);
-  if (Object(value) !== value && typeof value !== "symbol") return value;
-  try {
-    // Unlike `instanceof`, this knows a Date from another frame.
-    const tag = Object.prototype.toString.call(value);
-    if (tag === "[object Date]") return new Date((value as Date).getTime());
-    if (tag === "[object Uint8Array]") return new Uint8Array(value as Uint8Array);
-    if (tag === "[object Error]") return [`${bounded((value as Error).message)}`];
-  } catch {
-    // It is refused like any other object.
+function call(name: string, args: unknown[]): unknown {
+  const owner = owners.get(name);
+  for (const module of owner ?? modules) {
+    pass(module, args);
+    const succeeded = module.call(name);
+    if (succeeded === undefined) continue;
+    if (!owner) owners.set(name, [module]);
+    if (succeeded) return stack.pop();
+    throw new Error(stack.pop() as string);
   }
-  return [`a value of type ${typeof value}`];
+  throw new Error(`snowmint has no function ${name}`);
 }
 
-function reader(spec: string): Reader {
-  const native = new glue.Reader(spec);
-  return (id) => {
-    if (typeof id === "bigint" && BigInt.asUintN(64, id) === id) native.integer(id);
-    else native.digits(typeof id === "string" ? copy(id) : 0);
-    return shared();
-  };
-}
-
-function issuer({ spec, options }: Settings): Issuer {
-  const native = new glue.Issuer(spec, options.map(tame));
-  const next = (bits: bigint): bigint | undefined => {
-    const id = native.next(bits);
-    return id < 0n ? undefined : id;
-  };
-  return {
-    next,
-    nextString: (bits) => next(bits)?.toString(),
-    claim: (bits, ids) => native.poll(bits, ids, false),
-    poll: (bits, ids) => native.poll(bits, ids, true),
-  };
-}
-
-// Written inside the call, this object loses its functions to a bug in webpack 5.114's minifier.
-const binding: Engine = {
-  call: (name, args) => glue.call(name, args.map(tame)),
-  mint: (name, args) => glue.mint(name, args.map(tame)),
-  quick: {},
-  reader,
-  issuer,
-  manualIssuer({ spec, options }) {
-    const native = new glue.ManualIssuer(spec, options.map(tame));
-    return { claim: (reading, bits, ids) => native.claim(tame(reading), bits, ids) };
-  },
-  surroundings: () => "",
-};
-install(binding);
-
-/** Adds the functions that the build split off. They use the memory and the functions of the module that has started. */
-export function extend(module: WebAssembly.Module): WebAssembly.Instance {
-  return new WebAssembly.Instance(module, { snowflakes: snowflakes as unknown as WebAssembly.ModuleImports });
+/** Makes an instance that was restored from a snapshot start afresh, so that its IDs are not another copy's. */
+export function afterRestore(): void {
+  for (const module of modules) module.afterRestore();
 }

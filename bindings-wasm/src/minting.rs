@@ -1,53 +1,60 @@
-//! New UUIDs and ObjectIds.
+//! The clock, the randomness and the state behind new IDs.
 
-use crate::convert::{Result, inputs, now, output};
-use snowmint_bindings::{Input, Value};
-use snowmint_core::{Minter, error};
+use snowmint_core::{Minter, Result, Time, error};
 use std::cell::{Cell, RefCell};
 use wasm_bindgen::prelude::*;
 
+#[wasm_bindgen(raw_module = "../js/imports.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = fillRandom)]
+    fn fill_random(bytes: &mut [u8]) -> bool;
+}
+
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues, catch)]
-    fn get_random_values(bytes: &mut [u8]) -> std::result::Result<(), JsValue>;
+    #[wasm_bindgen(js_namespace = Date, js_name = now)]
+    fn now_ms() -> f64;
 }
 
-fn fill(bytes: &mut [u8]) -> snowmint_core::Result<()> {
-    get_random_values(bytes)
-        .map_err(|_| error!(StateUnavailable, "crypto.getRandomValues is missing or not allowed here"))
+/// The time by `Date.now()`.
+pub fn now() -> Time {
+    Time::from_unix_us(now_ms() as i64 * 1_000)
 }
 
-fn new_minter() -> Minter {
-    Minter::new(fill, || now().unix_us())
+fn fill(bytes: &mut [u8]) -> Result<()> {
+    match fill_random(bytes) {
+        true => Ok(()),
+        false => Err(error!(StateUnavailable, "crypto.getRandomValues is missing or not allowed here")),
+    }
 }
 
 thread_local! {
-    static MINTER: RefCell<Minter> = RefCell::new(new_minter());
+    static MINTER: RefCell<Option<Minter>> = const { RefCell::new(None) };
     static ORIGIN: Cell<Option<u64>> = const { Cell::new(None) };
 }
 
-/// There is no machine or process to name, so random bytes stand for them.
-fn legacy_origin() -> snowmint_core::Result<u64> {
-    let mut bytes = [0; 8];
-    fill(&mut bytes)?;
-    let origin = ORIGIN.get().unwrap_or(u64::from_ne_bytes(bytes));
-    ORIGIN.set(Some(origin));
-    Ok(origin)
+/// Makes this module start afresh. Every module exports it.
+#[wasm_bindgen(js_name = afterRestore)]
+pub fn after_restore() {
+    MINTER.set(None);
+    ORIGIN.set(None);
 }
 
-/// Runs one of the minting functions that the JavaScript bindings share, or `afterRestore`.
-#[wasm_bindgen]
-pub fn mint(name: &str, values: &js_sys::Array) -> Result<JsValue> {
-    Ok(output(&run(name, &inputs(values))?))
-}
+/// Mints from the state of this instance of a module.
+pub struct Instance;
 
-// The build moves this, by name, to a module that bundlers can drop: see `xtask/src/wasm/split.rs`.
-#[inline(never)]
-fn run(name: &str, arguments: &[Input]) -> snowmint_core::Result<Value> {
-    if name == "afterRestore" {
-        MINTER.set(new_minter());
-        ORIGIN.set(None);
-        return Ok(Value::Nothing);
+impl snowmint_js::Host for Instance {
+    fn mint<T>(make: impl FnOnce(&mut Minter, Time) -> Result<T>) -> Result<T> {
+        MINTER
+            .with_borrow_mut(|minter| make(minter.get_or_insert_with(|| Minter::new(fill, || now().unix_us())), now()))
     }
-    MINTER.with_borrow_mut(|minter| snowmint_js::mint(name, arguments, (minter, now()), legacy_origin))
+
+    /// There is no machine or process to name, so random bytes stand for them.
+    fn legacy_origin() -> Result<u64> {
+        let mut bytes = [0; 8];
+        fill(&mut bytes)?;
+        let origin = ORIGIN.get().unwrap_or(u64::from_ne_bytes(bytes));
+        ORIGIN.set(Some(origin));
+        Ok(origin)
+    }
 }

@@ -3,6 +3,7 @@
 //! A message gives the value, the cause and the fix. It puts API names in `backticks`, spelt as in Python, so that a
 //! binding can respell them, and users' text in "quotes".
 
+use crate::text::contains;
 use std::fmt;
 
 /// The stable part of an error, for programs to match on.
@@ -141,7 +142,7 @@ impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use fmt::Write;
         // A store's URL in the wrong place must not bring its password into a log.
-        if self.0.contains("://") && (self.0.contains('@') || self.0.contains("password")) {
+        if contains(self.0, "://") && (contains(self.0, "@") || contains(self.0, "password")) {
             return f.write_str("a URL");
         }
         let mut characters = self.0.chars();

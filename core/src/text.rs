@@ -14,3 +14,9 @@ pub fn digits(text: &str) -> Option<u64> {
 pub fn list<'a>(names: impl Iterator<Item = &'a str>) -> String {
     names.fold(String::new(), |list, name| if list.is_empty() { name.into() } else { list + ", " + name })
 }
+
+/// As `str::contains`, for a short `part` that is not empty. The standard search, like indexing a `str`, brings
+/// the Unicode tables of a panic message, which are kilobytes in each wasm module.
+pub(crate) fn contains(text: &str, part: &str) -> bool {
+    text.as_bytes().windows(part.len()).any(|window| window == part.as_bytes())
+}

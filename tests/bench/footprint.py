@@ -40,7 +40,8 @@ def wheel_size():
 
 
 def bundle_size(app):
-    return [limited(wasm_size.measure(app), 45_000, lambda size: f"{size / 1000:.1f} KB")]
+    limit = wasm_size.LIMITS.get(app, wasm_size.LIMITS["snowflakes"])
+    return [limited(wasm_size.measure(app), limit, lambda size: f"{size / 1000:.1f} KB")]
 
 
 ROWS = [
@@ -48,5 +49,6 @@ ROWS = [
     Row("python import time", import_time),
     Row("python wheel size", wheel_size),
     Row("wasm in a Vite build, gzipped, Snowflake IDs", partial(bundle_size, "snowflakes")),
+    Row("wasm in a Vite build, gzipped, UUIDs", partial(bundle_size, "uuids")),
     Row("wasm in a Vite build, gzipped, everything", partial(bundle_size, "everything")),
 ]

@@ -7,13 +7,18 @@ from pathlib import Path
 
 REPO = Path(__file__).resolve().parents[2]
 VITE = REPO / "target" / "bundlers" / "node_modules" / "vite" / "bin" / "vite.js"
-TARGET_BYTES = 45_000
+# The most bytes for an app that needs one module.
+LIMITS = {"snowflakes": 45_000, "uuids": 25_000}
 
 APPS = {
     "snowflakes": """
         import { IdGenerator, Layout } from "snowmint-wasm";
         const id = new IdGenerator("standard", { worker: 1 }).nextString();
         document.body.textContent = JSON.stringify(new Layout("standard").decode(id));
+    """,
+    "uuids": """
+        import { decodeUuid, uuid1, uuid2, uuid3, uuid4, uuid5, uuid6, uuid7, uuid7Bounds, uuid8 } from "snowmint-wasm";
+        globalThis.uuids = [decodeUuid, uuid1, uuid2, uuid3, uuid4, uuid5, uuid6, uuid7, uuid7Bounds, uuid8];
     """,
     "everything": 'import * as snowmint from "snowmint-wasm"; globalThis.snowmint = snowmint;',
 }
@@ -36,5 +41,4 @@ def measure(app="snowflakes"):
 
 if __name__ == "__main__":
     for app in APPS:
-        size = measure(app)
-        print(f"{app:12} {size:7,} bytes, target {TARGET_BYTES:,}: {'met' if size <= TARGET_BYTES else 'MISSED'}")
+        print(f"{app:12} {measure(app):7,} bytes" + (f", limit {LIMITS[app]:,}" if app in LIMITS else ""))

@@ -6,10 +6,12 @@ import json
 import re
 import shutil
 import socket
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
+from bench import wasm_size
 from conformance import runtimes, verdict
 from conformance.test_cases import CASES
 from harness import children
@@ -30,9 +32,11 @@ BOTH = {**SNOWFLAKES, **UUIDS, "refusal": "invalid_id"}
 # Each app of programs/site, with its report and the number of wasm modules that it needs.
 APPS = {
     "snowflakes": (SNOWFLAKES, 1),
-    "uuids": (UUIDS, 2),
-    "mixed": ({"shared": True, "version": 4}, 2),
-    "threaded": (BOTH, 2),
+    "uuids": (UUIDS, 1),
+    "others": ({"kind": "objectid", "restored": True, "refusal": "invalid_time"}, 1),
+    "moduleless": ('"1"', 0),
+    "mixed": ({"shared": True, "version": 4}, 3),
+    "threaded": (BOTH, 3),
 }
 
 
@@ -87,6 +91,19 @@ def test_a_minified_build_passes_the_conformance_set(project, site, shown_at, bu
     choose(project, "conforming")
     outcomes = zip(cases, shown_at(f"{site}/{build(project)}"), strict=True)
     assert [fault for case, outcome in outcomes for fault in verdict.faults(case, outcome, "wasm")] == []
+
+
+@pytest.mark.parametrize("app", wasm_size.LIMITS)
+def test_an_app_that_needs_one_module_stays_within_its_size(app):
+    assert wasm_size.measure(app) <= wasm_size.LIMITS[app]
+
+
+def test_bundlers_get_the_same_names_as_a_script(project):
+    program = "for (const path of process.argv.slice(1)) console.log(Object.keys(await import(path)).join())"
+    entries = [f"./node_modules/snowmint-wasm/dist/{entry}" for entry in ("index.mjs", "bundlers/index.mjs")]
+    command = ["node", "--input-type=module", "--eval", program, *entries]
+    whole, in_parts = subprocess.check_output(command, cwd=project, text=True).split()
+    assert in_parts == whole
 
 
 @pytest.mark.parametrize("app", ["both", "threaded"])

@@ -56,7 +56,7 @@ impl ObjectId {
     #[doc(hidden)]
     #[inline]
     pub fn format_into(self, text: &mut [u8; 32]) -> &str {
-        &uuid::Uuid::from_u128(self.0).simple().encode_lower(text)[8..]
+        uuid::Uuid::from_u128(self.0).simple().encode_lower(text).get(8..).unwrap_or_default()
     }
 
     /// The error for a value that is not an ObjectId.

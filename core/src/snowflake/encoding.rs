@@ -130,7 +130,7 @@ impl Encoding {
         {
             return Ok(id);
         }
-        let zero = &self.alphabet()[..1];
+        let zero = char::from(self.alphabet().as_bytes()[0]);
         Err(self.refuse(text, format_args!("it has {length} characters, not {width}; pad a short one with {zero}")))
     }
 

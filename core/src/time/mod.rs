@@ -1,5 +1,6 @@
 //! Instants, durations and units. Each is a type of its own, so that seconds can't be passed as milliseconds.
 
+mod rfc3339;
 pub mod timestamps;
 mod units;
 
@@ -7,7 +8,6 @@ pub use units::{Micros, Unit};
 
 use crate::text::{digits, trim};
 use crate::{Error, MAX_SAFE_INTEGER, Quoted, Result, error};
-use chrono::{DateTime, SecondsFormat};
 use std::time::{Duration, SystemTime};
 use std::{fmt, ops, str::FromStr};
 
@@ -62,7 +62,7 @@ impl Time {
             return Self::from_unix(count, unit)
                 .ok_or_else(|| error!(InvalidTime, "{shown} is over 285,000 years from 1970: check its unit"));
         }
-        let with = |suffix| Self::from_rfc3339(&[text, suffix].concat());
+        let with = |suffix: &str| rfc3339::parse(&format!("{text}{suffix}"));
         if let Some(time) = with("").or_else(|| with("T00:00:00Z")) {
             return Ok(time);
         }
@@ -77,16 +77,6 @@ impl Time {
                  whole number with its unit (s, ms, us or ns)"
             )
         })
-    }
-
-    /// Also takes the five and six digit years that JavaScript writes, by way of the calendar's 400-year cycle.
-    fn from_rfc3339(text: &str) -> Option<Self> {
-        const CYCLE_US: i64 = 146_097 * 86_400_000_000;
-        let (year, rest) = text.strip_prefix('+').unwrap_or(text).split_once('-')?;
-        let year = digits(year).filter(|_| (4..=6).contains(&year.len()))? as i64;
-        let time = DateTime::parse_from_rfc3339(&format!("{}-{rest}", 2000 + year % 400)).ok()?;
-        let us = (year / 400 - 5).checked_mul(CYCLE_US)?.checked_add(time.timestamp_micros())?;
-        Self::from_unix(us, Unit::Microseconds)
     }
 
     /// Checks that a range of times does not run backwards.
@@ -169,10 +159,7 @@ impl ops::Sub for Time {
 /// Writes RFC 3339 in UTC.
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match DateTime::from_timestamp_micros(self.0) {
-            Some(time) => f.write_str(&time.to_rfc3339_opts(SecondsFormat::AutoSi, true)),
-            None => write!(f, "{}ms", self.unix_ms()),
-        }
+        rfc3339::write(*self, f)
     }
 }
 

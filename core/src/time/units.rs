@@ -50,7 +50,7 @@ impl Unit {
     /// Splits text such as `250ms` or `-3s`.
     pub(crate) fn split(text: &str) -> Option<(i64, Self)> {
         let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-        let (_, unit) = Self::ALL.iter().find(|(symbol, _)| *symbol == &text[number.len()..])?;
+        let (_, unit) = Self::ALL.iter().find(|(symbol, _)| Some(*symbol) == text.get(number.len()..))?;
         let magnitude = i64::try_from(digits(trim(number.strip_prefix('-').unwrap_or(number)))?).ok()?;
         Some((if number.starts_with('-') { -magnitude } else { magnitude }, *unit))
     }

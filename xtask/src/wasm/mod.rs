@@ -1,16 +1,14 @@
 //! Builds the `snowmint-wasm` package.
 
-mod constants;
-mod split;
-
 use crate::bundling::{ESBUILD_FLAGS, bundle, esbuild};
 use crate::tools::{self, WASM_TARGET, node_tool};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use std::cmp::Reverse;
 use xshell::{Shell, cmd};
 
 const GLUE: &str = "bindings-wasm/glue";
 const DIST: &str = "bindings-wasm/dist";
+const ENTRIES: &str = "bindings-wasm/js/entries";
 const INDEX: &str = "bindings-wasm/js/index.ts";
 
 pub fn build(sh: &Shell) -> Result<()> {
@@ -28,53 +26,48 @@ pub fn build(sh: &Shell) -> Result<()> {
 fn for_bundlers(sh: &Shell) -> Result<()> {
     let esbuild = node_tool(sh, "esbuild")?;
     let flags = ["--splitting", "--format=esm", "--out-extension:.js=.mjs"];
-    let entries = ["bindings-wasm/js/snowflakes.ts", "bindings-wasm/js/others.ts"];
+    let entries = sh.read_dir(ENTRIES)?;
     cmd!(sh, "{esbuild} {entries...} --outdir={DIST}/bundlers {ESBUILD_FLAGS...} {flags...}").run()?;
-    Ok(sh.write_file(format!("{DIST}/bundlers/index.mjs"), sh.read_file(INDEX)?.replace(".js", ".mjs"))?)
+    let index: String =
+        names(sh, ENTRIES, "ts")?.iter().map(|name| format!("export * from \"./{name}.mjs\";\n")).collect();
+    Ok(sh.write_file(format!("{DIST}/bundlers/index.mjs"), index)?)
 }
 
-/// Compiles the two wasm modules, and writes them to `bindings-wasm/glue` with their JavaScript glue.
+/// Compiles each wasm module, and writes it to `bindings-wasm/glue` with its JavaScript glue.
 pub fn glue(sh: &Shell) -> Result<()> {
     tools::wasm_target(sh)?;
-    let flags = ["--profile=wasm", "--locked", "--target-dir=target", "--package=snowmint-wasm"];
-    cmd!(sh, "cargo rustc {flags...} --target {WASM_TARGET} -- -C link-arg=--emit-relocs").run()?;
-    let root = sh.current_dir();
-    let linked = root.join(format!("target/{WASM_TARGET}/wasm/snowmint_wasm.wasm"));
+    let flags = ["--profile=wasm", "--locked", "--target-dir=target", "--package=snowmint-wasm", "--examples"];
+    cmd!(sh, "cargo build {flags...} --target {WASM_TARGET}").run()?;
     sh.remove_path(GLUE)?;
+    names(sh, "bindings-wasm/modules", "rs")?.iter().try_for_each(|name| bind(sh, name))
+}
+
+/// The names of a folder's files that have this extension, without it.
+fn names(sh: &Shell, folder: &str, extension: &str) -> Result<Vec<String>> {
+    let files = sh.read_dir(folder)?.into_iter().filter(|file| file.extension().is_some_and(|its| its == extension));
+    Ok(files.filter_map(|file| Some(file.file_stem()?.to_str()?.into())).collect())
+}
+
+/// Writes `NAME_module.ts`, which exports the glue's functions and the compiled module. It gets that from `NAME_bg.wasm`
+/// in the build for workerd, and in the others from the script `NAME_bg.ts`.
+fn bind(sh: &Shell, name: &str) -> Result<()> {
+    let root = sh.current_dir();
     wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(&linked)
-        .out_name("snowmint")
+        .input_path(root.join(format!("target/{WASM_TARGET}/wasm/examples/{name}.wasm")))
         .web(true)?
         .typescript(true)
         // Else Vite sees a URL in the glue, and ships a second copy of the module.
         .omit_default_module_path(true)
         .generate(root.join(GLUE))?;
-    let constants = constants::divide(&sh.read_binary_file(linked)?)?;
-    let (snowflakes, others) = split::split(&sh.read_binary_file(format!("{GLUE}/snowmint_bg.wasm"))?, &constants)?;
-    let wasm_opt = node_tool(sh, "wasm-opt")?;
-    for (name, bytes) in [("snowflakes", shorten_imports(sh, &snowflakes)?), ("others", others)] {
-        let module = format!("{GLUE}/{name}.wasm");
-        sh.write_file(&module, bytes)?;
-        let passes = ["-Oz", "--flatten", "--rereloop", "-Oz", "-Oz"];
-        // The lowest kilobyte is the far end of the stack.
-        cmd!(sh, "{wasm_opt} {passes...} --low-memory-unused --strip-debug --strip-producers {module} -o {module}")
-            .run()?;
-        sh.write_file(format!("{GLUE}/{name}.ts"), inline(&sh.read_binary_file(&module)?))?;
-    }
-    Ok(())
-}
-
-/// The name of each import ends in a hash, which gzip can't shrink and which both the module and the glue hold.
-fn shorten_imports(sh: &Shell, module: &[u8]) -> Result<Vec<u8>> {
-    let path = format!("{GLUE}/snowmint.js");
-    let (mut module, mut glue) = (walrus::Module::from_buffer(module)?, sh.read_file(&path)?);
-    for (index, import) in module.imports.iter_mut().enumerate() {
-        let key = format!(" {}:", std::mem::replace(&mut import.name, format!("i{index}")));
-        ensure!(glue.contains(&key), "the glue has no{key}");
-        glue = glue.replace(&key, &format!(" {}:", import.name));
-    }
-    sh.write_file(path, glue)?;
-    Ok(module.emit_wasm())
+    let (wasm_opt, module) = (node_tool(sh, "wasm-opt")?, format!("{GLUE}/{name}_bg.wasm"));
+    let passes = ["-Oz", "--flatten", "--rereloop", "-Os"];
+    let strips = ["--strip-debug", "--strip-producers", "--strip-target-features"];
+    // The lowest kilobyte is the far end of the stack.
+    cmd!(sh, "{wasm_opt} {passes...} --low-memory-unused {strips...} {module} -o {module}").run()?;
+    sh.write_file(format!("{GLUE}/{name}_bg.ts"), inline(&sh.read_binary_file(&module)?))?;
+    // `export *` leaves out the default export, a loader that nothing here uses.
+    let exports = format!("export * from \"./{name}.js\";\nexport {{ default as compiled }} from \"./{name}_bg\";\n");
+    Ok(sh.write_file(format!("{GLUE}/{name}_module.ts"), exports)?)
 }
 
 /// A script that holds a module's bytes, for `compile` in `bindings-wasm/js/inlined.ts`.
@@ -87,6 +80,7 @@ fn inline(bytes: &[u8]) -> String {
     let base = digits.len() - 2;
     let mut order: Vec<u8> = (0..=u8::MAX).collect();
     order.sort_by_cached_key(|byte| Reverse(bytes.iter().filter(|other| *other == byte).count()));
+    order[..base].sort();
     order[base..].sort();
     let mut spellings = vec![String::new(); order.len()];
     for (rank, byte) in order.iter().enumerate() {
@@ -94,6 +88,7 @@ fn inline(bytes: &[u8]) -> String {
         spellings[usize::from(*byte)] = prefix.into_iter().chain([digits[rank % base]]).collect();
     }
     let text: String = bytes.iter().map(|byte| spellings[usize::from(*byte)].as_str()).collect();
-    let arguments = format!("\"{}\", {:?}, \"{text}\"", String::from_iter(digits), &order[..base]);
+    let common: String = (0..=u8::MAX).map(|byte| if order[..base].contains(&byte) { '1' } else { '0' }).collect();
+    let arguments = format!("\"{}\", \"{common}\", \"{text}\"", String::from_iter(digits));
     format!("import {{ compile }} from \"../js/inlined.js\";\nexport default compile({arguments});\n")
 }

@@ -1,9 +1,9 @@
 //! The versions that need a clock, randomness, or a memory of the last UUID: 1, 2, 4, 6 and 7.
 
+use super::dce::Used;
 use super::{GREGORIAN_OFFSET, Node};
 use crate::formats::minter::ended;
 use crate::{Minter, Result, Time, error};
-use std::collections::BTreeMap;
 use uuid::{Builder, Uuid};
 
 /// Version 7 has 74 bits after the time. This many count up within a millisecond; the rest are random each time.
@@ -27,8 +27,7 @@ pub(in crate::formats) struct State {
 struct Dce {
     stretch: u64,
     node: Option<Node>,
-    /// By local ID, domain and node: the first clock sequence, and how many have been used.
-    used: BTreeMap<(u32, u8, Node), (u8, u8)>,
+    used: Used,
 }
 
 impl Minter {
@@ -89,9 +88,9 @@ impl Minter {
         let node = node.unwrap_or(*dce.node.get_or_insert(random_node(random)));
         let stretch = gregorian_steps(now)? >> 32;
         if stretch > dce.stretch {
-            (dce.stretch, dce.used) = (stretch, BTreeMap::new());
+            (dce.stretch, dce.used) = (stretch, Used::default());
         }
-        let (first, count) = dce.used.entry((local_id, domain, node)).or_insert(((random >> 64) as u8 % 64, 0));
+        let (first, count) = dce.used.entry(local_id, domain, node, (random >> 64) as u8 % 64);
         if *count == 64 {
             return Err(error!(
                 SequenceExhausted,

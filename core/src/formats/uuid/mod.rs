@@ -1,5 +1,6 @@
 //! UUIDs by RFC 9562.
 
+mod dce;
 mod minting;
 mod named;
 
@@ -21,8 +22,8 @@ pub type Node = [u8; 6];
 #[inline]
 pub fn parse(text: &str) -> Result<Uuid> {
     let trimmed = trim(text);
-    let is_urn = trimmed.get(..9).is_some_and(|start| start.eq_ignore_ascii_case("urn:uuid:"));
-    Uuid::try_parse(if is_urn { &trimmed[9..] } else { trimmed }).map_err(|_| refuse(&Quoted(text)))
+    let urn = trimmed.split_at_checked(9).filter(|(start, _)| start.eq_ignore_ascii_case("urn:uuid:"));
+    Uuid::try_parse(urn.map_or(trimmed, |(_, rest)| rest)).map_err(|_| refuse(&Quoted(text)))
 }
 
 /// The error for a value that is not a UUID.

@@ -1,10 +1,11 @@
 //! The sources of IDs behind `IdGenerator`. None waits, since some runtimes freeze the clock while code runs.
 
-use crate::convert::{Result, input, inputs, now};
-use js_sys::Array;
+use super::Result;
+use snowmint_bindings::Input;
 use snowmint_bindings::generators::clock_reading;
 use snowmint_core::snowflake::issuing::{self, MemorySlots, Policy, Rule, Run, State, Step};
 use snowmint_core::{Layout, error};
+use snowmint_wasm::{now, take_arguments};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 
@@ -13,8 +14,8 @@ thread_local! {
     static SLOTS: RefCell<MemorySlots> = const { RefCell::new(MemorySlots::new()) };
 }
 
-fn policy(options: &Array) -> Result<Policy> {
-    let options = snowmint_js::options(&inputs(options))?;
+fn policy() -> Result<Policy> {
+    let options = snowmint_js::options(&take_arguments())?;
     if options.state == Some(State::Host) || options.state_dir.is_some() {
         let fix = "drop `state` and `state_dir`, or use the snowmint package in Node";
         return Err(error!(InvalidOption, "snowmint-wasm has no host state, only memory: {fix}").into());
@@ -33,10 +34,10 @@ pub struct Issuer(Rule);
 
 #[wasm_bindgen]
 impl Issuer {
-    /// Checks the options.
+    /// Checks the options, which have been passed.
     #[wasm_bindgen(constructor)]
-    pub fn new(spec: &str, options: &Array) -> Result<Self> {
-        Ok(Self(Rule::new(&Layout::parse(spec)?, policy(options)?)?))
+    pub fn new(spec: &str) -> Result<Self> {
+        Ok(Self(Rule::new(&Layout::parse(spec)?, policy()?)?))
     }
 
     fn step(&self, bits: u64, want: usize) -> Result<Step> {
@@ -68,14 +69,15 @@ pub struct ManualIssuer(issuing::ManualIssuer);
 
 #[wasm_bindgen]
 impl ManualIssuer {
-    /// Checks the options.
+    /// Checks the options, which have been passed.
     #[wasm_bindgen(constructor)]
-    pub fn new(spec: &str, options: &Array) -> Result<Self> {
-        Ok(Self(issuing::ManualIssuer::new(&Layout::parse(spec)?, snowmint_js::options(&inputs(options))?.policy)?))
+    pub fn new(spec: &str) -> Result<Self> {
+        Ok(Self(issuing::ManualIssuer::new(&Layout::parse(spec)?, snowmint_js::options(&take_arguments())?.policy)?))
     }
 
-    /// Fills the start of `ids`.
-    pub fn claim(&self, reading: &JsValue, bits: u64, ids: &mut [u64]) -> Result<f64> {
-        Ok(write(self.0.claim(clock_reading(&input(reading))?, bits, ids.len())?, ids))
+    /// Fills the start of `ids`. The clock's reading has been passed.
+    pub fn claim(&self, bits: u64, ids: &mut [u64]) -> Result<f64> {
+        let reading = clock_reading(take_arguments().first().unwrap_or(&Input::Nothing))?;
+        Ok(write(self.0.claim(reading, bits, ids.len())?, ids))
     }
 }

@@ -1,0 +1,56 @@
+//! `decodeMany`.
+
+use crate::{Arguments, named};
+use snowmint_bindings::{Input, Value, columns, layouts};
+use snowmint_core::snowflake::columns::out_of_memory;
+use snowmint_core::{Layout, Quoted, Result, error};
+
+/// A [`Subject`](crate::Subject).
+pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
+    let layout = || layouts::layout(arguments.at(0));
+    Ok(Some(match name {
+        "notAColumn" => {
+            return Err(error!(
+                InvalidId,
+                "the IDs are {}, but must be an array or a 64-bit typed array",
+                arguments.at(0)
+            ));
+        }
+        "outOfMemory" => return Err(out_of_memory()),
+        "plan" => plan(&layout()?, arguments)?,
+        "checkedRow" => {
+            let (layout, row) = (layout()?, arguments.at(2).whole().unwrap_or(0) as usize);
+            let id =
+                columns::check_row(&columns::plan(&layout, "unixMs", None, arguments.at(1))?, row, arguments.at(3))?;
+            id.map(|id| Value::Big(id.into())).into()
+        }
+        _ => return Ok(None),
+    }))
+}
+
+/// Checks `decodeMany`'s options. After the spec come a count, that many column names, and the options.
+fn plan(layout: &Layout, arguments: Arguments) -> Result<Value> {
+    let count = arguments.at(1).whole().unwrap_or(0) as usize;
+    let (names, options) = arguments.rest(2).split_at_checked(count).unwrap_or_default();
+    let (mut chosen, mut errors) = (None, Input::Nothing);
+    for (name, value) in named(options) {
+        match name.as_str() {
+            "columns" => chosen = (value != Input::Nothing).then_some(names),
+            "errors" => errors = value,
+            _ => {
+                return Err(error!(
+                    InvalidOption,
+                    "{} is not an option; those are `columns` and `errors`",
+                    Quoted(&name)
+                ));
+            }
+        }
+    }
+    let plan = columns::plan(layout, "unixMs", chosen, &errors)?;
+    let columns =
+        plan.columns().iter().map(|(name, index)| Value::list([(*name).into(), Value::Integer(*index as i64)]));
+    Ok(Value::map([
+        ("columns", Value::list(columns)),
+        ("errors", if plan.forgiving { "null" } else { "raise" }.into()),
+    ]))
+}

@@ -1,0 +1,29 @@
+//! The functions that JavaScript calls by name, one file to a subject.
+//!
+//! The Node package has them [`all`]. Each file in `bindings-wasm/modules/` lists those of one wasm module, and the linker
+//! drops the rest.
+
+pub mod columns;
+pub mod dates;
+pub mod generators;
+pub mod identify;
+pub mod layouts;
+pub mod object_ids;
+pub mod timestamps;
+pub mod uuids;
+
+use crate::{Host, Subject};
+
+/// Every subject.
+pub fn all<H: Host>() -> &'static [Subject] {
+    &[
+        uuids::call::<H>,
+        object_ids::call::<H>,
+        layouts::call,
+        generators::call,
+        columns::call,
+        timestamps::call,
+        identify::call,
+        dates::call,
+    ]
+}

@@ -1,0 +1,5 @@
+/** The exports that need no wasm module. */
+
+export { SnowmintError, type ErrorCode } from "../../../bindings-js/js/error.js";
+export { jsonReplacer } from "../../../bindings-js/js/json.js";
+export { afterRestore } from "../engine.js";

@@ -1,0 +1,13 @@
+/** Starts `modules/snowflakes.rs`, and exports what needs it. */
+
+import * as glue from "../../glue/snowflakes_module.js";
+import { start } from "../engine.js";
+import { installFastPaths } from "../fast-paths.js";
+
+installFastPaths(glue, start(glue));
+
+export type { DecodeManyOptions, Ids } from "../../../bindings-js/js/columns.js";
+export { Decoded } from "../../../bindings-js/js/decoded.js";
+export * from "../../../bindings-js/js/encoding.js";
+export { IdGenerator, type GeneratorOptions } from "../../../bindings-js/js/generator.js";
+export * from "../../../bindings-js/js/layout.js";
