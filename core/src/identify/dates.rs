@@ -37,7 +37,7 @@ pub fn read_start(text: &str) -> Option<Reading> {
         };
         let respelt = [day, "T", &clock, offset.as_deref().unwrap_or("Z")].concat();
         let reading = reading(&respelt, confidence, caveat, has_seconds && offset.is_some())?;
-        Some(Reading { id: text.strip_suffix(rest)?.into(), ..reading })
+        Some(Reading { id: text[..text.len() - rest.len()].into(), ..reading })
     });
     with_clock.or_else(|| reading(day, Possible, "Only the date is read, as midnight in UTC. ", false))
 }
@@ -55,7 +55,7 @@ fn take<'a>(rest: &mut &'a str, shapes: &[&str]) -> Option<&'a str> {
         let goes_on = if shape.ends_with('9') { char::is_ascii_digit } else { char::is_ascii_alphabetic };
         (!after.starts_with(|next| goes_on(&next))).then_some(after)
     })?;
-    let taken = rest.strip_suffix(after)?;
+    let taken = &rest[..rest.len() - after.len()];
     *rest = after;
     Some(taken)
 }
@@ -87,7 +87,7 @@ fn take_offset(rest: &mut &str) -> Option<String> {
     }
     let (sign, digits) =
         (if offset.contains('+') { '+' } else { '-' }, offset.replace(|c: char| !c.is_ascii_digit(), ""));
-    let (hours, minutes) = if digits.len() > 2 { digits.split_at_checked(digits.len() - 2)? } else { (&*digits, "00") };
+    let (hours, minutes) = if digits.len() > 2 { digits.split_at(digits.len() - 2) } else { (&*digits, "00") };
     Some(format!("{sign}{hours:0>2}:{minutes}"))
 }
 

@@ -4,7 +4,6 @@ use super::Confidence::{Certain, Likely, Possible};
 use super::numbers::about;
 use super::{Confidence, Kind, Reading};
 use crate::formats::uuid::{self, DecodedUuid};
-use crate::text::contains;
 use crate::{Encoding, ObjectId, Time};
 
 pub fn read(text: &str, wrapper: &str) -> Option<Reading> {
@@ -33,7 +32,7 @@ fn uuid(text: &str, wrapper: &str) -> Option<Reading> {
         _ if uuid.is_max() => "The max UUID.",
         _ => "It has no version that RFC 9562 defines.",
     };
-    let (confidence, caveat) = match text.len() > 32 || contains(&wrapper, "uuid") {
+    let (confidence, caveat) = match text.len() > 32 || wrapper.contains("uuid") {
         true => (Certain, ""),
         false => (Possible, " Without hyphens, it could also be a hash or a trace ID."),
     };
@@ -49,7 +48,7 @@ fn object_id(text: &str, wrapper: &str) -> Option<Reading> {
         id: id.to_string(),
         time: Some(id.time()),
         fields: id.fields(false).into_iter().map(|(name, value)| (name.into(), value)).collect(),
-        confidence: if contains(&wrapper, "objectid") || contains(&wrapper, "$oid") {
+        confidence: if wrapper.contains("objectid") || wrapper.contains("$oid") {
             Certain
         } else {
             since(2008, id.time())

@@ -23,8 +23,9 @@ pub fn read(text: &str) -> Option<Vec<Reading>> {
 
     // Browsers read a backslash as a slash.
     let address = text.split(['?', '#']).next()?;
-    let after_scheme = address.trim_start_matches(|c: char| c.is_ascii_alphabetic()).strip_prefix("://");
-    let (authority, path) = after_scheme.unwrap_or(address).split_once(['/', '\\'])?;
+    let has_scheme = |(scheme, _): &(&str, &str)| scheme.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let (authority, path) =
+        address.split_once("://").filter(has_scheme).map_or(address, |(_, rest)| rest).split_once(['/', '\\'])?;
     let host = authority.rsplit('@').next()?.split(':').next()?.to_ascii_lowercase();
     let is = |domains: &[&str]| {
         domains

@@ -111,12 +111,8 @@ pub fn identify(text: &str, now: Time) -> Result<Vec<Reading>> {
             }
         }
     }
-    // An insertion sort, which is stable. The standard one is kilobytes of wasm, for a handful of readings.
-    let mut sorted: Vec<Reading> = Vec::new();
-    for reading in readings {
-        sorted.insert(sorted.partition_point(|other| other.confidence <= reading.confidence), reading);
-    }
-    Ok(sorted)
+    readings.sort_by_key(|reading| reading.confidence);
+    Ok(readings)
 }
 
 fn from_text(pasted: &str, now: Time) -> Result<Vec<Reading>> {
@@ -135,7 +131,7 @@ fn from_text(pasted: &str, now: Time) -> Result<Vec<Reading>> {
     // In any other link, or in "id=123", the last part that reads as anything is taken as if pasted alone.
     let parts = text.rsplit(|c: char| c.is_whitespace() || "/\\?#&=:;\"'()<>".contains(c));
     // A date goes on past its part, to its time of day.
-    let date_from = |part: &str| dates::read_start(text.get(part.as_ptr().addr() - text.as_ptr().addr()..)?);
+    let date_from = |part: &str| dates::read_start(&text[part.as_ptr().addr() - text.as_ptr().addr()..]);
     let read = |part| date_from(part).map_or_else(|| from_token(part, "", now), |date| vec![date]);
     Ok(parts.map(read).find(|readings| !readings.is_empty()).unwrap_or_default())
 }
