@@ -1,4 +1,4 @@
-/** The limits of `core/src/input.rs`, for the places where JavaScript would copy a value before Rust sees it. */
+/** The limits of `bindings-common/src/input.rs`, for the places where JavaScript would copy a value before Rust sees it. */
 
 /** @internal */
 export const MAX_LENGTH = 65_536;
