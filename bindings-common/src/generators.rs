@@ -8,7 +8,7 @@ use snowmint_core::{MAX_SAFE_INTEGER, Micros, Quoted, Result, Time, Unit, error}
 #[cfg(feature = "native")]
 pub fn builder(layout: &snowmint::Layout, fields: &[Named], given: &[Named]) -> Result<snowmint::IdGeneratorBuilder> {
     let builder = snowmint::IdGenerator::builder(layout).options(options(given)?);
-    let values = crate::layouts::field_values(layout, fields)?;
+    let values = crate::layouts::field_values(fields);
     Ok(values.into_iter().fold(builder, |builder, (name, value)| builder.field(&name, value)))
 }
 

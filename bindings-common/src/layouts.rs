@@ -12,18 +12,14 @@ pub fn layout(spec: &Input) -> Result<Layout> {
     }
 }
 
-/// Reads values for the layout's fields. The call that takes them checks their names and ranges.
-pub fn field_values(layout: &Layout, given: &[Named]) -> Result<Vec<NamedValue>> {
-    let typed = |name: &str, value: &Input| match (value, value.whole()) {
-        (Input::Text(text), _) => Ok(FieldValue::from(&**text)),
-        (_, Some(whole)) => Ok(whole.into()),
-        _ => match layout.value_fields().find(|field| field.name == name) {
-            Some(field) => Err(field.refuse(value)),
-            // A wrong name is the greater fault, so it is left for the call to report.
-            None => Ok(0.into()),
-        },
+/// Reads field values. The call that takes them checks their names and ranges.
+pub fn field_values(given: &[Named]) -> Vec<NamedValue> {
+    let typed = |value: &Input| match (value, value.whole()) {
+        (Input::Text(text), _) => FieldValue::from(&**text),
+        (_, Some(whole)) => whole.into(),
+        _ => FieldValue::unusable(value.to_string()),
     };
-    given.iter().map(|(name, value)| Ok((name.clone(), typed(name, value)?))).collect()
+    given.iter().map(|(name, value)| (name.clone(), typed(value))).collect()
 }
 
 /// The time of an ID, which with `allow_rounded` may be a float that has lost its last digits.

@@ -25,10 +25,13 @@ pub fn lease(url: &Input, options: &[Named]) -> Result<Lease> {
 /// Checks the URL, the tag and the options. An empty value stands for the default.
 pub fn segments(url: &Input, tag: &Input, options: &[Named]) -> Result<Segments> {
     let mut segments = Segments::builder(store_url(url)?, text("the tag", tag)?);
+    let stride = options.iter().find(|(name, _)| name == "stride").and_then(|(_, value)| value.whole());
     for (name, value) in options {
         segments = match name.as_str() {
             "offset" | "stride" | "timeout_ms" if *value == Input::Nothing => segments,
-            "offset" => segments.offset(value.within(name, 0..=*STRIDES.end())?),
+            "offset" => segments.offset(
+                value.within(name, 0..=stride.filter(|stride| STRIDES.contains(stride)).unwrap_or(*STRIDES.end()))?,
+            ),
             "stride" => segments.stride(value.within(name, STRIDES)?),
             "timeout_ms" => segments.timeout(Duration::from_millis(value.within(name, TIMEOUT_MS)?)),
             _ => return Err(unknown(name, "segments", "`offset`, `stride` and `timeout_ms`")),

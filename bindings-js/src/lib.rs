@@ -20,7 +20,7 @@ use snowmint_core::{Error, Minter, Result, Time};
 pub type Subject = fn(name: &str, Arguments) -> Result<Option<Value>>;
 
 /// What a binding provides for making new IDs.
-pub trait Host {
+pub trait Platform {
     /// Runs `make` with the process's minter and the time.
     fn mint<T>(make: impl FnOnce(&mut Minter, Time) -> Result<T>) -> Result<T>;
 

@@ -18,7 +18,7 @@ impl Backfill {
     #[napi(constructor, catch_unwind)]
     pub fn new(spec: String, fields: Vec<Unknown<'_>>) -> Result<Self> {
         let layout = Layout::parse(&spec).coded()?;
-        let values = field_values(&layout, &snowmint_js::named(&inputs(fields)?)).coded()?;
+        let values = field_values(&snowmint_js::named(&inputs(fields)?));
         Ok(Self { inner: snowmint::Backfill::new(&layout, values).coded()? })
     }
 

@@ -12,7 +12,7 @@ use snowmint_core::{Minter, Time};
 /// Mints from the state that the whole process shares.
 pub struct Process;
 
-impl snowmint_js::Host for Process {
+impl snowmint_js::Platform for Process {
     fn mint<T>(make: impl FnOnce(&mut Minter, Time) -> snowmint_core::Result<T>) -> snowmint_core::Result<T> {
         make(&mut minter(), now())
     }

@@ -16,7 +16,7 @@ impl Backfill {
     fn new(layout: &Bound<'_, PyAny>, fields: Option<&Bound<'_, PyAny>>) -> Result<Self> {
         let layout = Layout::from_argument(layout)?;
         let layout = &layout.get().inner;
-        Ok(Self(snowmint::Backfill::new(layout, layouts::field_values(layout, &field_values(fields)?)?)?))
+        Ok(Self(snowmint::Backfill::new(layout, layouts::field_values(&field_values(fields)?))?))
     }
 
     /// An ID with this time or, if its tick is full, one less than a second later.

@@ -82,7 +82,7 @@ issuing_methods! {
         /// A generator with the same layout, options and state, and some field values changed.
         fn with_fields(&self, fields: &Bound<'_, PyAny>) -> Result<Self> {
             let (py, given) = (fields.py(), field_values(Some(fields))?);
-            let inner = self.inner.with_fields(layouts::field_values(self.inner.layout(), &given)?)?;
+            let inner = self.inner.with_fields(layouts::field_values(&given))?;
             let source = Source::new(inner.source(), self.source.clock.as_ref().map(|clock| clock.clone_ref(py)));
             Ok(Self { layout: self.layout.clone_ref(py), inner, source })
         }

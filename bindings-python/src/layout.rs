@@ -80,7 +80,7 @@ impl Layout {
     /// The ID with this time, floored to the tick, and these values. Nothing makes it unique.
     #[pyo3(signature = (time, fields = None))]
     fn compose(&self, time: &Bound<'_, PyAny>, fields: Option<&Bound<'_, PyAny>>) -> Result<u64> {
-        Ok(self.inner.compose(input(time)?.time()?, layouts::field_values(&self.inner, &field_values(fields)?)?)?)
+        Ok(self.inner.compose(input(time)?.time()?, layouts::field_values(&field_values(fields)?))?)
     }
 
     /// `(low, high)` such that `low <= id < high` for exactly the IDs with `start <= time < end`.

@@ -43,7 +43,7 @@ pub fn after_restore() {
 /// Mints from the state of this instance of a module.
 pub struct Instance;
 
-impl snowmint_js::Host for Instance {
+impl snowmint_js::Platform for Instance {
     fn mint<T>(make: impl FnOnce(&mut Minter, Time) -> Result<T>) -> Result<T> {
         MINTER
             .with_borrow_mut(|minter| make(minter.get_or_insert_with(|| Minter::new(fill, || now().unix_us())), now()))

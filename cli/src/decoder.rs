@@ -49,7 +49,7 @@ impl Decoder {
     pub fn is_from_first_day(&self, text: &str) -> bool {
         let Self::Snowflake(layout, encoding) = self else { return false };
         let time = encoding.parse(text).and_then(|id| layout.time_of(id));
-        time.is_ok_and(|time| (time - layout.epoch()).as_ms() < 86_400_000)
+        time.is_ok_and(|time| time.since(layout.epoch()).as_ms() < 86_400_000)
     }
 
     /// The names of what [`Decoder::cells`] gives.

@@ -47,7 +47,10 @@ fn ids_increase_and_keep_their_fields_whatever_the_clock_does() {
                         assert!(layout.time_of(id).unwrap() + tick > now, "seed {seed}: an ID from a past tick");
                         last = Some(id);
                     }
-                    assert!(highest - now < Micros(policy.max_rollback.0 + 1_000) || slot.word == 0, "seed {seed}");
+                    assert!(
+                        highest.since(now) < Micros(policy.max_rollback.0 + 1_000) || slot.word == 0,
+                        "seed {seed}"
+                    );
                     highest = if slot.word == 0 { now } else { highest.max(now) };
                     (slot, outcomes[0]) = (next, outcomes[0] + 1);
                 }
@@ -58,7 +61,7 @@ fn ids_increase_and_keep_their_fields_whatever_the_clock_does() {
                     outcomes[1] += 1;
                 }
                 Err(error) if error.code() == Code::ClockMovedBackwards => {
-                    assert!(highest - now > policy.max_rollback, "seed {seed}");
+                    assert!(highest.since(now) > policy.max_rollback, "seed {seed}");
                     outcomes[2] += 1;
                 }
                 Err(error) => {
@@ -80,7 +83,7 @@ fn saturate(rule: &Rule, slot: &mut Slot, now: &mut Time, ticks: usize) -> (Vec<
         match rule.step(*slot, *now, || 0, 0, usize::MAX).unwrap() {
             Step::Issue(next, run) => {
                 *slot = next;
-                leads.push(rule.space().start_of(run.tick) - *now);
+                leads.push(rule.space().start_of(run.tick).since(*now));
             }
             Step::Wait(time) => (*now, longest) = (*now + time, longest.max(time)),
         }

@@ -20,7 +20,7 @@ fn a_composed_id_decodes_to_its_parts_and_lies_within_the_right_bounds() {
     for seed in 0..2_000 {
         let rng = &mut Rng::with_seed(seed);
         let layout = random_layout(rng);
-        let time = layout.epoch() + Micros(rng.i64(0..=(layout.expires_at() - layout.epoch()).0));
+        let time = layout.epoch() + Micros(rng.i64(0..=layout.expires_at().since(layout.epoch()).0));
         let mut values = random_values(rng, &layout);
         values.push(("sequence".into(), rng.u64(..=layout.sequence_field().unwrap().max()).into()));
         let id = layout.compose(time, values.clone()).unwrap();

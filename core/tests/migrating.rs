@@ -36,7 +36,7 @@ fn keeping_the_space_is_safe() {
 
 #[test]
 fn a_later_epoch_sorts_below_at_once_and_collides_when_it_reaches_the_oldest_id() {
-    let later = Layout::parse("standard").unwrap().epoch() - Layout::parse("twitter").unwrap().epoch();
+    let later = Layout::parse("standard").unwrap().epoch().since(Layout::parse("twitter").unwrap().epoch());
     let found = migration("twitter", "standard", "2020-01-01");
     let until = Some(at("2027-01-01T00:00:00.001Z") + later);
     assert_eq!(found.sorts_below, Some(Period { from: at("2027-01-01"), until }));
@@ -45,7 +45,7 @@ fn a_later_epoch_sorts_below_at_once_and_collides_when_it_reaches_the_oldest_id(
 
 #[test]
 fn an_earlier_epoch_is_safe_if_the_old_generators_stop_in_time() {
-    let earlier = Layout::parse("standard").unwrap().epoch() - Layout::parse("twitter").unwrap().epoch();
+    let earlier = Layout::parse("standard").unwrap().epoch().since(Layout::parse("twitter").unwrap().epoch());
     let stop_old_by = Some(at("2027-01-01") + earlier);
     let expected = Migration { same_space: false, sorts_below: None, collides: None, stop_old_by };
     assert_eq!(migration("standard", "twitter", "2026-01-01"), expected);

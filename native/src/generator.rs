@@ -7,10 +7,11 @@ use snowmint_core::option::within_ms;
 use snowmint_core::snowflake::issuing::{ManualIssuer, Options, Policy, SequenceStart, State};
 use snowmint_core::snowflake::{NamedValue, named_values};
 use snowmint_core::{Error, FieldValue, Layout, Micros, Quoted, Result, Time, error};
-use std::{ffi::OsString, fmt, path::PathBuf, time::Duration};
+use std::{collections::HashSet, ffi::OsString, fmt, path::PathBuf, time::Duration};
 
 /// Makes Snowflake IDs that are unique across every thread and process that shares a state folder, or a lease's
-/// namespace. Clones share their state, and so do generators that are built apart.
+/// namespace. Generators that are built apart know of each other's IDs only if they keep state in the same place, so
+/// never give the same field values to one with [`State::Process`], another folder or another namespace.
 ///
 /// ```
 /// use snowmint::IdGenerator;
@@ -162,7 +163,7 @@ impl IdGeneratorBuilder {
     /// How far the clock may step back before calls fail with `ClockMovedBackwards`. The default is 10 seconds.
     #[doc(alias = "max_rollback_ms")]
     pub fn max_rollback(mut self, limit: Duration) -> Self {
-        self.options.policy.max_rollback = Micros::from_ms(limit.as_millis().try_into().unwrap_or(u64::MAX));
+        self.options.policy.max_rollback = Micros::from_duration(limit);
         self
     }
 
@@ -220,11 +221,13 @@ impl IdGeneratorBuilder {
         let Self { layout, mut fields, leases, mut options, borrow, clock, state_variable } = self;
         let layout = layout?;
         if let Some(borrow) = borrow {
-            options.policy.borrow = Micros::from_ms(within_ms("borrow_ms", borrow, Policy::BORROW_MS)?);
+            within_ms("borrow_ms", borrow, Policy::BORROW_MS)?;
+            options.policy.borrow = Micros::from_duration(borrow);
         }
         options.check()?;
         fork::generation();
 
+        refuse_repeats(&fields)?;
         let lease = sole_lease(leases, &fields)?;
         let leased = lease.as_ref().map(|(name, _)| name.clone());
         fields.extend(leased.clone().map(|name| (name, 0.into())));
@@ -237,13 +240,25 @@ impl IdGeneratorBuilder {
                 ));
             }
             (Some(clock), None) => Issuer::Manual(ManualIssuer::new(&layout, options.policy)?, clock),
-            (None, Some((name, lease))) => Issuer::leased(&layout, &options, &name, lease)?,
+            (None, Some((_, lease))) => Issuer::leased(&layout, &options, lease)?,
             (None, None) => Issuer::local(&layout, &options, state_variable)?,
         };
         let bits = layout.generator_bits(None, &fields)?;
+        // This comes last, so that a generator that is refused leaves its lease free for another.
+        if let (Issuer::Leased(rule, lease), Some(name)) = (&issuer, &leased) {
+            lease.bind(rule.space(), layout.user_field(name)?)?;
+        }
         let own_fields = layout.user_fields().filter(|field| leased.as_ref() != Some(&field.name));
         let settable = own_fields.fold(0, |bits, field| bits | field.max() << field.shift) & i64::MAX as u64;
         Ok(IdGenerator { source: IdSource::new(issuer, bits, settable), layout, leased })
+    }
+}
+
+fn refuse_repeats(fields: &[NamedValue]) -> Result<()> {
+    let mut names = HashSet::new();
+    match fields.iter().find(|(name, _)| !names.insert(name)) {
+        Some((name, _)) => Err(error!(InvalidField, "{} is given twice: keep one", Quoted(name))),
+        None => Ok(()),
     }
 }
 

@@ -49,14 +49,13 @@ impl Issuer {
         })
     }
 
-    /// An issuer that fills in the field `name` from `lease`. The bits that it is given must be 0 there.
-    pub fn leased(layout: &Layout, options: &Options, name: &str, lease: Lease) -> Result<Self> {
+    /// An issuer that fills in one field from `lease`, which must be bound to that field before the first claim. The bits
+    /// that it is given must be 0 there.
+    pub fn leased(layout: &Layout, options: &Options, lease: Lease) -> Result<Self> {
         if options.state.is_some() || options.state_dir.is_some() {
             return Err(error!(InvalidOption, "a lease keeps its own state: drop `state` and `state_dir`"));
         }
-        let rule = Rule::new(layout, options.policy)?;
-        lease.bind(rule.space(), layout.user_field(name)?)?;
-        Ok(Self::Leased(rule, lease))
+        Ok(Self::Leased(Rule::new(layout, options.policy)?, lease))
     }
 
     /// Takes up to `want` IDs with the field values `bits`, if they can be had at once. If not, use [`Issuer::poll`].

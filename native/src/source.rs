@@ -3,7 +3,8 @@
 use crate::deadline::Deadline;
 use crate::issuer::{Issuer, Poll};
 use crate::process::warnings;
-use snowmint_core::snowflake::issuing::{Run, batch_size};
+use snowmint_core::option::within;
+use snowmint_core::snowflake::issuing::{MAX_PACKED, Run};
 use snowmint_core::{Result, Time, error};
 use std::{sync::Arc, thread};
 
@@ -97,7 +98,7 @@ impl IdSource {
     }
 
     pub(crate) fn batch(&self, count: usize) -> Result<Vec<u64>> {
-        let (mut ids, mut deadline) = (vec![0; batch_size(count, true)?], Deadline::default());
+        let (mut ids, mut deadline) = (vec![0; checked_size(count)?], Deadline::default());
         let mut places = ids.as_mut_slice();
         while !places.is_empty() {
             places = self.claim(places.len(), &mut deadline)?.write(places);
@@ -109,6 +110,10 @@ impl IdSource {
     pub fn close(&self) {
         self.issuer.close();
     }
+}
+
+fn checked_size(count: usize) -> Result<usize> {
+    within("count", count as u64, 0..=MAX_PACKED as u64).map(|_| count)
 }
 
 #[cfg(feature = "async")]
@@ -145,7 +150,7 @@ impl IdSource {
     }
 
     pub(crate) async fn batch_async(&self, count: usize) -> Result<Vec<u64>> {
-        let mut ids = Vec::with_capacity(batch_size(count, true)?);
+        let mut ids = Vec::with_capacity(checked_size(count)?);
         self.take_async(count, |id| ids.push(id)).await?;
         Ok(ids)
     }

@@ -43,6 +43,7 @@ fn a_bad_layout_field_or_option_is_refused_by_build() {
         (standard().field("worker", -1), Code::InvalidField),
         (standard().field("worker", 1024), Code::InvalidField),
         (standard().field("worker", "one"), Code::InvalidField),
+        (worker().field("worker", 2), Code::InvalidField),
         (worker().field("sequence", 0), Code::InvalidField),
         (worker().lease("worker", lease()), Code::InvalidField),
         (standard().lease("wroker", lease()), Code::InvalidField),
@@ -145,4 +146,29 @@ fn leases_get_different_workers_and_segments_count_up() {
     let orders = Segments::builder(&url, "order").build().unwrap();
     orders.create(100, 2).unwrap();
     assert_eq!((orders.next_id(), orders.clone().batch(4)), (Ok(100), Ok(vec![101, 102, 103, 104])));
+}
+
+#[test]
+fn a_generator_that_is_refused_leaves_its_lease_free() {
+    let lease = lease();
+    let lacking_a_datacenter = IdGenerator::builder("twitter").lease("worker", lease.clone()).build();
+    assert_eq!(lacking_a_datacenter.unwrap_err().code(), Code::InvalidField);
+    assert!(standard().lease("worker", lease).build().is_ok());
+}
+
+#[test]
+fn settings_may_be_owned_text_and_borrowed_maps() {
+    let (spec, worker) = (String::from("standard"), String::from("7"));
+    let ids = IdGenerator::builder(&spec).field("worker", &worker).clock(|| "2026-06-01".parse().unwrap());
+    let ids = ids.build().unwrap().with_fields(&std::collections::HashMap::from([("worker", 8)])).unwrap();
+    assert_eq!(ids.layout().decode(ids.next_id().unwrap()).unwrap().field("worker"), Some(8));
+    assert!(snowmint::Backfill::new(spec, [("worker", 1)]).is_ok());
+}
+
+#[test]
+fn less_than_a_millisecond_can_be_borrowed() {
+    let layout = IdGenerator::builder("time:50,sequence:1;tick=100us;epoch=2026-01-01");
+    let ids = layout.borrow(Duration::from_micros(900)).clock(|| "2026-06-01".parse().unwrap()).build().unwrap();
+    assert_eq!(ids.batch(20).unwrap().len(), 20);
+    assert_eq!(ids.next_id().unwrap_err().code(), Code::SequenceExhausted);
 }

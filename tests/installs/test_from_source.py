@@ -37,8 +37,11 @@ def build():
     with tempfile.TemporaryDirectory(prefix="from-source-", dir=REPO / "target") as target:
         for profile in ["debug", "release"]:
             shutil.copytree(REPO / "target" / profile, Path(target, profile), ignore=ours, copy_function=link_if_large)
-        # This level is for the workspace's crates only: Cargo.toml gives the dependencies their own.
-        env = {**os.environ, **ISOLATED, "CARGO_TARGET_DIR": target, "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0"}
+        # Cargo runs this for the workspace's crates alone, so the dependencies stay as they were compiled.
+        unoptimised = Path(target, "unoptimised")
+        unoptimised.write_text('#!/bin/sh\nexec "$@" -C opt-level=0\n')
+        unoptimised.chmod(0o755)
+        env = {**os.environ, **ISOLATED, "CARGO_TARGET_DIR": target, "RUSTC_WORKSPACE_WRAPPER": str(unoptimised)}
         yield lambda command, folder: subprocess.run(command, cwd=folder, env=env, check=True, timeout=PATIENCE_S)
 
 

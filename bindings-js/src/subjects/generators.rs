@@ -6,18 +6,12 @@ use snowmint_core::Result;
 
 /// A [`Subject`](crate::Subject).
 pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
-    let layout_and_fields = |start: usize| {
-        let layout = layouts::layout(arguments.at(0))?;
-        layouts::field_values(&layout, &named(arguments.rest(start))).map(|fields| (layout, fields))
-    };
+    let layout = || layouts::layout(arguments.at(0));
+    let fields = |start| layouts::field_values(&named(arguments.rest(start)));
     Ok(Some(match name {
-        "generatorBits" => {
-            let (layout, fields) = layout_and_fields(1)?;
-            Value::Big(layout.generator_bits(None, &fields)?.into())
-        }
+        "generatorBits" => Value::Big(layout()?.generator_bits(None, &fields(1))?.into()),
         "changedBits" => {
-            let (layout, fields) = layout_and_fields(3)?;
-            Value::Big(layout.changed_bits(arguments.at(1).id()?, arguments.at(2).text(), &fields)?.into())
+            Value::Big(layout()?.changed_bits(arguments.at(1).id()?, arguments.at(2).text(), &fields(3))?.into())
         }
         "batchSize" => Value::Integer(batch_size(arguments.at(0), *arguments.at(1) == Input::Flag(true))? as i64),
         _ => return Ok(None),

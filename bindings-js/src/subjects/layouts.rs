@@ -20,7 +20,7 @@ pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
         ),
         "compose" => {
             let (time, layout) = (arguments.at(1).time()?, layout()?);
-            big(layout.compose(time, layouts::field_values(&layout, &named(arguments.rest(2)))?)?)
+            big(layout.compose(time, layouts::field_values(&named(arguments.rest(2))))?)
         }
         "bounds" => {
             let range = layout()?.bounds(arguments.at(1).time()?, arguments.at(2).time()?)?;

@@ -12,13 +12,13 @@ pub mod object_ids;
 pub mod timestamps;
 pub mod uuids;
 
-use crate::{Host, Subject};
+use crate::{Platform, Subject};
 
 /// Every subject.
-pub fn all<H: Host>() -> &'static [Subject] {
+pub fn all<P: Platform>() -> &'static [Subject] {
     &[
-        uuids::call::<H>,
-        object_ids::call::<H>,
+        uuids::call::<P>,
+        object_ids::call::<P>,
         layouts::call,
         generators::call,
         columns::call,

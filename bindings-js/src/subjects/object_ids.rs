@@ -1,15 +1,15 @@
 //! MongoDB ObjectIds.
 
-use crate::{Arguments, Host};
+use crate::{Arguments, Platform};
 use snowmint_bindings::{Value, object_ids};
 use snowmint_core::{ObjectId, Result};
 
 /// A [`Subject`](crate::Subject).
-pub fn call<H: Host>(name: &str, arguments: Arguments) -> Result<Option<Value>> {
+pub fn call<P: Platform>(name: &str, arguments: Arguments) -> Result<Option<Value>> {
     Ok(Some(match name {
         "objectId" => {
-            let legacy = arguments.only_option(0, "legacy")?.flag("legacy")?.then(H::legacy_origin).transpose()?;
-            Value::Text(H::mint(|minter, now| minter.object_id(now, legacy))?.to_string())
+            let legacy = arguments.only_option(0, "legacy")?.flag("legacy")?.then(P::legacy_origin).transpose()?;
+            Value::Text(P::mint(|minter, now| minter.object_id(now, legacy))?.to_string())
         }
         "decodeObjectId" => {
             let id = object_ids::object_id(arguments.at(0))?;

@@ -1,6 +1,6 @@
 //! UUIDs.
 
-use crate::{Arguments, Host};
+use crate::{Arguments, Platform};
 use snowmint_bindings::{Input, Value, uuids};
 use snowmint_core::formats::uuid::{self, NameHasher};
 use snowmint_core::{Minter, Result, Time, Uuid};
@@ -12,10 +12,10 @@ thread_local! {
 }
 
 /// A [`Subject`](crate::Subject).
-pub fn call<H: Host>(name: &str, arguments: Arguments) -> Result<Option<Value>> {
+pub fn call<P: Platform>(name: &str, arguments: Arguments) -> Result<Option<Value>> {
     Ok(Some(match name {
         "uuid1" | "uuid2" | "uuid4" | "uuid6" | "uuid7" => {
-            text(H::mint(|minter, now| mint(name, arguments, minter, now))?)
+            text(P::mint(|minter, now| mint(name, arguments, minter, now))?)
         }
         "uuid3" | "uuid5" | "uuid3Start" | "uuid5Start" | "namePiece" | "nameEnd" => return hash(name, arguments),
         "uuid8" => text(uuid::v8(uuids::data(arguments.at(0))?)),

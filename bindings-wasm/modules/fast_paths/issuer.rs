@@ -3,7 +3,7 @@
 use super::Result;
 use snowmint_bindings::Input;
 use snowmint_bindings::generators::clock_reading;
-use snowmint_core::snowflake::issuing::{self, MemorySlots, Policy, Rule, Run, State, Step};
+use snowmint_core::snowflake::issuing::{self, MemorySlots, Options, Policy, Rule, Run, State, Step};
 use snowmint_core::{Layout, error};
 use snowmint_wasm::{now, take_arguments};
 use std::cell::RefCell;
@@ -15,12 +15,13 @@ thread_local! {
 }
 
 fn policy() -> Result<Policy> {
-    let options = snowmint_js::options(&take_arguments())?;
-    if options.state == Some(State::Host) || options.state_dir.is_some() {
+    // Every member is named, so that a new option can't be ignored here unnoticed.
+    let Options { policy, state, state_dir } = snowmint_js::options(&take_arguments())?;
+    if state == Some(State::Host) || state_dir.is_some() {
         let fix = "drop `state` and `state_dir`, or use the snowmint package in Node";
         return Err(error!(InvalidOption, "snowmint-wasm has no host state, only memory: {fix}").into());
     }
-    Ok(options.policy)
+    Ok(policy)
 }
 
 fn write(run: Run, ids: &mut [u64]) -> f64 {

@@ -101,7 +101,7 @@ fn field_rows(layout: &Layout) -> Vec<[String; 4]> {
 
 fn summary(layout: &Layout, zone: &Zone, now: Time) -> [(&'static str, String); 6] {
     let (epoch, last) = (layout.epoch(), layout.expires_at());
-    let years = |from: Time| (last - from).0 as f64 / YEAR_US;
+    let years = |from: Time| last.since(from).0 as f64 / YEAR_US;
     let left = if last < now { "it has ended".into() } else { format!("{:.1} left", years(now.max(epoch))) };
     let generators = 1 << layout.user_fields().map(|field| field.bits).sum::<u32>();
     let capacity = match layout.ids_per_second() {

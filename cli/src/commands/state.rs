@@ -94,7 +94,7 @@ fn confirm(output: &mut Output) -> Outcome {
 
 /// How far the file is ahead of the clock. The clock is read last, or a running generator would seem to be ahead.
 fn lead(summary: &StateSummary) -> Micros {
-    summary.last_tick.max(summary.highest_clock).map_or(Micros(0), |latest| (latest - now()).max(Micros(0)))
+    summary.last_tick.max(summary.highest_clock).map_or(Micros(0), |latest| latest.since(now()).max(Micros(0)))
 }
 
 fn presets(space: Space) -> Vec<&'static str> {

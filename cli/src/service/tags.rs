@@ -35,6 +35,7 @@ struct Known {
     on_trial: HashMap<String, Weak<Trial>>,
 }
 
+/// A tag that has been asked for, but has given no ID yet.
 struct Trial {
     source: IdSource,
     _place: OwnedSemaphorePermit,

@@ -32,7 +32,7 @@ struct Reach<'a>(&'a Layout);
 
 impl Reach<'_> {
     fn tick_at(&self, time: Time) -> u64 {
-        (((time - self.0.epoch()).0.max(0) / self.0.tick_micros().0) as u64).min(self.0.last_tick())
+        ((time.since(self.0.epoch()).0.max(0) / self.0.tick_micros().0) as u64).min(self.0.last_tick())
     }
 
     fn lowest(&self, tick: u64) -> u64 {

@@ -89,7 +89,7 @@ impl Time {
 
     /// How many steps after `origin` it takes to reach this time, rounded up; 0 if it is earlier.
     pub(crate) fn steps_since(self, origin: Self, step: Micros) -> u64 {
-        ((self - origin).0.max(0) as u64).div_ceil(step.0 as u64)
+        (self.since(origin).0.max(0) as u64).div_ceil(step.0 as u64)
     }
 
     /// Seconds since 1970, rounded down.
@@ -104,6 +104,13 @@ impl Time {
             InvalidTime,
             "{number} has no unit, so it could be seconds or milliseconds: write \"{number}s\" or \"{number}ms\""
         )
+    }
+
+    /// How long after `earlier` this is. It is no operator, since that would make [`Micros`] public.
+    #[doc(hidden)]
+    #[inline]
+    pub fn since(self, earlier: Self) -> Micros {
+        Micros(self.0.saturating_sub(earlier.0))
     }
 
     /// Microseconds since 1970.
@@ -143,16 +150,6 @@ impl ops::Add<Micros> for Time {
     #[inline]
     fn add(self, span: Micros) -> Self {
         Self::from_unix_us(self.0.saturating_add(span.0))
-    }
-}
-
-#[doc(hidden)]
-impl ops::Sub for Time {
-    type Output = Micros;
-
-    #[inline]
-    fn sub(self, earlier: Self) -> Micros {
-        Micros(self.0.saturating_sub(earlier.0))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::text::{digits, trim};
 use crate::{Error, MAX_SAFE_INTEGER, Result, option};
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, time::Duration};
 
 /// A unit that a count of time may come in.
 ///
@@ -72,6 +72,11 @@ impl Micros {
     /// Saturates, since a limit that large means "no limit".
     pub const fn from_ms(ms: u64) -> Self {
         Self(if ms > MAX_SAFE_INTEGER { MAX_SAFE_INTEGER } else { ms } as i64 * 1_000)
+    }
+
+    /// Saturates in the same way.
+    pub fn from_duration(length: Duration) -> Self {
+        Self(length.as_micros().try_into().unwrap_or(i64::MAX)).min(Self::from_ms(MAX_SAFE_INTEGER))
     }
 
     /// Rounded down.

@@ -4,7 +4,7 @@
 //! and after a reboot the slots are raised to that ceiling. Every change is a fetch-max, so any number of processes
 //! may do the same step at once, and die at any point in it.
 
-use super::label::{LABEL_SIZE, Label, file_name, fingerprint};
+use super::header::{HEADER_SIZE, Header, file_name, fingerprint};
 use super::{creation, failed};
 use crate::host::slot::Word;
 use crate::process::warnings::warn_once;
@@ -41,7 +41,7 @@ impl StateFile {
         let path = folder.join(file_name(space));
         let fail = |cause| failed(&path, cause);
         if !path.try_exists().map_err(fail)? {
-            creation::create(folder, &path, || Label { space: *space, created: clock() }).map_err(fail)?;
+            creation::create(folder, &path, || Header { space: *space, created: clock() }).map_err(fail)?;
         }
         // Whoever made the file may not have got this far yet, and a file that vanishes takes its ceiling with it.
         let start = Instant::now();
@@ -57,9 +57,9 @@ impl StateFile {
         let mut file = File::options().read(true).write(true).open(&path).map_err(fail)?;
         let length = file.metadata().map_err(fail)?.len();
         let wrong_length = || damaged(&path, &format!("it has {length} bytes instead of {}", Table::SIZE));
-        let mut bytes = [0; LABEL_SIZE];
+        let mut bytes = [0; HEADER_SIZE];
         file.read_exact(&mut bytes).map_err(|_| wrong_length())?;
-        let Label { space, created } = Label::from_bytes(&bytes).map_err(|cause| damaged(&path, &cause))?;
+        let Header { space, created } = Header::from_bytes(&bytes).map_err(|cause| damaged(&path, &cause))?;
         if length != Table::SIZE as u64 {
             return Err(wrong_length());
         }

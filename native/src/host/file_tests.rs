@@ -164,7 +164,7 @@ fn damage_is_refused_by_name_and_left_as_it_is() {
         bytes
     };
     let cut = [0, 7, 4096, whole.len() - 1].map(|length| whole[..length].to_vec());
-    for bytes in (0..LABEL_SIZE + 8).step_by(5).chain([4096 + 5]).map(flipped).chain(cut) {
+    for bytes in (0..HEADER_SIZE + 8).step_by(5).chain([4096 + 5]).map(flipped).chain(cut) {
         fs::write(host.path(), &bytes).unwrap();
         let error = host.open(Some("first boot"), 2_000).err().unwrap();
         assert_eq!(error.code(), Code::StateUnavailable);

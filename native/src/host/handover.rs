@@ -1,6 +1,6 @@
 //! Carrying state from one file to another: after a deletion, and from a folder that is no longer the default.
 
-use super::{file::StateFile, label::file_name};
+use super::{file::StateFile, header::file_name};
 use crate::host::slot::Word;
 use snowmint_core::snowflake::issuing::{Space, Tick};
 use snowmint_core::{Result, Time};

@@ -4,7 +4,7 @@ mod creation;
 mod file;
 pub mod folder;
 mod handover;
-mod label;
+mod header;
 mod ordinal;
 mod records;
 pub mod slot;

@@ -1,6 +1,6 @@
 //! Looking at state files and resetting them, for `snowmint state`.
 
-use super::{file::StateFile, folder, label, unavailable};
+use super::{file::StateFile, folder, header, unavailable};
 use crate::{clock, host::slot::Word};
 use snowmint_core::snowflake::issuing::{Space, Tick};
 use snowmint_core::{Result, Time};
@@ -44,7 +44,7 @@ impl StateRecord {
 
     /// Whether this is the file of `space`.
     pub fn is_for(&self, space: &Space) -> bool {
-        self.path.ends_with(label::file_name(space))
+        self.path.ends_with(header::file_name(space))
     }
 
     /// Reads the file, changing nothing.

@@ -160,7 +160,7 @@ impl HostState {
     pub fn explain(&self, error: Error, rule: &Rule, bits: u64) -> Error {
         let Some(file) = self.file.get().filter(|_| error.code() == Code::ClockMovedBackwards) else { return error };
         let (seen, now) = (file.table().highest_reading(rule, bits), clock::now());
-        if seen - now < LARGE_GAP {
+        if seen.since(now) < LARGE_GAP {
             let advice = "If the clock is right now and was once ahead, see \"snowmint state reset\"";
             return error!(ClockMovedBackwards, "{error}. {advice}");
         }
@@ -169,7 +169,7 @@ impl HostState {
             "see \"snowmint state reset\" if the clock is right: it reads {now}, and the state in {} has seen {seen}, \
              which is {} ms later. If the clock is wrong, correct it",
             file.folder().display(),
-            Micros((seen - now).0.saturating_add(999)).as_ms()
+            Micros(seen.since(now).0.saturating_add(999)).as_ms()
         )
     }
 }

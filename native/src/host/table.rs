@@ -7,13 +7,13 @@ use snowmint_core::{Result, Time, error};
 use std::sync::atomic::AtomicU64;
 use std::{fs::File, io};
 
-/// How many words of a table never change; a state file keeps its label there.
-pub const LABEL_WORDS: usize = 16;
+/// How many words of a table never change; a state file keeps its header there.
+pub const HEADER_WORDS: usize = 16;
 
 /// A table's memory, and so the format of a state file. `docs/architecture.md` describes it.
 #[repr(C)]
 pub struct Contents {
-    label: [AtomicU64; LABEL_WORDS],
+    header: [AtomicU64; HEADER_WORDS],
     /// No ID is issued in this tick or later.
     pub ceiling: AtomicU64,
     /// The ceiling on its way to the disk. It is never below `ceiling`.

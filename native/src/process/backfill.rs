@@ -2,7 +2,7 @@
 
 use crate::{clock, process::fork};
 use snowmint_core::snowflake::{self, named_values};
-use snowmint_core::{FieldValue, Layout, Result, Time, error};
+use snowmint_core::{Error, FieldValue, Layout, Result, Time, error};
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
@@ -26,10 +26,10 @@ pub struct Backfill {
 impl Backfill {
     /// The field values must be ones that no generator has used at those times.
     pub fn new(
-        layout: &Layout,
+        layout: impl TryInto<Layout, Error: Into<Error>>,
         fields: impl IntoIterator<Item = (impl AsRef<str>, impl Into<FieldValue>)>,
     ) -> Result<Self> {
-        let inner = snowflake::Backfill::new(layout, &named_values(fields))?.into();
+        let inner = snowflake::Backfill::new(&layout.try_into().map_err(Into::into)?, &named_values(fields))?.into();
         Ok(Self { inner, made_in: fork::generation() })
     }
 

@@ -3,8 +3,9 @@
 use crate::{Error, Micros, Result, error};
 use std::{fmt::Display, ops::RangeInclusive, path::PathBuf};
 
-/// The most IDs in a packed batch, and in a list, where each takes about 40 bytes. Either is 800 MB.
-const MAX_PACKED: usize = 100_000_000;
+/// The most IDs in a packed batch: 800 MB.
+pub const MAX_PACKED: usize = 100_000_000;
+/// The most in a list, where each takes about 40 bytes.
 const MAX_LISTED: usize = 20_000_000;
 
 /// The options that steer the issuing rule.
@@ -53,7 +54,7 @@ pub enum SequenceStart {
 /// ```
 /// use snowmint::{IdGenerator, State};
 ///
-/// let ids = IdGenerator::builder("standard").field("worker", 1).state(State::Process).build()?;
+/// let ids = IdGenerator::builder("standard").field("worker", 900).state(State::Process).build()?;
 /// assert!(ids.next_id()? < ids.next_id()?);
 /// # Ok::<(), snowmint::Error>(())
 /// ```
@@ -63,7 +64,7 @@ pub enum State {
     /// In a file that the whole host shares.
     #[default]
     Host,
-    /// In this process's memory, so no other process may have the same field values.
+    /// In this process's memory, so neither another process nor a generator on host state may have the same field values.
     Process,
 }
 

@@ -114,7 +114,7 @@ impl Rule {
     #[inline(always)]
     pub fn step(&self, slot: Slot, now: Time, random: impl FnOnce() -> u64, bits: u64, want: usize) -> Result<Step> {
         let Self { space, policy, .. } = self;
-        let behind = space.time_of_reading(slot.seen) - now;
+        let behind = space.time_of_reading(slot.seen).since(now);
         if behind > policy.max_rollback && slot.word != 0 {
             return Err(self.moved_backwards(behind));
         }
@@ -174,14 +174,14 @@ impl Rule {
         }
         // A word that a rollback left ahead stays ahead under load even once the clock has passed `seen` again, so
         // pacing goes on until the clock has caught up with the word.
-        let wait = space.start_of(open) - (now + policy.borrow);
+        let wait = space.start_of(open).since(now + policy.borrow);
         let too_long = wait.0 - space.tick.0 > LONGEST_WAIT.0;
         let next_clock_tick = Tick(clock.0 + 1);
         let is_paced = (behind > Micros(0) || slot.pace != 0 || too_long) && open > next_clock_tick;
         if !is_paced {
             Case::Wait(wait)
         } else if slot.pace == next_clock_tick.0 {
-            Case::Wait(space.start_of(next_clock_tick) - now)
+            Case::Wait(space.start_of(next_clock_tick).since(now))
         } else {
             Case::Pace(next_clock_tick.0)
         }

@@ -53,7 +53,7 @@ impl Space {
     /// The tick that holds `time`, or tick 0 before the epoch.
     #[inline]
     pub fn tick_at(&self, time: Time) -> Tick {
-        Tick((time - self.epoch).0.max(0) as u64 / self.tick.0 as u64)
+        Tick(time.since(self.epoch).0.max(0) as u64 / self.tick.0 as u64)
     }
 
     /// When `tick` starts.
@@ -76,7 +76,7 @@ impl Space {
     /// stored value changes at most once in each.
     #[inline]
     pub fn reading(&self, time: Time) -> u64 {
-        (time - self.epoch).0.max(0) as u64 / 1_000 * 1_000
+        time.since(self.epoch).0.max(0) as u64 / 1_000 * 1_000
     }
 
     /// The time of a stored clock reading.

@@ -1,8 +1,7 @@
 //! One run of bits in a layout.
 
 use crate::text::list;
-use crate::{Error, FieldValue, Result, error};
-use std::fmt::Display;
+use crate::{FieldValue, Result, error};
 
 /// A named run of bits.
 ///
@@ -47,14 +46,8 @@ impl Field {
     pub(super) fn write(&self, id: u64, value: &FieldValue) -> Result<u64> {
         match value.resolve(&self.labels) {
             Some(value) if value <= self.max() => Ok(id & !(self.max() << self.shift) | value << self.shift),
-            _ => Err(self.refuse(value)),
+            _ => Err(error!(InvalidField, "{} is {value}, but must be {}", self.name, self.accepted())),
         }
-    }
-
-    /// The error for a value that it can't take.
-    #[doc(hidden)]
-    pub fn refuse(&self, value: &dyn Display) -> Error {
-        error!(InvalidField, "{} is {value}, but must be {}", self.name, self.accepted())
     }
 
     /// The values it takes, for a message.

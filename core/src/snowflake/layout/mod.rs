@@ -51,7 +51,7 @@ impl Layout {
         }
         let (time, top) = (&fields[time_index], &fields[0]);
         let max_id = u64::MAX >> (64 - top.bits - top.shift);
-        let last_readable_tick = time.max().min(((Time::MAX - epoch).0 / tick.0) as u64);
+        let last_readable_tick = time.max().min((Time::MAX.since(epoch).0 / tick.0) as u64);
         let doubtful_ticks = time.max() & !((1 << (last_readable_tick + 1).ilog2()) - 1);
         Ok(Self {
             tick,
@@ -194,7 +194,7 @@ impl Layout {
         time: Time,
         fields: impl IntoIterator<Item = (impl AsRef<str>, impl Into<FieldValue>)>,
     ) -> Result<u64> {
-        let tick = (time - self.epoch).0.div_euclid(self.tick.0);
+        let tick = time.since(self.epoch).0.div_euclid(self.tick.0);
         if !(0..=self.last_readable_tick as i64).contains(&tick) {
             let (first, last) = (self.epoch, self.start_of(self.last_readable_tick));
             return Err(error!(InvalidTime, "{time} is outside this layout's years, {first} to {last}"));

@@ -63,6 +63,22 @@ impl FromStr for Layout {
     }
 }
 
+impl TryFrom<&String> for Layout {
+    type Error = Error;
+
+    fn try_from(text: &String) -> Result<Self> {
+        Self::parse(text)
+    }
+}
+
+impl TryFrom<String> for Layout {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        Self::parse(&text)
+    }
+}
+
 impl TryFrom<&str> for Layout {
     type Error = Error;
 

@@ -22,6 +22,8 @@ pub struct FieldValue(Given);
 enum Given {
     Integer(i128),
     Text(String),
+    /// Something else from a dynamic language, described for a message.
+    Unusable(String),
 }
 
 /// A field's name, and a value for it.
@@ -33,6 +35,12 @@ pub fn named_values(fields: impl IntoIterator<Item = (impl AsRef<str>, impl Into
 }
 
 impl FieldValue {
+    /// A value that every field refuses, in its turn among the other checks.
+    #[doc(hidden)]
+    pub fn unusable(shown: String) -> Self {
+        Self(Given::Unusable(shown))
+    }
+
     /// The number that it stands for, in a field with these labels.
     pub(super) fn resolve(&self, labels: &[(String, u64)]) -> Option<u64> {
         match &self.0 {
@@ -41,6 +49,7 @@ impl FieldValue {
                 let labelled = || labels.iter().find(|(label, _)| label == trim(text)).map(|(_, value)| *value);
                 digits(trim(text)).or_else(labelled)
             }
+            Given::Unusable(_) => None,
         }
     }
 }
@@ -68,11 +77,19 @@ impl From<String> for FieldValue {
     }
 }
 
+/// Lets a call take a borrowed map of values.
+impl<T: Clone + Into<FieldValue>> From<&T> for FieldValue {
+    fn from(value: &T) -> Self {
+        value.clone().into()
+    }
+}
+
 impl fmt::Display for FieldValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Given::Integer(integer) => integer.fmt(f),
             Given::Text(text) => Quoted(text).fmt(f),
+            Given::Unusable(shown) => f.write_str(shown),
         }
     }
 }

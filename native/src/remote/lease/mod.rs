@@ -92,7 +92,7 @@ impl Lease {
 
     /// Asks for a ceiling above `tick`, and gives the time to pause.
     pub(crate) fn request(&self, tick: Tick, deadline: &mut Deadline) -> Result<Duration> {
-        let terms = self.0.terms.get().expect("an issuer binds its lease when it is made");
+        let terms = self.0.terms.get().expect("a generator binds its lease when it is built");
         let (slots, store_worker) = self.0.running.get_or_try_make(|| {
             let slots = Arc::new(LeasedSlots::new(Table::private(crate::clock::now())?));
             Ok((slots.clone(), StoreWorker::new(&self.0.settings, Renewer::new(terms.clone(), slots))))

@@ -43,7 +43,7 @@ impl Lease {
                 // After a wipe, the shorter wait would not cover the longer leases.
                 let reach =
                     workers_in(&snapshot)?.into_values().map(|record| record.ceiling).max().unwrap_or(snapshot.now);
-                if span < namespace_record.span && Some(reach - snapshot.now) > span {
+                if span < namespace_record.span && Some(reach.since(snapshot.now)) > span {
                     return Err(JobError::Retry(format!(
                         "a lease reaches to {reach}: stop the clients with the longer `ttl_ms` first"
                     )));

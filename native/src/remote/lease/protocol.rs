@@ -121,7 +121,7 @@ impl Terms {
                 continue;
             }
             if snapshot.now < namespace_record.opens {
-                return Ok(Offer::Closed(namespace_record.opens - snapshot.now));
+                return Ok(Offer::Closed(namespace_record.opens.since(snapshot.now)));
             }
             let choices = self.choices(&snapshot, &namespace_record, now)?;
             let pick = if attempt == 0 { 0 } else { random.rotate_left(4 * attempt as u32) % choices.len() as u64 };
@@ -273,7 +273,7 @@ impl Terms {
                 LeaseUnavailable,
                 "this host's clock is {} ms ahead of the store's, and a lease reaches {} ms ahead at most: correct \
                  whichever clock is wrong",
-                (now - snapshot.now).as_ms(),
+                now.since(snapshot.now).as_ms(),
                 self.span().as_ms()
             )));
         }

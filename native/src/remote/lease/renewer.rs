@@ -85,7 +85,7 @@ impl Renewer {
             );
         }
         self.slots.set_ceiling(grant.ceiling);
-        let left = (self.terms.space.start_of(grant.ceiling) - clock::now()).min(self.terms.ttl);
+        let left = self.terms.space.start_of(grant.ceiling).since(clock::now()).min(self.terms.ttl);
         self.due = Some(Instant::now() + Duration::from_micros(left.0.max(30_000) as u64 / 3));
         (self.grant, self.explained_wait) = (Some(grant), false);
     }
