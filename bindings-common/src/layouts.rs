@@ -35,14 +35,19 @@ pub fn time_of(layout: &Layout, id: &Input, allow_rounded: bool) -> Result<Time>
     }
 }
 
+/// Whether decoding `id` would succeed.
+pub fn is_valid(layout: &Layout, id: &Input) -> bool {
+    id.id().is_ok_and(|id| layout.is_valid(id))
+}
+
 /// Finds an encoding by name.
 pub fn encoding(name: &Input) -> Result<Encoding> {
     name.choice("encoding", &Encoding::ALL)
 }
 
-/// `parse_id`.
+/// `parse_id`, whose encoding is decimal if it was left out.
 pub fn parse_id(text: &Input, encoding_name: &Input) -> Result<u64> {
-    match (encoding(encoding_name)?, text) {
+    match (encoding_name.optional(encoding)?.unwrap_or(Encoding::Decimal), text) {
         (encoding, Input::Text(text)) => encoding.parse(text),
         (_, other) => Err(error!(InvalidId, "{other} is not text: `parse_id` reads strings")),
     }

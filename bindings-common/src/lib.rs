@@ -3,6 +3,7 @@
 //! A binding sorts each argument into an [`Input`]. The module for its subject turns that into a Rust type or a coded
 //! error, and turns a result with several parts into a [`Value`]. So what an argument may be is decided once.
 
+pub mod codecs;
 pub mod columns;
 pub mod generators;
 pub mod identify;
@@ -11,6 +12,7 @@ pub mod layouts;
 pub mod object_ids;
 #[cfg(feature = "native")]
 pub mod stores;
+pub mod text_ids;
 pub mod timestamps;
 pub mod uuids;
 mod value;

@@ -1,6 +1,6 @@
 //! Results as dynamic languages take them. Each binding converts a [`Value`] in one place, whatever it describes.
 
-use snowmint_core::Time;
+use snowmint_core::{Time, Uuid};
 
 /// A result, or part of one.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +17,8 @@ pub enum Value {
     Big(u128),
     /// A string.
     Text(String),
+    /// A `uuid.UUID`; in JavaScript and JSON, its text.
+    Uuid(Uuid),
     /// A datetime or a `Date`; nothing, if that type can't hold it.
     Time(Time),
     /// A list or an array.

@@ -8,6 +8,7 @@
 
 import type { Reading } from "./identify.js";
 import type { DecodedObjectId } from "./object-id.js";
+import type { DecodedTypeId, DecodedUlid } from "./text-ids.js";
 import type { Repair, TimeFits } from "./timestamps.js";
 import type { DecodedUuid } from "./uuid.js";
 
@@ -16,7 +17,9 @@ export type SnakeCased<T> = { readonly __respelt?: T };
 
 export interface LayoutDescription {
   spec: string;
-  fields: { name: string; bits: number; labels: [number, string][] }[];
+  fields: { name: string; bits: number; shift: number; labels: [number, string][] }[];
+  epoch: Date;
+  tickUs: number;
   expiresAt: Date | null;
   idsPerSecond: number | null;
 }
@@ -26,6 +29,8 @@ export interface ColumnPlan {
   columns: [string, number][];
   errors: string;
 }
+
+export type CodecSettings = [prefix: unknown, kind: unknown, isKeyed: boolean, ...keys: unknown[]];
 
 export interface Calls {
   // layouts.rs
@@ -73,6 +78,19 @@ export interface Calls {
   objectId(...options: unknown[]): string;
   objectIdBounds(start: unknown, end: unknown): [low: string, high: string];
   decodeObjectId(value: unknown, ...options: unknown[]): SnakeCased<DecodedObjectId>;
+
+  // text_ids.rs
+  ulid(...options: unknown[]): string;
+  decodeUlid(value: unknown): SnakeCased<DecodedUlid>;
+  ulidBounds(start: unknown, end: unknown): [low: string, high: string];
+  typeid(prefix: unknown): string;
+  decodeTypeid(text: unknown): SnakeCased<DecodedTypeId>;
+  nanoid(...options: unknown[]): string;
+
+  // codecs.rs
+  codecKind(...settings: CodecSettings): "int" | "uuid";
+  encodePublicId(id: unknown, ...settings: CodecSettings): string;
+  decodePublicId(text: unknown, ...settings: CodecSettings): bigint | string;
 
   // timestamps.rs
   toUnixMs(count: unknown, unit: unknown): number;

@@ -9,7 +9,7 @@ export function formatId(id: Id, encoding: Encoding): string {
   return call("formatId", id, encoding);
 }
 
-/** Reads an ID that is written in an encoding. */
-export function parseId(text: string, encoding: Encoding): bigint {
+/** Reads an ID that is written in an encoding, by default decimal. */
+export function parseId(text: string, encoding?: Encoding): bigint {
   return call("parseId", text, encoding);
 }

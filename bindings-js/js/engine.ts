@@ -1,6 +1,6 @@
 /** What the public classes need from a binding. Each package installs its own before anything else runs. */
 
-import type { Calls, SnakeCased } from "./calls.js";
+import type { Calls, CodecSettings, SnakeCased } from "./calls.js";
 import { camelCase, coded } from "./error.js";
 import { MAX_ENTRIES, bounded } from "./limits.js";
 
@@ -48,10 +48,19 @@ export interface ManualIssuer {
   claim(reading: unknown, bits: bigint, ids: BigUint64Array): number;
 }
 
+/** A codec's shortcuts, which give up on anything unusual. */
+export interface QuickCodec {
+  encode(id: unknown): string | undefined;
+  decode(text: unknown): bigint | string | undefined;
+}
+
+type QuickName = "uuid4" | "uuid5" | "uuid7" | "objectId" | "ulid" | "typeid" | "nanoid";
+
 export interface Engine {
   call(name: string, args: unknown[]): unknown;
   /** Shortcuts for the commonest uses of `call`. They may give up, and a binding need not have them. */
-  quick: Partial<Record<"uuid4" | "uuid5" | "uuid7" | "objectId", (...args: unknown[]) => string | undefined>>;
+  quick: Partial<Record<QuickName, (...args: unknown[]) => string | undefined>>;
+  codec?(settings: CodecSettings): QuickCodec;
   /** Fills `outputs` with the columns `names` in one go, if this binding can. */
   decodeWords?(
     spec: string,
@@ -77,6 +86,21 @@ export function install(parts: Partial<Engine>): void {
 /** Runs one of the functions that `calls.ts` lists. */
 export function call<Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>): ReturnType<Calls[Name]> {
   return coded(() => engine.call(name, args) as ReturnType<Calls[Name]>);
+}
+
+/** Whether `action` runs without throwing. */
+export function succeeds(action: () => unknown): boolean {
+  try {
+    action();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Whether a value is an object of options, rather than the one argument that may stand in its place. */
+export function isOptions(value: unknown): value is object {
+  return Object.prototype.toString.call(value) === "[object Object]";
 }
 
 /** Respells the keys of a result, but not those of anything inside it. */

@@ -1,5 +1,6 @@
 /** The names that `snowmint` and `snowmint-wasm` both export. */
 
+export * from "./codec.js";
 export type { DecodeManyOptions, Ids } from "./columns.js";
 export { Decoded } from "./decoded.js";
 export { formatId, parseId, type Encoding } from "./encoding.js";
@@ -9,5 +10,6 @@ export { jsonReplacer } from "./json.js";
 export { Layout, type FieldValues, type Id, type TimeInput } from "./layout.js";
 export { identify, type Reading } from "./identify.js";
 export * from "./object-id.js";
+export * from "./text-ids.js";
 export * from "./timestamps.js";
 export * from "./uuid.js";

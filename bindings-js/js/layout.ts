@@ -2,8 +2,9 @@ import { cached } from "./cache.js";
 import type { LayoutDescription } from "./calls.js";
 import { decodeMany, type DecodeManyOptions, type Ids } from "./columns.js";
 import { Decoded } from "./decoded.js";
-import { FIELDS, UNIX_MS, call, engine, flatten, type Reader } from "./engine.js";
+import { FIELDS, UNIX_MS, call, engine, flatten, succeeds, type Reader } from "./engine.js";
 import { serialisable } from "./json.js";
+import { validator, type StandardValidator } from "./standard-schema.js";
 
 /** An ID as a bigint or as decimal text. A number is taken only up to 2^53 - 1, above which it has lost digits. */
 export type Id = bigint | string | number;
@@ -75,6 +76,16 @@ export class Layout {
     return new Decoded(ids[0]!, unixMs, fields, shape.labelled.length === 0 ? NO_LABELS : this.#labels(fields));
   }
 
+  /** Whether `decode` would succeed. It never throws. */
+  isValid(id: unknown): boolean {
+    return succeeds(() => this.unixMs(id as Id));
+  }
+
+  /** Makes it a Standard Schema, from an ID in any form to a bigint. */
+  get "~standard"(): StandardValidator<Id, bigint> {
+    return validator((id) => this.decode(id as Id).id);
+  }
+
   #labels(fields: Record<string, number>): Record<string, string> {
     const found: Record<string, string> = {};
     for (const { name, labels } of this.#shape.labelled) {
@@ -118,6 +129,21 @@ export class Layout {
   /** The width of each field, from high bits to low. */
   get fieldBits(): Record<string, number> {
     return Object.fromEntries(this.#shape.fields.map(({ name, bits }) => [name, bits]));
+  }
+
+  /** How many bits lie below each field. */
+  get fieldShifts(): Record<string, number> {
+    return Object.fromEntries(this.#shape.fields.map(({ name, shift }) => [name, shift]));
+  }
+
+  /** The time at which the time field is 0. */
+  get epoch(): Date {
+    return new Date(this.#shape.epoch);
+  }
+
+  /** The microseconds in one step of the time field. */
+  get tickUs(): number {
+    return this.#shape.tickUs;
   }
 
   /** The canonical spec. */

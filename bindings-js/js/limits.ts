@@ -20,3 +20,8 @@ export function bounded(value: unknown): unknown {
 export function isLong(value: unknown): boolean {
   return (typeof value === "string" || ArrayBuffer.isView(value)) && (value as string).length > MAX_LENGTH;
 }
+
+/** @internal On its way to Rust a lone surrogate turns into U+FFFD, and two texts would be one. Rust refuses an Error. */
+export function intact(value: unknown): unknown {
+  return typeof value === "string" && /\p{Surrogate}/u.test(value) ? new Error("text with a lone surrogate") : value;
+}

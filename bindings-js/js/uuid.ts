@@ -1,6 +1,6 @@
-import { call, engine, flatten, respelt } from "./engine.js";
+import { call, engine, flatten, isOptions, respelt, succeeds } from "./engine.js";
 import type { TimeInput } from "./layout.js";
-import { MAX_LENGTH, isLong } from "./limits.js";
+import { MAX_LENGTH, intact, isLong } from "./limits.js";
 
 /** A UUID as 16 bytes, or as text: hyphenated or not, in braces, or as a URN. */
 export type UuidInput = string | Uint8Array;
@@ -40,11 +40,6 @@ export const NAMESPACE_URL = "6ba7b811-9dad-11d1-80b4-00c04fd430c8";
 export const NAMESPACE_OID = "6ba7b812-9dad-11d1-80b4-00c04fd430c8";
 /** The namespace for X.500 distinguished names. */
 export const NAMESPACE_X500 = "6ba7b814-9dad-11d1-80b4-00c04fd430c8";
-
-/** On its way to Rust a lone surrogate turns into U+FFFD, and two names would get one UUID. Rust refuses an Error, by its message. */
-function intact(name: unknown): unknown {
-  return typeof name === "string" && /\p{Surrogate}/u.test(name) ? new Error("text with a lone surrogate") : name;
-}
 
 /** A name is the one argument that may have any length. A long one goes to Rust a piece at a time. */
 function hashName(version: "uuid3" | "uuid5", namespace: unknown, given: unknown): string {
@@ -95,8 +90,7 @@ export function uuid6(options?: NodeOptions): string {
 /** Version 7: milliseconds, then random bits. Without a time, each is above all that this process made before. */
 export function uuid7(time?: TimeInput | { time?: TimeInput | undefined }): string {
   if (time === undefined) return engine.quick.uuid7?.() ?? call("uuid7");
-  const isOptions = Object.prototype.toString.call(time) === "[object Object]";
-  return call("uuid7", ...flatten(isOptions ? time : { time }));
+  return call("uuid7", ...flatten(isOptions(time) ? time : { time }));
 }
 
 /** Version 8: your 16 bytes, with six bits overwritten by the version and the variant. */
@@ -112,4 +106,9 @@ export function uuid7Bounds(start: TimeInput, end: TimeInput): [low: string, hig
 /** Reads a UUID of any version. */
 export function decodeUuid(value: UuidInput): DecodedUuid {
   return respelt(call("decodeUuid", value));
+}
+
+/** Whether `decodeUuid` would succeed. It never throws. */
+export function isUuid(value: unknown): boolean {
+  return succeeds(() => call("decodeUuid", value));
 }

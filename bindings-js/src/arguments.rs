@@ -26,6 +26,15 @@ impl<'a> Arguments<'a> {
             name => Err(error!(InvalidOption, "{} is not an option; the only one is `{only}`", Quoted(&name))),
         })
     }
+
+    /// The values of a function's two options, from the object that begins at `start`.
+    pub fn options(self, start: usize, [first, second]: [&str; 2]) -> Result<[&'a Input<'a>; 2]> {
+        self.rest(start).chunks_exact(2).try_fold([&Input::Nothing; 2], |values, pair| match name_of(&pair[0]) {
+            name if name == first => Ok([&pair[1], values[1]]),
+            name if name == second => Ok([values[0], &pair[1]]),
+            name => Err(error!(InvalidOption, "{} is not an option; those are `{first}` and `{second}`", Quoted(&name))),
+        })
+    }
 }
 
 fn name_of(key: &Input) -> String {

@@ -35,6 +35,10 @@ interface Addon {
   call(name: string, args: unknown[]): unknown;
   reader(spec: string, scratch: ArrayBuffer): (id: unknown) => void;
   quick(scratch: ArrayBuffer): Engine["quick"];
+  codec(
+    settings: unknown[],
+    scratch: ArrayBuffer,
+  ): { encode(id: unknown): string | undefined; decode(text: unknown): string | true | undefined };
   runCommand(args: string[]): number;
   markClusterWorker(): void;
   pause(ms: number): Promise<void>;

@@ -66,6 +66,16 @@ install({
     const unsigned = new BigUint64Array(words.buffer, words.byteOffset, words.length);
     addon.decodeWords(spec, names, errors, unsigned, words[Symbol.toStringTag] === "BigInt64Array", outputs);
   },
+  codec(settings) {
+    const { encode, decode } = addon.codec(settings, buffer);
+    return {
+      encode,
+      decode(text) {
+        const id = decode(text);
+        return id === true ? ids[0] : id;
+      },
+    };
+  },
   reader(spec) {
     const read = addon.reader(spec, buffer);
     return (id) => {

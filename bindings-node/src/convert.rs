@@ -81,6 +81,7 @@ pub fn output(env: &Env, value: Value) -> Result<Unknown<'_>> {
         Value::Float(float) => float.into_unknown(env),
         Value::Big(integer) => integer.into_unknown(env),
         Value::Text(text) => text.into_unknown(env),
+        Value::Uuid(uuid) => snowmint_core::formats::uuid::text(uuid).into_unknown(env),
         Value::Time(time) => snowmint_js::date_ms(time).map(|ms| env.create_date(ms)).transpose()?.into_unknown(env),
         Value::List(items) => {
             items.into_iter().map(|item| output(env, item)).collect::<Result<Vec<_>>>()?.into_unknown(env)

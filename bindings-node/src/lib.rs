@@ -4,6 +4,7 @@
 #![cfg_attr(test, allow(dead_code))]
 
 mod backfill;
+mod codec;
 mod columns;
 mod convert;
 mod issuer;

@@ -1,4 +1,4 @@
-//! New UUIDs and ObjectIds.
+//! The fast paths of the formats that need no generator.
 
 use crate::raw_napi::{self, Call};
 use napi::bindgen_prelude::*;
@@ -7,6 +7,7 @@ use napi_derive::napi;
 use snowmint::Uuid;
 use snowmint::internal::{legacy_origin, minter, now};
 use snowmint_bindings::uuids;
+use snowmint_core::formats::typeid::{MAX_TEXT, Prefix};
 use snowmint_core::{Minter, Time};
 
 /// Mints from the state that the whole process shares.
@@ -46,5 +47,23 @@ pub fn quick<'env>(env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Object<'e
         }
     });
     functions.set("uuid5", uuid5?)?;
+    let ulid = raw_napi::function(env, scratch, |call, _| {
+        let made = minter().ulid(now());
+        made.map_or(raw_napi::UNDEFINED, |id| call.ascii(id.to_ascii()))
+    });
+    functions.set("ulid", ulid?)?;
+    let typeid = raw_napi::function(env, scratch, |call, _| {
+        let mut buffer = [0; 32];
+        let given = call.ascii_argument(&mut buffer).and_then(|text| str::from_utf8(text).ok());
+        let Some(Ok(prefix)) = given.map(Prefix::new) else { return raw_napi::UNDEFINED };
+        let made = minter().uuid7(now());
+        made.map_or(raw_napi::UNDEFINED, |uuid| call.ascii(prefix.before_uuid(uuid, &mut [0; MAX_TEXT])))
+    });
+    functions.set("typeid", typeid?)?;
+    let nanoid = raw_napi::function(env, scratch, |call, _| {
+        let made = minter().nanoid();
+        made.map_or(raw_napi::UNDEFINED, |id| call.ascii(id))
+    });
+    functions.set("nanoid", nanoid?)?;
     Ok(functions)
 }

@@ -21,20 +21,29 @@ impl Call {
     /// The first argument, if it is an ID as short decimal text or as a bigint.
     #[inline]
     pub fn id_argument(&self) -> Option<u64> {
-        let (mut units, mut length, mut id, mut lossless) = ([0u16; 24], 0, 0, false);
-        let [argument, _] = self.arguments;
-        // SAFETY: the handles are valid, and each pointer is to a local of the size that the call is told or expects.
-        unsafe {
-            // UTF-16 is a plain copy for V8, unlike UTF-8, and loses nothing, unlike Latin-1.
-            let status =
-                sys::napi_get_value_string_utf16(self.env, argument, units.as_mut_ptr(), units.len(), &mut length);
-            if status == sys::Status::napi_ok {
-                // Text that was cut to fit is still too long to parse.
-                return decimal::parse(units.map(|unit| unit.min(0xff) as u8).get(..length)?);
-            }
-            sys::napi_get_value_bigint_uint64(self.env, argument, &mut id, &mut lossless);
-        }
-        lossless.then_some(id)
+        self.ascii_argument(&mut [0; 24]).map_or_else(|| self.bigint_argument(), decimal::parse)
+    }
+
+    /// The first argument, if it is text that fits in `buffer`. A character beyond Latin-1 becomes 0xff, so that it can't
+    /// pass for ASCII. For V8 this is a plain copy, unlike [`Self::text_argument`].
+    #[inline]
+    pub fn ascii_argument<'a, const N: usize>(&self, buffer: &'a mut [u8; N]) -> Option<&'a [u8]> {
+        let (mut units, mut length) = ([0u16; N], 0);
+        // SAFETY: the handles are valid, and the pointer and size are those of `units`.
+        let status =
+            unsafe { sys::napi_get_value_string_utf16(self.env, self.arguments[0], units.as_mut_ptr(), N, &mut length) };
+        *buffer = units.map(|unit| unit.min(0xff) as u8);
+        // Text that fills all but the place of the NUL may have been cut.
+        buffer.get(..length).filter(|_| status == sys::Status::napi_ok && length + 1 < N)
+    }
+
+    /// The first argument, if it is a bigint that 64 unsigned bits hold.
+    #[inline]
+    pub fn bigint_argument(&self) -> Option<u64> {
+        let (mut integer, mut lossless) = (0, false);
+        // SAFETY: the handles are valid, and the pointers are to locals of the types that the call expects.
+        unsafe { sys::napi_get_value_bigint_uint64(self.env, self.arguments[0], &mut integer, &mut lossless) };
+        lossless.then_some(integer)
     }
 
     /// An argument, if it is text that surely fit in `buffer` whole and unchanged.
@@ -54,8 +63,8 @@ impl Call {
 
     /// A JavaScript string of ASCII text.
     #[inline]
-    pub fn ascii(&self, text: &str) -> sys::napi_value {
-        let mut value = UNDEFINED;
+    pub fn ascii(&self, text: impl AsRef<[u8]>) -> sys::napi_value {
+        let (text, mut value) = (text.as_ref(), UNDEFINED);
         // SAFETY: the environment is valid, and the pointer and length are those of `text`.
         unsafe { sys::napi_create_string_latin1(self.env, text.as_ptr().cast(), text.len() as isize, &mut value) };
         value

@@ -1,7 +1,7 @@
 //! Python values in, and results and errors out.
 
 use crate::exiting::guard_thread;
-use pyo3::exceptions::PyMemoryError;
+use pyo3::exceptions::{PyException, PyMemoryError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{
@@ -183,6 +183,21 @@ pub fn field_values(fields: Option<&Bound<'_, PyAny>>) -> Result<Vec<Named<'stat
     Ok(values)
 }
 
+/// Makes a check that never raises: a value that fails as it is read is simply not valid. Ctrl-C still gets through.
+pub fn check(value: &Bound<'_, PyAny>, is_valid: impl FnOnce(&Input) -> bool) -> PyResult<bool> {
+    match input(value) {
+        Ok(input) => Ok(is_valid(&input)),
+        Err(error) if error.is_instance_of::<PyException>(value.py()) => Ok(false),
+        Err(interruption) => Err(interruption),
+    }
+}
+
+/// A `str` from the bytes that a format has written.
+#[inline(always)]
+pub fn ascii<'py>(py: Python<'py>, text: &[u8]) -> Result<Bound<'py, PyString>> {
+    Ok(PyString::from_bytes(py, text)?)
+}
+
 /// An aware datetime in UTC.
 pub fn datetime(py: Python<'_>, time: Time) -> Result<Bound<'_, PyAny>> {
     static FROM_UNIX_US: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
@@ -199,6 +214,7 @@ fn output(py: Python<'_>, value: Value) -> Result<Bound<'_, PyAny>> {
         Value::Float(float) => float.into_bound_py_any(py)?,
         Value::Big(integer) => integer.into_bound_py_any(py)?,
         Value::Text(text) => text.into_bound_py_any(py)?,
+        Value::Uuid(uuid) => crate::uuid_objects::object(py, uuid)?,
         Value::List(items) => {
             items.into_iter().map(|item| output(py, item)).collect::<Result<Vec<_>>>()?.into_bound_py_any(py)?
         }

@@ -1,6 +1,6 @@
 //! Layouts, decoded IDs and encodings.
 
-use crate::convert::{Result, datetime, field_values, flag, id_from, input};
+use crate::convert::{Result, check, datetime, field_values, flag, id_from, input, optional};
 use crate::exiting::guard_thread;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyInt, PyString, PyType};
@@ -56,6 +56,11 @@ impl Layout {
         Ok(Decoded { id, time, unix_ms: PyInt::new(py, time.unix_ms()).unbind(), fields: fields.unbind(), layout: slf })
     }
 
+    /// Whether `decode` would succeed.
+    fn is_valid(&self, id: &Bound<'_, PyAny>) -> PyResult<bool> {
+        check(id, |id| layouts::is_valid(&self.inner, id))
+    }
+
     /// The time of an ID in Unix milliseconds.
     #[pyo3(signature = (id, *, allow_rounded = None), text_signature = "($self, id, *, allow_rounded=False)")]
     fn unix_ms(&self, id: &Bound<'_, PyAny>, allow_rounded: Option<&Bound<'_, PyAny>>) -> Result<i64> {
@@ -108,6 +113,25 @@ impl Layout {
     fn field_bits<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         guard_thread();
         self.inner.fields().iter().map(|field| (&field.name, field.bits)).into_py_dict(py)
+    }
+
+    /// How many bits lie below each field.
+    #[getter]
+    fn field_shifts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        guard_thread();
+        self.inner.fields().iter().map(|field| (&field.name, field.shift)).into_py_dict(py)
+    }
+
+    /// The time at which the time field is 0.
+    #[getter]
+    fn epoch<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        datetime(py, self.inner.epoch())
+    }
+
+    /// The microseconds in one step of the time field.
+    #[getter]
+    fn tick_us(&self) -> i64 {
+        self.inner.tick_micros().0
     }
 
     fn __str__(&self) -> String {
@@ -201,6 +225,7 @@ pub fn format_id<'py>(id: &Bound<'py, PyAny>, encoding: &Bound<'py, PyAny>) -> R
 
 /// Reads an ID that is written in an encoding.
 #[pyfunction]
-pub fn parse_id(text: &Bound<'_, PyAny>, encoding: &Bound<'_, PyAny>) -> Result<u64> {
-    Ok(layouts::parse_id(&input(text)?, &input(encoding)?)?)
+#[pyo3(signature = (text, encoding = None), text_signature = "(text, encoding='decimal')")]
+pub fn parse_id(text: &Bound<'_, PyAny>, encoding: Option<&Bound<'_, PyAny>>) -> Result<u64> {
+    Ok(layouts::parse_id(&input(text)?, &optional(encoding)?)?)
 }

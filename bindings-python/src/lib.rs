@@ -1,6 +1,7 @@
 //! The native half of the Python package. `python/snowmint/_snowmint.pyi` holds its types and documentation.
 
 mod backfill;
+mod codec;
 mod columns;
 mod convert;
 mod exiting;
@@ -10,6 +11,7 @@ mod minting;
 mod object_ids;
 mod source;
 mod stores;
+mod text_ids;
 mod timestamps;
 mod uuid_names;
 mod uuid_objects;
@@ -24,15 +26,17 @@ mod _snowmint {
     #[pymodule_export]
     use {
         backfill::Backfill,
+        codec::IdCodec,
         columns::Column,
         generator::IdGenerator,
         layout::{Decoded, Layout, format_id, parse_id},
         object_ids::{decode_object_id, object_id, object_id_bounds},
         stores::{Lease, Segments, after_restore, host_ordinal},
+        text_ids::{decode_typeid, decode_ulid, nanoid, typeid, ulid, ulid_bounds},
         timestamps::{identify, repair_timestamp, time_fits, to_datetime},
         uuids::{decode_uuid, uuid1, uuid2, uuid3, uuid4, uuid5, uuid6, uuid7, uuid7_bounds, uuid8},
         uuids::{uuid1_string, uuid2_string, uuid3_string, uuid4_string, uuid5_string, uuid6_string},
-        uuids::{uuid7_string, uuid8_string},
+        uuids::{is_uuid, uuid7_string, uuid8_string},
     };
 
     /// Runs the `snowmint` command, and gives its exit status.

@@ -1,6 +1,6 @@
 //! UUIDs, as `uuid.UUID` and as text.
 
-use crate::convert::{Result, input, optional, result};
+use crate::convert::{Result, check, input, optional, result};
 use crate::{minting::mint, uuid_names::hash_name, uuid_objects::object};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -174,4 +174,10 @@ pub fn uuid7_bounds(start: &Bound<'_, PyAny>, end: &Bound<'_, PyAny>) -> Result<
 #[pyfunction]
 pub fn decode_uuid<'py>(value: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
     result(value.py(), "DecodedUuid", uuids::describe(uuids::uuid(&input(value)?)?))
+}
+
+/// Whether `decode_uuid` would succeed.
+#[pyfunction]
+pub fn is_uuid(value: &Bound<'_, PyAny>) -> PyResult<bool> {
+    check(value, |value| uuids::uuid(value).is_ok())
 }

@@ -28,6 +28,7 @@ pub fn push_value(value: &Value) {
     let (kind, number) = match value {
         Value::Big(integer) => return push_big(*integer),
         Value::Text(text) => return push_text(text),
+        Value::Uuid(uuid) => return push_text(&snowmint_core::formats::uuid::text(*uuid)),
         Value::Nothing => (Kind::Nothing, 0.0),
         Value::Flag(flag) => (Kind::Flag, f64::from(*flag)),
         Value::Integer(integer) => (Kind::Number, *integer as f64),

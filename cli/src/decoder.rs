@@ -1,16 +1,22 @@
-//! One kind of ID, read as a JSON object or as a row of cells.
+//! One kind of ID, read or converted, as a JSON object or as a row of cells.
 
 use crate::failure::{Failure, Outcome};
 use crate::zone::Zone;
-use snowmint_bindings::{Value, object_ids, uuids};
+use snowmint_bindings::{Value, codecs, object_ids, text_ids, uuids};
+use snowmint_core::formats::codec::Codec;
 use snowmint_core::formats::uuid::{self, DecodedUuid};
-use snowmint_core::{Encoding, Layout, ObjectId, Result, Time, Uuid};
+use snowmint_core::{Encoding, Layout, ObjectId, Result, Time, TypeId, Uuid};
 use std::fmt::Write;
 
 pub enum Decoder {
     Snowflake(Layout, Encoding),
     ObjectId { legacy: bool },
     Uuid,
+    Ulid,
+    TypeId,
+    /// From a table's key to its public ID.
+    ToPublic(Codec),
+    FromPublic(Codec),
 }
 
 impl Decoder {
@@ -18,7 +24,9 @@ impl Decoder {
         let decoder = match layout.to_ascii_lowercase().as_str() {
             "objectid" => Self::ObjectId { legacy },
             "uuid" | "uuid1" | "uuid2" | "uuid3" | "uuid4" | "uuid5" | "uuid6" | "uuid7" | "uuid8" => Self::Uuid,
-            _ => Self::Snowflake(layout_or(layout, "objectid and uuid")?, encoding_named(encoding)?),
+            "ulid" => Self::Ulid,
+            "typeid" => Self::TypeId,
+            _ => Self::Snowflake(layout_or(layout, "objectid, uuid, ulid and typeid")?, encoding_named(encoding)?),
         };
         if encoding.is_some() && !matches!(decoder, Self::Snowflake(..)) {
             return Err(Failure::usage("--encoding is only for Snowflake layouts: drop it"));
@@ -42,6 +50,15 @@ impl Decoder {
             }
             Self::ObjectId { legacy } => object_ids::describe(text.parse()?, *legacy),
             Self::Uuid => uuids::describe(uuid::parse(text)?),
+            Self::Ulid => text_ids::describe_ulid(text_ids::ulid(&text.into())?),
+            Self::TypeId => text_ids::describe_typeid(&text.parse()?),
+            Self::ToPublic(codec) => {
+                let id = codecs::id(codec, &text.into())?;
+                Value::map([("id", codecs::describe(codec, id)), ("public_id", Value::Text(codec.encode(id)))])
+            }
+            Self::FromPublic(codec) => {
+                Value::map([("id", codecs::describe(codec, codec.decode(text)?)), ("public_id", text.into())])
+            }
         })
     }
 
@@ -69,6 +86,10 @@ impl Decoder {
                 let fields = DecodedUuid::from(Uuid::nil()).fields().map(|(name, _)| name);
                 names.extend(["version", "variant"].into_iter().chain(fields).map(String::from));
             }
+            Self::Ulid => names.extend(["ulid", "uuid"].map(String::from)),
+            Self::TypeId => names.extend(["prefix", "uuid"].map(String::from)),
+            Self::ToPublic(_) => return vec!["public_id".into()],
+            Self::FromPublic(_) => return vec!["raw_id".into()],
         }
         names
     }
@@ -97,6 +118,18 @@ impl Decoder {
                 cells.extend([version.map(Value::field).into(), variant.into()]);
                 cells.extend(decoded.fields().map(|(_, value)| value.map(Value::field).into()));
             }
+            Self::Ulid => {
+                let id = text_ids::ulid(&text.into())?;
+                cells.extend(when(Some(id.time())));
+                cells.extend([Value::Text(id.to_string()), Value::Uuid(id.into())]);
+            }
+            Self::TypeId => {
+                let id: TypeId = text.parse()?;
+                cells.extend(when(id.time()));
+                cells.extend([id.prefix().into(), Value::Uuid(id.uuid())]);
+            }
+            Self::ToPublic(codec) => cells.push(Value::Text(codec.encode(codecs::id(codec, &text.into())?))),
+            Self::FromPublic(codec) => cells.push(codecs::describe(codec, codec.decode(text)?)),
         }
         Ok(())
     }
@@ -105,6 +138,8 @@ impl Decoder {
     pub fn write_cell(&self, cell: &Value, zone: &Zone, text: &mut String) {
         match cell {
             Value::Integer(integer) => text.push_str(itoa::Buffer::new().format(*integer)),
+            Value::Big(id) => text.push_str(itoa::Buffer::new().format(*id)),
+            Value::Uuid(uuid) => text.push_str(uuid.hyphenated().encode_lower(&mut [0; 36])),
             Value::Text(word) => text.push_str(word),
             Value::Time(time) => {
                 let mut shown = zone.show(*time);
@@ -118,8 +153,7 @@ impl Decoder {
     fn has_microseconds(&self) -> bool {
         match self {
             Self::Snowflake(layout, _) => layout.tick_micros().0 % 1_000 != 0 || layout.epoch().unix_us() % 1_000 != 0,
-            Self::ObjectId { .. } => false,
-            Self::Uuid => true,
+            other => matches!(other, Self::Uuid),
         }
     }
 }

@@ -17,6 +17,7 @@ impl Serialize for Json<'_> {
             Value::Float(float) => serializer.serialize_f64(*float),
             Value::Big(id) => serializer.collect_str(id),
             Value::Text(text) => serializer.serialize_str(text),
+            Value::Uuid(uuid) => serializer.collect_str(uuid),
             Value::Time(time) => serializer.collect_str(&zone.show(*time)),
             Value::List(items) => serializer.collect_seq(items.iter().map(|item| Json(item, zone))),
             Value::Map(entries) => serializer.collect_map(entries.iter().map(|(key, item)| (key, Json(item, zone)))),

@@ -20,7 +20,7 @@ use output::Output;
 use std::ffi::OsString;
 use zone::Zone;
 
-/// Makes and reads Snowflake IDs, UUIDs and ObjectIds
+/// Makes and reads Snowflake IDs, UUIDs, ULIDs, public IDs and more
 #[derive(Parser)]
 #[command(name = "snowmint", bin_name = "snowmint", version, after_help = EXAMPLES)]
 struct Cli {

@@ -22,7 +22,7 @@ pub mod text;
 pub mod time;
 
 pub use error::{Code, Error, Quoted, Result};
-pub use formats::{Minter, ObjectId};
+pub use formats::{Minter, ObjectId, Ulid, typeid::TypeId};
 pub use snowflake::{Decoded, Encoding, Field, FieldValue, Layout};
 pub use time::{Micros, Time, Unit};
 pub use uuid::Uuid;

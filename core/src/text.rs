@@ -10,6 +10,11 @@ pub fn digits(text: &str) -> Option<u64> {
     text.parse().ok().filter(|_| !text.starts_with('+'))
 }
 
+/// The text in bytes that a format has written.
+pub fn ascii(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).unwrap_or_default()
+}
+
 /// Joins names for a message.
 pub fn list<'a>(names: impl Iterator<Item = &'a str>) -> String {
     names.fold(String::new(), |list, name| if list.is_empty() { name.into() } else { list + ", " + name })

@@ -190,3 +190,31 @@ fn two_copies_of_a_minter_share_no_random_byte_once_the_clock_has_moved() {
         assert!(first.is_disjoint(&second));
     }
 }
+
+#[test]
+fn ulids_increase_whatever_the_clock_does() {
+    for seed in 0..10 {
+        let mut minter = seeded(seed);
+        let ids: Vec<_> = erratic_clock(seed).map(|now| minter.ulid(now).unwrap()).collect();
+        assert!(ids.is_sorted_by(|earlier, later| earlier < later));
+    }
+}
+
+#[test]
+fn a_full_millisecond_does_not_stop_ulids_while_the_clock_is_behind() {
+    let mut minter = all_ones();
+    let full = minter.ulid(second(100)).unwrap();
+    assert_eq!(minter.ulid(second(100)).unwrap_err().code(), Code::SequenceExhausted);
+    assert_eq!(minter.ulid(second(99)).unwrap().time(), full.time() + Micros(1_000));
+}
+
+#[test]
+fn copies_of_a_minter_part_ways_once_the_clock_has_moved_even_backwards() {
+    let made_by_copy = |seed| {
+        let mut minter = seeded(0);
+        minter.ulid(second(100)).unwrap();
+        fastrand::seed(seed);
+        (0..1_000).map(|_| minter.ulid(second(99)).unwrap()).collect::<HashSet<_>>()
+    };
+    assert!(made_by_copy(1).is_disjoint(&made_by_copy(2)));
+}

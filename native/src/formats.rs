@@ -2,9 +2,10 @@
 
 use crate::clock::now;
 use crate::process::minting::{legacy_origin, minter};
+use snowmint_core::formats::nanoid::{Alphabet, SIZES};
 use snowmint_core::formats::uuid::{self, NameHasher};
 use snowmint_core::identify::Reading;
-use snowmint_core::{ObjectId, Result, Time, Uuid};
+use snowmint_core::{ObjectId, Result, Time, TypeId, Ulid, Uuid, option::within, text::ascii};
 use std::ops::Range;
 
 /// A version 1 UUID: a time and a node. The node is random unless given, so that no MAC address leaks.
@@ -81,6 +82,44 @@ pub fn object_id() -> Result<ObjectId> {
 pub fn legacy_object_id() -> Result<ObjectId> {
     let origin = legacy_origin();
     minter().object_id(now(), Some(origin))
+}
+
+/// A ULID. Each is above all that this process made before.
+///
+/// ```
+/// assert!(snowmint::ulid()? < snowmint::ulid()?);
+/// # Ok::<(), snowmint::Error>(())
+/// ```
+#[inline]
+pub fn ulid() -> Result<Ulid> {
+    minter().ulid(now())
+}
+
+/// A ULID with exactly this time, for a row from the past.
+pub fn ulid_at(time: Time) -> Result<Ulid> {
+    minter().ulid_at(time)
+}
+
+/// A TypeID: this prefix, and a new version 7 UUID.
+pub fn typeid(prefix: &str) -> Result<TypeId> {
+    TypeId::new(prefix, uuid7()?)
+}
+
+/// A Nano ID: 21 random letters, digits, `_` and `-`.
+pub fn nanoid() -> Result<String> {
+    Ok(ascii(&minter().nanoid()?).into())
+}
+
+/// A Nano ID of 1 to 1,024 characters, from the usual alphabet or from one of 2 to 256 different characters.
+///
+/// ```
+/// assert_eq!(snowmint::nanoid_of(8, Some("0123456789"))?.len(), 8);
+/// # Ok::<(), snowmint::Error>(())
+/// ```
+pub fn nanoid_of(size: usize, alphabet: Option<&str>) -> Result<String> {
+    within("size", size as u64, SIZES)?;
+    let alphabet = alphabet.map(Alphabet::new).transpose()?.unwrap_or_default();
+    minter().nanoid_of(size, &alphabet)
 }
 
 /// What a pasted ID, timestamp or link could be, best reading first. The list is empty if nothing fits.

@@ -1,4 +1,5 @@
-//! Unique IDs that stay unique: Snowflake IDs of any bit layout, UUIDs and MongoDB ObjectIds.
+//! Unique IDs that stay unique: Snowflake IDs of any bit layout, UUIDs, ULIDs, ObjectIds and more, and opaque public
+//! IDs for URLs.
 //!
 //! ```
 //! use snowmint::{IdGenerator, Layout};
@@ -30,19 +31,20 @@ mod process;
 mod remote;
 mod source;
 
-pub use formats::{identify, legacy_object_id, object_id};
+pub use formats::{identify, legacy_object_id, nanoid, nanoid_of, object_id, typeid, ulid, ulid_at};
 pub use formats::{uuid1, uuid2, uuid3, uuid4, uuid5, uuid6, uuid7, uuid7_at, uuid7_bounds, uuid8};
 pub use generator::{IdGenerator, IdGeneratorBuilder};
 pub use host::host_ordinal;
 pub use process::{backfill::Backfill, fork::after_restore};
 pub use remote::lease::{Lease, LeaseBuilder};
 pub use remote::segments::{Segments, SegmentsBuilder};
+pub use snowmint_core::formats::codec::{IdCodec, UuidCodec};
 pub use snowmint_core::formats::uuid::DecodedUuid;
 pub use snowmint_core::identify::{Confidence, Kind, Reading};
 pub use snowmint_core::snowflake::issuing::{SequenceStart, State};
 pub use snowmint_core::time::timestamps::{Repair, TimeFits};
 pub use snowmint_core::{
-    Code, Decoded, Encoding, Error, Field, FieldValue, Layout, ObjectId, Result, Time, Unit, Uuid,
+    Code, Decoded, Encoding, Error, Field, FieldValue, Layout, ObjectId, Result, Time, TypeId, Ulid, Unit, Uuid,
 };
 
 /// Runs the manual's examples as tests.

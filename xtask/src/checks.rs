@@ -12,6 +12,7 @@ fn prepare(sh: &Shell) -> Result<PathBuf> {
     tools::npm_install(sh, "tests/installs", "target/installs")?;
     tools::pip_install(sh, "tests/requirements.txt")?;
     tools::npm_install(sh, "tests/bundlers", "target/bundlers")?;
+    tools::npm_install(sh, "tests/applications", "target/applications")?;
     packages::install(sh, &packages::ALL)?;
     python_tool(sh, "python")
 }

@@ -41,12 +41,15 @@ fn describe(layout: &Layout) -> Value {
         Value::map([
             ("name", field.name.as_str().into()),
             ("bits", Value::Integer(field.bits.into())),
+            ("shift", Value::Integer(field.shift.into())),
             ("labels", Value::list(labels)),
         ])
     });
     Value::map([
         ("spec", Value::Text(layout.to_string())),
         ("fields", Value::list(fields)),
+        ("epoch", Value::Time(layout.epoch())),
+        ("tickUs", Value::Integer(layout.tick_micros().0)),
         ("expiresAt", Value::Time(layout.expires_at())),
         ("idsPerSecond", layout.ids_per_second().map(Value::Float).into()),
     ])

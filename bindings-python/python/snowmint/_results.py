@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
+from uuid import UUID
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +36,30 @@ class DecodedObjectId:
     machine: int | None
     pid: int | None
     counter: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecodedUlid:
+    """A ULID's time, and its two ways of being written."""
+
+    id: str
+    """In upper case."""
+    unix_ms: int
+    time: datetime | None
+    uuid: UUID
+    """The same 128 bits, for a uuid column. It has no valid version."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecodedTypeId:
+    """A TypeID's parts."""
+
+    id: str
+    prefix: str
+    uuid: UUID
+    unix_ms: int | None
+    """None unless the UUID is of version 7."""
+    time: datetime | None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,10 +2,11 @@ from array import array
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
 from datetime import datetime
 from os import PathLike
-from typing import Any, Literal, Self, SupportsIndex, TypeAlias, final, overload, type_check_only
+from types import GenericAlias
+from typing import Any, Generic, Literal, Self, SupportsIndex, TypeAlias, TypeVar, final, overload, type_check_only
 from uuid import UUID
 
-from ._results import DecodedObjectId, DecodedUuid, Reading, Repair, TimeFits
+from ._results import DecodedObjectId, DecodedTypeId, DecodedUlid, DecodedUuid, Reading, Repair, TimeFits
 
 _Id: TypeAlias = SupportsIndex | str
 _Time: TypeAlias = datetime | str
@@ -15,6 +16,8 @@ _Bytes: TypeAlias = bytes | bytearray | memoryview
 _Uuid: TypeAlias = UUID | str | _Bytes
 _Node: TypeAlias = int | str | _Bytes | None
 _Domain: TypeAlias = Literal["person", "group", "org"] | int
+_Keys: TypeAlias = str | list[str] | tuple[str, ...]
+_T = TypeVar("_T", int, UUID)
 
 __version__: str
 
@@ -31,6 +34,9 @@ class Layout:
 
     def decode(self, id: _Id) -> Decoded:
         """Reads the time and the fields of an ID, given as an int or as decimal text. A float is refused."""
+
+    def is_valid(self, id: object) -> bool:
+        """Whether `decode` would succeed. It never raises."""
 
     def unix_ms(self, id: _Id | float, *, allow_rounded: bool = False) -> int:
         """The time of an ID in Unix milliseconds. With `allow_rounded` it takes a float, and may be a tick off."""
@@ -64,6 +70,18 @@ class Layout:
     @property
     def field_bits(self) -> dict[str, int]:
         """The width of each field, from high bits to low."""
+
+    @property
+    def field_shifts(self) -> dict[str, int]:
+        """How many bits lie below each field."""
+
+    @property
+    def epoch(self) -> datetime:
+        """The time at which the time field is 0."""
+
+    @property
+    def tick_us(self) -> int:
+        """The microseconds in one step of the time field."""
 
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
@@ -241,6 +259,53 @@ class IdGenerator(_IdSource):
     def __enter__(self) -> Self: ...
     def __exit__(self, *exception: object) -> None: ...
 
+@final
+class IdCodec(Generic[_T]):
+    """Turns a table's keys into opaque public IDs such as "ord_6pcpqs97wchczs8ysrwyv3dsdv", and back.
+
+    It hides; it doesn't authorise. Nothing shows its key, and a keyed codec doesn't pickle.
+    """
+
+    @overload
+    def __new__(cls, prefix: str, key: _Keys, *, kind: Literal["int"] = "int") -> IdCodec[int]:
+        """Takes a key of 32 characters or more, or a list of them, newest first. `snowmint generate key` makes one."""
+
+    @overload
+    def __new__(cls, prefix: str, key: _Keys, *, kind: Literal["uuid"]) -> IdCodec[UUID]:
+        """For UUIDs. It takes one key only, and a wrong text decodes to a UUID that matches no row."""
+
+    @overload
+    @staticmethod
+    def plain(prefix: str, kind: Literal["int"] = "int") -> IdCodec[int]:
+        """A codec with no key, which hides nothing."""
+
+    @overload
+    @staticmethod
+    def plain(prefix: str, kind: Literal["uuid"]) -> IdCodec[UUID]:
+        """A codec with no key, whose texts are TypeIDs."""
+
+    @property
+    def prefix(self) -> str:
+        """What its texts start with, before the underscore."""
+
+    @property
+    def kind(self) -> Literal["int", "uuid"]:
+        """What it encodes."""
+
+    def encode(self, id: _T | str) -> str:
+        """The public ID, by the newest key."""
+
+    def decode(self, text: str) -> _T:
+        """The ID that a public one stands for, by any of the keys. Anything else raises `invalid_id`."""
+
+    def is_valid(self, text: object) -> bool:
+        """Whether `decode` would succeed. It never raises."""
+
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, _memo: object) -> Self: ...
+    @classmethod
+    def __class_getitem__(cls, key: Any) -> GenericAlias: ...
+
 def host_ordinal(name: str | None = None) -> int:
     """The number that ends a StatefulSet pod's name, for use as a worker. The default name is this host's."""
 
@@ -253,7 +318,7 @@ def after_restore() -> None:
 def format_id(id: _Id, encoding: _Encoding) -> str:
     """Writes an ID. All encodings but decimal have a fixed width, and sort as the numbers do."""
 
-def parse_id(text: str, encoding: _Encoding) -> int:
+def parse_id(text: str, encoding: _Encoding = "decimal") -> int:
     """Reads an ID that is written in `encoding`."""
 
 def uuid1(*, node: _Node = None) -> UUID:
@@ -309,6 +374,27 @@ def uuid7_bounds(start: _Time, end: _Time) -> tuple[UUID, UUID]:
 
 def decode_uuid(value: _Uuid) -> DecodedUuid:
     """Reads a UUID of any version: hyphenated or not, in braces, as a URN, or as 16 bytes."""
+
+def is_uuid(value: object) -> bool:
+    """Whether `decode_uuid` would succeed. It never raises."""
+
+def ulid(time: _Time | None = None) -> str:
+    """A ULID: milliseconds, then random bits. Without a time, each is above all that this process made before."""
+
+def decode_ulid(value: _Uuid) -> DecodedUlid:
+    """Reads a ULID in either case, or a UUID as the ULID with the same bits."""
+
+def ulid_bounds(start: _Time, end: _Time) -> tuple[str, str]:
+    """`(low, high)` such that `low <= id < high` for the ULIDs with `start <= time < end`."""
+
+def typeid(prefix: str = "") -> str:
+    """A TypeID, such as "user_01h455vb4pex5vsknk084sn02q": the prefix, and a new version 7 UUID."""
+
+def decode_typeid(text: str) -> DecodedTypeId:
+    """Reads a TypeID with any prefix. To take only one, use `IdCodec.plain(prefix, kind="uuid")`."""
+
+def nanoid(size: int = 21, alphabet: str | None = None) -> str:
+    """A Nano ID: `size` random characters. The default alphabet has letters, digits, "_" and "-"."""
 
 def object_id(*, legacy: bool = False) -> str:
     """A MongoDB ObjectId as 24 hex digits. `legacy` puts the machine and process in place of the random bytes."""

@@ -1,4 +1,4 @@
-"""A Django model field for Snowflake IDs."""
+"""A Django model field for Snowflake IDs, and a URL converter for public IDs."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -8,9 +8,10 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import lookups
 
-from . import SnowmintError, format_id
+from . import IdCodec, SnowmintError, format_id
+from ._public_ids import key_of, pattern
 
-__all__ = ["SnowflakeField"]
+__all__ = ["SnowflakeField", "public_id_converter"]
 
 # Fields are generic only in django-stubs.
 if TYPE_CHECKING:
@@ -101,3 +102,21 @@ class _Below(lookups.IntegerLessThan):
 @SnowflakeField.register_lookup
 class _AtMost(lookups.IntegerLessThanOrEqual):
     get_prep_lookup = _bound
+
+
+def public_id_converter(codec: IdCodec[Any]) -> type[Any]:
+    """A path converter that shows a key as its public ID. A bad ID matches no route, and so gives 404.
+
+    For example: `register_converter(public_id_converter(orders), "order")`, then `path("orders/<order:pk>/", …)`.
+    """
+
+    class PublicIdConverter:
+        regex = pattern(codec)
+
+        def to_python(self, text: str) -> Any:
+            return key_of(codec, text)
+
+        def to_url(self, key: Any) -> str:
+            return codec.encode(codec.decode(key) if codec.is_valid(key) else key)
+
+    return PublicIdConverter

@@ -1,13 +1,16 @@
-"""A Pydantic type for Snowflake IDs."""
+"""Pydantic types for Snowflake IDs and for public IDs."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any, TypeAlias
+from uuid import UUID
 
-from pydantic import BeforeValidator, PlainSerializer, WithJsonSchema
-from pydantic_core import PydanticCustomError
+from pydantic import BeforeValidator, GetCoreSchemaHandler, PlainSerializer, WithJsonSchema
+from pydantic_core import CoreSchema, PydanticCustomError, core_schema
 
-from . import SnowmintError, format_id
+from . import IdCodec, SnowmintError, format_id
+from ._public_ids import key_of, pattern
 
-__all__ = ["SnowflakeId"]
+__all__ = ["PublicId", "SnowflakeId"]
 
 
 def _text(value: Any) -> str:
@@ -29,3 +32,34 @@ SnowflakeId: TypeAlias = Annotated[
     WithJsonSchema({"type": "string", "pattern": "^[0-9]{1,20}$", "examples": ["175928847299117063"]}),
 ]
 """Takes an int or decimal text, and refuses a float. It is an int in Python, and text in JSON and in JSON Schema."""
+
+
+@dataclass(frozen=True)
+class PublicId:
+    """Makes a field a public ID in requests, in JSON and in JSON Schema, and the table's key in Python.
+
+    For example: `OrderId = Annotated[int, PublicId(orders)]`.
+    """
+
+    codec: IdCodec[Any]
+    _: KW_ONLY
+    from_key: bool = False
+    """Also take an int, as a response's model must. Never set it for a request, where anyone could then count rows."""
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        text = core_schema.str_schema(pattern=f"^{pattern(self.codec)}$")
+        serializer = core_schema.plain_serializer_function_ser_schema(self._text, return_schema=text, when_used="json")
+        return core_schema.no_info_plain_validator_function(
+            self._key, json_schema_input_schema=text, serialization=serializer
+        )
+
+    def _text(self, key: Any) -> str:
+        return self.codec.encode(key)
+
+    def _key(self, value: Any) -> Any:
+        # FastAPI validates a body once it is parsed, so an int may be a client's. A UUID object can't be.
+        is_key = isinstance(value, UUID) or (self.from_key and not isinstance(value, str))
+        try:
+            return key_of(self.codec, self.codec.encode(value) if is_key else value)
+        except SnowmintError as error:
+            raise PydanticCustomError(error.code, str(error)) from error

@@ -11,7 +11,7 @@ pub struct Decode {
     /// With none, they are read from standard input, one a line
     #[arg(value_name = "ID", allow_negative_numbers = true)]
     ids: Vec<String>,
-    /// A preset, a spec, "objectid" or "uuid"; if you don't know it, try "snowmint identify"
+    /// A preset, a spec, "objectid", "uuid", "ulid" or "typeid"; if you don't know it, try "snowmint identify"
     #[arg(long)]
     layout: String,
     /// decimal, hex, crockford32, base62 or base32-sortable [default: decimal]
@@ -35,9 +35,11 @@ impl Decode {
     pub fn run(self, output: &mut Output) -> Outcome {
         let decoder = Decoder::new(&self.layout, self.encoding.as_deref(), self.legacy)?;
         match self.csv.zip(self.column) {
-            Some(_) if output.json => Err(Failure::usage("--csv writes CSV, so --json has no use with it: drop one")),
-            Some((_, column)) if column.trim().is_empty() => Err(Failure::usage("--column is empty: name a column")),
-            Some((path, column)) => csv::decode(&path, &column, &self.prefix.unwrap_or_default(), &decoder, output),
+            Some((path, column)) => {
+                let prefix = self.prefix.unwrap_or_default();
+                let names: Vec<_> = decoder.columns().iter().map(|name| format!("{prefix}{name}")).collect();
+                csv::decode(&path, &column, csv::Added { names: &names, renamed_by: "--prefix, as in --prefix id_" }, &decoder, output)
+            }
             None => decode_each(&self.ids, &decoder, output),
         }
     }

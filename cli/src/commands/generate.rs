@@ -5,22 +5,26 @@ use crate::failure::{Failure, Outcome};
 use crate::flags::input;
 use crate::generator::{GeneratorFlags, SEGMENTS, SNOWFLAKE};
 use crate::output::Output;
-use snowmint::internal::{Deadline, IdSource, Poll};
+use snowmint::internal::{Deadline, IdSource, Poll, minter};
 use snowmint::{Encoding, Layout, Result, Uuid};
-use snowmint_bindings::{Value, uuids};
+use snowmint_bindings::{Value, text_ids, uuids};
 use snowmint_core::{Quoted, snowflake::IdText};
 use std::{ffi::OsString, thread};
 
 /// The most IDs to claim at once. A claim that a closed pipe cuts short is wasted.
 const LONGEST_RUN: u64 = 4_096;
-const OTHERS: &str = "UUIDs and ObjectIds";
+/// A key holds 256 bits, in characters that no shell, YAML file or URL needs quoted.
+const KEY_SIZE: usize = 43;
+const KEY_ALPHABET: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+const OTHERS: &str = "Other kinds";
 const NAMESPACE: &str = "IDs are unique within one namespace [default: default]. With uuid3 and uuid5: dns, url, oid, \
                          x500 or a UUID; uuid3 with \"none\" is Java's nameUUIDFromBytes";
 
 #[derive(clap::Args)]
 #[command(mut_arg("namespace", |flag| flag.help(NAMESPACE)))]
 pub struct Generate {
-    /// A layout (a preset or a spec), "snowflake" with --layout, "segment", "objectid", or "uuid1" to "uuid8"
+    /// A layout (a preset or a spec), "snowflake" with --layout, "segment", "objectid", "uuid1" to "uuid8", "ulid",
+    /// "typeid", "nanoid", or "key" for public IDs
     kind: String,
     /// How many to make
     #[arg(short = 'n', long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
@@ -50,7 +54,7 @@ pub struct Generate {
     /// uuid3, uuid5: the name to hash, within --namespace
     #[arg(long, help_heading = OTHERS)]
     name: Option<OsString>,
-    /// uuid7: the time to put in it [default: now]
+    /// uuid7, ulid: the time to put in it [default: now]
     #[arg(long, help_heading = OTHERS)]
     time: Option<String>,
     /// uuid8: 32 hex digits
@@ -59,6 +63,15 @@ pub struct Generate {
     /// objectid: the older form, with a machine and a process in it
     #[arg(long, help_heading = OTHERS)]
     legacy: bool,
+    /// typeid: what comes before the underscore
+    #[arg(long, help_heading = OTHERS)]
+    prefix: Option<String>,
+    /// nanoid: how many characters [default: 21]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = OTHERS)]
+    size: Option<String>,
+    /// nanoid: the characters to draw from [default: letters, digits, _ and -]
+    #[arg(long, value_name = "CHARACTERS", allow_hyphen_values = true, help_heading = OTHERS)]
+    alphabet: Option<String>,
 }
 
 impl Generate {
@@ -89,6 +102,16 @@ impl Generate {
                 self.uuids(&[], &["time"], output, || time.map_or_else(snowmint::uuid7, snowmint::uuid7_at))
             }
             "uuid8" => self.one_uuid(&["data"], output, || uuids::data(&input(&self.data)).map(snowmint::uuid8)),
+            "ulid" => {
+                let time = self.time.as_deref().map(|time| output.zone.read(time)).transpose()?;
+                self.texts(&["time"], output, || time.map_or_else(snowmint::ulid, snowmint::ulid_at))
+            }
+            "typeid" => self.texts(&["prefix"], output, || snowmint::typeid(self.prefix.as_deref().unwrap_or_default())),
+            "nanoid" => {
+                let (size, alphabet) = text_ids::nanoid_shape(&input(&self.size), &input(&self.alphabet))?;
+                self.texts(&["size", "alphabet"], output, || minter().nanoid_of(size, &alphabet))
+            }
+            "key" => self.texts(&[], output, || snowmint::nanoid_of(KEY_SIZE, Some(KEY_ALPHABET))),
             "segment" => {
                 self.check_flags(&["tag"], &GeneratorFlags::FOR_SEGMENTS)?;
                 let source = self.flags.segment_store()?.source(self.tag.as_deref().unwrap_or_default())?;
@@ -97,7 +120,7 @@ impl Generate {
             "snowflake" => {
                 self.snowflakes(&["layout"], output, || Ok(Layout::parse(self.layout.as_deref().unwrap_or_default())?))
             }
-            _ => self.snowflakes(&[], output, || layout_or(&self.kind, "segment, objectid and uuid1 to uuid8")),
+            _ => self.snowflakes(&[], output, || layout_or(&self.kind, "segment, objectid, uuid1 to uuid8, ulid, typeid, nanoid and key")),
         }
     }
 
@@ -114,6 +137,9 @@ impl Generate {
             ("time", self.time.is_some()),
             ("data", self.data.is_some()),
             ("legacy", self.legacy),
+            ("prefix", self.prefix.is_some()),
+            ("size", self.size.is_some()),
+            ("alphabet", self.alphabet.is_some()),
         ];
         let kind = Quoted(&self.kind);
         flags.into_iter().chain(self.flags.given()).try_for_each(|(flag, given)| {
@@ -142,6 +168,11 @@ impl Generate {
     ) -> Outcome {
         self.check_flags(required, optional)?;
         (0..self.count).try_for_each(|_| write_id(make()?.hyphenated().encode_lower(&mut [0; 36]), output))
+    }
+
+    fn texts<T: ToString>(&self, optional: &[&str], output: &mut Output, make: impl Fn() -> Result<T>) -> Outcome {
+        self.check_flags(&[], optional)?;
+        (0..self.count).try_for_each(|_| write_id(&make()?.to_string(), output))
     }
 
     fn one_uuid(&self, required: &[&str], output: &mut Output, make: impl Fn() -> Result<Uuid>) -> Outcome {

@@ -1,6 +1,7 @@
 //! One module for each subcommand.
 
 mod bounds;
+mod codec;
 mod completions;
 mod decode;
 mod explain;
@@ -29,6 +30,9 @@ pub enum Command {
     Explain(explain::Explain),
     /// Turn a range of times into a range of IDs
     Bounds(bounds::Bounds),
+    /// Turn a table's keys into public IDs, or back
+    #[command(subcommand)]
+    Codec(codec::Action),
     /// Show this host's record of issued IDs, or reset it
     State(state::State),
     /// Make a namespace of leased workers, or list one
@@ -52,6 +56,7 @@ impl Command {
             Self::Layouts => layouts::run(output),
             Self::Explain(command) => command.run(output),
             Self::Bounds(command) => command.run(output),
+            Self::Codec(command) => command.run(output),
             Self::State(command) => command.run(output),
             Self::Lease(command) => command.run(output),
             Self::Segments(command) => command.run(output),

@@ -1,7 +1,7 @@
 //! Finds the header and the delimiter, by looking for the column that the user named.
 
 use super::rows::{Row, Rows};
-use super::unwrapped;
+use super::{Added, unwrapped};
 use crate::failure::{Failure, Outcome};
 use snowmint_core::Quoted;
 
@@ -70,10 +70,10 @@ impl Header {
     }
 
     /// Refuses to add a column that a reader could take for one that is there.
-    pub fn check_room_for(&self, added: &[String]) -> Outcome {
-        let clash = self.names.iter().find(|name| added.iter().any(|added| added.eq_ignore_ascii_case(name)));
+    pub fn check_room_for(&self, added: &Added) -> Outcome {
+        let clash = self.names.iter().find(|name| added.names.iter().any(|added| added.eq_ignore_ascii_case(name)));
         clash.map_or(Ok(()), |name| {
-            let fix = "name the added columns apart with --prefix, as in --prefix id_";
+            let fix = format!("name the added columns apart with {}", added.renamed_by);
             Err(Failure::input(format!("there is already a column named {}: {fix}", Quoted(name))).at_line(self.line))
         })
     }

@@ -1,4 +1,4 @@
-//! `decode --csv`: writes a table back, row by row, with what each ID says added.
+//! `--csv`: writes a table back, row by row, with what each ID says added.
 
 mod header;
 mod rows;
@@ -16,7 +16,20 @@ use std::{fs::File, path::Path};
 /// How databases and R write an empty cell. None is an ID in any encoding.
 const NULLS: [&str; 5] = ["", "NULL", "null", "\\N", "NA"];
 
-pub fn decode(path: &Path, column: &str, prefix: &str, decoder: &Decoder, output: &mut Output) -> Outcome {
+/// The columns to add.
+pub struct Added<'a> {
+    pub names: &'a [String],
+    /// The flag that changes those names, for a message.
+    pub renamed_by: &'a str,
+}
+
+pub fn decode(path: &Path, column: &str, added: Added, decoder: &Decoder, output: &mut Output) -> Outcome {
+    if output.json {
+        return Err(Failure::usage("--csv writes CSV, so --json has no use with it: drop one"));
+    }
+    if column.trim().is_empty() {
+        return Err(Failure::usage("--column is empty: name a column"));
+    }
     let name = if path == "-" { STDIN.into() } else { Quoted(&path.to_string_lossy()).to_string() };
     let unreadable = |cause| Failure::reading(&name, cause);
     let (bytes, size) = open(path).map_err(unreadable)?;
@@ -26,7 +39,6 @@ pub fn decode(path: &Path, column: &str, prefix: &str, decoder: &Decoder, output
     let mut start = Vec::new();
     text.by_ref().take(2 * MAX_LINE as u64).read_to_end(&mut start).map_err(unreadable)?;
     let header = Header::find(&start, &name, column, |text| decoder.cells(text, &mut Vec::new()).is_ok())?;
-    let added: Vec<_> = decoder.columns().iter().map(|name| format!("{prefix}{name}")).collect();
     header.check_room_for(&added)?;
 
     // Without the mark, Excel would read UTF-8 as the local code page.
@@ -41,7 +53,7 @@ pub fn decode(path: &Path, column: &str, prefix: &str, decoder: &Decoder, output
         if row.line >= header.line && row.width() > 0 {
             cells.clear();
             if row.line == header.line {
-                cells.extend(added.iter().cloned().map(Value::Text));
+                cells.extend(added.names.iter().cloned().map(Value::Text));
             } else if let Err(failure) = read_id(&row, &header, decoder, &mut cells) {
                 output.report(&failure.at_line(row.line));
             } else if !cells.is_empty()
@@ -49,7 +61,7 @@ pub fn decode(path: &Path, column: &str, prefix: &str, decoder: &Decoder, output
             {
                 output.report(&failure.at_line(row.line));
             }
-            cells.resize(added.len(), Value::Nothing);
+            cells.resize(added.names.len(), Value::Nothing);
             let delimiter = char::from(header.delimiter);
             addition.extend((row.width()..header.names.len()).map(|_| delimiter));
             for cell in &cells {

@@ -1,7 +1,7 @@
 //! What one process remembers, and the randomness that it draws on, for every format.
 
 use super::random::{FillRandom, RandomPool};
-use super::{object_id, uuid};
+use super::{object_id, ulid, uuid};
 use crate::{Error, Result, Time, error};
 
 /// One process's state. A forked child or a restored snapshot must start a new one. Each format's module adds the
@@ -12,6 +12,7 @@ pub struct Minter {
     untimed_pool: RandomPool,
     clock_step: fn() -> i64,
     pub(super) uuids: uuid::State,
+    pub(super) ulids: ulid::State,
     pub(super) object_ids: Option<object_id::State>,
 }
 
@@ -23,6 +24,7 @@ impl Minter {
             untimed_pool: RandomPool::new(fill),
             clock_step,
             uuids: uuid::State::default(),
+            ulids: ulid::State::default(),
             object_ids: None,
         }
     }
@@ -37,7 +39,13 @@ impl Minter {
     /// 128 random bits.
     #[inline]
     pub(super) fn random(&mut self) -> Result<u128> {
-        self.untimed_pool.take((self.clock_step)())
+        self.untimed_pool.take(self.clock_step())
+    }
+
+    /// A number that changes every few milliseconds.
+    #[inline]
+    pub(super) fn clock_step(&self) -> i64 {
+        (self.clock_step)()
     }
 }
 

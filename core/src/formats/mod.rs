@@ -2,11 +2,17 @@
 //!
 //! A format that needs randomness or a memory of its last ID adds a method to [`Minter`], and keeps its state there.
 
+mod base32;
+pub mod codec;
 mod minter;
+pub mod nanoid;
 mod object_id;
 mod random;
+pub mod typeid;
+mod ulid;
 pub mod uuid;
 
 pub use minter::Minter;
 pub use object_id::ObjectId;
 pub use random::FillRandom;
+pub use ulid::Ulid;

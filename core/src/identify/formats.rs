@@ -4,7 +4,7 @@ use super::Confidence::{Certain, Likely, Possible};
 use super::numbers::about;
 use super::{Confidence, Kind, Reading};
 use crate::formats::uuid::{self, DecodedUuid};
-use crate::{Encoding, ObjectId, Time};
+use crate::{ObjectId, Time, Ulid};
 
 pub fn read(text: &str, wrapper: &str) -> Option<Reading> {
     let wrapper = wrapper.to_ascii_lowercase();
@@ -58,17 +58,15 @@ fn object_id(text: &str, wrapper: &str) -> Option<Reading> {
 }
 
 fn ulid(text: &str) -> Option<Reading> {
-    let digit = |character| Encoding::Crockford32.digit(character);
-    if text.len() != 26 || !text.chars().all(|character| digit(character).is_some()) {
-        return None;
-    }
-    let ms = text.chars().take(10).filter_map(digit).fold(0, |ms, digit| ms << 5 | digit);
-    (ms >> 48 == 0).then(|| Reading {
+    // A person may have typed it, so I, L and O are read as the digits that they look like.
+    let digits = text.to_ascii_uppercase().replace(['I', 'L'], "1").replace('O', "0");
+    let id: Ulid = digits.parse().ok()?;
+    Some(Reading {
         kind: Kind::Ulid,
         id: text.to_ascii_uppercase(),
-        time: Some(Time::from_unix_us(ms as i64 * 1_000)),
+        time: Some(id.time()),
         fields: Vec::new(),
-        confidence: since(2016, Time::from_unix_us(ms as i64 * 1_000)),
+        confidence: since(2016, id.time()),
         note: "A ULID: Unix milliseconds, then 80 random bits.".into(),
     })
 }

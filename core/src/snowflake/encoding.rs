@@ -64,7 +64,7 @@ impl Encoding {
         u64::MAX.ilog(self.alphabet().len() as u64) as usize + 1
     }
 
-    pub(crate) fn digit(self, character: char) -> Option<u64> {
+    fn digit(self, character: char) -> Option<u64> {
         let canonical = match (self, character.to_ascii_uppercase()) {
             (Self::Hex, _) => character.to_ascii_lowercase(),
             (Self::Crockford32, 'I' | 'L') => '1',

@@ -1,6 +1,8 @@
-//! This process's maker of UUIDs and ObjectIds.
+//! This process's maker of the formats that need no generator, and its randomness.
 
 use crate::{clock, process::fork::PerProcess};
+use chacha20::ChaCha12Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 use snowmint_core::{Minter, Result, error};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -9,13 +11,25 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub fn minter() -> MutexGuard<'static, Minter> {
     static MINTER: PerProcess<Mutex<Minter>> = PerProcess::new();
     MINTER
-        .get_or_make(|| Mutex::new(Minter::new(fill, clock::coarse_step)))
+        .get_or_make(|| Mutex::new(Minter::new(fill_quickly, clock::coarse_step)))
         .lock()
         .unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) fn fill(bytes: &mut [u8]) -> Result<()> {
     getrandom::fill(bytes).map_err(|cause| error!(StateUnavailable, "the system gave no random bytes: {cause}"))
+}
+
+/// The kernel is slow at giving many bytes, so those come from ChaCha12, under a key that it gives for this one call.
+/// Nothing is kept that a fork or a snapshot could copy.
+fn fill_quickly(bytes: &mut [u8]) -> Result<()> {
+    if bytes.len() <= 256 {
+        return fill(bytes);
+    }
+    let mut key = [0; 32];
+    fill(&mut key)?;
+    ChaCha12Rng::from_seed(key).fill_bytes(bytes);
+    Ok(())
 }
 
 /// The five bytes of a legacy ObjectId: the start of the host name's MD5, and the low bytes of the process ID.

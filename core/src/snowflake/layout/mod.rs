@@ -165,6 +165,11 @@ impl Layout {
         Ok(self.start_of(tick))
     }
 
+    /// Whether `id` belongs to this layout, so that decoding it succeeds.
+    pub fn is_valid(&self, id: u64) -> bool {
+        self.time_of(id).is_ok()
+    }
+
     #[cold]
     fn foreign(&self, id: u64) -> Error {
         if id > self.max_id {

@@ -1,0 +1,92 @@
+import { cached } from "./cache.js";
+import type { CodecSettings } from "./calls.js";
+import { call, engine, isOptions, succeeds, type QuickCodec } from "./engine.js";
+import { SnowmintError } from "./error.js";
+import type { Id } from "./layout.js";
+import { MAX_ENTRIES, bounded, intact } from "./limits.js";
+import { validator, type StandardValidator } from "./standard-schema.js";
+
+/** What a table's keys are. */
+export type CodecKind = "int" | "uuid";
+
+/** The text of a codec with this prefix. A function that takes one can't be given another codec's. */
+export type PublicId<Prefix extends string> = `${Prefix}_${string}`;
+
+type Key<Kind> = Kind extends "uuid" ? string : bigint;
+type KeyInput<Kind> = Kind extends "uuid" ? string | Uint8Array : Id;
+/** Any `string` may be tried, but not one that is known to have another prefix. */
+type Decodable<Text, Prefix extends string> = Text & (string extends Text ? unknown : PublicId<Prefix>);
+
+/** What `plain` passes for a key. No user can, so a missing key never gives a plain codec. */
+const NO_KEY = Symbol("no key");
+const NO_SHORTCUTS: QuickCodec = { encode: () => undefined, decode: () => undefined };
+const shortcuts = new Map<string, QuickCodec>();
+
+/** The message shows no value, which could be a second key in the wrong place. */
+function kindIn(options: unknown): unknown {
+  if (options === undefined || options === null) return undefined;
+  if (isOptions(options) && Object.keys(options).every((name) => name === "kind")) return Object.values(options)[0];
+  throw new SnowmintError("invalid_option", "a codec's only option is `kind`, and several keys go in an array");
+}
+
+/**
+ * Turns a table's keys into opaque public IDs such as "ord_6pcpqs97wchczs8ysrwyv3dsdv", and back. It hides; it doesn't
+ * authorise. Nothing shows its key, which never belongs in a page. Its methods work unbound.
+ */
+export class IdCodec<Prefix extends string = string, Kind extends CodecKind = "int"> {
+  /** What its texts start with, before the underscore. */
+  readonly prefix: Prefix;
+  /** What it encodes. */
+  readonly kind: Kind;
+  readonly #settings: CodecSettings;
+  readonly #quick: QuickCodec;
+
+  /**
+   * @param key 32 characters or more, or an array of such keys, newest first. `snowmint generate key` makes one. For
+   * UUIDs there is one key only, and a wrong text decodes to a UUID that matches no row.
+   */
+  constructor(prefix: Prefix, key: string | readonly string[], options?: { kind?: Kind | undefined }) {
+    const keys = Array.isArray(key) ? Array.from(key.slice(0, MAX_ENTRIES)) : [key];
+    const isKeyed = (key as unknown) !== NO_KEY;
+    const settings: CodecSettings = [prefix, kindIn(options), isKeyed, ...(isKeyed ? keys.map(bounded).map(intact) : [])];
+    this.kind = call("codecKind", ...settings) as Kind;
+    this.prefix = prefix;
+    this.#settings = settings;
+    this.#quick = cached(shortcuts, JSON.stringify(settings), () => engine.codec?.(settings) ?? NO_SHORTCUTS);
+    for (const name of ["encode", "decode", "isValid"] as const) {
+      Object.defineProperty(this, name, { value: this[name].bind(this), configurable: true, writable: true });
+    }
+  }
+
+  /** A codec with no key, which hides nothing. For UUIDs, its texts are TypeIDs. */
+  static plain<Prefix extends string, Kind extends CodecKind = "int">(
+    prefix: Prefix,
+    options?: { kind?: Kind | undefined },
+  ): IdCodec<Prefix, Kind> {
+    return new IdCodec(prefix, NO_KEY as unknown as string, options);
+  }
+
+  /** The public ID, by the newest key. */
+  encode(id: KeyInput<Kind>): PublicId<Prefix> {
+    return (this.#quick.encode(id) ?? call("encodePublicId", id, ...this.#settings)) as PublicId<Prefix>;
+  }
+
+  /** The ID that a public one stands for, by any of the keys. Anything else throws `invalid_id`. */
+  decode<Text extends string>(text: Decodable<Text, Prefix>): Key<Kind> {
+    return this.#read(text);
+  }
+
+  /** Whether `decode` would succeed. It never throws. */
+  isValid(text: unknown): text is PublicId<Prefix> {
+    return succeeds(() => this.#read(text));
+  }
+
+  /** Makes it a Standard Schema, from a public ID to the table's key. */
+  get "~standard"(): StandardValidator<PublicId<Prefix>, Key<Kind>> {
+    return validator((text) => this.#read(text));
+  }
+
+  #read(text: unknown): Key<Kind> {
+    return (this.#quick.decode(text) ?? call("decodePublicId", text, ...this.#settings)) as Key<Kind>;
+  }
+}

@@ -1,0 +1,68 @@
+import { call, engine, flatten, isOptions, respelt } from "./engine.js";
+import type { TimeInput } from "./layout.js";
+import { intact } from "./limits.js";
+
+/** A ULID's time, and its two ways of being written. */
+export interface DecodedUlid {
+  /** In upper case. */
+  id: string;
+  unixMs: number;
+  time: Date;
+  /** The same 128 bits, for a uuid column. It has no valid version. */
+  uuid: string;
+}
+
+/** A TypeID's parts. */
+export interface DecodedTypeId {
+  id: string;
+  prefix: string;
+  uuid: string;
+  /** Null unless the UUID is of version 7. */
+  unixMs: number | null;
+  time: Date | null;
+}
+
+/** The shape of a Nano ID. */
+export interface NanoidOptions {
+  /** From 1 to 1,024 characters. Default 21. */
+  size?: number | undefined;
+  /** From 2 to 256 different characters. By default letters, digits, "_" and "-". */
+  alphabet?: string | undefined;
+}
+
+/** A ULID: milliseconds, then random bits. Without a time, each is above all that this process made before. */
+export function ulid(time?: TimeInput | { time?: TimeInput | undefined }): string {
+  if (time === undefined) return engine.quick.ulid?.() ?? call("ulid");
+  return call("ulid", ...flatten(isOptions(time) ? time : { time }));
+}
+
+/** Reads a ULID in either case, or a UUID as the ULID with the same bits. */
+export function decodeUlid(value: string | Uint8Array): DecodedUlid {
+  return respelt(call("decodeUlid", value));
+}
+
+/** `[low, high]` such that `low <= id < high` for the ULIDs with `start <= time < end`. */
+export function ulidBounds(start: TimeInput, end: TimeInput): [low: string, high: string] {
+  return call("ulidBounds", start, end);
+}
+
+/** A TypeID with no prefix. */
+export function typeid(prefix?: ""): string;
+/** A TypeID, such as "user_01h455vb4pex5vsknk084sn02q": the prefix, and a new version 7 UUID. */
+export function typeid<Prefix extends string>(prefix: Prefix): `${Prefix}_${string}`;
+export function typeid(prefix = ""): string {
+  return engine.quick.typeid?.(prefix) ?? call("typeid", prefix);
+}
+
+/** Reads a TypeID with any prefix. To take only one, use `IdCodec.plain(prefix, { kind: "uuid" })`. */
+export function decodeTypeid(text: string): DecodedTypeId {
+  return respelt(call("decodeTypeid", text));
+}
+
+/** A Nano ID: random characters. The size and the alphabet may be arguments or options. */
+export function nanoid(size?: number | NanoidOptions, alphabet?: string | Pick<NanoidOptions, "alphabet">): string {
+  if (size === undefined && alphabet === undefined) return engine.quick.nanoid?.() ?? call("nanoid");
+  const named = (name: string, value: unknown): unknown[] =>
+    value === undefined ? [] : flatten(isOptions(value) ? value : { [name]: value });
+  return call("nanoid", ...[...named("size", size), ...named("alphabet", alphabet)].map(intact));
+}

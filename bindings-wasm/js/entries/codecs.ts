@@ -1,0 +1,8 @@
+/** Starts `modules/codecs.rs`, and exports what needs it. */
+
+import * as glue from "../../glue/codecs_module.js";
+import { start } from "../engine.js";
+
+start(glue);
+
+export * from "../../../bindings-js/js/codec.js";
