@@ -48,7 +48,12 @@ export class IdCodec<Prefix extends string = string, Kind extends CodecKind = "i
   constructor(prefix: Prefix, key: string | readonly string[], options?: { kind?: Kind | undefined }) {
     const keys = Array.isArray(key) ? Array.from(key.slice(0, MAX_ENTRIES)) : [key];
     const isKeyed = (key as unknown) !== NO_KEY;
-    const settings: CodecSettings = [prefix, kindIn(options), isKeyed, ...(isKeyed ? keys.map(bounded).map(intact) : [])];
+    const settings: CodecSettings = [
+      prefix,
+      kindIn(options),
+      isKeyed,
+      ...(isKeyed ? keys.map(bounded).map(intact) : []),
+    ];
     this.kind = call("codecKind", ...settings) as Kind;
     this.prefix = prefix;
     this.#settings = settings;

@@ -32,7 +32,9 @@ impl<'a> Arguments<'a> {
         self.rest(start).chunks_exact(2).try_fold([&Input::Nothing; 2], |values, pair| match name_of(&pair[0]) {
             name if name == first => Ok([&pair[1], values[1]]),
             name if name == second => Ok([values[0], &pair[1]]),
-            name => Err(error!(InvalidOption, "{} is not an option; those are `{first}` and `{second}`", Quoted(&name))),
+            name => {
+                Err(error!(InvalidOption, "{} is not an option; those are `{first}` and `{second}`", Quoted(&name)))
+            }
         })
     }
 }

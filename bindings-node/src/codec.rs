@@ -17,7 +17,9 @@ pub fn codec<'env>(env: &'env Env, settings: Vec<Unknown<'_>>, scratch: ArrayBuf
     let encode = raw_napi::function(env, scratch, move |call, _| {
         let id = match encoder.kind() {
             Kind::Int => call.bigint_argument().or_else(|| call.id_argument()).map(u128::from),
-            Kind::Uuid => call.ascii_argument(&mut [0; 40]).and_then(|text| Some(uuid::parse(ascii(text)).ok()?.as_u128())),
+            Kind::Uuid => {
+                call.ascii_argument(&mut [0; 40]).and_then(|text| Some(uuid::parse(ascii(text)).ok()?.as_u128()))
+            }
         };
         id.map_or(UNDEFINED, |id| call.ascii(encoder.write(id, &mut [0; MAX_TEXT])))
     })?;

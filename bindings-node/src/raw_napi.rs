@@ -30,8 +30,9 @@ impl Call {
     pub fn ascii_argument<'a, const N: usize>(&self, buffer: &'a mut [u8; N]) -> Option<&'a [u8]> {
         let (mut units, mut length) = ([0u16; N], 0);
         // SAFETY: the handles are valid, and the pointer and size are those of `units`.
-        let status =
-            unsafe { sys::napi_get_value_string_utf16(self.env, self.arguments[0], units.as_mut_ptr(), N, &mut length) };
+        let status = unsafe {
+            sys::napi_get_value_string_utf16(self.env, self.arguments[0], units.as_mut_ptr(), N, &mut length)
+        };
         *buffer = units.map(|unit| unit.min(0xff) as u8);
         // Text that fills all but the place of the NUL may have been cut.
         buffer.get(..length).filter(|_| status == sys::Status::napi_ok && length + 1 < N)

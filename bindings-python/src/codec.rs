@@ -82,7 +82,8 @@ impl IdCodec {
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (&str, &str))> {
         guard_thread();
         if self.0.is_keyed() {
-            let message = "cannot pickle a keyed IdCodec, which would store its key: make it in the process that uses it";
+            let message =
+                "cannot pickle a keyed IdCodec, which would store its key: make it in the process that uses it";
             return Err(PyTypeError::new_err(message));
         }
         Ok((py.get_type::<Self>().getattr("plain")?, (self.prefix(), self.kind())))

@@ -35,8 +35,8 @@ mod _snowmint {
         text_ids::{decode_typeid, decode_ulid, nanoid, typeid, ulid, ulid_bounds},
         timestamps::{identify, repair_timestamp, time_fits, to_datetime},
         uuids::{decode_uuid, uuid1, uuid2, uuid3, uuid4, uuid5, uuid6, uuid7, uuid7_bounds, uuid8},
-        uuids::{uuid1_string, uuid2_string, uuid3_string, uuid4_string, uuid5_string, uuid6_string},
         uuids::{is_uuid, uuid7_string, uuid8_string},
+        uuids::{uuid1_string, uuid2_string, uuid3_string, uuid4_string, uuid5_string, uuid6_string},
     };
 
     /// Runs the `snowmint` command, and gives its exit status.

@@ -10,7 +10,9 @@ use std::fmt::Write;
 
 pub enum Decoder {
     Snowflake(Layout, Encoding),
-    ObjectId { legacy: bool },
+    ObjectId {
+        legacy: bool,
+    },
     Uuid,
     Ulid,
     TypeId,

@@ -7,14 +7,11 @@ from rest_framework import serializers
 from . import IdCodec, SnowmintError
 from ._public_ids import key_of
 
-__all__ = ["PublicIdField"]
+__all__ = ["PublicIdField", "PublicIdRelatedField"]
 
 
 class PublicIdField(serializers.CharField):
-    """A table's key as its public ID. A bad ID is a validation error, and so gives 400.
-
-    For a relation, pass it as `pk_field` to `PrimaryKeyRelatedField`.
-    """
+    """A table's key as its public ID. A bad ID is a validation error, and so gives 400."""
 
     def __init__(self, codec: IdCodec[Any], **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -28,3 +25,13 @@ class PublicIdField(serializers.CharField):
 
     def to_representation(self, value: Any) -> str:
         return self.codec.encode(value)
+
+
+class PublicIdRelatedField(serializers.PrimaryKeyRelatedField):  # type: ignore[type-arg]
+    """A relation as the public ID of the row that it leads to."""
+
+    # The stock message names the missing row by its key.
+    default_error_messages = {"does_not_exist": "No object has this ID."}
+
+    def __init__(self, codec: IdCodec[Any], **kwargs: Any) -> None:
+        super().__init__(pk_field=PublicIdField(codec), **kwargs)

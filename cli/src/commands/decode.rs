@@ -38,7 +38,13 @@ impl Decode {
             Some((path, column)) => {
                 let prefix = self.prefix.unwrap_or_default();
                 let names: Vec<_> = decoder.columns().iter().map(|name| format!("{prefix}{name}")).collect();
-                csv::decode(&path, &column, csv::Added { names: &names, renamed_by: "--prefix, as in --prefix id_" }, &decoder, output)
+                csv::decode(
+                    &path,
+                    &column,
+                    csv::Added { names: &names, renamed_by: "--prefix, as in --prefix id_" },
+                    &decoder,
+                    output,
+                )
             }
             None => decode_each(&self.ids, &decoder, output),
         }

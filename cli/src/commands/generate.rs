@@ -106,7 +106,9 @@ impl Generate {
                 let time = self.time.as_deref().map(|time| output.zone.read(time)).transpose()?;
                 self.texts(&["time"], output, || time.map_or_else(snowmint::ulid, snowmint::ulid_at))
             }
-            "typeid" => self.texts(&["prefix"], output, || snowmint::typeid(self.prefix.as_deref().unwrap_or_default())),
+            "typeid" => {
+                self.texts(&["prefix"], output, || snowmint::typeid(self.prefix.as_deref().unwrap_or_default()))
+            }
             "nanoid" => {
                 let (size, alphabet) = text_ids::nanoid_shape(&input(&self.size), &input(&self.alphabet))?;
                 self.texts(&["size", "alphabet"], output, || minter().nanoid_of(size, &alphabet))
@@ -120,7 +122,9 @@ impl Generate {
             "snowflake" => {
                 self.snowflakes(&["layout"], output, || Ok(Layout::parse(self.layout.as_deref().unwrap_or_default())?))
             }
-            _ => self.snowflakes(&[], output, || layout_or(&self.kind, "segment, objectid, uuid1 to uuid8, ulid, typeid, nanoid and key")),
+            _ => self.snowflakes(&[], output, || {
+                layout_or(&self.kind, "segment, objectid, uuid1 to uuid8, ulid, typeid, nanoid and key")
+            }),
         }
     }
 
