@@ -5,6 +5,7 @@ import contextlib
 import pytest
 from harness import children, system_clock
 from harness.minter import Minter
+from harness.places import APPLICATION_MODULES, NODE_MODULES
 
 
 @pytest.fixture(autouse=True)
@@ -13,6 +14,16 @@ def state_dir(tmp_path, monkeypatch):
     folder = tmp_path / "state"
     folder.mkdir()
     monkeypatch.setenv("SNOWMINT_STATE_DIR", str(folder))
+    return folder
+
+
+@pytest.fixture
+def npm_folder(tmp_path):
+    """An empty folder whose scripts can import both npm packages, and the frameworks of tests/applications."""
+    folder = tmp_path / "project"
+    folder.mkdir()
+    (folder / "node_modules").symlink_to(NODE_MODULES)
+    (tmp_path / "node_modules").symlink_to(APPLICATION_MODULES)
     return folder
 
 

@@ -38,7 +38,9 @@ def surface():
         if name == "Uuid":
             continue
         own, _, traits = written.partition('id="trait-implementations"')
-        members = re.findall(r'<h[34] class="code-header">(.*?)</h[34]>|<span id="structfield.*?<code>(.*?)</code>', own, re.S)
+        members = re.findall(
+            r'<h[34] class="code-header">(.*?)</h[34]>|<span id="structfield.*?<code>(.*?)</code>', own, re.S
+        )
         yield from (f"{name}: {text}" for member in members if not (text := plain("".join(member))).startswith("impl"))
         implemented = map(plain, re.findall(r'<h3 class="code-header">(.*?)</h3>', traits + automatic))
         yield from (line for line in implemented if not re.search(r"Structural|Freeze|Unpin|Unwind", line))

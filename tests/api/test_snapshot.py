@@ -45,7 +45,9 @@ def test_the_reference_mentions_every_name(recorded, part, page):
 
 def test_every_rust_type_has_an_example_and_can_be_debugged():
     types = {name: page for (kind, name), page in crate.pages().items() if kind in {"struct", "enum"}}
-    introductions = {name: re.split(r'id="(?:fields|variants|(?:trait-)?implementations)"', page)[0] for name, page in types.items()}
+    introductions = {
+        name: re.split(r'id="(?:fields|variants|(?:trait-)?implementations)"', page)[0] for name, page in types.items()
+    }
     assert "IdGenerator" in types
     assert [name for name, text in introductions.items() if "rust-example-rendered" not in text] == []
     assert [name for name, page in types.items() if f"impl-Debug-for-{name}" not in page] == []

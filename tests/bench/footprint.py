@@ -50,5 +50,6 @@ ROWS = [
     Row("python wheel size", wheel_size),
     Row("wasm in a Vite build, gzipped, Snowflake IDs", partial(bundle_size, "snowflakes")),
     Row("wasm in a Vite build, gzipped, UUIDs", partial(bundle_size, "uuids")),
+    Row("wasm in a Vite build, gzipped, ULID and nanoid", partial(bundle_size, "text_ids")),
     Row("wasm in a Vite build, gzipped, everything", partial(bundle_size, "everything")),
 ]

@@ -10,10 +10,11 @@ import duplicates
 import footprint
 import page
 import stores
+import text_ids
 import throughput
 from figures import HEADINGS, Figure, reason
 
-ROWS = [*crate.ROWS, *calls.ROWS, *throughput.ROWS, *columns.ROWS, *stores.ROWS, *footprint.ROWS]
+ROWS = [*crate.ROWS, *calls.ROWS, *text_ids.ROWS, *throughput.ROWS, *columns.ROWS, *stores.ROWS, *footprint.ROWS]
 FIGURE_LINE = "{:48} {:>12}  {:26} {:>12} {:>7} {:>10}  {}"
 DUPLICATES_LINE = "{:28} {:26} {:26} {:36} {}"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 REPO = Path(__file__).resolve().parents[2]
 VITE = REPO / "target" / "bundlers" / "node_modules" / "vite" / "bin" / "vite.js"
 # The most bytes for an app that needs one module.
-LIMITS = {"snowflakes": 45_000, "uuids": 25_000}
+LIMITS = {"snowflakes": 45_000, "uuids": 25_000, "text_ids": 25_000}
 
 APPS = {
     "snowflakes": """
@@ -19,6 +19,10 @@ APPS = {
     "uuids": """
         import { decodeUuid, uuid1, uuid2, uuid3, uuid4, uuid5, uuid6, uuid7, uuid7Bounds, uuid8 } from "snowmint-wasm";
         globalThis.uuids = [decodeUuid, uuid1, uuid2, uuid3, uuid4, uuid5, uuid6, uuid7, uuid7Bounds, uuid8];
+    """,
+    "text_ids": """
+        import { decodeTypeid, decodeUlid, nanoid, typeid, ulid, ulidBounds } from "snowmint-wasm";
+        globalThis.ids = [decodeTypeid, decodeUlid, nanoid, typeid, ulid, ulidBounds];
     """,
     "everything": 'import * as snowmint from "snowmint-wasm"; globalThis.snowmint = snowmint;',
 }

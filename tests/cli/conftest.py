@@ -98,6 +98,7 @@ def on_terminal(binary, tmp_path):
 def no_inherited_settings(monkeypatch):
     """A developer's own store must never be the one that a test uses."""
     monkeypatch.delenv("SNOWMINT_STORE_URL", raising=False)
+    monkeypatch.delenv("SNOWMINT_KEY", raising=False)
     monkeypatch.delenv("SNOWMINT_TOKEN", raising=False)
 
 

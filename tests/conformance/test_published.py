@@ -101,6 +101,44 @@ def test_every_published_object_id_decodes(runtime):
     assert_conforms(runtime, [object_id_case(row) for row in vectors["timestamps"] + vectors["legacy"]])
 
 
+def codec_case(row):
+    key = {"$id": row["id"]} if row["kind"] == "int" else row["id"]
+    options = {"kind": row["kind"]}
+    steps = [
+        {"call": "IdCodec", "args": [row["prefix"], row["key"]], "options": options, "as": "keyed"},
+        {"call": "IdCodec.plain", "args": [row["prefix"]], "options": options, "as": "plain"},
+    ]
+    for codec in ("keyed", "plain"):
+        steps.append({"call": f"{codec}.encode", "args": [key], "gives": row[codec]})
+        steps.append({"call": f"{codec}.decode", "args": [row[codec]], "gives": key})
+    return {"name": row["keyed"], "steps": steps}
+
+
+def test_every_public_id_is_encoded_and_decoded(runtime):
+    assert_conforms(runtime, [codec_case(row) for row in shared_json("vectors/codec.json")["rows"]])
+
+
+def test_every_published_ulid_is_read_or_refused(runtime):
+    vectors = shared_json("vectors/ulid.json")
+    steps = [{"call": "decode_ulid", "args": [row["ulid"]], "fails": "invalid_id"} for row in vectors["invalid"]]
+    for row in vectors["valid"]:
+        parts = {"id": row["ulid"].upper(), "unix_ms": row["unix_ms"], "uuid": row["uuid"]}
+        steps += [{"call": "decode_ulid", "args": [row[form]], "has": parts} for form in ("ulid", "uuid")]
+    assert_conforms(runtime, [{"name": "ULIDs", "steps": steps}])
+
+
+def test_every_published_typeid_is_read_and_made_again_or_refused(runtime):
+    vectors = shared_json("vectors/typeid.json")
+    steps = [{"call": "decode_typeid", "args": [row["typeid"]], "fails": "invalid_id"} for row in vectors["invalid"]]
+    for row in vectors["valid"]:
+        parts = {"id": row["typeid"], "prefix": row["prefix"], "uuid": row["uuid"]}
+        steps.append({"call": "decode_typeid", "args": [row["typeid"]], "has": parts})
+        if row["prefix"]:
+            steps.append({"call": "IdCodec.plain", "args": [row["prefix"]], "options": {"kind": "uuid"}, "as": "codec"})
+            steps.append({"call": "codec.encode", "args": [row["uuid"]], "gives": row["typeid"]})
+    assert_conforms(runtime, [{"name": "TypeIDs", "steps": steps}])
+
+
 def test_the_presets_and_aliases_are_exactly_those_listed(runtime):
     presets = shared_json("layouts.json")["presets"]
     specs = {name: preset["spec"] for preset in presets for name in [preset["name"], *preset.get("aliases", [])]}

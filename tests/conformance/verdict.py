@@ -23,7 +23,14 @@ def spreads_evenly(ids):
     return all(is_even(table, shards) for table in (ids, ids[::2], ids[1::2]) for shards in (2, 16, 1024))
 
 
+def has_even_characters(texts):
+    characters = "".join(texts)
+    numbers = {character: number for number, character in enumerate(set(characters))}
+    return len(numbers) > 1 and is_even([numbers[character] for character in characters], len(numbers))
+
+
 PROPERTIES = {
+    "characters are even": has_even_characters,
     "increasing": lambda ids: all(earlier < later for earlier, later in pairwise(ids)),
     "distinct": lambda ids: len(set(ids)) == len(ids),
     "even over shards, also when two tables alternate": spreads_evenly,

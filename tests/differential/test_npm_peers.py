@@ -1,4 +1,4 @@
-"""Both npm packages agree with npm's uuid and bson. The tests themselves are in programs/peers.cjs."""
+"""Both npm packages agree with npm's uuid, ulid and bson. The tests themselves are in programs/peers.cjs."""
 
 from pathlib import Path
 
@@ -7,5 +7,5 @@ from harness import children
 
 
 @pytest.mark.parametrize("name", children.NPM_NAMES.values())
-def test_the_package_agrees_with_uuid_and_bson(name):
+def test_the_package_agrees_with_its_peers(name):
     children.run(children.program(Path(__file__).with_name("programs") / "peers.cjs", name))

@@ -15,6 +15,8 @@ VALUES = {
     "Decoded": lambda: Layout(LABELLED).decode(2**60 + 2**13 + 7),
     "DecodedUuid": lambda: snowmint.decode_uuid(snowmint.uuid1()),
     "DecodedObjectId": lambda: snowmint.decode_object_id(snowmint.object_id(), legacy=True),
+    "DecodedUlid": lambda: snowmint.decode_ulid(snowmint.ulid()),
+    "DecodedTypeId": lambda: snowmint.decode_typeid(snowmint.typeid("user")),
     "Reading": lambda: snowmint.identify("175928847299117063")[0],
     "Repair": lambda: snowmint.repair_timestamp("1970-01-18T16:24:34+08:00"),
     "TimeFits": lambda: snowmint.time_fits("2038-01-20"),

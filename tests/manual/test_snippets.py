@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from harness import children
-from harness.places import NODE_MODULES, REPO
+from harness.places import REPO
 from harness.prerequisites import tool
 from harness.servers.daemon import HOST, free_port
 
@@ -25,21 +25,20 @@ def name(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if snippets(page)], ids=name)
-def test_a_pages_snippets_run_in_order_in_an_empty_folder(page, tmp_path):
-    (tmp_path / "node_modules").symlink_to(NODE_MODULES)
+def test_a_pages_snippets_run_in_order_in_an_empty_folder(page, npm_folder):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    env = {"PATH": path, "PWD": str(tmp_path), "ID_STORE_URL": f"sqlite://{tmp_path}/ids.db", "no_proxy": "*"}
-    env["WORKER_ID"] = "1"
+    env = {"PATH": path, "PWD": str(npm_folder), "ID_STORE_URL": f"sqlite://{npm_folder}/ids.db", "no_proxy": "*"}
+    env |= {"WORKER_ID": "1", "SNOWMINT_KEY": "the-key-of-the-manuals-tests-0123456789"}
     for index, (language, source) in enumerate(snippets(page)):
         if source.startswith("cargo xtask"):
             # These would start this test again, so CI runs them itself.
             ci = (REPO / ".ci" / "run").read_text().splitlines()
             assert all(line.split("#")[0].strip() in ci for line in source.splitlines())
             continue
-        file = tmp_path / f"snippet{index}.{SUFFIXES[language]}"
+        file = npm_folder / f"snippet{index}.{SUFFIXES[language]}"
         file.write_text(source.replace(f"{HOST}:8080", f"{HOST}:{free_port()}"))
         command = [tool("bash"), "-e", file] if language == "sh" else children.program(file)
-        children.run(command, cwd=tmp_path, env=env)
+        children.run(command, cwd=npm_folder, env=env)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)

@@ -40,6 +40,8 @@ def test_every_argument_but_a_uuids_name_refuses_a_huge_value(package, kind):
         if call.startswith(("uuid3", "uuid5")) and "(name)" in call and kind != "integer":
             version = int(call[4])
             assert (code, message) == ("accepted", uuid_of(result["digests"][version == 5], version)), call
+        elif call.split("(")[0].split(".")[-1] in {"is_valid", "isValid", "is_uuid", "isUuid"}:
+            assert (code, message.lower()) == ("accepted", "false"), call
         else:
             assert code.startswith("invalid_") and len(message) < 1_000, call
     call = "Layout.decode(id) whole" if package == "python" else "Layout.decode(0) whole"

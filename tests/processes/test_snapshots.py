@@ -30,6 +30,11 @@ def test_two_restored_copies_share_no_random_bytes(function, before):
     assert len(shared) <= (function == "uuid7")
 
 
+@pytest.mark.parametrize("function", ["ulid", "ulid:2026-01-01", "typeid", "nanoid"])
+def test_two_restored_copies_share_no_text_ids_even_apart_from_their_time(function):
+    assert shared_ends(restored_twice(function, 1_000), 16) == set()
+
+
 def test_object_ids_start_afresh_only_in_copies_that_are_told():
     assert len(shared_ends(restored_twice("object_id", 1), 16)) == 300
     assert shared_ends(restored_twice("object_id", 1, calls_after_restore=True), 16) == set()

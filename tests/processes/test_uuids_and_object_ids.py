@@ -1,4 +1,4 @@
-"""UUIDs and ObjectIds across forks and threads, and when the system clock misbehaves."""
+"""UUIDs, ObjectIds and the other formats across forks and threads, and when the system clock misbehaves."""
 
 import contextlib
 import json
@@ -15,7 +15,8 @@ import snowmint
 from harness import children, system_clock
 
 PROGRAMS = Path(__file__).with_name("programs")
-FUNCTIONS = ["uuid1", "uuid4", "uuid6", "uuid7", "object_id"]
+FUNCTIONS = ["uuid1", "uuid4", "uuid6", "uuid7", "object_id", "ulid", "typeid", "nanoid"]
+ORDERED = ["uuid7", "ulid", "typeid"]
 NOW_MS = 1_800_000_000_000
 HOUR_MS = 3_600_000
 
@@ -80,16 +81,16 @@ def test_python_threads_repeat_nothing(function):
     finally:
         sys.setswitchinterval(interval)
     assert_distinct(runs, 8 * 2_000)
-    for ids in runs if function == "uuid7" else []:
+    for ids in runs if function in ORDERED else []:
         assert_increasing(ids)
 
 
 @pytest.mark.parametrize("name", children.NPM_NAMES.values())
-@pytest.mark.parametrize("function", ["uuid1", "uuid4", "uuid7", "objectId"])
+@pytest.mark.parametrize("function", ["uuid1", "uuid4", "uuid7", "objectId", "ulid", "typeid", "nanoid"])
 def test_worker_threads_repeat_nothing(name, function):
     runs = json.loads(children.run(children.program(PROGRAMS / "uuid_workers.cjs", name, function)))
     assert_distinct(runs, 5 * 5_000)
-    for ids in runs if function == "uuid7" else []:
+    for ids in runs if function in ORDERED else []:
         assert_increasing(ids)
 
 
@@ -100,6 +101,15 @@ def test_version_7_increases_while_the_clock_stands_still_or_steps_back(make_at)
     ids += make_at(NOW_MS + 1, 1, "uuid7")
     assert snowmint.decode_uuid(ids[-1]).unix_ms == NOW_MS + 1
     assert_increasing(ids)
+
+
+def test_ulids_count_by_one_in_a_millisecond_and_increase_when_the_clock_steps_back(make_at):
+    ids = make_at(NOW_MS, 1_000, "ulid")
+    numbers = [snowmint.decode_ulid(each).uuid.int for each in ids]
+    assert {later - earlier for earlier, later in pairwise(numbers)} == {1}
+    ids += make_at(NOW_MS - 3, 100, "ulid") + make_at(NOW_MS - 8 * HOUR_MS, 100, "ulid")
+    assert {snowmint.decode_ulid(each).unix_ms for each in ids} == {NOW_MS}
+    assert_increasing(ids + make_at(NOW_MS + 1, 1, "ulid"))
 
 
 def test_no_time_is_used_twice_by_versions_1_and_6_when_the_clock_steps_back(make_at):

@@ -61,7 +61,7 @@ pub fn fuzz(sh: &Shell, seconds: &str) -> Result<()> {
 }
 
 fn scripts(sh: &Shell) -> Result<Vec<String>> {
-    let files = cmd!(sh, "git ls-files --cached --others --exclude-standard *.ts *.js *.mjs *.cjs").read()?;
+    let files = cmd!(sh, "git ls-files --cached --others --exclude-standard *.ts *.mts *.js *.mjs *.cjs").read()?;
     Ok(files.lines().filter(|file| sh.path_exists(file)).map(String::from).collect())
 }
 

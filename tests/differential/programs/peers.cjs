@@ -1,8 +1,9 @@
-// The named package against npm's uuid and bson, on seeded random inputs, in both directions.
+// The named package against npm's uuid, ulid and bson, on seeded random inputs, in both directions.
 const assert = require("node:assert/strict");
 const { createHash } = require("node:crypto");
 const { test } = require("node:test");
 const { ObjectId } = require("bson");
+const ulid = require("ulid");
 const uuid = require("uuid");
 const snowmint = require(process.argv[2]);
 
@@ -90,4 +91,22 @@ property("ObjectId bounds are their IDs for the same seconds", ({ below }) => {
     snowmint.objectIdBounds(...seconds.map((second) => new Date(second * 1000))),
     seconds.map((second) => ObjectId.createFromTime(second).toHexString()),
   );
+});
+
+property("their ULIDs are read alike", ({ bytes, below }) => {
+  const text = ulid.ulid(1 + below(2 ** 48 - 1), () => bytes(1)[0] / 256);
+  const ours = snowmint.decodeUlid(text);
+  assert.deepEqual(
+    [ours.id, ours.unixMs, ours.uuid],
+    [text, ulid.decodeTime(text), ulid.ulidToUUID(text).toLowerCase()],
+  );
+  assert.equal(snowmint.decodeUlid(ours.uuid).id, ulid.uuidToULID(ours.uuid));
+});
+
+property("they read our ULIDs alike", ({ below }) => {
+  const ms = below(2 ** 48);
+  assert.equal(ulid.decodeTime(snowmint.ulid(new Date(ms))), ms);
+  const text = snowmint.ulid();
+  assert.ok(ulid.isValid(text));
+  assert.equal(ulid.decodeTime(text), snowmint.decodeUlid(text).unixMs);
 });

@@ -6,7 +6,7 @@ import os
 import time
 
 import snowmint
-from snowmint import Backfill, IdGenerator, Layout, Lease, Segments
+from snowmint import Backfill, IdCodec, IdGenerator, Layout, Lease, Segments
 
 ID, TIME, LATER = "175928847299117063", "2026-06-01T00:00:00Z", "2026-06-02T00:00:00Z"
 UUID = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f"
@@ -18,6 +18,7 @@ INSTANCES = {
     "Backfill": Backfill(layout, {"worker": 1}),
     "Column": layout.decode_many([ID])["worker"],
     "Decoded": layout.decode(ID),
+    "IdCodec": IdCodec.plain("ord"),
     "IdGenerator": IdGenerator(layout, {"worker": 1}, clock=lambda: time.time_ns() // 1_000_000),
     "Layout": layout,
     "Lease": Lease(URL),
@@ -31,6 +32,11 @@ ARGUMENTS = {
     "Column.__array__": {"dtype": None},
     "Column.__eq__": {"value": [1]},
     "Column.__getitem__": {"key": 0},
+    "IdCodec": {"prefix": "ord", "key": ["k" * 32], "kind": "int"},
+    "IdCodec.decode": {"text": "ord_0000000000001"},
+    "IdCodec.encode": {"id": ID},
+    "IdCodec.is_valid": {"text": "ord_0000000000001"},
+    "IdCodec.plain": {"prefix": "ord", "kind": "int"},
     "IdGenerator": {"layout": "standard", "fields": {"worker": 1}, "state_dir": "/state", "borrow_ms": 0},
     "IdGenerator.with_fields": {"fields": {"worker": 2}},
     "Layout": {"spec": "standard"},
@@ -38,20 +44,28 @@ ARGUMENTS = {
     "Layout.compose": {"time": TIME, "fields": {"worker": 1, "sequence": 0}},
     "Layout.decode": {"id": ID},
     "Layout.decode_many": {"ids": [ID], "columns": ["worker"], "errors": "raise"},
+    "Layout.is_valid": {"id": ID},
     "Layout.unix_ms": {"id": ID, "allow_rounded": False},
     "Lease": {"url": URL, "namespace": "ids", "range": (0, 1)},
     "Segments": {"url": URL, "tag": "order", "timeout_ms": 1},
     "decode_object_id": {"value": "507f1f77bcf86cd799439011", "legacy": False},
+    "decode_typeid": {"text": "user_01h455vb4pex5vsknk084sn02q"},
+    "decode_ulid": {"value": UUID},
     "decode_uuid": {"value": UUID},
     "format_id": {"id": ID, "encoding": "hex"},
     "host_ordinal": {"name": "web-3"},
     "identify": {"text": "1499074940"},
+    "is_uuid": {"value": UUID},
+    "nanoid": {"size": 8, "alphabet": "abc"},
     "object_id": {"legacy": False},
     "object_id_bounds": {"start": TIME, "end": LATER},
     "parse_id": {"text": ID, "encoding": "decimal"},
     "repair_timestamp": {"stored": "1970-01-18T08:24:34.940Z"},
     "time_fits": {"time": TIME},
     "to_datetime": {"count": 1499074940, "unit": "s"},
+    "typeid": {"prefix": "user"},
+    "ulid": {"time": TIME},
+    "ulid_bounds": {"start": TIME, "end": LATER},
     "uuid1": {"node": 1},
     "uuid2": {"domain": "person", "local_id": 1, "node": 1},
     "uuid3": {"namespace": "dns", "name": "example.com"},

@@ -1,8 +1,10 @@
 """Makes some IDs, and prints those that two restored copies go on to make.
 
-Arguments: the function's name, how many to make before the snapshot, and whether the copies call after_restore.
+Arguments: the function's name, with any argument after a colon; how many to make before the snapshot; and whether the
+copies call after_restore.
 """
 
+import functools
 import json
 import runpy
 import sys
@@ -11,7 +13,8 @@ from pathlib import Path
 import snowmint
 
 in_two_copies = runpy.run_path(Path(__file__).parents[2] / "harness" / "snapshot.py")["in_two_copies"]
-make, before, tells = getattr(snowmint, sys.argv[1]), int(sys.argv[2]), sys.argv[3] == "True"
+name, *arguments = sys.argv[1].split(":")
+make, before, tells = functools.partial(getattr(snowmint, name), *arguments), int(sys.argv[2]), sys.argv[3] == "True"
 
 
 def work():
