@@ -1,3 +1,4 @@
+import { bindMethods } from "./binding.js";
 import { cached } from "./cache.js";
 import type { CodecSettings } from "./calls.js";
 import { call, engine, isOptions, succeeds, type QuickCodec } from "./engine.js";
@@ -31,7 +32,7 @@ function kindIn(options: unknown): unknown {
 
 /**
  * Turns a table's keys into opaque public IDs such as "ord_6pcpqs97wchczs8ysrwyv3dsdv", and back. It hides; it doesn't
- * authorise. Nothing shows its key, which never belongs in a page. Its methods work unbound.
+ * authorise. Nothing shows its key, which never belongs in a page.
  */
 export class IdCodec<Prefix extends string = string, Kind extends CodecKind = "int"> {
   /** What its texts start with, before the underscore. */
@@ -58,9 +59,7 @@ export class IdCodec<Prefix extends string = string, Kind extends CodecKind = "i
     this.prefix = prefix;
     this.#settings = settings;
     this.#quick = cached(shortcuts, JSON.stringify(settings), () => engine.codec?.(settings) ?? NO_SHORTCUTS);
-    for (const name of ["encode", "decode", "isValid"] as const) {
-      Object.defineProperty(this, name, { value: this[name].bind(this), configurable: true, writable: true });
-    }
+    bindMethods<IdCodec<Prefix, Kind>>(this, ["encode", "decode", "isValid"]);
   }
 
   /** A codec with no key, which hides nothing. For UUIDs, its texts are TypeIDs. */

@@ -1,5 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
+import { bindMethods } from "./binding.js";
 import { cached } from "./cache.js";
 import { call, engine, flatten, type Issuer } from "./engine.js";
 import { coded } from "./error.js";
@@ -103,6 +104,7 @@ export class IdGenerator extends IdSource {
     super(parts.find, parts.bits);
     this.layout = parsed;
     this.#parts = parts;
+    bindMethods<IdGenerator>(this, ["withFields", "close"]);
   }
 
   /** A generator with the same layout, options and state, and some field values changed. */

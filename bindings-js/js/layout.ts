@@ -1,3 +1,4 @@
+import { bindMethods } from "./binding.js";
 import { cached } from "./cache.js";
 import type { LayoutDescription } from "./calls.js";
 import { decodeMany, type DecodeManyOptions, type Ids } from "./columns.js";
@@ -59,6 +60,7 @@ export class Layout {
   constructor(spec: string | Layout) {
     if (spec instanceof Layout) this.#shape = spec.#shape;
     else this.#shape = typeof spec === "string" ? cached(shapes, spec, () => shapeOf(spec)) : shapeOf(spec);
+    bindMethods<Layout>(this, ["decode", "isValid", "unixMs", "decodeMany", "compose", "bounds"]);
   }
 
   /** The name of every preset, aliases included. */

@@ -1,3 +1,4 @@
+import { bindMethods } from "./binding.js";
 import { call, type Issuer, type Waits } from "./engine.js";
 import { coded, recode } from "./error.js";
 import { serialisable } from "./json.js";
@@ -19,6 +20,7 @@ export abstract class IdSource {
   constructor(find: () => Issuer, bits: bigint) {
     this.#find = find;
     this.#bits = bits;
+    bindMethods<IdSource>(this, ["next", "nextString", "batch", "batchArray", "nextAsync", "batchAsync"]);
   }
 
   /** A new ID. */
