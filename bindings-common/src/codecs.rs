@@ -21,10 +21,16 @@ fn exact_text<'a>(value: &'a Input) -> Option<&'a str> {
 /// Reads an ID of the codec's kind.
 #[inline]
 pub fn id(codec: &Codec, value: &Input) -> Result<u128> {
-    match codec.kind() {
+    let id = match codec.kind() {
         Kind::Int => value.id().map(u128::from),
         Kind::Uuid => uuids::uuid(value).map(|uuid| uuid.as_u128()),
-    }
+    };
+    id.map_err(|error| match exact_text(value) {
+        Some(text) if text.len() >= 32 => {
+            error!(InvalidId, "the text to encode is not an ID of the kind {}", codec.kind().as_str())
+        }
+        _ => error,
+    })
 }
 
 /// Reads a public ID.

@@ -57,6 +57,12 @@ pub fn clock_reading(reading: &Input) -> Result<Time> {
     time.ok_or_else(|| error!(InvalidOption, "`clock` returned {reading}, but must return Unix milliseconds"))
 }
 
+/// Reads the Unix microseconds of the clock that `follow_clock` follows.
+pub fn followed_time(unix_us: f64) -> Result<Time> {
+    let time = Time::from_unix(unix_us.round() as i64, Unit::Microseconds).filter(|_| unix_us.is_finite());
+    time.ok_or_else(|| error!(InvalidTime, "the clock that `follow_clock` follows gave no valid time"))
+}
+
 /// Reads the size of a batch, which is `packed` in an array of 64-bit integers or else a list.
 pub fn batch_size(count: &Input, packed: bool) -> Result<usize> {
     match *count {

@@ -42,6 +42,20 @@ export interface Issuer {
   claim(bits: bigint, ids: BigUint64Array, waits: Waits): number;
   /** As `claim`, but never blocks: a negative answer is the milliseconds to wait, and a promise is work to await. */
   poll(bits: bigint, ids: BigUint64Array, waits: Waits): number | Promise<void>;
+  /** As `claim`, for `followClock`. A source that doesn't follow the clock gives nothing, or lacks the method. */
+  claimFollowed?(bits: bigint, ids: BigUint64Array): number | null | undefined;
+  /** One that lacks the method is always ready. */
+  status?(bits: bigint, followsClock: boolean): RawStatus;
+}
+
+/** A status as a binding gives it. */
+export interface RawStatus {
+  ready: boolean;
+  /** Those of a leased worker that is held. */
+  workerBits: bigint | null;
+  validForMs: number | null;
+  /** The message of the last error, as a binding throws it. */
+  thrown: string | null;
 }
 
 export interface ManualIssuer {
@@ -83,9 +97,15 @@ export function install(parts: Partial<Engine>): void {
   Object.assign(engine, parts);
 }
 
+/** The bytes of bson's ObjectId or UUID, or the integer of its Long. Anything else is left as it is. */
+function plain(value: unknown): unknown {
+  const object = value as { id?: unknown; toHexString?: unknown; toBigInt?(): bigint } | null | undefined;
+  return (object?.toHexString ? object.id : object?.toBigInt?.()) ?? value;
+}
+
 /** Runs one of the functions that `calls.ts` lists. */
 export function call<Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>): ReturnType<Calls[Name]> {
-  return coded(() => engine.call(name, args) as ReturnType<Calls[Name]>);
+  return coded(() => engine.call(name, args.map(plain)) as ReturnType<Calls[Name]>);
 }
 
 /** Whether `action` runs without throwing. */

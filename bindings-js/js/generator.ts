@@ -5,7 +5,7 @@ import { cached } from "./cache.js";
 import { call, engine, flatten, type Issuer } from "./engine.js";
 import { coded } from "./error.js";
 import { Layout, type FieldValues } from "./layout.js";
-import { IdSource, NO_SHORTCUTS } from "./source.js";
+import { IdSource, NO_SHORTCUTS, type Status } from "./source.js";
 
 /** How a generator behaves. */
 export interface GeneratorOptions {
@@ -79,6 +79,11 @@ function partsOf(spec: string, fields: unknown[], given: GeneratorOptions | unde
   return new GeneratorParts(() => (found ??= find()), bits());
 }
 
+function fieldsOf(layout: Layout, { bits, leased }: GeneratorParts, workerBits: bigint | null): Status["fields"] {
+  const { sequence: _, ...fields } = layout.decode(bits | (workerBits ?? 0n)).fields;
+  return leased && workerBits === null ? { ...fields, [leased.field]: null } : fields;
+}
+
 /**
  * Makes Snowflake IDs. In Node they are unique across every thread and process that shares a state folder, or a lease
  * namespace. In wasm the state is in memory, so each instance needs field values of its own, and only async calls wait.
@@ -101,7 +106,7 @@ export class IdGenerator extends IdSource {
     const parsed = layout instanceof Layout ? layout : new Layout(layout);
     const parts =
       options instanceof GeneratorParts ? options : coded(() => partsOf(String(parsed), flatten(fields), options));
-    super(parts.find, parts.bits);
+    super(parts.find, parts.bits, (workerBits) => fieldsOf(parsed, parts, workerBits));
     this.layout = parsed;
     this.#parts = parts;
     bindMethods<IdGenerator>(this, ["withFields", "close"]);

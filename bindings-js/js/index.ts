@@ -10,6 +10,7 @@ export { jsonReplacer } from "./json.js";
 export { Layout, type FieldValues, type Id, type TimeInput } from "./layout.js";
 export { identify, type Reading } from "./identify.js";
 export * from "./object-id.js";
+export type { Status } from "./source.js";
 export * from "./text-ids.js";
 export * from "./timestamps.js";
 export * from "./uuid.js";

@@ -7,8 +7,8 @@ import { FIELDS, UNIX_MS, call, engine, flatten, succeeds, type Reader } from ".
 import { serialisable } from "./json.js";
 import { validator, type StandardValidator } from "./standard-schema.js";
 
-/** An ID as a bigint or as decimal text. A number is taken only up to 2^53 - 1, above which it has lost digits. */
-export type Id = bigint | string | number;
+/** An ID as a bigint, decimal text or bson's Long. A number is taken only up to 2^53 - 1, above which it has lost digits. */
+export type Id = bigint | string | number | { toBigInt(): bigint };
 /** A Date, RFC 3339 text with an offset, a bare date (UTC), or a number with its unit such as "1499074940s". */
 export type TimeInput = Date | string;
 /** Values by field name: integers, digits or labels. */

@@ -19,7 +19,7 @@ export function objectId(options?: { legacy?: boolean | undefined }): string {
 
 /** Reads 24 hex digits or 12 bytes. `legacy` also reads the machine, process and counter of the older form. */
 export function decodeObjectId(
-  value: string | Uint8Array,
+  value: string | Uint8Array | { toHexString(): string },
   options?: { legacy?: boolean | undefined },
 ): DecodedObjectId {
   // `ids.map(decodeObjectId)` passes an index here.

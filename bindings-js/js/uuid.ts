@@ -2,8 +2,8 @@ import { call, engine, flatten, isOptions, respelt, succeeds } from "./engine.js
 import type { TimeInput } from "./layout.js";
 import { MAX_LENGTH, intact, isLong } from "./limits.js";
 
-/** A UUID as 16 bytes, or as text: hyphenated or not, in braces, or as a URN. */
-export type UuidInput = string | Uint8Array;
+/** A UUID as 16 bytes, as bson's object, or as text: hyphenated or not, in braces, or as a URN. */
+export type UuidInput = string | Uint8Array | { toHexString(): string };
 
 /** The node of a version 1, 2 or 6 UUID. */
 export interface NodeOptions {

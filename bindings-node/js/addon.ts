@@ -1,13 +1,15 @@
 /** Loads the compiled addon. */
 
 import { closeSync, openSync, readSync } from "node:fs";
-import type { Engine } from "../../bindings-js/js/engine.js";
+import type { Engine, RawStatus } from "../../bindings-js/js/engine.js";
 
 export interface NativeIssuer {
   tryClaim(bits: bigint, ids: BigUint64Array): number;
   claim(bits: bigint, ids: BigUint64Array, deadline: object): number;
   poll(bits: bigint, ids: BigUint64Array, deadline: object): number | [pauseMs: number];
   claimAt(reading: unknown, bits: bigint, ids: BigUint64Array): number;
+  claimFollowed(ms: number, bits: bigint, ids: BigUint64Array): number | null;
+  status(bits: bigint, followsClock: boolean): RawStatus;
   hasProcessState(): boolean;
   close(): void;
   bindNext(scratch: ArrayBuffer): () => true | undefined;
@@ -32,7 +34,7 @@ interface Addon {
     outputs: Float64Array[],
   ): void;
   hostOrdinal(name: unknown): number;
-  call(name: string, args: unknown[]): unknown;
+  call(name: string, args: unknown[], followedMs?: number): unknown;
   reader(spec: string, scratch: ArrayBuffer): (id: unknown) => void;
   quick(scratch: ArrayBuffer): Engine["quick"];
   codec(
@@ -44,6 +46,8 @@ interface Addon {
   pause(ms: number): Promise<void>;
   afterRestore(): void;
   libraryId(): string;
+  onEvents(listener: () => void): void;
+  takeEvents(): [name: string, level: string, message: string][];
   takeWarnings(): string[];
   Deadline: new () => object;
   generator(

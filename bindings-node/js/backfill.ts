@@ -1,3 +1,4 @@
+import { bindMethods } from "../../bindings-js/js/binding.js";
 import { flatten } from "../../bindings-js/js/engine.js";
 import { coded } from "../../bindings-js/js/error.js";
 import { Layout, type FieldValues, type TimeInput } from "../../bindings-js/js/layout.js";
@@ -10,6 +11,7 @@ export class Backfill {
   /** @param fields Values that no generator had at those times: set a worker aside for each run. */
   constructor(layout: Layout | string, fields?: FieldValues) {
     this.#native = coded(() => new addon.Backfill(String(new Layout(layout)), flatten(fields)));
+    bindMethods<Backfill>(this, ["next"]);
   }
 
   /** An ID with this time or, if its tick is full, one less than a second later. Times may come in any order. */

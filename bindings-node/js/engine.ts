@@ -8,7 +8,11 @@ import {
   type Scratch,
   type Settings,
 } from "../../bindings-js/js/engine.js";
+import { following } from "../../bindings-js/js/following.js";
+import { timersAreFake } from "../../bindings-js/js/source.js";
 import { addon, type NativeIssuer } from "./addon.js";
+import { listenForEvents } from "./events.js";
+import { adopt } from "./realm.js";
 import { noteProcessState, withWarnings } from "./warnings.js";
 
 const buffer = new ArrayBuffer(SCRATCH_WORDS * 8);
@@ -23,6 +27,7 @@ function surroundings(): string {
 }
 
 function generator({ spec, fields, options, lease }: Settings, hasClock: boolean): NativeIssuer {
+  if (!hasClock) listenForEvents();
   return addon.generator(spec, fields, options, hasClock, surroundings(), lease?.field, lease?.native);
 }
 
@@ -54,14 +59,26 @@ export function wrap(native: NativeIssuer): Issuer {
       const step =
         (!waits.deadline && native.tryClaim(bits, places)) ||
         withWarnings(() => native.poll(bits, places, (waits.deadline ??= new addon.Deadline())));
-      return typeof step === "number" ? step : pause(...step);
+      if (typeof step !== "number") return pause(...step);
+      return step <= 0 && timersAreFake() ? pause(-step) : step;
     },
+    claimFollowed: (bits, places) => native.claimFollowed(Date.now(), bits, places),
+    status: (bits, followsClock) => native.status(bits, followsClock),
   };
 }
 
+const quick = addon.quick(buffer);
+
 install({
-  call: addon.call,
-  quick: addon.quick(buffer),
+  call: (name, args) => adopt(addon.call(name, args, following.depth ? Date.now() : undefined)),
+  // These read the system's clock, so they give up under `followClock`.
+  quick: {
+    ...quick,
+    uuid7: () => (following.depth ? undefined : quick.uuid7!()),
+    objectId: () => (following.depth ? undefined : quick.objectId!()),
+    ulid: () => (following.depth ? undefined : quick.ulid!()),
+    typeid: (prefix) => (following.depth ? undefined : quick.typeid!(prefix)),
+  },
   decodeWords(spec, names, errors, words, outputs) {
     const unsigned = new BigUint64Array(words.buffer, words.byteOffset, words.length);
     addon.decodeWords(spec, names, errors, unsigned, words[Symbol.toStringTag] === "BigInt64Array", outputs);

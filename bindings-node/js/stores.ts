@@ -2,6 +2,7 @@
 
 /// <reference lib="esnext.disposable" preserve="true" />
 
+import { bindMethods } from "../../bindings-js/js/binding.js";
 import { flatten } from "../../bindings-js/js/engine.js";
 import { coded } from "../../bindings-js/js/error.js";
 import { LEASE, type LeaseHooks } from "../../bindings-js/js/generator.js";
@@ -34,6 +35,7 @@ export class Lease {
     const hooks: LeaseHooks = { issuers: new Map(), native };
     Object.defineProperty(this, LEASE, { value: hooks });
     this.#native = native;
+    bindMethods<Lease>(this, ["close"]);
   }
 
   /** Gives the worker back, and waits for the store. Later use takes one again. */
@@ -72,6 +74,7 @@ export class Segments extends IdSource {
     const issuer = wrap(native);
     super(() => issuer, 0n);
     this.#native = native;
+    bindMethods<Segments>(this, ["close"]);
   }
 
   /** Ends its thread and its connection. Later use connects again. */

@@ -2,6 +2,7 @@
 
 import { respell } from "../../bindings-js/js/error.js";
 import { addon } from "./addon.js";
+import { publishEvents } from "./events.js";
 
 /** Where every copy of the package records that it keeps process state. Its name and its form must never change. */
 const COPIES: unique symbol = Symbol.for("snowmint.copiesWithProcessState");
@@ -16,6 +17,7 @@ export function withWarnings<T>(action: () => T): T {
     return action();
   } finally {
     addon.takeWarnings().forEach(warn);
+    publishEvents();
   }
 }
 

@@ -1,11 +1,12 @@
 //! The sources of IDs behind `IdGenerator`.
 
-use crate::convert::{Coded, input, inputs};
+use crate::convert::{Coded, input, inputs, output};
 use crate::{raw_napi, stores::Lease};
 use napi::bindgen_prelude::*;
 use napi_derive::napi;
 use snowmint::internal::{self, IdSource, Obstacle, Poll};
-use snowmint_bindings::generators::{self, clock_reading};
+use snowmint_bindings::Value;
+use snowmint_bindings::generators::{self, clock_reading, followed_time};
 use snowmint_core::snowflake::{IdText, issuing::Run};
 use snowmint_core::{Encoding, Layout};
 use snowmint_js::{named, named_options};
@@ -123,6 +124,26 @@ impl Issuer {
     pub fn claim_at(&self, reading: Unknown<'_>, bits: BigInt, ids: BigUint64ArraySlice<'_>) -> Result<u32> {
         let now = clock_reading(&input(reading)?).coded()?;
         Ok(write(self.with(bits)?.claim_at(now, ids.len()).coded()?, ids))
+    }
+
+    /// Fills the start of `ids` at the time of `Date.now()`, unless it is a source that doesn't follow the clock.
+    #[napi(catch_unwind)]
+    pub fn claim_followed(&self, ms: f64, bits: BigInt, ids: BigUint64ArraySlice<'_>) -> Result<Option<u32>> {
+        let run = self.with(bits)?.claim_followed(followed_time(ms * 1_000.0).coded()?, ids.len());
+        Ok(run.transpose().coded()?.map(|run| write(run, ids)))
+    }
+
+    /// Its status, as `RawStatus` in `bindings-js/js/engine.ts` has it.
+    #[napi(catch_unwind)]
+    pub fn status<'env>(&self, env: &'env Env, bits: BigInt, follows_clock: bool) -> Result<Unknown<'env>> {
+        let (status, worker_bits) = self.with(bits)?.status(follows_clock);
+        let parts = [
+            ("ready", Value::Flag(status.ready)),
+            ("workerBits", worker_bits.map(|bits| Value::Big(bits.into())).into()),
+            ("validForMs", status.valid_for.map(|left| Value::Integer(left.as_millis() as i64)).into()),
+            ("thrown", status.last_error.map(|error| Value::Text(snowmint_js::thrown(&error))).into()),
+        ];
+        output(env, Value::map(parts))
     }
 
     /// Whether its state is in the memory of this copy of the addon.

@@ -7,6 +7,7 @@ mod backfill;
 mod codec;
 mod columns;
 mod convert;
+mod events;
 mod issuer;
 mod minting;
 mod raw_napi;
@@ -17,10 +18,17 @@ use napi::bindgen_prelude::*;
 use napi_derive::napi;
 use snowmint_core::{Layout, error};
 
-/// Runs one of the functions that the JavaScript bindings share.
+/// Runs one of the functions that the JavaScript bindings share. Under `followClock`, `followed_ms` is the time.
 #[napi(catch_unwind)]
-pub fn call<'env>(env: &'env Env, name: String, arguments: Vec<Unknown<'_>>) -> Result<Unknown<'env>> {
-    let result = snowmint_js::call(snowmint_js::subjects::all::<minting::Process>(), &name, &inputs(arguments)?);
+pub fn call<'env>(
+    env: &'env Env,
+    name: String,
+    arguments: Vec<Unknown<'_>>,
+    followed_ms: Option<f64>,
+) -> Result<Unknown<'env>> {
+    let arguments = inputs(arguments)?;
+    minting::FOLLOWED_MS.set(followed_ms);
+    let result = snowmint_js::call(snowmint_js::subjects::all::<minting::Process>(), &name, &arguments);
     let unknown = || error!(InvalidOption, "snowmint has no function {name}: reinstall the package");
     output(env, result.and_then(|value| value.ok_or_else(unknown)).coded()?)
 }

@@ -5,17 +5,26 @@ use napi::bindgen_prelude::*;
 use napi::sys;
 use napi_derive::napi;
 use snowmint::Uuid;
-use snowmint::internal::{legacy_origin, minter, now};
-use snowmint_bindings::uuids;
+use snowmint::internal::{legacy_origin, mint_followed, minter, now};
+use snowmint_bindings::{generators::followed_time, uuids};
 use snowmint_core::formats::typeid::{MAX_TEXT, Prefix};
 use snowmint_core::{Minter, Time};
+use std::cell::Cell;
+
+thread_local! {
+    /// What `Date.now()` gave for the call in progress, under `followClock`.
+    pub static FOLLOWED_MS: Cell<Option<f64>> = const { Cell::new(None) };
+}
 
 /// Mints from the state that the whole process shares.
 pub struct Process;
 
 impl snowmint_js::Platform for Process {
     fn mint<T>(make: impl FnOnce(&mut Minter, Time) -> snowmint_core::Result<T>) -> snowmint_core::Result<T> {
-        make(&mut minter(), now())
+        match FOLLOWED_MS.get() {
+            None => make(&mut minter(), now()),
+            Some(ms) => mint_followed(followed_time(ms * 1_000.0)?, make),
+        }
     }
 
     fn legacy_origin() -> snowmint_core::Result<u64> {

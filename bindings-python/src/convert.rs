@@ -84,7 +84,6 @@ pub fn id_from(value: &Bound<'_, PyAny>) -> Result<u64> {
 }
 
 fn rare_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
-    let py = value.py();
     Ok(if value.is_none() {
         Input::Nothing
     } else if let Ok(flag) = value.cast::<PyBool>() {
@@ -101,9 +100,22 @@ fn rare_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
     } else if let Ok(integer) = value.call_method0("__index__") {
         Input::Integer(saturated(&integer)?)
     } else {
-        let time = py.import("snowmint._time")?.call_method1("unix_us", (value,))?;
-        time.extract().map_or_else(|_| Input::Other(time.to_string()), |us| Input::Time(Time::from_unix_us(us)))
+        foreign_input(value)?
     })
+}
+
+/// Sorts another library's ID object by its bytes, and a date or a datetime by its time.
+fn foreign_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
+    // bson's ObjectId has `binary`; uuid-utils' UUID and python-ulid's ULID have `bytes`.
+    for (name, length) in [("binary", 12), ("bytes", 16)] {
+        if let Some(bytes) = value.getattr(name).ok().and_then(|bytes| bytes.cast_into::<PyBytes>().ok())
+            && bytes.as_bytes().len() == length
+        {
+            return Ok(Input::Bytes(bytes.as_bytes().to_vec().into()));
+        }
+    }
+    let time = value.py().import("snowmint._time")?.call_method1("unix_us", (value,))?;
+    Ok(time.extract().map_or_else(|_| Input::Other(time.to_string()), |us| Input::Time(Time::from_unix_us(us))))
 }
 
 /// The size of a value that has the buffer protocol. A memoryview's `len` counts only its first dimension.

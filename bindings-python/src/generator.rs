@@ -2,7 +2,7 @@
 
 use crate::convert::{Result, field_values, input, named};
 use crate::layout::Layout;
-use crate::source::{Source, issuing_methods};
+use crate::source::{Source, issuing_methods, status_object};
 use crate::stores::Lease;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -85,6 +85,11 @@ issuing_methods! {
             let inner = self.inner.with_fields(layouts::field_values(&given))?;
             let source = Source::new(inner.source(), self.source.clock.as_ref().map(|clock| clock.clone_ref(py)));
             Ok(Self { layout: self.layout.clone_ref(py), inner, source })
+        }
+
+        /// Whether an ID can be had now. It never blocks.
+        fn status<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+            status_object(py, self.inner.status_under(crate::following::is_on()))
         }
 
         /// A test clock is often a method of the object that holds the generator.

@@ -4,7 +4,10 @@ mod backfill;
 mod codec;
 mod columns;
 mod convert;
+mod events;
 mod exiting;
+mod fast_calls;
+mod following;
 mod generator;
 mod layout;
 mod minting;
@@ -28,6 +31,7 @@ mod _snowmint {
         backfill::Backfill,
         codec::IdCodec,
         columns::Column,
+        following::follow_clock,
         generator::IdGenerator,
         layout::{Decoded, Layout, format_id, parse_id},
         object_ids::{decode_object_id, object_id, object_id_bounds},
@@ -56,6 +60,10 @@ mod _snowmint {
             let before = PyCFunction::new_closure(py, None, None, |_, _| snowmint::internal::finish_syncs())?;
             py.import("os")?.call_method("register_at_fork", (), Some(&[("before", before)].into_py_dict(py)?))?;
         }
+        snowmint::internal::queue_events_for(events::wake);
+        module.py().import("atexit")?.call_method1("register", (wrap_pyfunction!(events::stop_events, module)?,))?;
+        fast_calls::install::<text_ids::FastUlid>(module)?;
+        fast_calls::install::<text_ids::FastNanoid>(module)?;
         module.add("__version__", env!("CARGO_PKG_VERSION"))
     }
 }

@@ -1,10 +1,10 @@
 //! MongoDB ObjectIds.
 
 use crate::convert::{Result, flag, input, result};
-use crate::minting::mint;
+use crate::minting::mint_now;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use snowmint::internal::{legacy_origin, now};
+use snowmint::internal::legacy_origin;
 use snowmint_bindings::object_ids;
 use snowmint_core::ObjectId;
 
@@ -13,7 +13,7 @@ use snowmint_core::ObjectId;
 #[pyo3(signature = (*, legacy = None), text_signature = "(*, legacy=False)")]
 pub fn object_id<'py>(py: Python<'py>, legacy: Option<&Bound<'py, PyAny>>) -> Result<Bound<'py, PyString>> {
     let origin = flag(legacy, "legacy")?.then(legacy_origin);
-    let id = mint(|minter| minter.object_id(now(), origin))?;
+    let id = mint_now(py, |minter, now| minter.object_id(now, origin))?;
     Ok(PyString::new(py, id.format_into(&mut [0; 32])))
 }
 

@@ -1,18 +1,19 @@
 //! Where `IdGenerator` and `Segments` get their IDs, and the methods that both have.
 
 use crate::convert::{Failure, Result, input};
-use crate::exiting::guard_thread;
+use crate::{exiting::guard_thread, following};
 use pyo3::IntoPyObjectExt;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyCFunction, PyDict, PyList, PyTuple, PyType};
+use pyo3::types::{IntoPyDict, PyCFunction, PyDict, PyList, PyTuple, PyType};
+use snowmint::Status;
 use snowmint::internal::{Deadline, IdSource, Obstacle, Poll, warnings};
 use snowmint_bindings::generators::clock_reading;
 use snowmint_core::snowflake::issuing::Run;
 use std::sync::{Mutex, PoisonError};
-use std::{ffi::CString, thread};
+use std::{ffi::CString, thread, time::Duration};
 
 /// Raises each warning that the native side has queued.
 pub fn emit_warnings(py: Python<'_>) -> PyResult<()> {
@@ -20,6 +21,28 @@ pub fn emit_warnings(py: Python<'_>) -> PyResult<()> {
     warnings::take()
         .iter()
         .try_for_each(|text| PyErr::warn(py, &category, &CString::new(format!("snowmint: {text}"))?, 1))
+}
+
+/// Sleeps with the GIL released. Where gevent has patched `time.sleep`, only that lets other greenlets run.
+fn sleep(py: Python<'_>, pause: Duration) -> PyResult<()> {
+    if py.import("sys")?.getattr("modules")?.contains("gevent.monkey")? {
+        return py.import("time")?.call_method1("sleep", (pause.as_secs_f64(),)).map(drop);
+    }
+    py.detach(|| thread::sleep(pause));
+    Ok(())
+}
+
+/// A `snowmint.Status`.
+pub fn status_object(py: Python<'_>, status: Status) -> Result<Bound<'_, PyAny>> {
+    guard_thread();
+    let error = status.last_error.map(|error| PyErr::from(Failure::from(error)).into_value(py));
+    let valid_for_ms = status.valid_for.map(|left| left.as_millis() as u64);
+    let attributes = PyDict::new(py);
+    attributes.set_item("ready", status.ready)?;
+    attributes.set_item("fields", status.fields.into_py_dict(py)?)?;
+    attributes.set_item("valid_for_ms", valid_for_ms)?;
+    attributes.set_item("last_error", error)?;
+    Ok(py.import("snowmint._results")?.call_method("Status", (), Some(&attributes))?)
 }
 
 /// An `IdSource`, with Python's ways of waiting and warning.
@@ -39,6 +62,11 @@ impl Source {
         if let Some(clock) = &self.clock {
             return Ok(Poll::Ready(self.ids.claim_at(clock_reading(&input(&clock.bind(py).call0()?)?)?, want)?));
         }
+        if following::is_on()
+            && let Some(run) = self.ids.claim_followed(following::now(py)?, want)
+        {
+            return Ok(Poll::Ready(run?));
+        }
         let poll = self.ids.poll(want, deadline);
         emit_warnings(py)?;
         Ok(poll?)
@@ -50,7 +78,7 @@ impl Source {
         loop {
             match self.poll(py, want, deadline)? {
                 Poll::Ready(run) => return Ok(run),
-                Poll::Blocked(_, pause) => py.detach(|| thread::sleep(pause)),
+                Poll::Blocked(_, pause) => sleep(py, pause)?,
             }
             py.check_signals()?;
         }
@@ -59,10 +87,15 @@ impl Source {
     /// One new ID.
     #[inline(always)]
     pub fn next(&self, py: Python<'_>) -> Result<u64> {
-        match self.ids.try_claim(1) {
+        match if following::is_on() { None } else { self.ids.try_claim(1) } {
             Some(run) => Ok(run.first),
             None => Ok(self.claim(py, 1, &mut Deadline::default())?.first),
         }
+    }
+
+    /// The status of segments, which have no fields.
+    pub fn status(&self) -> Status {
+        self.ids.status(false).0
     }
 
     /// Releases its lease and its connection to a store, if it has them.

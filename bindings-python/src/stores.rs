@@ -1,7 +1,7 @@
 //! `Lease`, `Segments`, `host_ordinal` and `after_restore`: IDs across hosts.
 
 use crate::convert::{Result, input, named, optional};
-use crate::source::{Source, emit_warnings, issuing_methods};
+use crate::source::{Source, emit_warnings, issuing_methods, status_object};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use snowmint_bindings::{generators::batch_size, stores};
@@ -57,6 +57,11 @@ issuing_methods! {
         fn new(url: &Bound<'_, PyAny>, tag: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> Result<Self> {
             let segments = stores::segments(&input(url)?, &input(tag)?, &named(options)?)?;
             Ok(Self { shown: segments.to_string(), source: Source::new(segments.source(), None) })
+        }
+
+        /// Whether an ID can be had now. It never blocks.
+        fn status<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+            status_object(py, self.source.status())
         }
 
         fn __repr__(&self) -> &str {

@@ -1,19 +1,23 @@
 //! ULIDs, TypeIDs and Nano IDs.
 
 use crate::convert::{Result, ascii, input, optional, result};
-use crate::minting::mint;
+use crate::fast_calls::fast_call;
+use crate::minting::{mint, mint_now};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use snowmint::internal::now;
+use snowmint::internal::{minter, now};
 use snowmint_bindings::text_ids;
 use snowmint_core::{Ulid, formats::typeid::MAX_TEXT};
+
+fast_call!(FastUlid, "ulid", minter().ulid(now()).ok().map(Ulid::to_ascii));
+fast_call!(FastNanoid, "nanoid", minter().nanoid().ok());
 
 /// A ULID: milliseconds, then random bits.
 #[pyfunction]
 #[pyo3(signature = (time = None))]
 pub fn ulid<'py>(py: Python<'py>, time: Option<&Bound<'py, PyAny>>) -> Result<Bound<'py, PyString>> {
     let id = match time {
-        None => mint(|minter| minter.ulid(now()))?,
+        None => mint_now(py, |minter, now| minter.ulid(now))?,
         Some(time) => snowmint::ulid_at(input(time)?.time()?)?,
     };
     ascii(py, &id.to_ascii())
@@ -38,7 +42,7 @@ pub fn ulid_bounds(start: &Bound<'_, PyAny>, end: &Bound<'_, PyAny>) -> Result<(
 pub fn typeid<'py>(py: Python<'py>, prefix: Option<&Bound<'py, PyAny>>) -> Result<Bound<'py, PyString>> {
     let given = optional(prefix)?;
     let prefix = text_ids::prefix(&given)?;
-    ascii(py, prefix.before_uuid(mint(|minter| minter.uuid7(now()))?, &mut [0; MAX_TEXT]))
+    ascii(py, prefix.before_uuid(mint_now(py, |minter, now| minter.uuid7(now))?, &mut [0; MAX_TEXT]))
 }
 
 /// Reads a TypeID.

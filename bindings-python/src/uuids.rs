@@ -1,10 +1,13 @@
 //! UUIDs, as `uuid.UUID` and as text.
 
 use crate::convert::{Result, check, input, optional, result};
-use crate::{minting::mint, uuid_names::hash_name, uuid_objects::object};
+use crate::{
+    minting::{mint, mint_now},
+    uuid_names::hash_name,
+    uuid_objects::object,
+};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use snowmint::internal::now;
 use snowmint_bindings::uuids;
 use snowmint_core::Uuid;
 use snowmint_core::formats::uuid::NameHasher;
@@ -41,16 +44,16 @@ impl<'py> IntoPyObject<'py> for AsText {
 #[pyfunction]
 #[pyo3(signature = (*, node = None))]
 #[inline]
-pub fn uuid1(node: Option<&Bound<'_, PyAny>>) -> Result<AsObject> {
+pub fn uuid1(py: Python<'_>, node: Option<&Bound<'_, PyAny>>) -> Result<AsObject> {
     let node = uuids::node(&optional(node)?)?;
-    mint(|minter| minter.uuid1(now(), node)).map(AsObject)
+    mint_now(py, |minter, now| minter.uuid1(now, node)).map(AsObject)
 }
 
 /// `uuid1` as text.
 #[pyfunction]
 #[pyo3(signature = (*, node = None))]
-pub fn uuid1_string(node: Option<&Bound<'_, PyAny>>) -> Result<AsText> {
-    Ok(AsText(uuid1(node)?.0))
+pub fn uuid1_string(py: Python<'_>, node: Option<&Bound<'_, PyAny>>) -> Result<AsText> {
+    Ok(AsText(uuid1(py, node)?.0))
 }
 
 /// Version 2, DCE Security: 64 values in 7 minutes.
@@ -58,24 +61,26 @@ pub fn uuid1_string(node: Option<&Bound<'_, PyAny>>) -> Result<AsText> {
 #[pyo3(signature = (domain, local_id, *, node = None))]
 #[inline]
 pub fn uuid2(
+    py: Python<'_>,
     domain: &Bound<'_, PyAny>,
     local_id: &Bound<'_, PyAny>,
     node: Option<&Bound<'_, PyAny>>,
 ) -> Result<AsObject> {
     let (domain, local_id) = (uuids::domain(&input(domain)?)?, uuids::local_id(&input(local_id)?)?);
     let node = uuids::node(&optional(node)?)?;
-    mint(|minter| minter.uuid2(now(), domain, local_id, node)).map(AsObject)
+    mint_now(py, |minter, now| minter.uuid2(now, domain, local_id, node)).map(AsObject)
 }
 
 /// `uuid2` as text.
 #[pyfunction]
 #[pyo3(signature = (domain, local_id, *, node = None))]
 pub fn uuid2_string(
+    py: Python<'_>,
     domain: &Bound<'_, PyAny>,
     local_id: &Bound<'_, PyAny>,
     node: Option<&Bound<'_, PyAny>>,
 ) -> Result<AsText> {
-    Ok(AsText(uuid2(domain, local_id, node)?.0))
+    Ok(AsText(uuid2(py, domain, local_id, node)?.0))
 }
 
 /// Version 3: the MD5 of a name.
@@ -121,24 +126,24 @@ pub fn uuid5_string(namespace: &Bound<'_, PyAny>, name: &Bound<'_, PyAny>) -> Re
 #[pyfunction]
 #[pyo3(signature = (*, node = None))]
 #[inline]
-pub fn uuid6(node: Option<&Bound<'_, PyAny>>) -> Result<AsObject> {
+pub fn uuid6(py: Python<'_>, node: Option<&Bound<'_, PyAny>>) -> Result<AsObject> {
     let node = uuids::node(&optional(node)?)?;
-    mint(|minter| minter.uuid6(now(), node)).map(AsObject)
+    mint_now(py, |minter, now| minter.uuid6(now, node)).map(AsObject)
 }
 
 /// `uuid6` as text.
 #[pyfunction]
 #[pyo3(signature = (*, node = None))]
-pub fn uuid6_string(node: Option<&Bound<'_, PyAny>>) -> Result<AsText> {
-    Ok(AsText(uuid6(node)?.0))
+pub fn uuid6_string(py: Python<'_>, node: Option<&Bound<'_, PyAny>>) -> Result<AsText> {
+    Ok(AsText(uuid6(py, node)?.0))
 }
 
 /// Version 7: milliseconds, then random bits.
 #[pyfunction]
 #[pyo3(signature = (time = None))]
 #[inline]
-pub fn uuid7(time: Option<&Bound<'_, PyAny>>) -> Result<AsObject> {
-    let Some(time) = time else { return mint(|minter| minter.uuid7(now())).map(AsObject) };
+pub fn uuid7(py: Python<'_>, time: Option<&Bound<'_, PyAny>>) -> Result<AsObject> {
+    let Some(time) = time else { return mint_now(py, |minter, now| minter.uuid7(now)).map(AsObject) };
     let time = input(time)?.time()?;
     mint(|minter| minter.uuid7_at(time)).map(AsObject)
 }
@@ -146,8 +151,8 @@ pub fn uuid7(time: Option<&Bound<'_, PyAny>>) -> Result<AsObject> {
 /// `uuid7` as text.
 #[pyfunction]
 #[pyo3(signature = (time = None))]
-pub fn uuid7_string(time: Option<&Bound<'_, PyAny>>) -> Result<AsText> {
-    Ok(AsText(uuid7(time)?.0))
+pub fn uuid7_string(py: Python<'_>, time: Option<&Bound<'_, PyAny>>) -> Result<AsText> {
+    Ok(AsText(uuid7(py, time)?.0))
 }
 
 /// Version 8: your own 16 bytes.

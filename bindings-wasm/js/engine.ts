@@ -1,6 +1,7 @@
 /** Puts the wasm modules that an app has loaded behind the shared functions. */
 
 import { install } from "../../bindings-js/js/engine.js";
+import { following } from "../../bindings-js/js/following.js";
 import { pass, type Receiver } from "./arguments.js";
 import { stack } from "./imports.js";
 
@@ -13,8 +14,8 @@ interface Glue extends Receiver {
 }
 
 const modules: Glue[] = [];
-/** The module that has answered to each name. */
-const owners = new Map<string, Glue[]>();
+/** The last time under `followClock`, or 0 if the last call was outside it. */
+let followedMs = 0;
 
 /** @internal Starts a module. That is done on import, so that there is no init() to call. */
 export function start(glue: Glue): WebAssembly.Memory {
@@ -25,16 +26,18 @@ export function start(glue: Glue): WebAssembly.Memory {
 }
 
 function call(name: string, args: unknown[]): unknown {
-  const owner = owners.get(name);
-  for (const module of owner ?? modules) {
+  // A minter never goes back in time, so a test's clock that does needs a new one, and so does the return to the real clock.
+  const [before, now] = [followedMs, following.depth && Date.now()];
+  followedMs = now;
+  if (before ? now < before : now) afterRestore();
+  for (const module of modules) {
     pass(module, args);
     const succeeded = module.call(name);
     if (succeeded === undefined) continue;
-    if (!owner) owners.set(name, [module]);
     if (succeeded) return stack.pop();
     throw new Error(stack.pop() as string);
   }
-  throw new Error(`snowmint has no function ${name}`);
+  throw new Error(name);
 }
 
 /** Makes an instance that was restored from a snapshot start afresh, so that its IDs are not another copy's. */

@@ -9,6 +9,7 @@ import {
   type Scratch,
   type Settings,
 } from "../../bindings-js/js/engine.js";
+import { timersAreFake } from "../../bindings-js/js/source.js";
 import type * as Glue from "../glue/snowflakes_module.js";
 import { pass } from "./arguments.js";
 
@@ -64,7 +65,12 @@ function issuer({ spec, options }: Settings): Issuer {
     next,
     nextString: (bits) => next(bits)?.toString(),
     claim: (bits, ids) => native.poll(bits, ids, false),
-    poll: (bits, ids) => native.poll(bits, ids, true),
+    poll(bits, ids) {
+      const step = native.poll(bits, ids, true);
+      // Fake timers stop the clock too, so the next tick would never come.
+      return step <= 0 && timersAreFake() ? native.claimFollowed(bits, ids) : step;
+    },
+    claimFollowed: (bits, ids) => native.claimFollowed(bits, ids),
   };
 }
 

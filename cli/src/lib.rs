@@ -7,6 +7,7 @@ mod failure;
 mod flags;
 mod generator;
 mod json;
+mod logger;
 mod output;
 mod service;
 mod source;
@@ -42,6 +43,7 @@ Examples:
 
 /// Runs the command with these arguments, the program's name not among them, and gives its exit status.
 pub fn run(arguments: Vec<OsString>) -> u8 {
+    logger::show(log::LevelFilter::Warn);
     let mut output = Output::new();
     let outcome = parse_and_run(arguments, &mut output);
     output.finish(outcome)

@@ -2,11 +2,11 @@
 //! and the service wrap it.
 
 use crate::issuer::{Issuer, TestClock};
-use crate::{Lease, process::fork, source::IdSource};
+use crate::{Lease, Status, events, process::fork, source::IdSource};
 use snowmint_core::option::within_ms;
 use snowmint_core::snowflake::issuing::{ManualIssuer, Options, Policy, SequenceStart, State};
 use snowmint_core::snowflake::{NamedValue, named_values};
-use snowmint_core::{Error, FieldValue, Layout, Micros, Quoted, Result, Time, error};
+use snowmint_core::{Error, Field, FieldValue, Layout, Micros, Quoted, Result, Time, error};
 use std::{collections::HashSet, ffi::OsString, fmt, path::PathBuf, time::Duration};
 
 /// Makes Snowflake IDs that are unique across every thread and process that shares a state folder, or a lease's
@@ -86,6 +86,23 @@ impl IdGenerator {
     /// The layout of its IDs.
     pub fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    /// Whether an ID can be had now, for a readiness probe. It never blocks, and takes no ID. If state is not open yet, or
+    /// no worker is held, it starts on that in the background.
+    pub fn status(&self) -> Status {
+        self.status_under(false)
+    }
+
+    /// As `status`, for a binding that may be following a test's clock.
+    #[doc(hidden)]
+    pub fn status_under(&self, follows_clock: bool) -> Status {
+        let (status, worker_bits) = self.source.status(follows_clock);
+        let value = |field: &Field| match self.leased.as_ref() == Some(&field.name) {
+            true => worker_bits.map(|bits| field.read(bits)),
+            false => Some(field.read(self.source.bits())),
+        };
+        Status { fields: self.layout.user_fields().map(|field| (field.name.clone(), value(field))).collect(), ..status }
     }
 
     /// Gives a leased worker back, and waits up to two seconds for the store. Later use takes a worker again.
@@ -247,6 +264,9 @@ impl IdGeneratorBuilder {
         // This comes last, so that a generator that is refused leaves its lease free for another.
         if let (Issuer::Leased(rule, lease), Some(name)) = (&issuer, &leased) {
             lease.bind(rule.space(), layout.user_field(name)?)?;
+        }
+        if !matches!(issuer, Issuer::Manual(..)) {
+            events::check_end(layout.expires_at(), crate::clock::now());
         }
         let own_fields = layout.user_fields().filter(|field| leased.as_ref() != Some(&field.name));
         let settable = own_fields.fold(0, |bits, field| bits | field.max() << field.shift) & i64::MAX as u64;

@@ -6,12 +6,12 @@
 use crate::deadline::{Deadline, Obstacle};
 use crate::host::slot::Claim;
 use crate::host::{HostState, folder};
-use crate::process::ProcessState;
+use crate::process::{ProcessState, following};
 use crate::remote::segments::Allocator;
-use crate::{Lease, clock};
+use crate::{Lease, Status, clock};
 use once_cell::race::OnceRef;
 use snowmint_core::snowflake::issuing::{ManualIssuer, Options, Rule, Run, State, Tick};
-use snowmint_core::{Error, Layout, Result, Time, error};
+use snowmint_core::{Layout, Result, Time, error};
 use std::{ffi::OsString, path::PathBuf, sync::Arc, time::Duration};
 
 /// A test's clock. With `None`, the caller reads it and uses [`Issuer::claim_at`].
@@ -61,14 +61,17 @@ impl Issuer {
     /// Takes up to `want` IDs with the field values `bits`, if they can be had at once. If not, use [`Issuer::poll`].
     #[inline(always)]
     pub fn try_claim(&self, bits: u64, want: usize) -> Option<Run> {
-        let claim = match self {
-            Self::Host { rule, state, .. } => state.get()?.claim(rule, bits, want),
-            Self::Process(rule, state) => state.get()?.table()?.claim(rule, clock::now, bits, want),
-            Self::Leased(rule, lease) => lease.claim(rule, bits, want),
+        let (rule, claim) = match self {
+            Self::Host { rule, state, .. } => (rule, state.get()?.claim(rule, bits, want)),
+            Self::Process(rule, state) => (rule, state.get()?.table()?.claim(rule, clock::now, bits, want)),
+            Self::Leased(rule, lease) => (rule, lease.claim(rule, bits, want)),
             Self::Manual(..) => return None,
             Self::Segments(segments) => return segments.take(want),
         };
-        if let Ok(Claim::Issued(run)) = claim { Some(run) } else { None }
+        match claim {
+            Ok(Claim::Issued(run)) if following::admits(rule.space(), run) => Some(run),
+            _ => None,
+        }
     }
 
     /// Takes up to `want` IDs, or sets in motion whatever they need. It fails once the call has waited too long.
@@ -76,21 +79,18 @@ impl Issuer {
         deadline.resume();
         match self {
             Self::Host { rule, folder, variable, state } => {
-                let state = state.get_or_try_init(|| {
-                    rule.check_years(clock::now())?;
-                    Ok::<_, Error>(HostState::find(folder::chosen(folder.clone(), variable.clone())?, rule.space()))
-                })?;
+                let state = host_state(rule, folder, variable, state)?;
                 let claim = state.claim(rule, bits, want).map_err(|error| state.explain(error, rule, bits))?;
                 // A batch that borrows far ahead needs thousands of syncs, and has no option that would allow for them.
                 if let Claim::Issued(_) = claim {
                     *deadline = Deadline::default();
                 }
-                answer(claim, deadline, Obstacle::Disk, |tick, deadline| state.request(tick, deadline))
+                answer(rule, claim, deadline, Obstacle::Disk, |tick, deadline| state.request(tick, deadline))
             }
             Self::Process(rule, state) => {
                 let table = state.get_or_init(|| ProcessState::find(rule.space())).open(rule)?;
                 let claim = table.claim(rule, clock::now, bits, want)?;
-                answer(claim, deadline, Obstacle::Disk, |_, _| unreachable!("process state has no ceiling"))
+                answer(rule, claim, deadline, Obstacle::Disk, |_, _| unreachable!("process state has no ceiling"))
             }
             Self::Leased(rule, lease) => {
                 let claim = lease.claim(rule, bits, want)?;
@@ -98,7 +98,7 @@ impl Issuer {
                 if matches!(claim, Claim::Issued(run) if run.tick > rule.space().tick_at(clock::now())) {
                     *deadline = Deadline::default();
                 }
-                answer(claim, deadline, Obstacle::Store, |tick, deadline| lease.request(tick, deadline))
+                answer(rule, claim, deadline, Obstacle::Store, |tick, deadline| lease.request(tick, deadline))
             }
             Self::Manual(issuer, Some(clock)) => issuer.claim(clock(), bits, want).map(Poll::Ready),
             Self::Manual(_, None) => Err(error!(InvalidOption, "this generator needs a reading of its `clock`")),
@@ -117,6 +117,34 @@ impl Issuer {
         }
     }
 
+    /// Takes up to `want` IDs for `follow_clock`. It gives `None` if its IDs have no time, or it has a clock of its own.
+    pub fn claim_followed(&self, now: Time, bits: u64, want: usize) -> Option<Result<Run>> {
+        match self {
+            Self::Host { rule, .. } | Self::Process(rule, _) => Some(following::claim(rule, now, bits, want)),
+            Self::Leased(rule, lease) => Some(following::claim(rule, now, bits | lease.lowest_bits(), want)),
+            Self::Manual(..) | Self::Segments(_) => None,
+        }
+    }
+
+    /// Its status but for the fields, and the bits of a leased worker that it holds. When `follows_clock`, a generator
+    /// needs no state and no store, and none is touched.
+    pub fn status(&self, bits: u64, follows_clock: bool) -> (Status, Option<u64>) {
+        let fault = match self {
+            Self::Segments(segments) => return (segments.status(), None),
+            Self::Leased(_, lease) if follows_clock => return (Status::local(None), Some(lease.lowest_bits())),
+            Self::Leased(rule, lease) => return lease.status(rule, bits),
+            Self::Host { rule, folder, variable, state } if !follows_clock => {
+                host_state(rule, folder, variable, state).map_or_else(Some, |state| state.fault(rule, bits))
+            }
+            Self::Process(rule, state) if !follows_clock => {
+                let table = state.get_or_init(|| ProcessState::find(rule.space())).open(rule);
+                table.map_or_else(Some, |table| table.fault(rule, bits))
+            }
+            _ => None,
+        };
+        (Status::local(fault), None)
+    }
+
     /// Releases its lease and its connection to a store, if it has them.
     pub fn close(&self) {
         match self {
@@ -127,15 +155,29 @@ impl Issuer {
     }
 }
 
+fn host_state(
+    rule: &Rule,
+    folder: &Option<PathBuf>,
+    variable: &Option<OsString>,
+    state: &OnceRef<'static, HostState>,
+) -> Result<&'static HostState> {
+    state.get_or_try_init(|| {
+        rule.check_years(clock::now())?;
+        Ok(HostState::find(folder::chosen(folder.clone(), variable.clone())?, rule.space()))
+    })
+}
+
 /// At a ceiling, `request` asks the `obstacle` for a higher one, and gives the time to pause.
 fn answer(
+    rule: &Rule,
     claim: Claim,
     deadline: &mut Deadline,
     obstacle: Obstacle,
     request: impl FnOnce(Tick, &mut Deadline) -> Result<Duration>,
 ) -> Result<Poll> {
     Ok(match claim {
-        Claim::Issued(run) => Poll::Ready(run),
+        Claim::Issued(run) if following::admits(rule.space(), run) => Poll::Ready(run),
+        Claim::Issued(_) => Poll::Blocked(Obstacle::FullTick, Duration::ZERO),
         Claim::Full(wait) => Poll::Blocked(Obstacle::FullTick, deadline.pause_for_tick(wait)?),
         Claim::AtCeiling(tick) => Poll::Blocked(obstacle, request(tick, deadline)?),
     })

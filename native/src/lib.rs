@@ -20,6 +20,7 @@
 
 mod clock;
 mod deadline;
+mod events;
 mod formats;
 mod generator;
 mod host;
@@ -30,6 +31,7 @@ mod os;
 mod process;
 mod remote;
 mod source;
+mod status;
 
 pub use formats::{identify, legacy_object_id, nanoid, nanoid_of, object_id, typeid, ulid, ulid_at};
 pub use formats::{uuid1, uuid2, uuid3, uuid4, uuid5, uuid6, uuid7, uuid7_at, uuid7_bounds, uuid8};
@@ -46,6 +48,7 @@ pub use snowmint_core::time::timestamps::{Repair, TimeFits};
 pub use snowmint_core::{
     Code, Decoded, Encoding, Error, Field, FieldValue, Layout, ObjectId, Result, Time, TypeId, Ulid, Unit, Uuid,
 };
+pub use status::Status;
 
 /// Runs the manual's examples as tests.
 #[cfg(all(doctest, feature = "async"))]

@@ -71,6 +71,16 @@ impl IdSource {
         self.issuer.claim_at(now, self.bits, want)
     }
 
+    /// Takes up to `want` IDs for `follow_clock`, unless it is a source that doesn't follow.
+    pub fn claim_followed(&self, now: Time, want: usize) -> Option<Result<Run>> {
+        self.issuer.claim_followed(now, self.bits, want)
+    }
+
+    /// Its status but for the fields, and the bits of a leased worker that it holds. It never blocks.
+    pub fn status(&self, follows_clock: bool) -> (crate::Status, Option<u64>) {
+        self.issuer.status(self.bits, follows_clock)
+    }
+
     /// Takes up to `want` IDs, sleeping between polls.
     #[cold]
     pub fn claim(&self, want: usize, deadline: &mut Deadline) -> Result<Run> {

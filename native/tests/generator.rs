@@ -172,3 +172,27 @@ fn less_than_a_millisecond_can_be_borrowed() {
     assert_eq!(ids.batch(20).unwrap().len(), 20);
     assert_eq!(ids.next_id().unwrap_err().code(), Code::SequenceExhausted);
 }
+
+#[test]
+fn a_layout_in_its_last_year_is_logged_once() {
+    struct Kept(std::sync::Mutex<Vec<String>>);
+    impl log::Log for Kept {
+        fn enabled(&self, _: &log::Metadata) -> bool {
+            true
+        }
+        fn log(&self, record: &log::Record) {
+            self.0.lock().unwrap().push(format!("{} {} {}", record.target(), record.level(), record.args()));
+        }
+        fn flush(&self) {}
+    }
+    static KEPT: Kept = Kept(std::sync::Mutex::new(Vec::new()));
+    log::set_logger(&KEPT).unwrap();
+    log::set_max_level(log::LevelFilter::Info);
+
+    let spec = format!("time:20,sequence:12;tick=1s;epoch={}s", Time::from(std::time::SystemTime::now()).unix_s());
+    for _ in 0..2 {
+        IdGenerator::builder(&spec).build().unwrap();
+    }
+    let is_it = |line: &&String| line.starts_with("snowmint WARN") && line.ends_with("[layout_expiring]");
+    assert_eq!(KEPT.0.lock().unwrap().iter().filter(is_it).count(), 1);
+}

@@ -35,6 +35,8 @@ def test_a_plain_codec_pickles():
         lambda: IdCodec("ord", KEY, kind=KEY),
         lambda: IdCodec.plain("ord", KEY),
         lambda: IdCodec("ord", KEY).decode(KEY),
+        lambda: IdCodec("ord", KEY).encode(KEY),
+        lambda: IdCodec("ord", KEY, kind="uuid").encode(KEY),
     ],
 )
 def test_no_error_shows_a_key_that_is_in_the_wrong_place(mistake):

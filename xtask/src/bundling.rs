@@ -8,15 +8,22 @@ use xshell::{Shell, cmd};
 pub const ESBUILD_FLAGS: [&str; 4] = ["--bundle", "--target=es2022", "--ignore-annotations", "--log-level=warning"];
 pub const FOR_NODE: [&str; 2] = ["--platform=node", "--packages=external"];
 
-/// Writes a package's CommonJS entry, an ES module that shares its one instance, and the declarations of both.
-pub fn bundle(sh: &Shell, package: &str) -> Result<()> {
+/// Writes a package's CommonJS entry, an ES module that shares its one instance, the `testing` entry, and their declarations.
+pub fn bundle(sh: &Shell, package: &str, flags: &[&str]) -> Result<()> {
     sh.remove_path(format!("{package}/dist"))?;
-    esbuild(sh, &format!("{package}/js/index.ts"), &format!("{package}/dist/index.js"), &FOR_NODE)?;
+    esbuild(sh, &format!("{package}/js/index.ts"), &format!("{package}/dist/index.js"), &[&FOR_NODE, flags].concat())?;
+    let testing = format!("{package}/js/testing.ts");
+    esbuild(sh, &testing, &format!("{package}/dist/testing.js"), &FOR_NODE)?;
+    esbuild(sh, &testing, &format!("{package}/dist/testing.mjs"), &["--format=esm"])?;
     sh.write_file(format!("{package}/dist/node.mjs"), "export * from \"./index.js\";\n")?;
     let tsc = node_tool(sh, "tsc")?;
     cmd!(sh, "{tsc} --project {package}").run()?;
-    for name in ["index.d.ts", "index.d.mts", "node.d.mts"] {
-        sh.write_file(format!("{package}/dist/{name}"), format!("export * from \"./types/{package}/js/index.js\";\n"))?;
+    for name in ["index.d.ts", "index.d.mts", "node.d.mts", "testing.d.ts", "testing.d.mts"] {
+        let entry = if name.starts_with("testing") { "testing" } else { "index" };
+        sh.write_file(
+            format!("{package}/dist/{name}"),
+            format!("export * from \"./types/{package}/js/{entry}.js\";\n"),
+        )?;
     }
     Ok(())
 }

@@ -13,6 +13,7 @@ fn prepare(sh: &Shell) -> Result<PathBuf> {
     tools::pip_install(sh, "tests/requirements.txt")?;
     tools::npm_install(sh, "tests/bundlers", "target/bundlers")?;
     tools::npm_install(sh, "tests/applications", "target/applications")?;
+    tools::npm_install(sh, "tests/runners", "target/runners")?;
     packages::install(sh, &packages::ALL)?;
     python_tool(sh, "python")
 }

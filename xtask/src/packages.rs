@@ -106,7 +106,7 @@ fn node(sh: &Shell) -> Result<()> {
     // npm builds a git dependency in a new clone each time, so only this variable can save compiling everything again.
     let target = sh.var("CARGO_TARGET_DIR").unwrap_or("target".into());
     cmd!(sh, "cargo build --release --locked --target-dir {target} --package snowmint-node").run()?;
-    bundle(sh, "bindings-node")?;
+    bundle(sh, "bindings-node", &[])?;
     esbuild(sh, "bindings-node/js/cli.ts", "bindings-node/dist/cli.js", &FOR_NODE)?;
     let platform = cmd!(sh, "node --print").arg("process.platform + '-' + process.arch").read()?;
     let library = format!("{target}/release/{DLL_PREFIX}snowmint_node{DLL_SUFFIX}");

@@ -77,6 +77,7 @@ __all__ = [
     "Repair",
     "Segments",
     "SnowmintError",
+    "Status",
     "TimeFits",
     "__version__",
     "after_restore",
@@ -120,8 +121,12 @@ __all__ = [
 # Importing typing, dataclasses and uuid takes longer than all the rest, so the names that need them load on first use.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    # The native module imports these when it needs them. Naming them here lets packagers such as PyInstaller find them.
+    import array  # noqa: F401
+
+    from . import _time, _waiting  # noqa: F401
     from ._constants import MAX_UUID, NAMESPACE_DNS, NAMESPACE_OID, NAMESPACE_URL, NAMESPACE_X500, NIL_UUID
-    from ._results import DecodedObjectId, DecodedTypeId, DecodedUlid, DecodedUuid, Reading, Repair, TimeFits
+    from ._results import DecodedObjectId, DecodedTypeId, DecodedUlid, DecodedUuid, Reading, Repair, Status, TimeFits
 else:
 
     def __getattr__(name: str) -> object:
@@ -132,5 +137,10 @@ else:
         globals()[name] = getattr(_constants if name.isupper() else _results, name)
         return globals()[name]
 
+    # A Django migration or a pickle names a function by its module, which must be the public one.
+    for _value in list(globals().values()):
+        if type(_value) is type(len):
+            _value.__module__ = __name__
+    del _value
 
 del TYPE_CHECKING

@@ -5,6 +5,8 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
+from ._errors import SnowmintError
+
 
 @dataclass(frozen=True, kw_only=True)
 class DecodedUuid:
@@ -103,3 +105,17 @@ class TimeFits:
     """From 1970-01-01T00:00:01Z to 2038-01-19T03:14:07Z."""
     mysql_datetime: bool
     """From 1000 to 9999."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Status:
+    """Whether a generator or `Segments` can give an ID now."""
+
+    ready: bool
+    """Whether the next call would get an ID without waiting for a store, as far as is known."""
+    fields: dict[str, int | None] = field(hash=False)
+    """The value of each of your fields. A leased one is None while no worker is held."""
+    valid_for_ms: int | None
+    """How long IDs would last without the store. None without a lease or segments."""
+    last_error: SnowmintError | None
+    """Why the last try at the store, the disk or the clock failed. A success clears it."""

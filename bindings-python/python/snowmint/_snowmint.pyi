@@ -1,19 +1,41 @@
 from array import array
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
-from datetime import datetime
+from datetime import date, datetime
 from os import PathLike
 from types import GenericAlias
-from typing import Any, Generic, Literal, Self, SupportsIndex, TypeAlias, TypeVar, final, overload, type_check_only
+from typing import (
+    Any,
+    Generic,
+    Literal,
+    Protocol,
+    Self,
+    SupportsIndex,
+    TypeAlias,
+    TypeVar,
+    final,
+    overload,
+    type_check_only,
+)
 from uuid import UUID
 
-from ._results import DecodedObjectId, DecodedTypeId, DecodedUlid, DecodedUuid, Reading, Repair, TimeFits
+from ._results import DecodedObjectId, DecodedTypeId, DecodedUlid, DecodedUuid, Reading, Repair, Status, TimeFits
+
+@type_check_only
+class _HasBytes(Protocol):
+    @property
+    def bytes(self) -> _Bytes: ...
+
+@type_check_only
+class _HasBinary(Protocol):
+    @property
+    def binary(self) -> _Bytes: ...
 
 _Id: TypeAlias = SupportsIndex | str
-_Time: TypeAlias = datetime | str
+_Time: TypeAlias = date | str
 _Fields: TypeAlias = Mapping[str, SupportsIndex | str]
 _Encoding: TypeAlias = Literal["decimal", "hex", "crockford32", "base62", "base32-sortable"]
 _Bytes: TypeAlias = bytes | bytearray | memoryview
-_Uuid: TypeAlias = UUID | str | _Bytes
+_Uuid: TypeAlias = UUID | str | _Bytes | _HasBytes
 _Node: TypeAlias = int | str | _Bytes | None
 _Domain: TypeAlias = Literal["person", "group", "org"] | int
 _Keys: TypeAlias = str | list[str] | tuple[str, ...]
@@ -164,6 +186,9 @@ class _IdSource:
 
     def batch_async(self, count: SupportsIndex) -> Coroutine[Any, Any, list[int]]:
         """As `batch`, leaving the asyncio event loop free during waits, disk syncs and network calls."""
+
+    def status(self) -> Status:
+        """Whether an ID can be had now, for a readiness probe. It never blocks, and starts taking what is lacking."""
 
 @final
 class Lease:
@@ -399,7 +424,7 @@ def nanoid(size: int = 21, alphabet: str | None = None) -> str:
 def object_id(*, legacy: bool = False) -> str:
     """A MongoDB ObjectId as 24 hex digits. `legacy` puts the machine and process in place of the random bytes."""
 
-def decode_object_id(value: str | _Bytes, *, legacy: bool = False) -> DecodedObjectId:
+def decode_object_id(value: str | _Bytes | _HasBinary, *, legacy: bool = False) -> DecodedObjectId:
     """Reads 24 hex digits or 12 bytes. `legacy` also reads the machine, process and counter of the older form."""
 
 def object_id_bounds(start: _Time, end: _Time) -> tuple[str, str]:
@@ -416,6 +441,9 @@ def time_fits(time: _Time) -> TimeFits:
 
 def identify(text: str | SupportsIndex | UUID) -> list[Reading]:
     """What a pasted ID, timestamp or link could be, best reading first. The list is empty if nothing fits."""
+
+def follow_clock(change: int) -> None:
+    """The switch behind `snowmint.testing.follow_clock`."""
 
 def run_command(arguments: list[str]) -> int:
     """Runs the `snowmint` command, and gives its exit status."""

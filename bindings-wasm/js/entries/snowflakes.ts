@@ -11,3 +11,4 @@ export { Decoded } from "../../../bindings-js/js/decoded.js";
 export * from "../../../bindings-js/js/encoding.js";
 export { IdGenerator, type GeneratorOptions } from "../../../bindings-js/js/generator.js";
 export * from "../../../bindings-js/js/layout.js";
+export type { Status } from "../../../bindings-js/js/source.js";

@@ -3,15 +3,19 @@
 use super::Result;
 use snowmint_bindings::Input;
 use snowmint_bindings::generators::clock_reading;
-use snowmint_core::snowflake::issuing::{self, MemorySlots, Options, Policy, Rule, Run, State, Step};
-use snowmint_core::{Layout, error};
+use snowmint_core::snowflake::issuing::{
+    self, FollowedTicks, MemorySlots, Options, Policy, Rule, Run, Space, State, Step,
+};
+use snowmint_core::{Layout, Time, error};
 use snowmint_wasm::{now, take_arguments};
-use std::cell::RefCell;
+use std::{cell::RefCell, ops::Range};
 use wasm_bindgen::prelude::*;
 
 thread_local! {
     /// Shared by every generator of this instance, so that a generator made for each ID is safe.
     static SLOTS: RefCell<MemorySlots> = const { RefCell::new(MemorySlots::new()) };
+    /// For `followClock`: the ticks that it has used, and the times in which ordinary IDs were many.
+    static FOLLOWED: RefCell<(FollowedTicks, Option<Range<Time>>)> = const { RefCell::new((FollowedTicks::new(), None)) };
 }
 
 fn policy() -> Result<Policy> {
@@ -22,6 +26,16 @@ fn policy() -> Result<Policy> {
         return Err(error!(InvalidOption, "snowmint-wasm has no host state, only memory: {fix}").into());
     }
     Ok(policy)
+}
+
+/// Whether an ordinary run may be handed out; see [`FollowedTicks`].
+fn admits(space: &Space, run: Run) -> bool {
+    !space.reaches_upper_half(run)
+        || FOLLOWED.with_borrow_mut(|(ticks, busy)| {
+            let Range { start, end } = space.span_of(run.tick);
+            *busy = Some(busy.take().map_or(start..end, |busy| busy.start.min(start)..busy.end.max(end)));
+            !ticks.overlaps(space, run)
+        })
 }
 
 fn write(run: Run, ids: &mut [u64]) -> f64 {
@@ -43,7 +57,22 @@ impl Issuer {
 
     fn step(&self, bits: u64, want: usize) -> Result<Step> {
         let now = now();
-        Ok(SLOTS.with_borrow_mut(|slots| slots.claim(&self.0, now, bits, want))?)
+        loop {
+            match SLOTS.with_borrow_mut(|slots| slots.claim(&self.0, now, bits, want))? {
+                Step::Issue(_, run) if !admits(self.0.space(), run) => {}
+                step => return Ok(step),
+            }
+        }
+    }
+
+    /// Fills the start of `ids` for `followClock`.
+    #[wasm_bindgen(js_name = claimFollowed)]
+    pub fn claim_followed(&self, bits: u64, ids: &mut [u64]) -> Result<f64> {
+        let now = now();
+        let claim = |(ticks, busy): &mut (FollowedTicks, Option<Range<Time>>)| {
+            ticks.claim(&self.0, (now, busy.clone().unwrap_or(now..now)), bits, ids.len())
+        };
+        Ok(write(FOLLOWED.with_borrow_mut(claim)?, ids))
     }
 
     /// An ID, or -1 if there is none to be had now.

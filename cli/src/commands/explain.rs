@@ -42,7 +42,7 @@ impl Explain {
 }
 
 /// A layout, for programs.
-pub fn facts(layout: &Layout) -> [(&'static str, Value); 10] {
+pub fn facts(layout: &Layout) -> [(&'static str, Value); 11] {
     let field = |field: &Field| {
         let labels = Value::map(field.labels.iter().map(|(label, value)| (label.as_str(), Value::field(*value))));
         let (bits, shift) = (Value::field(field.bits), Value::field(field.shift));
@@ -59,7 +59,13 @@ pub fn facts(layout: &Layout) -> [(&'static str, Value); 10] {
         ("max_id", Value::Big(layout.max_id().into())),
         ("fits_js_number", Value::Flag(layout.max_id() <= MAX_SAFE_INTEGER)),
         ("outgrows_js_number_at", outgrows_js_number_at(layout).map(Value::Time).into()),
+        ("even_shards", even_shards(layout).map(Value::field).into()),
     ]
+}
+
+/// The highest power of two `n` for which `id % n` is even at one ID a tick: the range of a sequence's random start.
+fn even_shards(layout: &Layout) -> Option<u64> {
+    layout.sequence_field().map(|sequence| if sequence.shift == 0 { (sequence.max() >> 2) + 1 } else { 1 })
 }
 
 /// The start of the first tick in which some ID is above 2^53 - 1.
@@ -99,7 +105,7 @@ fn field_rows(layout: &Layout) -> Vec<[String; 4]> {
     [["", "FIELD", "BITS", "VALUES"].map(String::from)].into_iter().chain(rows).collect()
 }
 
-fn summary(layout: &Layout, zone: &Zone, now: Time) -> [(&'static str, String); 6] {
+fn summary(layout: &Layout, zone: &Zone, now: Time) -> [(&'static str, String); 7] {
     let (epoch, last) = (layout.epoch(), layout.expires_at());
     let years = |from: Time| last.since(from).0 as f64 / YEAR_US;
     let left = if last < now { "it has ended".into() } else { format!("{:.1} left", years(now.max(epoch))) };
@@ -114,6 +120,10 @@ fn summary(layout: &Layout, zone: &Zone, now: Time) -> [(&'static str, String); 
         Some(time) if time <= now.max(epoch) => "IDs don't fit a number: use a bigint or a string".into(),
         Some(time) => format!("IDs fit a number only until {}", zone.show(time)),
     };
+    let sharding = match even_shards(layout) {
+        None | Some(1) => "uneven at low rates: shard by a hash of the ID".into(),
+        Some(most) => format!("even at any rate for a power of two up to {}; for more, shard by a hash", grouped(most)),
+    };
     [
         ("tick", layout.tick_micros().to_string()),
         ("epoch", zone.show(epoch).to_string()),
@@ -121,6 +131,7 @@ fn summary(layout: &Layout, zone: &Zone, now: Time) -> [(&'static str, String); 
         ("capacity", capacity),
         ("generators", format!("{}, one for each set of field values", grouped(generators))),
         ("JavaScript", javascript),
+        ("id % n", sharding),
     ]
 }
 

@@ -24,6 +24,7 @@ pub struct Serve {
 impl Serve {
     pub fn run(self, output: &mut Output) -> Outcome {
         self.check_flags()?;
+        crate::logger::show(log::LevelFilter::Info);
         let snowflakes = self.layout.as_deref().map(|layout| Snowflakes::new(Layout::parse(layout)?, &self.flags));
         let tags = self.flags.has_segments().then(|| Tags::new(self.flags.segment_store()?));
         let token = Token::or_variable(self.token)?;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 pub const CONTENT_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
 
@@ -19,7 +20,7 @@ impl Metrics {
         *self.requests().entry((route, code)).or_default() += 1;
     }
 
-    pub fn text(&self, live_tags: usize) -> String {
+    pub fn text(&self, live_tags: usize, lease_left: Option<Duration>) -> String {
         let (snowflake_ids, segment_ids) = (self.snowflake_ids.load(Relaxed), self.segment_ids.load(Relaxed));
         let mut text = format!(
             "# HELP snowmint_ids_total IDs handed out.\n\
@@ -34,6 +35,13 @@ impl Metrics {
         );
         for ((route, code), count) in self.requests().iter() {
             text += &format!("snowmint_requests_total{{route=\"{route}\",code=\"{code}\"}} {count}\n");
+        }
+        if let Some(seconds) = lease_left.map(|left| left.as_secs_f64()) {
+            text += &format!(
+                "# HELP snowmint_lease_remaining_seconds How long IDs would last without the store.\n\
+                 # TYPE snowmint_lease_remaining_seconds gauge\n\
+                 snowmint_lease_remaining_seconds {seconds:.3}\n"
+            );
         }
         text
     }

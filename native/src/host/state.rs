@@ -107,6 +107,15 @@ impl HostState {
         })
     }
 
+    /// What is known to stand in the way of an ID. A file that is not open, or has failed, is tried in the background.
+    pub fn fault(&'static self, rule: &Rule, bits: u64) -> Option<Error> {
+        let (file, failure) = (self.file.get(), self.syncer().failure.as_ref().map(|(_, error)| error.clone()));
+        if file.is_none() || failure.is_some() {
+            self.start_syncer(self.space.tick_at(clock::now()));
+        }
+        failure.or_else(|| Some(self.explain(file?.table().fault(rule, bits)?, rule, bits)))
+    }
+
     fn syncer(&self) -> MutexGuard<'_, Syncer> {
         self.syncer.get_or_make(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -3,7 +3,7 @@
 use crate::host::slot::{Claim, SharedSlot, Word};
 use memmap2::{MmapOptions, MmapRaw};
 use snowmint_core::snowflake::issuing::{Rule, SLOTS, Slot, Space, Tick};
-use snowmint_core::{Result, Time, error};
+use snowmint_core::{Error, Result, Time, error};
 use std::sync::atomic::AtomicU64;
 use std::{fs::File, io};
 
@@ -63,6 +63,13 @@ impl Table {
     #[inline(always)]
     fn or_fresh(&self, rule: &Rule, slot: Slot) -> Slot {
         if slot.word == 0 { rule.fresh_slot(self.created) } else { slot }
+    }
+
+    /// Why a claim would fail now, if it would. This takes nothing.
+    pub fn fault(&self, rule: &Rule, bits: u64) -> Option<Error> {
+        let SharedSlot { word, seen, .. } = &self.contents().slots[rule.space().slot_index(bits)];
+        let slot = Slot { word: word.get(), seen: seen.get(), pace: 0 };
+        rule.step(slot, crate::clock::now(), || 0, bits, 1).err()
     }
 
     /// The highest clock reading that counts for these field values.

@@ -88,9 +88,11 @@ pub(crate) fn has_siblings() -> bool {
 
 /// A value that a copy of the process does not inherit. The original's is left as it is in the copy, neither used
 /// nor dropped, so that no lock is unlocked and no lease released on the original's behalf.
-pub(crate) struct PerProcess<T: Send + Sync + 'static>(Latest<(u64, T)>);
+pub struct PerProcess<T: Send + Sync + 'static>(Latest<(u64, T)>);
 
 impl<T: Send + Sync + 'static> PerProcess<T> {
+    /// No value yet.
+    #[allow(clippy::new_without_default, reason = "it is for statics")]
     pub const fn new() -> Self {
         Self(Latest::new())
     }
@@ -107,7 +109,7 @@ impl<T: Send + Sync + 'static> PerProcess<T> {
         self.get().unwrap_or_else(|| self.set(generation(), make()))
     }
 
-    pub fn get_or_try_make(&self, make: impl FnOnce() -> snowmint_core::Result<T>) -> snowmint_core::Result<&T> {
+    pub(crate) fn get_or_try_make(&self, make: impl FnOnce() -> snowmint_core::Result<T>) -> snowmint_core::Result<&T> {
         self.get().map_or_else(|| Ok(self.set(generation(), make()?)), Ok)
     }
 

@@ -10,10 +10,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 #[inline]
 pub fn minter() -> MutexGuard<'static, Minter> {
     static MINTER: PerProcess<Mutex<Minter>> = PerProcess::new();
-    MINTER
-        .get_or_make(|| Mutex::new(Minter::new(fill_quickly, clock::coarse_step)))
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
+    MINTER.get_or_make(|| Mutex::new(new_minter())).lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) fn new_minter() -> Minter {
+    Minter::new(fill_quickly, clock::coarse_step)
 }
 
 pub(crate) fn fill(bytes: &mut [u8]) -> Result<()> {

@@ -41,11 +41,13 @@ pub trait Job: Send + 'static {
 
 /// What callers and the thread tell each other.
 #[derive(Default)]
-struct Status {
+struct Exchange {
     is_requested: bool,
     awaited_at: Option<Instant>,
     /// Set by `close`, and cleared when that is done.
     closing: bool,
+    /// Set by `close`, and cleared by the next request.
+    is_closed: bool,
     dropped: bool,
     has_thread: bool,
     failure: Option<(Stamp, JobError)>,
@@ -54,57 +56,58 @@ struct Status {
 }
 
 struct Shared {
-    status: Mutex<Status>,
+    exchange: Mutex<Exchange>,
     wakeup: Condvar,
     settings: StoreSettings,
     generation: u64,
 }
 
 impl Shared {
-    fn status(&self) -> MutexGuard<'_, Status> {
-        self.status.lock().unwrap_or_else(PoisonError::into_inner)
+    fn exchange(&self) -> MutexGuard<'_, Exchange> {
+        self.exchange.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn work(&self) {
-        let Some(mut job) = self.status().idle_job.take() else { return };
+        let Some(mut job) = self.exchange().idle_job.take() else { return };
         let mut connection = Connection::new(&self.settings);
-        let mut status = loop {
+        let mut exchange = loop {
             let due = job.due();
             let sleep = due.map_or(IDLE_TIME, |due| due.saturating_duration_since(Instant::now()));
-            let woken =
-                self.wakeup.wait_timeout_while(self.status(), sleep, |status| !status.is_requested && !status.dropped);
-            let (mut status, _) = woken.unwrap_or_else(PoisonError::into_inner);
+            let woken = self
+                .wakeup
+                .wait_timeout_while(self.exchange(), sleep, |exchange| !exchange.is_requested && !exchange.dropped);
+            let (mut exchange, _) = woken.unwrap_or_else(PoisonError::into_inner);
             // A restored snapshot has this thread too, but what it holds may still be in use by another copy.
             if fork::generation() != self.generation {
                 return;
             }
-            let trigger = match status.awaited_at {
-                _ if status.closing || status.dropped => Trigger::Closing,
-                _ if !status.is_requested && due.is_none() => break status,
+            let trigger = match exchange.awaited_at {
+                _ if exchange.closing || exchange.dropped => Trigger::Closing,
+                _ if !exchange.is_requested && due.is_none() => break exchange,
                 Some(at) if at.elapsed() < 3 * LONGEST_PAUSE => Trigger::Caller,
                 _ => Trigger::Background,
             };
-            status.is_requested = false;
-            drop(status);
+            exchange.is_requested = false;
+            drop(exchange);
 
             let failure = job.run(&mut connection, trigger).err();
             if trigger == Trigger::Closing {
                 connection.disconnect();
-                let mut status = self.status();
-                (status.closing, status.failure) = (false, None);
-                if status.dropped || !status.is_requested {
-                    break status;
+                let mut exchange = self.exchange();
+                (exchange.closing, exchange.failure) = (false, None);
+                if exchange.dropped || !exchange.is_requested {
+                    break exchange;
                 }
                 continue;
             }
             let failed = failure.is_some();
-            self.status().failure = failure.map(|failure| (Stamp::next(), failure));
+            self.exchange().failure = failure.map(|failure| (Stamp::next(), failure));
             if failed {
                 let jitter = crate::clock::now().unix_us().unsigned_abs() % 1_000;
                 thread::sleep(RETRY_PAUSE + RETRY_PAUSE * jitter as u32 / 1_000);
             }
         };
-        (status.idle_job, status.has_thread) = (Some(job), false);
+        (exchange.idle_job, exchange.has_thread) = (Some(job), false);
     }
 }
 
@@ -114,9 +117,9 @@ pub struct StoreWorker(Arc<Shared>);
 impl StoreWorker {
     /// Starts no thread yet.
     pub fn new(settings: &StoreSettings, job: impl Job) -> Self {
-        let status = Mutex::new(Status { idle_job: Some(Box::new(job)), ..Status::default() });
+        let exchange = Mutex::new(Exchange { idle_job: Some(Box::new(job)), ..Exchange::default() });
         Self(Arc::new(Shared {
-            status,
+            exchange,
             wakeup: Condvar::new(),
             settings: settings.clone(),
             generation: fork::generation(),
@@ -124,48 +127,58 @@ impl StoreWorker {
     }
 
     /// Wakes the thread, or starts one.
-    fn wake(&self, status: &mut Status) -> Result<()> {
-        if !status.has_thread {
+    fn wake(&self, exchange: &mut Exchange) -> Result<()> {
+        if !exchange.has_thread {
             let shared = self.0.clone();
             let started = thread::Builder::new().name("snowmint".into()).spawn(move || shared.work());
             started.map_err(|cause| Error::new(self.0.settings.code, format_args!("can't start a thread: {cause}")))?;
         }
-        (status.has_thread, status.is_requested) = (true, true);
+        (exchange.has_thread, exchange.is_requested) = (true, true);
         self.0.wakeup.notify_one();
         Ok(())
     }
 
     /// Asks for a run that nobody is waiting for yet. If there can be none, whoever comes to wait is told why.
     pub fn request_in_background(&self) {
-        _ = self.wake(&mut self.0.status());
+        _ = self.wake(&mut self.0.exchange());
     }
 
     /// Asks for a run on behalf of a caller, and gives the time to pause.
     pub fn request(&self, deadline: &mut Deadline) -> Result<Duration> {
-        let (settings, mut status, first_request) = (&self.0.settings, self.0.status(), deadline.first_request());
+        let (settings, mut exchange, first_request) = (&self.0.settings, self.0.exchange(), deadline.first_request());
         if let Some((at, lasting @ (JobError::Refused(_) | JobError::Store(Failure { lasting: true, .. })))) =
-            &status.failure
+            &exchange.failure
             && *at > first_request
         {
             return Err(settings.error(lasting));
         }
-        status.awaited_at = Some(Instant::now());
-        self.wake(&mut status)?;
+        (exchange.awaited_at, exchange.is_closed) = (Some(Instant::now()), false);
+        self.wake(&mut exchange)?;
         deadline.pause_for(Obstacle::Store, settings.timeout).ok_or_else(|| {
             let silence = JobError::Retry("the store did not answer in time".into());
-            let error = settings.error(status.failure.as_ref().map_or(&silence, |(_, failure)| failure));
+            let error = settings.error(exchange.failure.as_ref().map_or(&silence, |(_, failure)| failure));
             let (ms, hint) = (settings.timeout.as_millis(), "the next call tries again");
             Error::new(error.code(), format_args!("{error}. Gave up after `timeout_ms`, {ms}; {hint}"))
         })
     }
 
+    /// Why the job's last run failed, if it did.
+    pub fn last_error(&self) -> Option<Error> {
+        self.0.exchange().failure.as_ref().map(|(_, failure)| self.0.settings.error(failure))
+    }
+
+    /// Whether it was closed, and no caller has come since.
+    pub fn is_closed(&self) -> bool {
+        self.0.exchange().is_closed
+    }
+
     /// Waits a little for a last run, and for the connection to end. A later request starts afresh.
     pub fn close(&self) {
-        let mut status = self.0.status();
-        status.closing = self.wake(&mut status).is_ok();
-        drop(status);
+        let mut exchange = self.0.exchange();
+        (exchange.closing, exchange.is_closed) = (self.wake(&mut exchange).is_ok(), true);
+        drop(exchange);
         let mut deadline = Deadline::default();
-        while self.0.status().closing
+        while self.0.exchange().closing
             && let Some(pause) = deadline.pause_for(Obstacle::Store, CLOSE_TIMEOUT)
         {
             thread::sleep(pause);
@@ -176,7 +189,7 @@ impl StoreWorker {
 
 impl Drop for StoreWorker {
     fn drop(&mut self) {
-        self.0.status().dropped = true;
+        self.0.exchange().dropped = true;
         self.0.wakeup.notify_one();
     }
 }

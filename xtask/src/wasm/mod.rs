@@ -13,7 +13,10 @@ const INDEX: &str = "bindings-wasm/js/index.ts";
 
 pub fn build(sh: &Shell) -> Result<()> {
     glue(sh)?;
-    bundle(sh, "bindings-wasm")?;
+    // Jest's jsdom hides these two. `module.require` is a call that bundlers leave alone.
+    let codecs =
+        r#"const { TextDecoder, TextEncoder } = globalThis.TextDecoder ? globalThis : module.require("node:util");"#;
+    bundle(sh, "bindings-wasm", &[&format!("--banner:js=\"use strict\"; {codecs}")])?;
     esbuild(sh, INDEX, &format!("{DIST}/index.mjs"), &["--format=esm"])?;
     esbuild(sh, INDEX, &format!("{DIST}/snowmint.js"), &["--format=iife", "--global-name=snowmint", "--minify"])?;
     // workerd compiles no bytes at run time, and takes .wasm files as modules instead.

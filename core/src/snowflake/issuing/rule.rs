@@ -38,6 +38,13 @@ impl Run {
         Self { first, count, tick: Tick(0), stride }
     }
 
+    /// IDs of one tick with the field values `bits`, from this sequence number on.
+    #[inline(always)]
+    pub(super) fn in_tick(space: &Space, tick: Tick, sequence: u64, bits: u64, count: usize) -> Self {
+        let first = tick.0 << space.time_shift | sequence << space.sequence_shift | bits;
+        Self { first, count, tick, stride: 1 << space.sequence_shift }
+    }
+
     /// The IDs, in order.
     #[inline]
     pub fn ids(self) -> impl ExactSizeIterator<Item = u64> {
@@ -142,10 +149,9 @@ impl Rule {
 
         let count = (per_tick - sequence).min(want as u64);
         let word = (tick.0 << space.sequence_bits) + sequence + count;
-        let first = tick.0 << space.time_shift | sequence << space.sequence_shift | bits;
         Ok(Step::Issue(
             Slot { word, seen: slot.seen.max(space.reading(now)), pace },
-            Run { first, count: count as usize, tick, stride: 1 << space.sequence_shift },
+            Run::in_tick(space, tick, sequence, bits, count as usize),
         ))
     }
 

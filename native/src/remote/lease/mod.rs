@@ -1,6 +1,7 @@
 //! Worker values that are leased from a store, for hosts that share no folder.
 
 mod builder;
+mod health;
 mod namespace;
 mod protocol;
 mod records;
@@ -18,6 +19,8 @@ use crate::host::slot::{Claim, Word};
 use crate::host::table::Table;
 use crate::process::fork::PerProcess;
 use crate::remote::{StoreSettings, StoreWorker};
+use crate::{Status, clock};
+use health::Health;
 use once_cell::race::OnceBox;
 use protocol::{MIN_SPAN, Terms};
 use renewer::Renewer;
@@ -86,7 +89,7 @@ impl Lease {
     pub(crate) fn claim(&self, rule: &Rule, bits: u64, want: usize) -> Result<Claim> {
         match self.0.running.get() {
             Some((slots, _)) => slots.claim(rule, bits, want),
-            None => rule.check_years(crate::clock::now()).map(|()| Claim::AtCeiling(Tick(0))),
+            None => rule.check_years(clock::now()).map(|()| Claim::AtCeiling(Tick(0))),
         }
     }
 
@@ -94,11 +97,35 @@ impl Lease {
     pub(crate) fn request(&self, tick: Tick, deadline: &mut Deadline) -> Result<Duration> {
         let terms = self.0.terms.get().expect("a generator binds its lease when it is built");
         let (slots, store_worker) = self.0.running.get_or_try_make(|| {
-            let slots = Arc::new(LeasedSlots::new(Table::private(crate::clock::now())?));
-            Ok((slots.clone(), StoreWorker::new(&self.0.settings, Renewer::new(terms.clone(), slots))))
+            let slots = Arc::new(LeasedSlots::new(Table::private(clock::now())?));
+            Ok((
+                slots.clone(),
+                StoreWorker::new(&self.0.settings, Renewer::new(terms.clone(), slots, Health::new(self))),
+            ))
         })?;
         slots.wanted.raise(tick.0 + 1);
         store_worker.request(deadline)
+    }
+
+    /// The status, and the worker's bits if one is held. Unless it was closed, a lease that has none starts taking one.
+    pub(crate) fn status(&self, rule: &Rule, bits: u64) -> (Status, Option<u64>) {
+        let (running, now) = (self.0.running.get(), clock::now());
+        let (worker_bits, end) = running.map_or((0, now), |(slots, _)| slots.grant(rule.space()));
+        let left = Duration::from_micros(end.since(now).0.max(0) as u64);
+        let mut status = Status::remote(left, running.and_then(|(_, store_worker)| store_worker.last_error()));
+        let worker_bits = status.ready.then_some(worker_bits);
+        if let Some(fault) = running.map_or_else(|| rule.check_years(now).err(), |(slots, _)| slots.fault(rule, bits)) {
+            (status.ready, status.last_error) = (false, Some(fault));
+        } else if !status.ready && !running.is_some_and(|(_, store_worker)| store_worker.is_closed()) {
+            let refusal = self.request(rule.space().tick_at(now), &mut Deadline::default()).err();
+            status.last_error = refusal.or(status.last_error);
+        }
+        (status, worker_bits)
+    }
+
+    /// The bits of the lowest worker in its range.
+    pub(crate) fn lowest_bits(&self) -> u64 {
+        self.0.terms.get().map_or(0, |terms| terms.range.start() << terms.field.0)
     }
 
     /// Gives the worker back, if this process has one, and waits up to two seconds for the store. Later use takes a worker again.

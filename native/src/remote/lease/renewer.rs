@@ -1,5 +1,6 @@
 //! The job that takes a lease, renews it and releases it.
 
+use super::health::Health;
 use super::protocol::{Grant, Offer, Terms};
 use super::slots::LeasedSlots;
 use crate::clock;
@@ -18,17 +19,52 @@ pub struct Renewer {
     grant: Option<Grant>,
     due: Option<Instant>,
     explained_wait: bool,
+    health: Health,
 }
 
 impl Renewer {
-    pub fn new(terms: Terms, slots: Arc<LeasedSlots>) -> Self {
-        Self { terms, slots, grant: None, due: None, explained_wait: false }
+    pub fn new(terms: Terms, slots: Arc<LeasedSlots>, health: Health) -> Self {
+        Self { terms, slots, grant: None, due: None, explained_wait: false, health }
+    }
+
+    /// Renews the grant or takes one, if that is due or a caller needs it.
+    fn keep(&mut self, connection: &mut Connection, trigger: Trigger) -> Result<(), JobError> {
+        let (wanted, ceiling) = (self.slots.wanted.get(), self.slots.ceiling());
+        let is_needed = trigger == Trigger::Caller && wanted > ceiling.0;
+        if !is_needed && self.due.is_none_or(|due| Instant::now() < due) {
+            return Ok(());
+        }
+        // If this run fails, another follows unasked only while the ceiling lasts.
+        let has_time_left = self.terms.space.tick_at(clock::now()) < ceiling;
+        self.due = has_time_left.then(|| Instant::now() + Duration::from_micros(self.terms.ttl.0 as u64 / 20));
+        let wanted = Tick(wanted.saturating_sub(1));
+        self.renew(connection, wanted)?;
+        let grant = match self.grant.take() {
+            Some(renewed) => renewed,
+            // A lost worker is replaced ahead of need while its ceiling lasts, and after that only on demand.
+            None if !is_needed && !has_time_left => return Ok(()),
+            None => self.acquire(connection).inspect(|grant| self.slots.begin_grant(&self.terms, grant))?,
+        };
+        let is_short = is_needed && grant.ceiling <= wanted.max(grant.floor);
+        let is_late = grant.ceiling <= self.terms.space.tick_at(clock::now());
+        let worker = grant.worker;
+        self.publish(grant);
+        let cause = match (is_short, is_late) {
+            (true, _) => "the next ID's time is further ahead of the store's clock than a lease reaches",
+            (_, true) => "the store answers so slowly that a lease has run out when it arrives: raise `ttl_ms`",
+            _ => {
+                self.health.held(worker);
+                return Ok(());
+            }
+        };
+        Err(JobError::Retry(cause.into()))
     }
 
     fn release(&mut self, connection: &mut Connection) {
         self.slots.end_grant();
         self.slots.wanted.store(0, SeqCst);
         self.due = None;
+        self.health.released();
         if let Some(grant) = self.grant.take() {
             let unused = self.slots.first_unused_tick(&self.terms.space);
             // If this fails, the lease runs out by itself.
@@ -48,10 +84,19 @@ impl Renewer {
 
     /// Keeps the grant whatever happens, unless it is known to be lost.
     fn renew(&mut self, connection: &mut Connection, wanted: Tick) -> Result<(), JobError> {
-        if let Some(grant) = &mut self.grant
-            && !connection.run(|store| self.terms.renew(store, grant, clock::now(), wanted, random()?))?
-        {
+        let Self { terms, slots, grant: Some(grant), health, .. } = self else { return Ok(()) };
+        let is_kept = connection.run(|store| {
+            let start = Instant::now();
+            // A connection that fails at once is replaced unnoticed. A silent store would also use up the second try.
+            terms.renew(store, grant, clock::now(), wanted, random()?).inspect_err(|failure| {
+                if start.elapsed() >= Duration::from_millis(500) {
+                    health.failed(failure, left_ms(slots, terms));
+                }
+            })
+        })?;
+        if !is_kept {
             self.grant = None;
+            self.health.lost("the store no longer has it, so another worker is being taken");
         }
         Ok(())
     }
@@ -91,6 +136,10 @@ impl Renewer {
     }
 }
 
+fn left_ms(slots: &LeasedSlots, terms: &Terms) -> i64 {
+    terms.space.start_of(slots.ceiling()).since(clock::now()).as_ms()
+}
+
 /// Straight from the system, so that two copies of this process never draw the same.
 fn random() -> Result<u64, JobError> {
     let mut bytes = [0; 8];
@@ -104,31 +153,8 @@ impl Job for Renewer {
             self.release(connection);
             return Ok(());
         }
-        let (wanted, ceiling) = (self.slots.wanted.get(), self.slots.ceiling());
-        let is_needed = trigger == Trigger::Caller && wanted > ceiling.0;
-        if !is_needed && self.due.is_none_or(|due| Instant::now() < due) {
-            return Ok(());
-        }
-        // If this run fails, another follows unasked only while the ceiling lasts.
-        let has_time_left = self.terms.space.tick_at(clock::now()) < ceiling;
-        self.due = has_time_left.then(|| Instant::now() + Duration::from_micros(self.terms.ttl.0 as u64 / 20));
-        let wanted = Tick(wanted.saturating_sub(1));
-        self.renew(connection, wanted)?;
-        let grant = match self.grant.take() {
-            Some(renewed) => renewed,
-            // A lost worker is replaced ahead of need while its ceiling lasts, and after that only on demand.
-            None if !is_needed && !has_time_left => return Ok(()),
-            None => self.acquire(connection).inspect(|grant| self.slots.begin_grant(&self.terms, grant))?,
-        };
-        let is_short = is_needed && grant.ceiling <= wanted.max(grant.floor);
-        let is_late = grant.ceiling <= self.terms.space.tick_at(clock::now());
-        self.publish(grant);
-        let cause = match (is_short, is_late) {
-            (true, _) => "the next ID's time is further ahead of the store's clock than a lease reaches",
-            (_, true) => "the store answers so slowly that a lease has run out when it arrives: raise `ttl_ms`",
-            _ => return Ok(()),
-        };
-        Err(JobError::Retry(cause.into()))
+        self.keep(connection, trigger)
+            .inspect_err(|failure| self.health.failed(failure, left_ms(&self.slots, &self.terms)))
     }
 
     fn due(&self) -> Option<Instant> {

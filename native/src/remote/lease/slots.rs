@@ -10,7 +10,7 @@ use crate::clock;
 use crate::host::slot::{Claim, SharedSlot, Word};
 use crate::host::table::Table;
 use snowmint_core::snowflake::issuing::{Rule, Slot, Space, Tick};
-use snowmint_core::{Result, Time};
+use snowmint_core::{Error, Result, Time};
 use std::sync::atomic::AtomicU64;
 
 /// What callers and the renewing thread share. The slots outlast a grant, so IDs go on rising when the worker changes.
@@ -35,6 +35,16 @@ impl LeasedSlots {
 
     pub fn ceiling(&self) -> Tick {
         Tick(self.table.contents().ceiling.get())
+    }
+
+    /// The worker's bits, and when the grant runs out.
+    pub fn grant(&self, space: &Space) -> (u64, Time) {
+        (self.grant.worker_bits.get(), space.start_of(self.ceiling()))
+    }
+
+    /// Why a claim would fail now, if it would.
+    pub fn fault(&self, rule: &Rule, bits: u64) -> Option<Error> {
+        self.table.fault(rule, bits)
     }
 
     pub fn set_ceiling(&self, ceiling: Tick) {

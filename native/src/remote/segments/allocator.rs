@@ -2,6 +2,7 @@
 
 use super::loader::{Lane, Loader};
 use super::range_buffer::RangeBuffer;
+use crate::Status;
 use crate::deadline::Deadline;
 use crate::process::fork::PerProcess;
 use crate::remote::{StoreSettings, StoreWorker};
@@ -33,6 +34,17 @@ impl Allocator {
             (buffer.clone(), StoreWorker::new(&self.settings, Loader::new(self.tag.clone(), self.lane, buffer)))
         });
         store_worker.request(deadline)
+    }
+
+    /// Unless it was closed, one that has no integers in hand starts loading some.
+    pub fn status(&self) -> Status {
+        let running = self.running.get();
+        let left = running.map_or(Duration::ZERO, |(buffer, _)| buffer.lasts());
+        let mut last_error = running.and_then(|(_, store_worker)| store_worker.last_error());
+        if left.is_zero() && !running.is_some_and(|(_, store_worker)| store_worker.is_closed()) {
+            last_error = self.request(&mut Deadline::default()).err().or(last_error);
+        }
+        Status::remote(left, last_error)
     }
 
     /// Ends the thread and the connection. The integers in hand are kept, and later use connects again.

@@ -70,6 +70,11 @@ impl Segments {
         self.source.batch_async(count).await
     }
 
+    /// Whether an integer can be had now. It never blocks. If there is none in hand, it starts loading a range.
+    pub fn status(&self) -> crate::Status {
+        self.allocator.status()
+    }
+
     /// Ends its thread and its connection. The integers in hand are kept, and later use connects again.
     pub fn close(&self) {
         self.source.close();

@@ -7,6 +7,7 @@ use super::sync::{AtomicU64, Mutex, MutexGuard};
 use snowmint_core::snowflake::issuing::Run;
 use std::ops::Range;
 use std::sync::{PoisonError, atomic::Ordering::*};
+use std::time::{Duration, Instant};
 
 pub struct RangeBuffer {
     stride: u64,
@@ -20,6 +21,8 @@ pub struct RangeBuffer {
 struct Ranges {
     end: u64,
     spare: Option<Range<u64>>,
+    /// The summed length of every range so far, and when the first came.
+    added: Option<(u64, Instant)>,
 }
 
 impl RangeBuffer {
@@ -77,6 +80,17 @@ impl RangeBuffer {
     }
 
     pub fn add(&self, range: Range<u64>) {
-        self.ranges().spare = Some(range);
+        let mut ranges = self.ranges();
+        ranges.added.get_or_insert((0, Instant::now())).0 += range.end - range.start;
+        ranges.spare = Some(range);
+    }
+
+    /// How long the integers in hand would last at the average rate so far, up to a day. It is zero only if there are none.
+    pub fn lasts(&self) -> Duration {
+        let Ranges { end, spare, added: Some((added, first)) } = &*self.ranges() else { return Duration::ZERO };
+        let left =
+            end.saturating_sub(self.next.load(Acquire)) + spare.as_ref().map_or(0, |spare| spare.end - spare.start);
+        let seconds = first.elapsed().as_secs_f64() * left as f64 / (added - left).max(1) as f64;
+        if left == 0 { Duration::ZERO } else { Duration::from_secs_f64(seconds.clamp(0.001, 86_400.0)) }
     }
 }

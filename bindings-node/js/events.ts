@@ -1,0 +1,26 @@
+/** Publishes the library's events on the diagnostics channel "snowmint". With no subscriber, trouble goes to stderr. */
+
+import { respell } from "../../bindings-js/js/error.js";
+import { addon } from "./addon.js";
+
+let isListening = false;
+
+/** @internal */
+export function publishEvents(): void {
+  for (const [name, level, text] of addon.takeEvents()) {
+    const channel = (require("node:diagnostics_channel") as typeof import("node:diagnostics_channel")).channel(
+      "snowmint",
+    );
+    const message = respell(text);
+    if (channel.hasSubscribers) channel.publish({ name, level, message });
+    else if (level !== "info") console.error("snowmint: %s [%s]", message, name);
+  }
+}
+
+/** @internal Events come only from generators, so a program that makes none sets nothing up. */
+export function listenForEvents(): void {
+  if (isListening) return;
+  isListening = true;
+  addon.onEvents(publishEvents);
+  process.on("exit", publishEvents);
+}

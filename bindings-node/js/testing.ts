@@ -1,0 +1,1 @@
+export * from "../../bindings-js/js/testing.js";

@@ -1,0 +1,22 @@
+"""For your tests: IDs that carry the time of a faked clock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from . import _snowmint
+
+__all__ = ["follow_clock"]
+
+
+@contextmanager
+def follow_clock() -> Iterator[None]:
+    """Makes every generator and every time-based format read `time.time`, which freezegun and time-machine control.
+
+    Nothing waits, no state file or store is touched, and no ID of this process repeats. It is not for production, since
+    another process with the same field values would make the same IDs.
+    """
+    _snowmint.follow_clock(1)
+    try:
+        yield
+    finally:
+        _snowmint.follow_clock(-1)

@@ -1,0 +1,29 @@
+//! The switch behind `snowmint.testing.follow_clock`.
+
+use crate::convert::Result;
+use crate::exiting::guard_thread;
+use pyo3::prelude::*;
+use snowmint_bindings::generators::followed_time;
+use snowmint_core::Time;
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+
+/// How many `follow_clock` blocks are open.
+static DEPTH: AtomicIsize = AtomicIsize::new(0);
+
+/// Opens a block for 1, and closes one for -1.
+#[pyfunction]
+pub fn follow_clock(change: isize) {
+    DEPTH.fetch_add(change, Relaxed);
+}
+
+#[inline(always)]
+pub fn is_on() -> bool {
+    DEPTH.load(Relaxed) > 0
+}
+
+/// Looks `time.time` up for each call, since a test replaces it.
+#[cold]
+pub fn now(py: Python<'_>) -> Result<Time> {
+    guard_thread();
+    Ok(followed_time(py.import("time")?.call_method0("time")?.extract::<f64>()? * 1e6)?)
+}

@@ -1,0 +1,29 @@
+//! Writes the library's events to standard error, also where the command runs inside Python or Node.
+
+use crate::{failure::respell, output::printable, stdio::Blocking};
+use log::{LevelFilter, Log, Metadata, Record};
+use std::io::{self, Write};
+
+struct Logger;
+
+impl Log for Logger {
+    fn enabled(&self, metadata: &Metadata) -> bool {
+        // The drivers log too, and could show a password.
+        metadata.target() == "snowmint"
+    }
+
+    fn log(&self, record: &Record) {
+        if self.enabled(record.metadata()) {
+            let line = format!("snowmint: {}\n", printable(&respell(&record.args().to_string()), &[]));
+            _ = Blocking(io::stderr()).write_all(line.as_bytes());
+        }
+    }
+
+    fn flush(&self) {}
+}
+
+/// Shows events of this level and above.
+pub fn show(level: LevelFilter) {
+    _ = log::set_logger(&Logger);
+    log::set_max_level(level);
+}

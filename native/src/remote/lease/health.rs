@@ -1,0 +1,66 @@
+//! A lease's health, as a state machine that reports each change. So a spell of trouble is reported once.
+
+use super::Lease;
+use crate::events::report;
+use crate::remote::JobError;
+use log::Level;
+use snowmint_stores::Failure;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Unused,
+    Held,
+    Failing,
+    Lost,
+}
+
+pub struct Health {
+    /// Which lease this is, without its password.
+    name: String,
+    state: State,
+}
+
+impl Health {
+    pub fn new(lease: &Lease) -> Self {
+        let name = format!("the lease in the namespace {} at {}", lease.0.namespace, lease.0.settings.address);
+        Self { name, state: State::Unused }
+    }
+
+    /// The store has granted or renewed `worker`.
+    pub fn held(&mut self, worker: u64) {
+        let name = &self.name;
+        match std::mem::replace(&mut self.state, State::Held) {
+            State::Held => {}
+            State::Unused => report("lease_taken", Level::Info, format!("{name} holds worker {worker}")),
+            State::Failing | State::Lost => {
+                report("lease_regained", Level::Warn, format!("{name} works again, and holds worker {worker}"));
+            }
+        }
+    }
+
+    /// A renewal has failed, with this much of the lease left.
+    pub fn failed(&mut self, failure: &JobError, left_ms: i64) {
+        let cause = match failure {
+            JobError::Store(Failure { cause, .. }) | JobError::Retry(cause) => cause,
+            JobError::Refused(error) => error.message(),
+        };
+        if left_ms <= 0 {
+            self.lost(&format!("it ran out, and calls now wait for the store: {cause}"));
+        } else if self.state == State::Held {
+            self.state = State::Failing;
+            let message = format!("{} can't be renewed, and has {left_ms} ms left: {cause}", self.name);
+            report("lease_failing", Level::Warn, message);
+        }
+    }
+
+    pub fn lost(&mut self, cause: &str) {
+        if matches!(self.state, State::Held | State::Failing) {
+            self.state = State::Lost;
+            report("lease_lost", Level::Error, format!("{} is lost: {cause}", self.name));
+        }
+    }
+
+    pub fn released(&mut self) {
+        self.state = State::Unused;
+    }
+}

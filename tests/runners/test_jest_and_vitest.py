@@ -1,0 +1,52 @@
+"""Both npm packages load and work under Jest and Vitest, in each environment. The tests themselves are in suite.cjs."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import children
+from harness.places import NODE_MODULES, REPO
+
+RUNNERS = REPO / "target" / "runners" / "node_modules"
+TESTS_IN_SUITE = 4
+
+JEST = """/** @jest-environment {environment} */
+require("./suite.cjs")({{ test, expect, afterEach, timers: jest }}, require("{package}"), require("{package}/testing"));
+"""
+VITEST = """// @vitest-environment {environment}
+import {{ afterEach, expect, test, vi }} from "vitest";
+import * as snowmint from "{package}";
+import * as testing from "{package}/testing";
+import suite from "./suite.cjs";
+suite({{ test, expect, afterEach, timers: vi }}, snowmint, testing);
+"""
+RUNS = {
+    "jest": (JEST, "js", ["node", "jsdom", "@happy-dom/jest-environment"], ["--runInBand", "--json"]),
+    "vitest": (VITEST, "mjs", ["node", "jsdom", "happy-dom", "edge-runtime"], ["run", "--reporter=json"]),
+}
+
+
+@pytest.mark.parametrize("runner", RUNS)
+def test_both_packages_in_every_environment(runner, tmp_path):
+    template, suffix, environments, flags = RUNS[runner]
+    (tmp_path / "node_modules").symlink_to(RUNNERS)
+    project = tmp_path / "project"
+    for package in children.NPM_NAMES.values():
+        shutil.copytree(NODE_MODULES / package, project / "node_modules" / package)
+        for index, environment in enumerate(environments):
+            source = template.format(package=package, environment=environment)
+            (project / f"{package}-{index}.test.{suffix}").write_text(source)
+    (project / "package.json").write_text("{}")
+    shutil.copy(Path(__file__).with_name("suite.cjs"), project)
+
+    command = [RUNNERS / ".bin" / runner, *flags, "--outputFile=report.json"]
+    with children.started(command, cwd=project, env={"NODE_PATH": "", "TMPDIR": str(tmp_path)}) as process:
+        process.communicate(timeout=children.PATIENCE_S)
+    report = json.loads((project / "report.json").read_text())
+    failures = [each["message"] for each in report["testResults"]]
+    failures += [
+        text for each in report["testResults"] for test in each["assertionResults"] for text in test["failureMessages"]
+    ]
+    assert "\n".join(filter(None, failures)) == ""
+    assert (process.returncode, report["numPassedTests"]) == (0, 2 * len(environments) * TESTS_IN_SUITE)
