@@ -3,38 +3,40 @@ import cluster from "node:cluster";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import pg from "pg";
-import { IdGenerator, jsonReplacer } from "snowmint";
+import { IdCodec, IdGenerator, Lease } from "snowmint";
 
 const PORT = Number(process.env.NODE_PORT ?? 8001);
 const MAX_BYTES = 4_000_000;
 
-// The same layout and worker ID as in app.py.
-const ids = new IdGenerator("standard", { worker: process.env.WORKER_ID });
+// The layout, namespace, prefix and key are those of app.py, so the IDs never clash and the links work there.
+const ids = new IdGenerator("standard", { worker: new Lease(process.env.DATABASE_URL, { namespace: "guestbook" }) });
+const links = new IdCodec("note", process.env.SNOWMINT_KEY);
 
 const database = new pg.Pool({ connectionString: process.env.DATABASE_URL });
 // Unheard, the loss of an idle connection would end the process.
 database.on("error", console.error);
 
 /** @param {unknown} text */
-const isNote = (text) => typeof text === "string" && /^[^\0]{1,280}$/u.test(text);
+const isNote = (text) =>
+  typeof text === "string" && /^[^\0\p{Surrogate}]{1,280}$/u.test(text) && /\P{White_Space}/u.test(text);
 
 /**
  * @param {import("node:http").IncomingMessage} request
- * @returns {Promise<[status: number, body: unknown]>}
+ * @returns {Promise<[status: number, body: string]>}
  */
 async function addNotes(request) {
   const { method, url, headers } = request;
-  if (method !== "POST" || url !== "/notes") return [404, { detail: "Only POST /notes is served here." }];
+  if (method !== "POST" || url !== "/notes") return [404, "Only POST /notes is served here."];
   const readable = headers["content-type"]?.startsWith("application/json") && headers["content-length"] <= MAX_BYTES;
   const texts = readable && (await json(request).catch(() => null));
   if (!Array.isArray(texts) || texts.length < 1 || texts.length > 1000 || !texts.every(isNote)) {
-    return [422, { detail: "Send a JSON array of 1 to 1,000 texts, each of 1 to 280 characters." }];
+    return [400, "Send a JSON array of 1 to 1,000 notes, each of 1 to 280 characters and not blank."];
   }
 
   const made = await ids.batchAsync(texts.length);
   const insert = "INSERT INTO notes (id, text, server) SELECT unnest($1::bigint[]), unnest($2::text[]), $3";
   await database.query(insert, [made, texts, `Node ${process.pid}`]);
-  return [201, made];
+  return [201, JSON.stringify(Array.from(made, (id) => links.encode(id)))];
 }
 
 if (cluster.isPrimary) {
@@ -43,9 +45,8 @@ if (cluster.isPrimary) {
   createServer(async (request, response) => {
     const [status, body] = await addNotes(request).catch((error) => {
       console.error(error);
-      return [500, { detail: "The notes were not stored." }];
+      return [500, "The notes may not have been stored."];
     });
-    // jsonReplacer writes each bigint as text.
-    response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body, jsonReplacer));
+    response.writeHead(status, { "content-type": status === 201 ? "application/json" : "text/plain" }).end(body);
   }).listen(PORT, "127.0.0.1", () => console.log(`Node ${process.pid} listens on http://127.0.0.1:${PORT}`));
 }

@@ -1,65 +1,127 @@
+// The address holds all that chooses the notes (from, through, before, note), so Back, reload and links keep it.
 import { Layout } from "/snowmint-wasm/index.mjs";
 
-const PAGE_SIZE = 100;
 const layout = new Layout("standard");
 const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+let listing = new AbortController();
 
 /** @param {string} selector */
 const find = (selector) => document.querySelector(selector);
+/** @param {Record<string, unknown>} values @returns {string} A query with those that are not empty. */
+const toQuery = (values) => new URLSearchParams(Object.entries(values).filter(([, value]) => value)).toString();
+/** @param {Record<string, unknown>} values */
+const toAddress = (values) => (toQuery(values) ? `/?${toQuery(values)}` : "/");
+const chosen = () => Object.fromEntries(new URLSearchParams(location.search));
 
-/** @returns {[low: bigint, high: bigint]} The IDs of the chosen days, in the reader's time zone. */
-function chosenBounds() {
-  const start = new Date(`${find("#from").value || "0001-01-01"}T00:00`);
-  const end = new Date(`${find("#through").value || "9999-12-30"}T24:00`);
-  return layout.bounds(start, end);
-}
-
-/** @param {string} url @param {RequestInit} [options] */
+/** @param {string} url @param {RequestInit} options */
 async function call(url, options) {
-  const response = await fetch(url, options);
-  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-  return response.json();
+  const response = await fetch(url, options).catch(() => null);
+  if (!response) throw new Error("The server could not be reached.");
+  if (response.ok) return response.json();
+  throw new Error([400, 404].includes(response.status) ? await response.text() : "The server had a problem.");
 }
 
-/** @param {{ id: string, text: string, server: string }} note */
-function toRow({ id, text, server }) {
+/** @param {Record<string, string>} choice @param {AbortSignal} signal */
+async function load({ from, through, before, note }, signal) {
+  if (note) return { notes: [await call(`/notes/${encodeURIComponent(note)}`, { signal })] };
+  // These are the chosen days in the reader's time zone, and then the IDs that were made in them.
+  const start = new Date(`${from || "0001-01-01"}T00:00`);
+  const end = new Date(`${through || "9999-12-30"}T24:00`);
+  if (!(start < end)) throw new Error("Choose a first day that is not after the last.");
+  const [low, high] = layout.bounds(start, end);
+  return call(`/notes?low=${low}&high=${high}&${toQuery({ before })}`, { signal });
+}
+
+/** @param {{ id: string, link: string, text: string, server: string }} note */
+function toRow({ id, link, text, server }) {
   const { time } = layout.decode(id);
-  const created = document.createElement("time");
-  created.dateTime = time.toISOString();
+  const created = Object.assign(document.createElement("time"), { dateTime: time.toISOString() });
   created.append(clock.format(time));
+  const anchor = Object.assign(document.createElement("a"), { href: toAddress({ note: link }) });
+  anchor.append(created);
   const row = document.createElement("tr");
   // append() takes a string as text, never as HTML.
-  for (const content of [created, text, server, id]) row.insertCell().append(content);
+  for (const content of [anchor, text, server, id]) row.insertCell().append(content);
   return row;
 }
 
-/** @param {bigint} low @param {bigint | string} high */
-async function show(low, high) {
-  const notes = await call(`/notes?low=${low}&high=${high}`);
+async function show() {
+  listing.abort();
+  const { signal } = (listing = new AbortController());
+  const choice = chosen();
+  find("table").ariaBusy = "true";
+  const { notes = [], older, newer, error } = await load(choice, signal).catch((error) => ({ error }));
+  if (signal.aborted) return; // A later choice has the table now.
+
   find("tbody").replaceChildren(...notes.map(toRow));
-  find("#status").textContent = notes.length ? `WHERE id >= ${low} AND id < ${high}` : "No notes.";
-  // The last ID on this page is all that the next one needs.
-  find("#older").hidden = notes.length < PAGE_SIZE;
-  find("#older").onclick = action(() => show(low, notes.at(-1).id));
+  find("#status").textContent = notes.length || error ? "" : "No notes.";
+  find("#unlisted").textContent = error ? `The notes can't be shown. ${error.message}` : "";
+  Object.assign(find("#older"), { hidden: !older, href: toAddress({ ...choice, before: older }) });
+  Object.assign(find("#newer"), { hidden: !choice.before, href: toAddress({ ...choice, before: newer }) });
+  find("table").ariaBusy = "false";
 }
 
-/** @param {() => Promise<void>} work @returns {(event?: Event) => Promise<void>} */
-function action(work) {
-  return async (event) => {
-    event?.preventDefault();
-    find("table").ariaBusy = "true";
-    await work().catch((error) => (find("#status").textContent = error.message));
-    find("table").ariaBusy = "false";
-  };
+function fillFilter() {
+  for (const name of ["from", "through"]) find(`#${name}`).value = chosen()[name] ?? "";
 }
 
-const refresh = action(() => show(...chosenBounds()));
+/** @param {string} address */
+function go(address) {
+  if (new URL(address, location).href !== location.href) history.pushState(null, "", address);
+  fillFilter();
+  scrollTo(0, 0);
+  show();
+}
 
-find("#filter").onsubmit = refresh;
-find("#write").onsubmit = action(async () => {
-  const body = JSON.stringify([find("#text").value]);
-  await call("/notes", { method: "POST", headers: { "content-type": "application/json" }, body });
-  for (const form of document.forms) form.reset();
-  await refresh();
+/** @param {string} text @returns {Promise<string>} What went wrong, or nothing. */
+async function save(text) {
+  const { length } = [...text];
+  if (length > 280) return `A note can have 280 characters, and yours has ${length}.`;
+  if (!text.trim()) return "A note needs more than spaces.";
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify([text]) };
+  try {
+    await call("/notes", request);
+    return "";
+  } catch (error) {
+    return `Your note may not have been saved. ${error.message}`;
+  }
+}
+
+find("#write").onsubmit = async (event) => {
+  event.preventDefault();
+  const [input, address] = [find("#text"), location.href];
+  const text = input.value;
+  find("#saved").textContent = find("#unsaved").textContent = "";
+  find("#sign").disabled = true;
+  const problem = await save(text);
+  find("#sign").disabled = false;
+  find("#unsaved").textContent = problem;
+  if (problem) return;
+
+  find("#saved").textContent = "Your note is saved.";
+  // Whatever the reader typed or chose during the save stays.
+  if (input.value.startsWith(text)) input.value = input.value.slice(text.length);
+  go(location.href === address ? "/" : location.href);
+};
+
+find("#filter").onsubmit = (event) => {
+  event.preventDefault();
+  go(toAddress(Object.fromEntries(new FormData(event.target))));
+};
+
+// A link is followed without a reload, which would lose a note that is half written.
+addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  go(link.href);
 });
-await refresh();
+
+addEventListener("popstate", () => {
+  fillFilter();
+  show();
+});
+
+for (const button of document.querySelectorAll("button")) button.disabled = false;
+if (location.search) fillFilter();
+show();
