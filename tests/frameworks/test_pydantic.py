@@ -61,6 +61,13 @@ def test_it_works_as_a_key_in_a_union_and_with_a_constraint():
         TypeAdapter(Annotated[SnowflakeId, Field(lt=2**63)]).validate_python(str(2**63))
 
 
+def test_a_dump_in_python_is_text_only_for_ninja():
+    order = Order(id=ID)
+    assert order.model_dump(context={"request": None}) == {"id": ID, "parent": None}
+    assert order.model_dump(context={"request": None, "response_status": 200}) == {"id": str(ID), "parent": None}
+    assert TypeAdapter(list[SnowflakeId | Order]).dump_python([ID, order]) == [ID, {"id": ID, "parent": None}]
+
+
 def test_fastapi_keeps_every_digit_of_paths_queries_and_bodies():
     assert client.put(f"/orders/{ID}", json={"id": ID}).json() == {"id": str(ID + 1), "parent": str(ID)}
     assert client.get(f"/orders/{ID}/beside?others=1&others={ID}").json() == [str(ID), "1", str(ID)]

@@ -1,23 +1,34 @@
-"""A Django model field for Snowflake IDs, and a URL converter for public IDs."""
+"""Django model fields for Snowflake IDs, and a URL converter for public IDs."""
 
+import math
+import re
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from django import forms
+from django.conf import settings
 from django.core import checks
-from django.core.exceptions import ValidationError
+from django.core.exceptions import ImproperlyConfigured, ValidationError
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import lookups
+from django.utils.functional import cached_property
 
 from . import IdCodec, SnowmintError, format_id
 from ._public_ids import key_of, pattern
 
-__all__ = ["SnowflakeField", "public_id_converter"]
+__all__ = ["SnowflakeAutoField", "SnowflakeField", "public_id_converter"]
 
 # Fields are generic only in django-stubs.
 if TYPE_CHECKING:
     _BigIntegerField = models.BigIntegerField[Any, int]
+    _BigAutoField = models.BigAutoField[Any, int]
 else:
     _BigIntegerField = models.BigIntegerField
+    _BigAutoField = models.BigAutoField
+
+# Beyond every BIGINT.
+_NO_KEY = 2**64
 
 
 def _cleaned(value: Any) -> int:
@@ -25,6 +36,19 @@ def _cleaned(value: Any) -> int:
         return int(format_id(value, "decimal"))
     except SnowmintError as error:
         raise ValidationError(str(error), code=error.code) from error
+
+
+def _compared(value: Any) -> int | Decimal:
+    """A query's value. It may be any exact number, and one that is no ID matches no row."""
+    if isinstance(value, str) and re.fullmatch(r"\s*-?[0-9]+\s*", value):
+        value = Decimal(value)
+    # django-filter passes a Decimal.
+    if type(value) is int or (isinstance(value, Decimal) and value.is_finite()):
+        value = max(-_NO_KEY, min(value, _NO_KEY))
+        whole: int = math.floor(value)
+        # Every fraction between two integers compares alike, and this one has few enough digits for any database.
+        return whole if whole == value else Decimal(f"{whole * 10 + 5}e-1")
+    return int(format_id(value, "decimal"))
 
 
 class _FormField(forms.IntegerField):
@@ -69,8 +93,28 @@ class SnowflakeField(_BigIntegerField):
     def to_python(self, value: Any) -> int | None:
         return None if value is None else _cleaned(value)
 
-    def get_prep_value(self, value: Any) -> int | None:
-        return None if value is None else int(format_id(value, "decimal"))
+    @cached_property
+    def validators(self) -> list[Any]:
+        # The REST framework reads its range from these, and would let a negative number through to `save`.
+        lowest = MinValueValidator(-(2**63))
+        return [MinValueValidator(0) if each == lowest else each for each in super().validators]
+
+    def get_prep_value(self, value: Any) -> Any:
+        return None if value is None else _compared(value)
+
+    def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> Any:
+        value = value if prepared else self.get_prep_value(value)
+        if isinstance(value, Decimal):
+            return value
+        if isinstance(value, int) and not -(2**63) <= value < 2**63:
+            # SQLite's driver can't send so large an int. This power of two is exact as a float.
+            return math.copysign(_NO_KEY, value) if connection.vendor == "sqlite" else value
+        return super().get_db_prep_value(value, connection, prepared=True)
+
+    def get_db_prep_save(self, value: Any, connection: Any) -> Any:
+        if value is None or hasattr(value, "as_sql"):
+            return value
+        return super().get_db_prep_value(int(format_id(value, "decimal")), connection)
 
     def formfield(self, *args: Any, **kwargs: Any) -> Any:
         # The admin asks for its number input for every kind of BigIntegerField.
@@ -79,14 +123,58 @@ class SnowflakeField(_BigIntegerField):
         return super().formfield(*args, **{"form_class": _FormField, "min_value": 0, **kwargs})
 
 
+class _Unsaved(int):
+    """A key between its making and its INSERT."""
+
+
+def _generator() -> Any:
+    generator = getattr(settings, "SNOWMINT", None)
+    if not callable(getattr(generator, "next", None)):
+        raise ImproperlyConfigured(
+            "SnowflakeAutoField needs settings.SNOWMINT to be a generator, such as "
+            'IdGenerator("standard", {"worker": os.environ["WORKER_ID"]}).'
+        )
+    return generator
+
+
+class SnowflakeAutoField(SnowflakeField, _BigAutoField):  # type: ignore[misc]
+    """A key for DEFAULT_AUTO_FIELD. The generator in `settings.SNOWMINT` fills it when a row is first saved.
+
+    The column is that of a BigAutoField, counter included. So older code can insert during a deploy, and so can an app
+    that keeps its own kind of key, whose many-to-many tables Django migrates by DEFAULT_AUTO_FIELD all the same.
+    """
+
+    def check(self, **kwargs: Any) -> list[checks.CheckMessage]:
+        messages = super().check(**kwargs)
+        try:
+            _generator()
+        except ImproperlyConfigured as error:
+            messages.append(checks.Error(str(error), obj=self, id="snowmint.E002"))
+        return messages
+
+    def get_pk_value_on_save(self, instance: models.Model) -> Any:
+        # Django's record of migrations follows DEFAULT_AUTO_FIELD too, but nothing ever widens its column.
+        if self.has_default() or self.model._meta.db_table == "django_migrations":
+            return super().get_pk_value_on_save(instance)
+        return _Unsaved(_generator().next())
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> Any:
+        if isinstance(key := getattr(model_instance, self.attname), _Unsaved):
+            setattr(model_instance, self.attname, int(key))
+        return super().pre_save(model_instance, add)
+
+
+@SnowflakeAutoField.register_lookup
+class _Exact(lookups.IntegerFieldExact):
+    def get_prep_lookup(self) -> Any:
+        # `save` tries an UPDATE before it inserts a row that has a key. That would cost a query, and if two machines
+        # shared a worker it could overwrite a row. Django sends no query for a key that is out of range.
+        return _NO_KEY if isinstance(self.rhs, _Unsaved) else super().get_prep_lookup()
+
+
 def _bound(lookup: Any) -> Any:
-    """An end of a range need not be an ID: -1 and 2^64 are fine. And Django's own lookups would round a float."""
-    return lookup.rhs if type(lookup.rhs) is int else lookups.Lookup.get_prep_lookup(lookup)
-
-
-@SnowflakeField.register_lookup
-class _Above(lookups.IntegerGreaterThan):
-    get_prep_lookup = _bound
+    """Django's own lookups would round a float."""
+    return lookups.Lookup.get_prep_lookup(lookup)
 
 
 @SnowflakeField.register_lookup
@@ -96,11 +184,6 @@ class _AtLeast(lookups.IntegerGreaterThanOrEqual):
 
 @SnowflakeField.register_lookup
 class _Below(lookups.IntegerLessThan):
-    get_prep_lookup = _bound
-
-
-@SnowflakeField.register_lookup
-class _AtMost(lookups.IntegerLessThanOrEqual):
     get_prep_lookup = _bound
 
 

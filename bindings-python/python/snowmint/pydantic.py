@@ -1,10 +1,12 @@
 """Pydantic types for Snowflake IDs and for public IDs."""
 
+import sys
 from dataclasses import KW_ONLY, dataclass
+from importlib import import_module
 from typing import Annotated, Any, TypeAlias
 from uuid import UUID
 
-from pydantic import BeforeValidator, GetCoreSchemaHandler, PlainSerializer, WithJsonSchema
+from pydantic import BeforeValidator, GetCoreSchemaHandler, WithJsonSchema
 from pydantic_core import CoreSchema, PydanticCustomError, core_schema
 
 from . import IdCodec, SnowmintError, format_id
@@ -24,10 +26,30 @@ def _validated(value: Any) -> int:
         raise PydanticCustomError(error.code, str(error)) from error
 
 
+def _serialized(value: Any, as_int: core_schema.SerializerFunctionWrapHandler, info: Any) -> Any:
+    # Django Ninja dumps a response in Python mode, with this context, and then writes the JSON itself.
+    for_ninja = isinstance(info.context, dict) and info.context.keys() >= {"request", "response_status"}
+    return _text(value) if for_ninja or info.mode_is_json() else as_int(value)
+
+
+@dataclass(frozen=True)
+class _Snowflake:
+    """Makes the int text in JSON, and marks its field for SQLModel."""
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        # SQLModel picks a column by the bare `int`, and has no hook for a type to ask for more than 32 bits.
+        if "sqlmodel" in sys.modules:
+            import_module("._sqlmodel", __package__)
+        serializer = core_schema.wrap_serializer_function_ser_schema(
+            _serialized, schema=core_schema.int_schema(), info_arg=True
+        )
+        return {**handler(source), "serialization": serializer}
+
+
 SnowflakeId: TypeAlias = Annotated[
     int,
     BeforeValidator(_validated),
-    PlainSerializer(_text, when_used="json"),
+    _Snowflake(),
     # Text in requests too: a client generated from "integer" would round the ID before sending it.
     WithJsonSchema({"type": "string", "pattern": "^[0-9]{1,20}$", "examples": ["175928847299117063"]}),
 ]

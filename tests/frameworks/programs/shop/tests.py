@@ -1,6 +1,7 @@
 """Run by Django's own runner, on tables that the generated migrations made."""
 
 import pickle
+from decimal import Decimal
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -8,6 +9,8 @@ from django.core import serializers
 from django.core.exceptions import ValidationError
 from django.db import connection, models, transaction
 from django.forms import modelform_factory
+from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.test import TestCase
 from django.test.utils import isolate_apps
 from snowmint import SnowmintError
@@ -72,6 +75,37 @@ class Models(TestCase):
             with self.subTest(number), self.assertRaises(SnowmintError) as caught, transaction.atomic():
                 attempt()
             self.assertEqual(caught.exception.code, "unsafe_number")
+
+    def test_an_impossible_key_finds_nothing(self):
+        Order.objects.create(id=ID).line_set.create()
+        for key in (-1, "-1", 2**63, 10**25, -(10**25), "9" * 5000, Decimal("1e999999"), ID + Decimal("0.5")):
+            with self.subTest(str(key)[:30]):
+                self.assertRaises(Http404, get_object_or_404, Order, pk=key)
+                self.assertFalse(Line.objects.filter(order=key))
+                self.assertEqual(Order.objects.filter(id__in=[key, ID]).count(), 1)
+                self.assertEqual(Line.objects.filter(order__in=[key, ID]).count(), 1)
+                self.assertEqual(Order.objects.exclude(pk=key).count(), 1)
+
+    def test_a_decimal_compares_exactly(self):
+        Order.objects.bulk_create([Order(id=5), Order(id=ID - 1), Order(id=ID)])
+        self.assertEqual(Order.objects.get(id=Decimal(ID)).id, ID)
+        self.assertEqual(Order.objects.get(id__lt=Decimal("5.01")).id, 5)
+        self.assertEqual(Order.objects.filter(id__gte=Decimal("5.01")).count(), 2)
+        self.assertEqual(Order.objects.filter(id__range=(-1, 10**25)).count(), 3)
+
+    def test_an_impossible_key_is_never_stored(self):
+        order = Order.objects.create()
+        for order.tweet in (-1, "-1", 10**25, Decimal("1.5")):
+            attempts = [
+                order.save,
+                lambda: Order.objects.bulk_create([Order(tweet=order.tweet), Order()]),
+                lambda: Order.objects.bulk_update([order], ["tweet"]),
+                lambda: Order.objects.update(tweet=order.tweet),
+                lambda: Line.objects.create(order_id=order.tweet),
+            ]
+            for number, attempt in enumerate(attempts):
+                with self.subTest(number), self.assertRaises(SnowmintError), transaction.atomic():
+                    attempt()
 
     def test_full_clean_reports_the_code(self):
         for value, code in [(1.0, "unsafe_number"), (True, "invalid_id"), (-1, "invalid_id"), (2**63, "max_value")]:

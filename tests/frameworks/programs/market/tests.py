@@ -1,0 +1,81 @@
+"""Run by Django's own runner, on tables that the generated migrations made."""
+
+from types import SimpleNamespace
+
+from django.conf import settings
+from django.contrib.auth.models import Group, User
+from django.core.exceptions import ImproperlyConfigured
+from django.db import IntegrityError, transaction
+from django.forms import modelform_factory
+from django.test import TestCase, override_settings
+from rest_framework import serializers
+from snowmint import SnowmintError
+
+from market.models import Customer, Order, Tag
+
+
+class Keys(TestCase):
+    def assert_minted(self, rows, count):
+        workers = [settings.SNOWMINT.layout.decode(row.pk).fields["worker"] for row in rows]
+        self.assertEqual(workers, [731] * count)
+
+    def test_a_row_gets_its_key_when_saved_in_one_query(self):
+        for row in (Tag(), Customer()):
+            self.assertIsNone(row.pk)
+            with self.assertNumQueries(1):
+                row.save()
+            self.assertIs(type(row.pk), int)
+            self.assert_minted([type(row).objects.get(pk=row.pk)], 1)
+
+    def test_a_migrations_rows_have_keys(self):
+        self.assert_minted(Tag.objects.filter(name="seeded"), 3)
+
+    def test_bulk_create_and_many_to_many_tables(self):
+        tags = Tag.objects.bulk_create([Tag() for _ in range(300)])
+        self.assertEqual(list(Tag.objects.filter(name="").order_by("pk")), tags)
+        self.assertEqual(Tag.objects.get(pk=tags[0].pk), tags[0])
+        Order.objects.create(customer=Customer.objects.create()).tags.set(tags)
+        self.assert_minted(Order.tags.through.objects.all(), 300)
+
+    def test_a_given_key_updates_as_a_stock_one_does(self):
+        tag = Tag.objects.create()
+        Tag(pk=tag.pk, name="tea").save()
+        self.assertEqual(Tag.objects.get(pk=tag.pk).name, "tea")
+
+    def test_a_repeated_key_never_overwrites_a_row(self):
+        tag = Tag.objects.create(name="first")
+        repeating = override_settings(SNOWMINT=SimpleNamespace(next=lambda: tag.pk))
+        with repeating, self.assertRaises(IntegrityError), transaction.atomic():
+            Tag(name="second").save()
+
+    def test_an_app_with_its_own_kind_of_key_still_fills_its_many_to_many_tables(self):
+        user = User.objects.create()
+        user.groups.add(Group.objects.create())
+        self.assertEqual(user.groups.count(), 1)
+
+    def test_a_float_is_refused(self):
+        for lookup in ("pk", "pk__gte", "pk__lt", "pk__gt", "pk__lte"):
+            self.assertRaises(SnowmintError, Tag.objects.filter, **{lookup: 1.0})
+
+    def test_the_key_stays_out_of_forms(self):
+        self.assertEqual(list(modelform_factory(Tag, fields="__all__")().fields), ["name"])
+
+    @override_settings(SNOWMINT={"worker": 1})
+    def test_a_setting_that_is_no_generator_is_reported(self):
+        self.assertEqual([error.id for error in Tag.check()], ["snowmint.E002"])
+        self.assertRaisesMessage(ImproperlyConfigured, "settings.SNOWMINT", Tag().save)
+
+
+class StockSerializer(TestCase):
+    class Serializer(serializers.ModelSerializer):
+        class Meta:
+            model = Customer
+            fields = "__all__"
+
+    def test_it_keeps_its_output(self):
+        customer = Customer.objects.create(tweet=2**62 + 1)
+        self.assertEqual(self.Serializer(customer).data, {"id": customer.pk, "tweet": 2**62 + 1})
+
+    def test_it_refuses_an_impossible_id(self):
+        for tweet in (-5, 2**63, 10**25):
+            self.assertFalse(self.Serializer(data={"tweet": tweet}).is_valid())
