@@ -68,6 +68,13 @@ def test_a_dump_in_python_is_text_only_for_ninja():
     assert TypeAdapter(list[SnowflakeId | Order]).dump_python([ID, order]) == [ID, {"id": ID, "parent": None}]
 
 
+def test_a_default_is_text_in_a_responses_schema():
+    class Page(BaseModel):
+        after: SnowflakeId = ID
+
+    assert Page.model_json_schema(mode="serialization")["properties"]["after"]["default"] == str(ID)
+
+
 def test_fastapi_keeps_every_digit_of_paths_queries_and_bodies():
     assert client.put(f"/orders/{ID}", json={"id": ID}).json() == {"id": str(ID + 1), "parent": str(ID)}
     assert client.get(f"/orders/{ID}/beside?others=1&others={ID}").json() == [str(ID), "1", str(ID)]

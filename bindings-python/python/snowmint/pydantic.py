@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Annotated, Any, TypeAlias
 from uuid import UUID
 
-from pydantic import BeforeValidator, GetCoreSchemaHandler, WithJsonSchema
+from pydantic import BeforeValidator, GetCoreSchemaHandler, PlainSerializer, WithJsonSchema
 from pydantic_core import CoreSchema, PydanticCustomError, core_schema
 
 from . import IdCodec, SnowmintError, format_id
@@ -29,12 +29,12 @@ def _validated(value: Any) -> int:
 def _serialized(value: Any, as_int: core_schema.SerializerFunctionWrapHandler, info: Any) -> Any:
     # Django Ninja dumps a response in Python mode, with this context, and then writes the JSON itself.
     for_ninja = isinstance(info.context, dict) and info.context.keys() >= {"request", "response_status"}
-    return _text(value) if for_ninja or info.mode_is_json() else as_int(value)
+    return _text(value) if for_ninja else as_int(value)
 
 
 @dataclass(frozen=True)
 class _Snowflake:
-    """Makes the int text in JSON, and marks its field for SQLModel."""
+    """Makes the int text for Django Ninja, and marks its field for SQLModel."""
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         # SQLModel picks a column by the bare `int`, and has no hook for a type to ask for more than 32 bits.
@@ -48,8 +48,9 @@ class _Snowflake:
 
 SnowflakeId: TypeAlias = Annotated[
     int,
-    BeforeValidator(_validated),
     _Snowflake(),
+    BeforeValidator(_validated),
+    PlainSerializer(_text, when_used="json"),
     # Text in requests too: a client generated from "integer" would round the ID before sending it.
     WithJsonSchema({"type": "string", "pattern": "^[0-9]{1,20}$", "examples": ["175928847299117063"]}),
 ]

@@ -10,6 +10,10 @@ class Tag(models.Model):
     name = models.CharField(max_length=20, default="")
 
 
+class Brand(Tag):
+    pass
+
+
 class Order(models.Model):
     customer = models.ForeignKey(Customer, models.CASCADE)
     referrer = models.ForeignKey(Customer, models.SET_NULL, to_field="tweet", null=True, related_name="+")

@@ -6,12 +6,12 @@ from django.conf import settings
 from django.contrib.auth.models import Group, User
 from django.core.exceptions import ImproperlyConfigured
 from django.db import IntegrityError, transaction
-from django.forms import modelform_factory
+from django.forms import inlineformset_factory, modelform_factory
 from django.test import TestCase, override_settings
 from rest_framework import serializers
 from snowmint import SnowmintError
 
-from market.models import Customer, Order, Tag
+from market.models import Brand, Customer, Order, Tag
 
 
 class Keys(TestCase):
@@ -36,6 +36,21 @@ class Keys(TestCase):
         self.assertEqual(Tag.objects.get(pk=tags[0].pk), tags[0])
         Order.objects.create(customer=Customer.objects.create()).tags.set(tags)
         self.assert_minted(Order.tags.through.objects.all(), 300)
+
+    def test_a_child_model_shares_its_parents_key(self):
+        with self.assertNumQueries(2):
+            (brand := Brand(name="tea")).save()
+        self.assertIs(type(brand.pk), int)
+        self.assert_minted(Brand.objects.filter(pk=brand.id), 1)
+
+    def test_an_inline_formset_edits_a_row_by_its_key(self):
+        order = Order.objects.create(customer=Customer.objects.create())
+        formset = inlineformset_factory(Customer, Order, fk_name="customer", fields=["quantity"])
+        data = {"a-TOTAL_FORMS": 1, "a-INITIAL_FORMS": 1, "a-0-id": str(order.pk), "a-0-quantity": 7}
+        edited = formset(data, instance=order.customer, prefix="a")
+        self.assertTrue(edited.is_valid())
+        edited.save()
+        self.assertEqual(Order.objects.get().quantity, 7)
 
     def test_a_given_key_updates_as_a_stock_one_does(self):
         tag = Tag.objects.create()
