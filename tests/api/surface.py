@@ -40,6 +40,8 @@ def python():
     for module in pkgutil.iter_modules(snowmint.__path__):
         if not module.name.startswith("_"):
             yield from (f"{module.name}.{name}" for name in importlib.import_module(f"snowmint.{module.name}").__all__)
+    # It needs drf-spectacular, and so is not in `__all__`.
+    yield f"rest_framework.{importlib.import_module('snowmint.rest_framework').AutoSchema.__name__}"
 
 
 def javascript(package):

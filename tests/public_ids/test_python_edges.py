@@ -8,7 +8,7 @@ import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 from harness import children
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from snowmint import IdCodec, Layout, is_uuid
 from snowmint.pydantic import PublicId
 
@@ -76,6 +76,19 @@ def test_a_client_cannot_send_the_tables_key_instead(body):
 def test_a_key_that_no_bigint_holds_is_refused():
     replies = [client.get("/lines", params={"id": lines.encode(key)}) for key in (2**63 - 1, 2**63)]
     assert [reply.status_code for reply in replies] == [200, 422]
+
+
+def test_the_annotated_type_may_be_nullable_and_keeps_its_checks():
+    adapter = TypeAdapter(Annotated[int | None, Field(gt=100), PublicId(orders)])
+    assert [adapter.dump_python(adapter.validate_python(each), mode="json") for each in (None, TEXT)] == [None, TEXT]
+    for mode in ("validation", "serialization"):
+        assert [each["type"] for each in adapter.json_schema(mode=mode)["anyOf"]] == ["string", "null"]
+    with pytest.raises(ValidationError, match="greater than 100"):
+        adapter.validate_python(orders.encode(7))
+
+
+def test_django_ninjas_way_of_dumping_gets_the_public_id():
+    assert TypeAdapter(OrderId).dump_python(ID, context={"request": None, "response_status": 200}) == TEXT
 
 
 def test_openapi_says_string():

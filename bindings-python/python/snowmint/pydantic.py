@@ -26,10 +26,14 @@ def _validated(value: Any) -> int:
         raise PydanticCustomError(error.code, str(error)) from error
 
 
-def _serialized(value: Any, as_int: core_schema.SerializerFunctionWrapHandler, info: Any) -> Any:
+def _is_for_json(info: Any) -> bool:
     # Django Ninja dumps a response in Python mode, with this context, and then writes the JSON itself.
     for_ninja = isinstance(info.context, dict) and info.context.keys() >= {"request", "response_status"}
-    return _text(value) if for_ninja else as_int(value)
+    return for_ninja or bool(info.mode_is_json())
+
+
+def _serialized(value: Any, as_int: core_schema.SerializerFunctionWrapHandler, info: Any) -> Any:
+    return _text(value) if _is_for_json(info) else as_int(value)
 
 
 @dataclass(frozen=True)
@@ -70,16 +74,20 @@ class PublicId:
     """Also take an int, as a response's model must. Never set it for a request, where anyone could then count rows."""
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
-        text = core_schema.str_schema(pattern=f"^{pattern(self.codec)}$")
-        serializer = core_schema.plain_serializer_function_ser_schema(self._text, return_schema=text, when_used="json")
-        return core_schema.no_info_plain_validator_function(
-            self._key, json_schema_input_schema=text, serialization=serializer
-        )
+        serializer = core_schema.plain_serializer_function_ser_schema(self._serialized, info_arg=True)
+        return core_schema.no_info_before_validator_function(self._key, handler(source), serialization=serializer)
 
-    def _text(self, key: Any) -> str:
-        return self.codec.encode(key)
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        text = {"type": "string", "pattern": f"^{pattern(self.codec)}$"}
+        null = {"type": "null"}
+        return {"anyOf": [text, null]} if null in handler(schema["schema"]).get("anyOf", []) else text  # type: ignore[typeddict-item]
+
+    def _serialized(self, key: Any, info: Any) -> Any:
+        return self.codec.encode(key) if key is not None and _is_for_json(info) else key
 
     def _key(self, value: Any) -> Any:
+        if value is None:
+            return None
         # FastAPI validates a body once it is parsed, so an int may be a client's. A UUID object can't be.
         is_key = isinstance(value, UUID) or (self.from_key and not isinstance(value, str))
         try:

@@ -104,6 +104,10 @@ class PublicIdField(serializers.CharField):
         super().__init__(**kwargs)
         self.codec = codec
 
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        # A blank is no ID, and could not be shown as one.
+        return super().run_validation(None if data == "" else data)
+
     def to_internal_value(self, data: Any) -> Any:
         try:
             return key_of(self.codec, data)
@@ -122,3 +126,7 @@ class PublicIdRelatedField(serializers.PrimaryKeyRelatedField):  # type: ignore[
 
     def __init__(self, codec: IdCodec[Any], **kwargs: Any) -> None:
         super().__init__(pk_field=PublicIdField(codec), **kwargs)
+
+    def display_value(self, instance: Model) -> str:
+        """The browsable API lists rows by this. Django's default text for a row has its key in it."""
+        return str(self.to_representation(instance))

@@ -17,7 +17,7 @@ django.setup()
 from django.db import connection, models
 from django.test import Client
 from django.urls import path, register_converter, reverse
-from rest_framework import generics, serializers
+from rest_framework import generics, routers, serializers, viewsets
 from snowmint import IdCodec
 from snowmint.django import SnowflakeField, public_id_converter
 from snowmint.rest_framework import PublicIdField, PublicIdRelatedField
@@ -48,6 +48,15 @@ register_converter(public_id_converter(orders), "order")
 register_converter(public_id_converter(plain), "plain")
 urlpatterns = [path("orders/<order:pk>/", view, name="order"), path("plain/<plain:pk>/", view)]
 
+
+class Orders(viewsets.ModelViewSet):
+    queryset, serializer_class, lookup_value_converter = Order.objects.all(), OrderSerializer, "order"
+
+
+router = routers.SimpleRouter(use_regex_path=False)
+router.register("routed", Orders, "routed")
+urlpatterns += router.urls
+
 with connection.schema_editor() as editor:
     editor.create_model(Order)
 Order.objects.create(id=ID)
@@ -72,3 +81,6 @@ assert str(ID + 1) not in client.patch(url, {"parent": orders.encode(ID + 1)}, "
 
 many = PublicIdRelatedField(orders, queryset=Order.objects.all(), many=True)
 assert many.to_representation(many.to_internal_value([text])) == [text]
+assert str(ID) not in str(many.choices)
+assert PublicIdField(orders, allow_blank=True, allow_null=True).run_validation("") is None
+assert [client.get(f"/routed/{each}/").status_code for each in (text, ID)] == [200, 404]
