@@ -3,7 +3,7 @@
 //! The thread that meets an event may be renewing a lease, and must not wait for the GIL. So a short-lived thread delivers
 //! it. No such thread may meet an interpreter that is shutting down, so an exit handler waits for it and lets no other start.
 
-use crate::exiting::guard_thread;
+use crate::{exiting::guard_thread, gevent};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 use snowmint::internal::{Event, fork::PerProcess, take_events};
@@ -58,7 +58,9 @@ fn log(py: Python<'_>, Event { name, level, message }: &Event) -> PyResult<()> {
     let (logger, level) = (logging.call_method1("getLogger", ("snowmint",))?, logging.getattr(level.as_str())?);
     let extra = [("snowmint_event", name)].into_py_dict(py)?;
     let options = [("extra", extra)].into_py_dict(py)?;
-    logger.call_method("log", (level, "snowmint: %s [%s]", message, name), Some(&options)).map(drop)
+    let arguments = (logger.getattr("log")?, level, "snowmint: %s [%s]", message, name);
+    let write = py.import("functools")?.call_method("partial", arguments, Some(&options))?;
+    if gevent::is_on(py)? { gevent::spawn(write) } else { write.call0().map(drop) }
 }
 
 /// For `atexit`. It waits a second at most, since a handler could be stuck.

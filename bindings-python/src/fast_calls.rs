@@ -53,7 +53,7 @@ unsafe extern "C" fn call<F: FastCall>(
     {
         let text = text.as_ref();
         // SAFETY: the thread is attached, as in any call from Python, and the pointer and length are those of `text`.
-        return unsafe { ffi::PyUnicode_FromStringAndSize(text.as_ptr().cast(), text.len() as Py_ssize_t) };
+        return unsafe { ffi::PyUnicode_DecodeASCII(text.as_ptr().cast(), text.len() as Py_ssize_t, std::ptr::null()) };
     }
     // SAFETY: `install` checked that pyo3's function takes its arguments in the same form.
     F::general().get().map_or(std::ptr::null_mut(), |general| unsafe { general(module, arguments, count, keywords) })

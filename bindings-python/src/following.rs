@@ -13,7 +13,12 @@ static DEPTH: AtomicIsize = AtomicIsize::new(0);
 /// Opens a block for 1, and closes one for -1.
 #[pyfunction]
 pub fn follow_clock(change: isize) {
-    DEPTH.fetch_add(change, Relaxed);
+    DEPTH.update(Relaxed, Relaxed, |depth| (depth + change).max(0));
+}
+
+/// For a forked child, which goes back to the real clock. If it went on following, it would make its parent's IDs.
+pub fn stop() {
+    DEPTH.store(0, Relaxed);
 }
 
 #[inline(always)]

@@ -9,6 +9,7 @@ mod exiting;
 mod fast_calls;
 mod following;
 mod generator;
+mod gevent;
 mod layout;
 mod minting;
 mod object_ids;
@@ -58,7 +59,9 @@ mod _snowmint {
             use pyo3::types::{IntoPyDict, PyCFunction};
             let py = module.py();
             let before = PyCFunction::new_closure(py, None, None, |_, _| snowmint::internal::finish_syncs())?;
-            py.import("os")?.call_method("register_at_fork", (), Some(&[("before", before)].into_py_dict(py)?))?;
+            let in_child = PyCFunction::new_closure(py, None, None, |_, _| following::stop())?;
+            let hooks = [("before", before), ("after_in_child", in_child)].into_py_dict(py)?;
+            py.import("os")?.call_method("register_at_fork", (), Some(&hooks))?;
         }
         snowmint::internal::queue_events_for(events::wake);
         module.py().import("atexit")?.call_method1("register", (wrap_pyfunction!(events::stop_events, module)?,))?;

@@ -1,7 +1,7 @@
 //! Where `IdGenerator` and `Segments` get their IDs, and the methods that both have.
 
 use crate::convert::{Failure, Result, input};
-use crate::{exiting::guard_thread, following};
+use crate::{exiting::guard_thread, following, gevent};
 use pyo3::IntoPyObjectExt;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyRuntimeWarning;
@@ -25,7 +25,7 @@ pub fn emit_warnings(py: Python<'_>) -> PyResult<()> {
 
 /// Sleeps with the GIL released. Where gevent has patched `time.sleep`, only that lets other greenlets run.
 fn sleep(py: Python<'_>, pause: Duration) -> PyResult<()> {
-    if py.import("sys")?.getattr("modules")?.contains("gevent.monkey")? {
+    if gevent::notice(py)? {
         return py.import("time")?.call_method1("sleep", (pause.as_secs_f64(),)).map(drop);
     }
     py.detach(|| thread::sleep(pause));
@@ -34,7 +34,7 @@ fn sleep(py: Python<'_>, pause: Duration) -> PyResult<()> {
 
 /// A `snowmint.Status`.
 pub fn status_object(py: Python<'_>, status: Status) -> Result<Bound<'_, PyAny>> {
-    guard_thread();
+    gevent::notice(py)?;
     let error = status.last_error.map(|error| PyErr::from(Failure::from(error)).into_value(py));
     let valid_for_ms = status.valid_for.map(|left| left.as_millis() as u64);
     let attributes = PyDict::new(py);

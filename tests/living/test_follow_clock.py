@@ -73,6 +73,19 @@ def test_a_full_tick_does_not_wait_for_a_frozen_clock(follow_clock):
     assert made == sorted(set(made)) and len(made) == 50_000
 
 
+def test_a_forked_child_goes_back_to_the_real_clock_rather_than_repeat_its_parent():
+    source = """if True:
+        import os, time_machine, snowmint.testing
+        ids = snowmint.IdGenerator("standard", {"worker": 1})
+        with snowmint.testing.follow_clock(), time_machine.travel("2026-03-01 12:00 +0000", tick=False):
+            before, is_parent = ids.next(), os.fork()
+            if is_parent:
+                os.wait()
+            print(ids.next() - before > 2**22, flush=True)
+    """
+    assert children.run([sys.executable, "-c", source]).split() == ["True", "False"]
+
+
 def test_a_time_that_is_first_read_under_freezegun_is_a_plain_datetime():
     source = """if True:
         import freezegun, snowmint

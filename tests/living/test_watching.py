@@ -62,7 +62,7 @@ def test_a_frozen_store_is_seen_by_probes_and_reported_once(servers):
 
         redis.pause()
         for watcher in watchers:
-            status = eventually(watcher.status, lambda status: not status["ready"] and status["error"])
+            status = eventually(watcher.status, lambda status: not status["ready"])
             assert (status["fields"], status["left"], status["error"][0]) == ({"worker": None}, 0, "lease_unavailable")
             assert_no_password(status["error"][1])
         assert lease_left() == 0
@@ -97,6 +97,39 @@ def test_a_fixed_worker_is_ready_until_its_state_is_known_to_fail(tmp_path):
     folder.unlink()
     folder.mkdir()
     assert eventually(ids.status, lambda status: status.ready).last_error is None
+
+
+def test_a_lease_that_probes_never_get_is_reported_once(tmp_path, caplog):
+    ids = IdGenerator("standard", {"worker": Lease(f"sqlite://{tmp_path}/absent/ids.db")})
+
+    def reported():
+        ids.status()
+        return [record.snowmint_event for record in caplog.records if "absent" in record.getMessage()]
+
+    eventually(reported, bool)
+    time.sleep(0.3)
+    assert reported() == ["lease_failing"]
+
+
+def test_under_gevent_an_event_is_logged_by_a_greenlet_of_the_programs_thread(tmp_path):
+    children.run(command_line("lease", "init", url := f"sqlite://{tmp_path}/ids.db"))
+    source = f"""if True:
+        from gevent import monkey; monkey.patch_all()
+        import gevent, logging, snowmint
+        hub, seen = gevent.get_hub(), []
+
+        class Slow(logging.Handler):
+            def emit(self, record):
+                gevent.sleep(0.05)
+                seen.append((record.name, gevent.get_hub() is hub))
+
+        logging.basicConfig(level=logging.INFO, handlers=[Slow()])
+        snowmint.IdGenerator("standard", dict(worker=snowmint.Lease("{url}"))).next()
+        while ("snowmint", True) not in seen:
+            logging.info("busy")
+        print(all(is_own for _, is_own in seen))
+    """
+    assert children.run([sys.executable, "-c", source]) == "True\n"
 
 
 def test_a_probe_takes_no_integer_and_does_not_undo_close(tmp_path):

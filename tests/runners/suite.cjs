@@ -17,6 +17,14 @@ module.exports = function suite({ test, expect, afterEach, timers }, snowmint, {
     expect(() => ids.layout.decode("x")).toThrow(snowmint.SnowmintError);
   });
 
+  test("a method works unbound, and a spy on the prototype reaches it", () => {
+    const { next } = ids;
+    expect(next()).toBeGreaterThan(42n);
+    const spy = timers.spyOn(snowmint.IdGenerator.prototype, "next").mockReturnValue(42n);
+    expect(next()).toBe(42n);
+    spy.mockRestore();
+  });
+
   test("async calls settle under fake timers", async () => {
     timers.useFakeTimers();
     const made = [...(await ids.batchAsync(20_000)), await ids.nextAsync()];

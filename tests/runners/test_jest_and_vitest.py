@@ -9,7 +9,7 @@ from harness import children
 from harness.places import NODE_MODULES, REPO
 
 RUNNERS = REPO / "target" / "runners" / "node_modules"
-TESTS_IN_SUITE = 4
+TESTS_IN_SUITE = 5
 
 JEST = """/** @jest-environment {environment} */
 require("./suite.cjs")({{ test, expect, afterEach, timers: jest }}, require("{package}"), require("{package}/testing"));

@@ -2,8 +2,8 @@
 
 import datetime as dt
 
-# While freezegun is on, `dt.datetime` is its subclass. It also swaps the class in every module that holds it by name, so
-# only an instance is kept here.
+# While freezegun is on, `dt.datetime` is its subclass. It also swaps the class in every module that holds it by name,
+# so only an instance is kept here.
 _EPOCH: dt.datetime = next(each for each in dt.datetime.__mro__ if each.__module__ == "datetime")(
     1970, 1, 1, tzinfo=dt.UTC
 )

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Annotated, Any, TypeAlias
 from uuid import UUID
 
-from pydantic import BeforeValidator, GetCoreSchemaHandler, PlainSerializer, WithJsonSchema
+from pydantic import BeforeValidator, GetCoreSchemaHandler, GetJsonSchemaHandler, PlainSerializer, WithJsonSchema
 from pydantic_core import CoreSchema, PydanticCustomError, core_schema
 
 from . import IdCodec, SnowmintError, format_id
@@ -80,7 +80,7 @@ class PublicId:
     def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
         text = {"type": "string", "pattern": f"^{pattern(self.codec)}$"}
         null = {"type": "null"}
-        return {"anyOf": [text, null]} if null in handler(schema["schema"]).get("anyOf", []) else text  # type: ignore[typeddict-item]
+        return {"anyOf": [text, null]} if null in handler(schema["schema"]).get("anyOf", []) else text
 
     def _serialized(self, key: Any, info: Any) -> Any:
         return self.codec.encode(key) if key is not None and _is_for_json(info) else key

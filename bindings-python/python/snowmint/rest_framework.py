@@ -86,12 +86,15 @@ class ModelSerializer(serializers.ModelSerializer[_Model]):
         fields: dict[str, Any] = super().get_fields()
         model = self.Meta.model
         for name, field in fields.items():
-            path = (field.source or name).split(".")
+            path = (field.source or name).removesuffix(".all").split(".")
             relation = getattr(field, "child_relation", field)
             if isinstance(relation, serializers.PrimaryKeyRelatedField) and relation.pk_field is None:
                 rows = relation.queryset
                 if holds_ids(model, [*path, "pk"]) if rows is None else holds_ids(rows.model, ["pk"]):
                     relation.pk_field = _IdField()
+            elif type(relation) is serializers.SlugRelatedField:
+                if holds_ids(model, [*path, *str(relation.slug_field).split("__")]):
+                    relation.__class__ = _IdSlugField
             elif type(field) is serializers.ReadOnlyField and holds_ids(model, path):
                 fields[name] = _IdField(*field._args, **{**field._kwargs, "read_only": True})  # type: ignore[attr-defined]
         return fields

@@ -3,6 +3,7 @@
 use super::{fork::PerProcess, minting::new_minter};
 use snowmint_core::snowflake::issuing::{FollowedTicks, Rule, Run, Space};
 use snowmint_core::{Minter, Result, Time, Unit};
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -31,12 +32,22 @@ pub(crate) fn admits(space: &Space, run: Run) -> bool {
     if !space.reaches_upper_half(run) {
         return true;
     }
-    let span = space.span_of(run.tick);
-    if span.end.unix_us() > BUSY_UNTIL.load(SeqCst) || span.start.unix_us() < BUSY_FROM.load(SeqCst) {
-        BUSY_FROM.fetch_min(span.start.unix_us(), SeqCst);
-        BUSY_UNTIL.fetch_max(span.end.unix_us(), SeqCst);
+    if !(BUSY_FROM.load(SeqCst)..BUSY_UNTIL.load(SeqCst)).contains(&space.start_of(run.tick).unix_us()) {
+        note_busy(space.span_of(run.tick));
     }
-    !HAS_FOLLOWED.load(SeqCst) || !ticks().overlaps(space, run)
+    !HAS_FOLLOWED.load(SeqCst) || !was_followed(space, run)
+}
+
+#[cold]
+fn note_busy(span: Range<Time>) {
+    BUSY_FROM.fetch_min(span.start.unix_us(), SeqCst);
+    BUSY_UNTIL.fetch_max(span.end.unix_us(), SeqCst);
+}
+
+#[cold]
+#[inline(never)]
+fn was_followed(space: &Space, run: Run) -> bool {
+    ticks().overlaps(space, run)
 }
 
 /// Runs `make` on a minter that is kept for tests' clocks. A minter never goes back in time, so a clock that does gets a

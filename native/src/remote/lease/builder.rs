@@ -76,6 +76,7 @@ impl LeaseBuilder {
             range,
             ttl,
             terms: OnceBox::new(),
+            reported_refusal: false.into(),
             running: PerProcess::new(),
         })))
     }

@@ -18,15 +18,17 @@ use crate::deadline::Deadline;
 use crate::host::slot::{Claim, Word};
 use crate::host::table::Table;
 use crate::process::fork::PerProcess;
-use crate::remote::{StoreSettings, StoreWorker};
-use crate::{Status, clock};
+use crate::remote::{JobError, StoreSettings, StoreWorker};
+use crate::{Status, clock, events};
 use health::Health;
+use log::Level;
 use once_cell::race::OnceBox;
 use protocol::{MIN_SPAN, Terms};
 use renewer::Renewer;
 use slots::LeasedSlots;
 use snowmint_core::snowflake::issuing::{Rule, Space, Tick};
 use snowmint_core::{Field, Micros, Result, error};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{fmt, ops::RangeInclusive, sync::Arc, time::Duration};
 
 /// A field's value that is leased from a store at first use, and renewed in the background. Generators that share a
@@ -51,6 +53,7 @@ struct Shared {
     ttl: Option<Micros>,
     /// Fixed by the first generator.
     terms: OnceBox<Terms>,
+    reported_refusal: AtomicBool,
     running: PerProcess<(Arc<LeasedSlots>, StoreWorker)>,
 }
 
@@ -118,7 +121,16 @@ impl Lease {
             (status.ready, status.last_error) = (false, Some(fault));
         } else if !status.ready && !running.is_some_and(|(_, store_worker)| store_worker.is_closed()) {
             let refusal = self.request(rule.space().tick_at(now), &mut Deadline::default()).err();
-            status.last_error = refusal.or(status.last_error);
+            let has_run_out = running.is_some_and(|(slots, _)| slots.ceiling() > Tick(0));
+            let silence =
+                || self.0.settings.error(&JobError::Retry("the lease ran out before the store answered".into()));
+            status.last_error = refusal.or(status.last_error).or_else(|| has_run_out.then(silence));
+            // A call would raise this error, but a probe may be all that ever asks.
+            if let Some(error) = status.last_error.as_ref().filter(|_| !has_run_out)
+                && !self.0.reported_refusal.swap(true, Relaxed)
+            {
+                events::report("lease_failing", Level::Warn, format!("no worker has been leased yet: {error}"));
+            }
         }
         (status, worker_bits)
     }
