@@ -48,7 +48,7 @@ export function decodeMany(
     const places = plan.columns.map(([name, index]) => (name === "unixMs" ? UNIX_MS : FIELDS + index));
     for (let row = 0; row < ids.length; row++) {
       const id = ids[row];
-      let { numbers } = read(Number.isSafeInteger(id) ? BigInt(id as number) : id);
+      let { numbers } = read(Number.isSafeInteger(id) ? BigInt(id!) : id);
       if (Number.isNaN(numbers[UNIX_MS]) && id !== null && id !== undefined) {
         ({ numbers } = read(call("checkedRow", spec, plan.errors, row, id)));
       }

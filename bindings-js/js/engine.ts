@@ -100,7 +100,12 @@ export function install(parts: Partial<Engine>): void {
 /** The bytes of bson's ObjectId or UUID, or the integer of its Long. Anything else is left as it is. */
 function plain(value: unknown): unknown {
   const object = value as { id?: unknown; toHexString?: unknown; toBigInt?(): bigint } | null | undefined;
-  return (object?.toHexString ? object.id : object?.toBigInt?.()) ?? value;
+  try {
+    return (object?.toHexString ? object.id : object?.toBigInt?.()) ?? value;
+  } catch {
+    // Rust refuses it, as it does any other object.
+    return value;
+  }
 }
 
 /** Runs one of the functions that `calls.ts` lists. */

@@ -7,8 +7,8 @@ import { FIELDS, UNIX_MS, call, engine, flatten, succeeds, type Reader } from ".
 import { serialisable } from "./json.js";
 import { validator, type StandardValidator } from "./standard-schema.js";
 
-/** An ID as a bigint, decimal text or bson's Long. A number is taken only up to 2^53 - 1, above which it has lost digits. */
-export type Id = bigint | string | number | { toBigInt(): bigint };
+/** An ID as a bigint or as decimal text. A number is taken only up to 2^53 - 1, above which it has lost digits. */
+export type Id = bigint | string | number;
 /** A Date, RFC 3339 text with an offset, a bare date (UTC), or a number with its unit such as "1499074940s". */
 export type TimeInput = Date | string;
 /** Values by field name: integers, digits or labels. */
@@ -69,7 +69,7 @@ export class Layout {
   }
 
   /** Reads the time and the fields of an ID. */
-  decode(id: Id): Decoded {
+  decode(id: Id | { toBigInt(): bigint }): Decoded {
     const shape = this.#shape;
     const { ids, numbers } = shape.read(id);
     const unixMs = numbers[UNIX_MS]!;
@@ -98,7 +98,7 @@ export class Layout {
   }
 
   /** The time of an ID in Unix milliseconds. With `allowRounded` it takes any number, and may be a tick off. */
-  unixMs(id: Id, options?: { allowRounded?: boolean }): number {
+  unixMs(id: Id | { toBigInt(): bigint }, options?: { allowRounded?: boolean }): number {
     const unixMs = this.#shape.read(id).numbers[UNIX_MS]!;
     return Number.isNaN(unixMs) ? call("unixMs", this.#shape.spec, id, options?.allowRounded) : unixMs;
   }

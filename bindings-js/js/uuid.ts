@@ -2,8 +2,8 @@ import { call, engine, flatten, isOptions, respelt, succeeds } from "./engine.js
 import type { TimeInput } from "./layout.js";
 import { MAX_LENGTH, intact, isLong } from "./limits.js";
 
-/** A UUID as 16 bytes, as bson's object, or as text: hyphenated or not, in braces, or as a URN. */
-export type UuidInput = string | Uint8Array | { toHexString(): string };
+/** A UUID as 16 bytes, or as text: hyphenated or not, in braces, or as a URN. */
+export type UuidInput = string | Uint8Array;
 
 /** The node of a version 1, 2 or 6 UUID. */
 export interface NodeOptions {
@@ -104,7 +104,7 @@ export function uuid7Bounds(start: TimeInput, end: TimeInput): [low: string, hig
 }
 
 /** Reads a UUID of any version. */
-export function decodeUuid(value: UuidInput): DecodedUuid {
+export function decodeUuid(value: UuidInput | { toHexString(): string }): DecodedUuid {
   return respelt(call("decodeUuid", value));
 }
 

@@ -40,8 +40,6 @@ def python():
     for module in pkgutil.iter_modules(snowmint.__path__):
         if not module.name.startswith("_"):
             yield from (f"{module.name}.{name}" for name in importlib.import_module(f"snowmint.{module.name}").__all__)
-    # It needs drf-spectacular, and so is not in `__all__`.
-    yield f"rest_framework.{importlib.import_module('snowmint.rest_framework').AutoSchema.__name__}"
 
 
 def javascript(package):
@@ -59,7 +57,7 @@ def javascript(package):
         source = re.sub(r"/\*\*.*?\*/", "", file.read_text(), flags=re.DOTALL)
         for name, body in re.findall(r"^export (?:interface|declare class) (\w+)[^{]*{(.*?)^}", source, re.M | re.S):
             yield from (f"{name}.{key}" for key in re.findall(r"^    (?:readonly )?(\w+)\??:", body, re.MULTILINE))
-        for name, body in re.findall(r"^export type (\w+) = (.*);$", source, re.MULTILINE):
+        for name, body in re.findall(r"^export type (\w+)(?:<[^=]*>)? = (.*);$", source, re.MULTILINE):
             yield from (f"type {name} {word}".strip() for word in ["", *re.findall(r'"[^"]+"', body)])
 
 

@@ -35,7 +35,7 @@ APPS = {
     "uuids": (UUIDS, 1),
     "others": ({"kind": "objectid", "restored": True, "refusal": "invalid_time"}, 1),
     "moduleless": ('"1"', 0),
-    "mixed": ({"shared": True, "version": 4}, 3),
+    "mixed": ({"shared": True, "version": 4}, 5),
     "threaded": (BOTH, 3),
 }
 

@@ -92,7 +92,7 @@ def test_legacy_object_ids_share_their_machine(snowmint):
         ([*STANDARD, "--encoding", "b64"], '--encoding is "b64"'),
         ([*STANDARD, "--layout", "discord"], "--layout has no use"),
         (["snowflake"], "needs --layout"),
-        (["ulid"], "uuid1 to uuid8"),
+        (["ksuid"], "uuid1 to uuid8"),
         (["uuid"], "which version"),
         (["uuid4", "--time", "2026-01-01"], "--time has no use"),
         (["uuid3", "--name", "a"], "needs --namespace"),

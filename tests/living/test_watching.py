@@ -127,6 +127,7 @@ def test_under_gevent_an_event_is_logged_by_a_greenlet_of_the_programs_thread(tm
         snowmint.IdGenerator("standard", dict(worker=snowmint.Lease("{url}"))).next()
         while ("snowmint", True) not in seen:
             logging.info("busy")
+            gevent.sleep(0.01)
         print(all(is_own for _, is_own in seen))
     """
     assert children.run([sys.executable, "-c", source]) == "True\n"

@@ -10,6 +10,7 @@ from django.forms import inlineformset_factory, modelform_factory
 from django.test import TestCase, override_settings
 from rest_framework import serializers
 from snowmint import SnowmintError
+from snowmint.rest_framework import ModelSerializer
 
 from market.models import Brand, Customer, Order, Tag
 
@@ -94,3 +95,20 @@ class StockSerializer(TestCase):
     def test_it_refuses_an_impossible_id(self):
         for tweet in (-5, 2**63, 10**25):
             self.assertFalse(self.Serializer(data={"tweet": tweet}).is_valid())
+
+
+class DeclaredRelations(TestCase):
+    class Serializer(ModelSerializer):
+        customer = serializers.SlugRelatedField(slug_field="id", read_only=True)
+        names = serializers.SlugRelatedField(source="tags", slug_field="name", many=True, read_only=True)
+        keys = serializers.PrimaryKeyRelatedField(source="tags.all", many=True, read_only=True)
+
+        class Meta:
+            model = Order
+            fields = ["customer", "names", "keys"]
+
+    def test_those_that_show_an_id_show_it_as_text(self):
+        order = Order.objects.create(customer=Customer.objects.create())
+        tag = order.tags.create(name="tea")
+        expected = {"customer": str(order.customer_id), "names": ["tea"], "keys": [str(tag.pk)]}
+        self.assertEqual(self.Serializer(order).data, expected)
