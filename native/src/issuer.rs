@@ -61,16 +61,15 @@ impl Issuer {
     /// Takes up to `want` IDs with the field values `bits`, if they can be had at once. If not, use [`Issuer::poll`].
     #[inline(always)]
     pub fn try_claim(&self, bits: u64, want: usize) -> Option<Run> {
-        let (rule, claim) = match self {
-            Self::Host { rule, state, .. } => (rule, state.get()?.claim(rule, bits, want)),
-            Self::Process(rule, state) => (rule, state.get()?.table()?.claim(rule, clock::now, bits, want)),
-            Self::Leased(rule, lease) => (rule, lease.claim(rule, bits, want)),
-            Self::Manual(..) => return None,
-            Self::Segments(segments) => return segments.take(want),
-        };
-        match claim {
-            Ok(Claim::Issued(run)) if following::admits(rule.space(), run) => Some(run),
-            _ => None,
+        let issued = |claim| if let Ok(Claim::Issued(run)) = claim { Some(run) } else { None };
+        match self {
+            Self::Host { rule, state, .. } => admitted(rule, state.get()?.try_claim(rule, bits, want)?),
+            Self::Process(rule, state) => {
+                admitted(rule, issued(state.get()?.table()?.claim(rule, clock::now, bits, want))?)
+            }
+            Self::Leased(rule, lease) => admitted(rule, issued(lease.claim(rule, bits, want))?),
+            Self::Manual(..) => None,
+            Self::Segments(segments) => segments.take(want),
         }
     }
 
@@ -153,6 +152,11 @@ impl Issuer {
             Self::Host { .. } | Self::Process(..) | Self::Manual(..) => {}
         }
     }
+}
+
+#[inline(always)]
+fn admitted(rule: &Rule, run: Run) -> Option<Run> {
+    following::admits(rule.space(), run).then_some(run)
 }
 
 fn host_state(

@@ -34,7 +34,7 @@ fn admits(space: &Space, run: Run) -> bool {
         || FOLLOWED.with_borrow_mut(|(ticks, busy)| {
             let Range { start, end } = space.span_of(run.tick);
             *busy = Some(busy.take().map_or(start..end, |busy| busy.start.min(start)..busy.end.max(end)));
-            !ticks.overlaps(space, run)
+            !ticks.has_used(space, run.first, run.tick)
         })
 }
 

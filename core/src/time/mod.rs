@@ -114,6 +114,7 @@ impl Time {
     }
 
     /// Microseconds since 1970.
+    #[inline]
     pub fn unix_us(self) -> i64 {
         self.0
     }

@@ -78,7 +78,7 @@ impl<W: Word> SharedSlot<W> {
             let (pace, word, seen) = (self.pace.get(), self.word.get(), self.seen.get());
             let slot = floor(Slot { word, seen, pace });
             let now = clock();
-            if now < rule.space().time_of_reading(seen) && word != 0 {
+            if rule.space().elapsed_us(now) < seen as i64 && word != 0 {
                 crate::events::clock_is_behind(now, rule.space().time_of_reading(seen));
             }
             let (next, run) = match rule.step(slot, now, || scatter(now, bits), bits, want)? {

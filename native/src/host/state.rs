@@ -9,7 +9,7 @@ use crate::host::slot::Claim;
 use crate::process::fork::PerProcess;
 use crate::process::lock_free::{Latest, Registry};
 use crate::{clock, os};
-use snowmint_core::snowflake::issuing::{Rule, Space, Tick};
+use snowmint_core::snowflake::issuing::{Rule, Run, Space, Tick};
 use snowmint_core::{Code, Error, Micros, Result, Time, error};
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
@@ -34,6 +34,17 @@ pub fn finish_syncs() {
         thread::sleep(pause);
         deadline.resume();
     }
+}
+
+/// A claim, with the clock reading that it was made at.
+#[inline(always)]
+fn timed_claim(file: &StateFile, rule: &Rule, bits: u64, want: usize) -> (Result<Claim>, Time) {
+    let reading = Cell::new(Time::UNIX_EPOCH);
+    let clock = || {
+        reading.set(clock::now());
+        reading.get()
+    };
+    (file.table().claim(rule, clock, bits, want), reading.get())
 }
 
 pub struct HostState {
@@ -61,36 +72,35 @@ impl HostState {
         )
     }
 
-    /// With no file to use, the answer is the same as at a ceiling.
+    /// IDs, if they can be had at once.
     #[inline(always)]
+    pub fn try_claim(&'static self, rule: &Rule, bits: u64, want: usize) -> Option<Run> {
+        let file = self.file.get()?;
+        let (Ok(Claim::Issued(run)), reading) = timed_claim(file, rule, bits, want) else { return None };
+        (file.was_confirmed_for(reading) || self.confirm(file, reading, Some(run.tick))).then_some(run)
+    }
+
+    /// With no file to use, the answer is the same as at a ceiling.
     pub fn claim(&'static self, rule: &Rule, bits: u64, want: usize) -> Result<Claim> {
         let Some(file) = self.file.get() else {
             return rule.check_years(clock::now()).map(|()| Claim::AtCeiling(Tick(0)));
         };
-        let reading = Cell::new(Time::UNIX_EPOCH);
-        let clock = || {
-            reading.set(clock::now());
-            reading.get()
-        };
-        match file.table().claim(rule, clock, bits, want) {
-            Ok(claim) if file.was_confirmed_for(reading.get()) => Ok(claim),
-            claim => self.confirm(file, reading.get(), claim),
-        }
+        let (claim, reading) = timed_claim(file, rule, bits, want);
+        let issued = if let Ok(Claim::Issued(run)) = claim { Some(run.tick) } else { None };
+        let stands = file.was_confirmed_for(reading) || self.confirm(file, reading, issued);
+        if stands { claim } else { Ok(Claim::AtCeiling(Tick(0))) }
     }
 
-    /// Lets a claim stand only if its file was still in place afterwards, and keeps the ceiling well ahead of it.
+    /// Says whether the file was still in place after a claim, which stands only if so. It also keeps the ceiling well
+    /// ahead of a tick that the claim `issued` in.
     #[cold]
     #[inline(never)]
-    fn confirm(&'static self, file: &StateFile, reading: Time, claim: Result<Claim>) -> Result<Claim> {
-        if !file.confirm(reading) {
-            return Ok(Claim::AtCeiling(Tick(0)));
+    fn confirm(&'static self, file: &StateFile, reading: Time, issued: Option<Tick>) -> bool {
+        let is_in_place = file.confirm(reading);
+        if let Some(tick) = issued.filter(|tick| is_in_place && file.is_near_ceiling(*tick, reading)) {
+            self.start_syncer(tick);
         }
-        if let Ok(Claim::Issued(run)) = claim
-            && file.is_near_ceiling(run.tick, reading)
-        {
-            self.start_syncer(run.tick);
-        }
-        claim
+        is_in_place
     }
 
     /// Asks for a file with a ceiling above `tick`, and gives the time to pause.

@@ -1,9 +1,8 @@
 //! The process's state for `follow_clock`. `FollowedTicks` in the core explains how its IDs are kept apart from others.
 
 use super::{fork::PerProcess, minting::new_minter};
-use snowmint_core::snowflake::issuing::{FollowedTicks, Rule, Run, Space};
+use snowmint_core::snowflake::issuing::{FollowedTicks, Rule, Run, Space, Tick};
 use snowmint_core::{Minter, Result, Time, Unit};
-use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -29,25 +28,17 @@ pub(crate) fn claim(rule: &Rule, now: Time, bits: u64, want: usize) -> Result<Ru
 /// Whether an ordinary run may be handed out. If not, it is dropped.
 #[inline(always)]
 pub(crate) fn admits(space: &Space, run: Run) -> bool {
-    if !space.reaches_upper_half(run) {
-        return true;
-    }
-    if !(BUSY_FROM.load(SeqCst)..BUSY_UNTIL.load(SeqCst)).contains(&space.start_of(run.tick).unix_us()) {
-        note_busy(space.span_of(run.tick));
-    }
-    !HAS_FOLLOWED.load(SeqCst) || !was_followed(space, run)
-}
-
-#[cold]
-fn note_busy(span: Range<Time>) {
-    BUSY_FROM.fetch_min(span.start.unix_us(), SeqCst);
-    BUSY_UNTIL.fetch_max(span.end.unix_us(), SeqCst);
+    !space.reaches_upper_half(run) || admits_upper_half(space, run.first, run.tick)
 }
 
 #[cold]
 #[inline(never)]
-fn was_followed(space: &Space, run: Run) -> bool {
-    ticks().overlaps(space, run)
+fn admits_upper_half(space: &Space, id: u64, tick: Tick) -> bool {
+    if !(BUSY_FROM.load(SeqCst)..BUSY_UNTIL.load(SeqCst)).contains(&space.start_of(tick).unix_us()) {
+        BUSY_FROM.fetch_min(space.span_of(tick).start.unix_us(), SeqCst);
+        BUSY_UNTIL.fetch_max(space.span_of(tick).end.unix_us(), SeqCst);
+    }
+    !HAS_FOLLOWED.load(SeqCst) || !ticks().has_used(space, id, tick)
 }
 
 /// Runs `make` on a minter that is kept for tests' clocks. A minter never goes back in time, so a clock that does gets a

@@ -43,11 +43,10 @@ impl FollowedTicks {
         }
     }
 
-    /// Whether followed IDs have used the tick of `run`, with its field values.
-    pub fn overlaps(&self, space: &Space, run: Run) -> bool {
+    /// Whether followed IDs have used `tick` with the field values of `id`, which is in that tick.
+    pub fn has_used(&self, space: &Space, id: u64, tick: Tick) -> bool {
         let sequence = ((1 << space.sequence_bits) - 1) << space.sequence_shift;
-        let bits = run.first & !sequence & !(run.tick.0 << space.time_shift);
-        self.find((*space, bits, run.tick)).is_ok()
+        self.find((*space, id & !sequence & !(tick.0 << space.time_shift), tick)).is_ok()
     }
 
     fn find(&self, key: (Space, u64, Tick)) -> Result<usize, usize> {

@@ -121,6 +121,13 @@ impl Rule {
     #[inline(always)]
     pub fn step(&self, slot: Slot, now: Time, random: impl FnOnce() -> u64, bits: u64, want: usize) -> Result<Step> {
         let Self { space, policy, .. } = self;
+        if self.is_steady(slot, now) {
+            let (open, used) = self.open_tick(slot);
+            let count = ((1 << space.sequence_bits) - used).min(want as u64);
+            let run = Run::in_tick(space, open, used, bits, count as usize);
+            return Ok(Step::Issue(Slot { word: slot.word + count, ..slot }, run));
+        }
+
         let behind = space.time_of_reading(slot.seen).since(now);
         if behind > policy.max_rollback && slot.word != 0 {
             return Err(self.moved_backwards(behind));
@@ -155,6 +162,16 @@ impl Rule {
         ))
     }
 
+    /// Whether this is [`Case::SameTick`], in the very millisecond of the highest reading. Under load nearly every call is,
+    /// and it needs none of the other checks.
+    #[inline(always)]
+    fn is_steady(&self, slot: Slot, now: Time) -> bool {
+        let (elapsed, (open, used)) = (self.space.elapsed_us(now) as u64, self.open_tick(slot));
+        // No tick up to the last has an end that overflows.
+        let is_in_tick = open <= self.last_tick && elapsed < (open.0 + 1) * self.space.tick.0 as u64;
+        elapsed.wrapping_sub(slot.seen) < 1_000 && used != 0 && is_in_tick
+    }
+
     /// The open tick, and how many of its sequence numbers are used.
     #[inline(always)]
     fn open_tick(&self, slot: Slot) -> (Tick, u64) {
@@ -166,7 +183,6 @@ impl Rule {
     #[inline(always)]
     fn case(&self, slot: Slot, now: Time, behind: Micros) -> Case {
         let (Self { space, policy, .. }, (open, used)) = (self, self.open_tick(slot));
-        // Most calls end here, without the division that finding the clock's tick takes.
         if used != 0 && now < space.start_of(Tick(open.0 + 1)) {
             return Case::SameTick;
         }

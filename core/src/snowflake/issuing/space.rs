@@ -56,6 +56,12 @@ impl Space {
         Tick(time.since(self.epoch).0.max(0) as u64 / self.tick.0 as u64)
     }
 
+    /// The microseconds from the epoch to `time`. A time far enough back to wrap round lands beyond every tick.
+    #[inline]
+    pub fn elapsed_us(&self, time: Time) -> i64 {
+        time.unix_us().wrapping_sub(self.epoch.unix_us())
+    }
+
     /// When `tick` starts.
     #[inline]
     pub fn start_of(&self, tick: Tick) -> Time {
