@@ -49,7 +49,7 @@ pub fn bench(sh: &Shell, rows: &[&str]) -> Result<()> {
 
 pub fn fuzz(sh: &Shell, seconds: &str) -> Result<()> {
     if !sh.path_exists("target/fuzz/bin") {
-        cmd!(sh, "cargo install cargo-fuzz --version ^0.13 --debug --root target/fuzz").run()?;
+        cmd!(sh, "cargo install cargo-fuzz --locked --version ^0.13 --debug --root target/fuzz").run()?;
     }
     for target in cmd!(sh, "target/fuzz/bin/cargo-fuzz list").read()?.lines() {
         let corpus = sh.create_dir(format!("target/fuzz/corpus/{target}"))?;
