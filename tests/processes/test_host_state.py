@@ -153,7 +153,10 @@ def test_a_file_that_an_earlier_release_made_on_btrfs_works_with_a_warning(
     file.unlink()
     file.write_bytes(content)
     assert capfd.readouterr().err == ""
-    start_minter(package, prefix=["nsenter", "--mount", "--target", creator.process.pid]).take(2, "next_async")
+    user = start_minter(package, prefix=["nsenter", "--mount", "--target", creator.process.pid])
+    user.take(2, "next_async")
+    # Node prints a warning on a later tick, which has surely come once it answers again.
+    user.take()
     assert "copy-on-write" in capfd.readouterr().err
 
 

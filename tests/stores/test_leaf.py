@@ -46,6 +46,10 @@ def test_segments_and_leaf_share_a_row(fleet):
         return all(len(holder.ids) == 2040 for holder in holders)
 
     fleet.wait_until(leaf_claims_until_they_finish)
+    # A holder may still be loading its next range, which would come after Leaf's last claim.
+    for holder in holders:
+        holder.process.kill()
+        holder.process.wait()
     leafs.extend(claim_as_leaf(server, 1))
 
     issued.assert_distinct_and_each_increasing([np.array(leafs), *(h.ids for h in holders)], len(leafs) + 2 * 2040)
