@@ -2,19 +2,19 @@
 
 mod header;
 mod rows;
+mod table;
+
+pub use rows::Row;
+pub use table::Table;
 
 use crate::failure::{Failure, Outcome};
-use crate::source::{self, MAX_LINE, STDIN};
-use crate::{decoder::Decoder, output::Output, stdio::Blocking};
+use crate::{decoder::Decoder, output::Output};
 use header::Header;
-use rows::{Row, Rows};
 use snowmint_bindings::Value;
-use snowmint_core::Quoted;
-use std::io::{self, BufReader, Read};
-use std::{fs::File, path::Path};
+use std::path::Path;
 
 /// How databases and R write an empty cell. None is an ID in any encoding.
-const NULLS: [&str; 5] = ["", "NULL", "null", "\\N", "NA"];
+pub const NULLS: [&str; 5] = ["", "NULL", "null", "\\N", "NA"];
 
 /// The columns to add.
 pub struct Added<'a> {
@@ -27,25 +27,14 @@ pub fn decode(path: &Path, column: &str, added: Added, decoder: &Decoder, output
     if output.json {
         return Err(Failure::usage("--csv writes CSV, so --json has no use with it: drop one"));
     }
-    if column.trim().is_empty() {
-        return Err(Failure::usage("--column is empty: name a column"));
-    }
-    let name = if path == "-" { STDIN.into() } else { Quoted(&path.to_string_lossy()).to_string() };
-    let unreadable = |cause| Failure::reading(&name, cause);
-    let (bytes, size) = open(path).map_err(unreadable)?;
-    let (mut text, marked) = source::as_text(output.progress(size).wrap_read(bytes)).map_err(unreadable)?;
-
-    // Twice the limit, so that a first row which is too long is seen to be.
-    let mut start = Vec::new();
-    text.by_ref().take(2 * MAX_LINE as u64).read_to_end(&mut start).map_err(unreadable)?;
-    let header = Header::find(&start, &name, column, |text| decoder.cells(text, &mut Vec::new()).is_ok())?;
+    let is_id = |text: &str| decoder.cells(text, &mut Vec::new()).is_ok();
+    let Table { header, mut rows, marked } = Table::open(path, column, is_id, output)?;
     header.check_room_for(&added)?;
 
     // Without the mark, Excel would read UTF-8 as the local code page.
     if marked {
         output.bytes("\u{feff}".as_bytes())?;
     }
-    let mut rows = Rows::new(BufReader::with_capacity(1 << 16, start.chain(text)), &name, header.delimiter);
     let (mut row, mut cells, mut addition) = (Row::default(), Vec::new(), String::new());
     let mut rounding = RoundingWatch::default();
     while rows.read(&mut row)? {
@@ -76,15 +65,6 @@ pub fn decode(path: &Path, column: &str, added: Added, decoder: &Decoder, output
         [named, addition.as_bytes(), surplus, row.ending.as_bytes()].iter().try_for_each(|part| output.bytes(part))?;
     }
     Ok(())
-}
-
-fn open(path: &Path) -> io::Result<(Box<dyn Read>, Option<u64>)> {
-    if path == "-" {
-        return Ok((Box::new(Blocking(io::stdin())), None));
-    }
-    let file = File::open(path)?;
-    let metadata = file.metadata()?;
-    Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
 }
 
 fn read_id(row: &Row, header: &Header, decoder: &Decoder, cells: &mut Vec<Value>) -> Outcome {

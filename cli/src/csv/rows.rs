@@ -50,18 +50,18 @@ impl Row {
     }
 }
 
-pub struct Rows<'a, R> {
+pub struct Rows<R> {
     input: R,
-    name: &'a str,
+    name: String,
     parser: csv_core::Reader,
     scratch: [u8; 4_096],
     line: u64,
 }
 
-impl<'a, R: BufRead> Rows<'a, R> {
-    pub fn new(input: R, name: &'a str, delimiter: u8) -> Self {
+impl<R: BufRead> Rows<R> {
+    pub fn new(input: R, name: &str, delimiter: u8) -> Self {
         let parser = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
-        Self { input, name, parser, scratch: [0; _], line: 1 }
+        Self { input, name: name.into(), parser, scratch: [0; _], line: 1 }
     }
 
     /// Reads the next row into `row`, if there is one.
@@ -96,13 +96,13 @@ impl<'a, R: BufRead> Rows<'a, R> {
     }
 
     fn peek(&mut self) -> Outcome<Option<u8>> {
-        Ok(self.input.fill_buf().map_err(|cause| Failure::reading(self.name, cause))?.first().copied())
+        Ok(self.input.fill_buf().map_err(|cause| Failure::reading(&self.name, cause))?.first().copied())
     }
 
     /// Gives the byte that ended the row, unless the end of the input did.
     fn read_cells(&mut self, row: &mut Row) -> Outcome<Option<u8>> {
         loop {
-            let input = self.input.fill_buf().map_err(|cause| Failure::reading(self.name, cause))?;
+            let input = self.input.fill_buf().map_err(|cause| Failure::reading(&self.name, cause))?;
             // The parser would close a quote at the end of the input without a word. A line break shows if one is open.
             let at_end = input.is_empty();
             let input = if at_end { b"\n" } else { input };

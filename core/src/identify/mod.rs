@@ -160,7 +160,7 @@ fn from_token(text: &str, wrapper: &str, now: Time) -> Vec<Reading> {
 }
 
 /// Peels off quotes, brackets, trailing punctuation and calls such as `new ObjectId(…)`. Gives the innermost call's name.
-fn unwrap(mut text: &str) -> (&str, &str) {
+pub fn unwrap(mut text: &str) -> (&str, &str) {
     const PAIRS: [(char, char); 9] =
         [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’'), ('{', '}'), ('[', ']'), ('(', ')'), ('<', '>')];
     let mut wrapper = "";
