@@ -10,6 +10,7 @@ pub mod identify;
 mod input;
 pub mod layouts;
 pub mod object_ids;
+pub mod sql;
 #[cfg(feature = "native")]
 pub mod stores;
 pub mod text_ids;

@@ -43,6 +43,9 @@ export interface Calls {
   formatId(id: unknown, encoding: unknown): string;
   parseId(text: unknown, encoding: unknown): bigint;
 
+  // tables.rs
+  sql(spec: string, column: unknown, dialect: unknown, ...options: unknown[]): string;
+
   // dates.rs
   beyondDate(unixMs: number): never;
 

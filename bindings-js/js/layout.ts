@@ -14,6 +14,9 @@ export type TimeInput = Date | string;
 /** Values by field name: integers, digits or labels. */
 export type FieldValues = Readonly<Record<string, number | bigint | string>>;
 
+/** A database's kind of SQL. */
+export type Dialect = "postgresql" | "postgres" | "mysql" | "mariadb" | "sqlite" | "duckdb" | "clickhouse" | "spark";
+
 /** What is worked out once for each spec. */
 interface Shape extends LayoutDescription {
   read: Reader;
@@ -116,6 +119,14 @@ export class Layout {
   /** `[low, high]` such that `low <= id < high` for exactly the IDs with `start <= time < end`. */
   bounds(start: TimeInput, end: TimeInput): [low: bigint, high: bigint] {
     return serialisable(call("bounds", this.#shape.spec, start, end));
+  }
+
+  /**
+   * A SQL expression for the time of the IDs in an integer column, whose name is quoted. `part` picks a field instead.
+   * With the part "floor" the column holds times, and the expression gives the low end of `bounds` for each.
+   */
+  sql(column: string, dialect: Dialect, options?: { part?: string | undefined }): string {
+    return call("sql", this.#shape.spec, column, dialect, ...flatten(options));
   }
 
   /** The start of the last tick that a generator can use, or null if a Date can't hold it. */

@@ -94,6 +94,17 @@ impl Layout {
         Ok((range.start, range.end))
     }
 
+    /// A SQL expression for the time, or another `part`, of the IDs in a column.
+    #[pyo3(signature = (column, dialect, part = None), text_signature = "($self, column, dialect, part='time')")]
+    fn sql(
+        &self,
+        column: &Bound<'_, PyAny>,
+        dialect: &Bound<'_, PyAny>,
+        part: Option<&Bound<'_, PyAny>>,
+    ) -> Result<String> {
+        Ok(snowmint_bindings::sql::expression(&self.inner, &input(column)?, &input(dialect)?, &optional(part)?)?)
+    }
+
     /// The start of the last tick that a generator can use, or None after the year 9999.
     #[getter]
     fn expires_at<'py>(&self, py: Python<'py>) -> Result<Option<Bound<'py, PyAny>>> {

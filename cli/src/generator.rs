@@ -154,21 +154,11 @@ impl GeneratorFlags {
 
     /// The values of --field and --ordinal.
     fn fields(&self, leased: Option<&str>) -> Outcome<Vec<Named<'_>>> {
-        let mut values: Vec<Named> = Vec::new();
-        for field in &self.field {
-            let (name, value) = field.split_once('=').ok_or_else(|| {
-                Failure::usage(format!("--field is {}, but must be NAME=VALUE, as in worker=1", Quoted(field)))
-            })?;
-            values.push((name.into(), value.into()));
-        }
+        let mut values = crate::flags::fields(&self.field)?;
         if let Some(name) = &self.ordinal {
             values.push((name.clone(), stores::host_ordinal(&Input::Nothing)?.into()));
         }
-        for (index, (name, _)) in values.iter().enumerate() {
-            if leased == Some(name) || values[..index].iter().any(|(earlier, _)| earlier == name) {
-                return Err(Failure::usage(format!("the field {} is given twice: keep one", Quoted(name))));
-            }
-        }
+        crate::flags::check_given_once(values.iter().map(|(name, _)| name.as_str()).chain(leased))?;
         Ok(values)
     }
 }

@@ -35,6 +35,10 @@ impl Zone {
         Ok(midnight.map_or(time, |midnight| Time::from_unix_us(midnight.as_microsecond())))
     }
 
+    pub fn rules(&self) -> TimeZone {
+        self.0.clone().unwrap_or(TimeZone::UTC)
+    }
+
     pub fn show(&self, time: Time) -> Shown<'_> {
         Shown { zone: self, time, always_microseconds: false }
     }

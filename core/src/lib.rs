@@ -18,6 +18,7 @@ pub mod formats;
 pub mod identify;
 pub mod option;
 pub mod snowflake;
+pub mod sql;
 pub mod text;
 pub mod time;
 

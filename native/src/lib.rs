@@ -44,6 +44,7 @@ pub use snowmint_core::formats::codec::{IdCodec, UuidCodec};
 pub use snowmint_core::formats::uuid::DecodedUuid;
 pub use snowmint_core::identify::{Confidence, Kind, Reading};
 pub use snowmint_core::snowflake::issuing::{SequenceStart, State};
+pub use snowmint_core::sql::Dialect;
 pub use snowmint_core::time::timestamps::{Repair, TimeFits};
 pub use snowmint_core::{
     Code, Decoded, Encoding, Error, Field, FieldValue, Layout, ObjectId, Result, Time, TypeId, Ulid, Unit, Uuid,

@@ -10,6 +10,7 @@ pub mod generators;
 pub mod identify;
 pub mod layouts;
 pub mod object_ids;
+pub mod tables;
 pub mod text_ids;
 pub mod timestamps;
 pub mod uuids;
@@ -28,6 +29,7 @@ pub fn all<P: Platform>() -> &'static [Subject] {
         columns::call,
         timestamps::call,
         identify::call,
+        tables::call,
         dates::call,
     ]
 }

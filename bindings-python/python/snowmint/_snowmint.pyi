@@ -81,6 +81,13 @@ class Layout:
     def bounds(self, start: _Time, end: _Time) -> tuple[int, int]:
         """`(low, high)` such that `low <= id < high` for exactly the IDs with `start <= time < end`."""
 
+    def sql(self, column: str, dialect: str, part: str = "time") -> str:
+        """A SQL expression for the time, or another field, of the IDs in an integer column, whose name is quoted.
+
+        `dialect` is postgresql, mysql, sqlite, duckdb, clickhouse or spark. With `part="floor"` the column holds times,
+        and the expression gives the low end of `bounds` for each.
+        """
+
     @property
     def expires_at(self) -> datetime | None:
         """The start of the last tick that a generator can use, or None if that is after the year 9999."""

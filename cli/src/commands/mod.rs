@@ -10,8 +10,10 @@ mod identify;
 mod layouts;
 mod lease;
 mod migration;
+mod partitions;
 mod segments;
 mod serve;
+mod sql;
 mod state;
 
 use crate::{failure::Outcome, output::Output};
@@ -30,6 +32,10 @@ pub enum Command {
     Explain(explain::Explain),
     /// Turn a range of times into a range of IDs
     Bounds(bounds::Bounds),
+    /// Print SQL that reads IDs and, on PostgreSQL, makes them
+    Sql(sql::Sql),
+    /// Print SQL that partitions a table by the time in its IDs
+    Partitions(partitions::Partitions),
     /// Turn a table's keys into public IDs, or back
     #[command(subcommand)]
     Codec(codec::Action),
@@ -56,6 +62,8 @@ impl Command {
             Self::Layouts => layouts::run(output),
             Self::Explain(command) => command.run(output),
             Self::Bounds(command) => command.run(output),
+            Self::Sql(command) => command.run(output),
+            Self::Partitions(command) => command.run(output),
             Self::Codec(command) => command.run(output),
             Self::State(command) => command.run(output),
             Self::Lease(command) => command.run(output),

@@ -1,0 +1,112 @@
+//! Range partitions on an ID, one for each period of time.
+
+use super::{Dialect, Format, IdKind};
+use crate::formats::uuid::v7_bounds;
+use crate::{Layout, Micros, Result, Time, error};
+
+/// Keys of 32 bits are taken for old auto-increment ones, unless the layout reaches them after its first hour.
+const OLD_KEYS: u128 = 1 << 32;
+const HOUR: Micros = Micros(3_600_000_000);
+
+/// A stretch of time that gets a partition.
+pub struct Period {
+    /// What the partition's name ends with, such as `2026_01`.
+    pub label: String,
+    /// The first time inside.
+    pub start: Time,
+    /// The first time outside.
+    pub end: Time,
+}
+
+/// How a table is to be split.
+pub struct Partitioning<'a> {
+    /// Whose SQL to write.
+    pub dialect: Dialect,
+    /// What the column holds.
+    pub kind: &'a IdKind,
+    /// The table's name.
+    pub table: &'a str,
+    /// The name of its column of IDs.
+    pub column: &'a str,
+}
+
+/// A period's label, and its ends as literals.
+type Range<'a> = (&'a str, String, String);
+
+impl Partitioning<'_> {
+    /// Statements for the `periods`, which adjoin, and for the IDs below and above them all.
+    pub fn statements(&self, periods: &[Period]) -> Result<String> {
+        let ranges = match (self.kind, self.dialect) {
+            (IdKind::Snowflake(layout), Dialect::PostgreSql | Dialect::MySql) => {
+                self.snowflake_ranges(layout, periods)?
+            }
+            (IdKind::Fixed(Format::Uuid7), Dialect::PostgreSql) => {
+                periods.iter().map(uuid_range).collect::<Result<_>>()?
+            }
+            _ => {
+                let fix = "Snowflake IDs in postgresql and mysql, and for uuid7 in postgresql";
+                return Err(error!(InvalidOption, "partitions are written for {fix}"));
+            }
+        };
+        let Some((_, lowest, _)) = ranges.first() else {
+            return Err(error!(
+                InvalidTime,
+                "no ID is from between these times: check them against the layout's years"
+            ));
+        };
+        if self.dialect == Dialect::MySql {
+            self.for_mysql(lowest, &ranges)
+        } else {
+            self.for_postgres(lowest, &ranges)
+        }
+    }
+
+    fn snowflake_ranges<'a>(&self, layout: &Layout, periods: &'a [Period]) -> Result<Vec<Range<'a>>> {
+        let old_keys = layout.bounds(layout.epoch(), layout.epoch() + HOUR)?.end.min(OLD_KEYS);
+        let mut ranges = Vec::new();
+        for Period { label, start, end } in periods {
+            let ids = layout.bounds(*start, *end)?;
+            if ids.end > i64::MAX as u128 {
+                let last = layout.expires_at();
+                return Err(error!(InvalidTime, "IDs outgrow a BIGINT at {last}, so partitions must end before {end}"));
+            }
+            if ids.end > ids.start.max(old_keys) {
+                ranges.push((label.as_str(), ids.start.max(old_keys).to_string(), ids.end.to_string()));
+            }
+        }
+        Ok(ranges)
+    }
+
+    fn for_postgres(&self, lowest: &str, ranges: &[Range]) -> Result<String> {
+        let (table, column) = (self.dialect.quote(self.table)?, self.dialect.quote(self.column)?);
+        let create = |label: &str, values: String| -> Result<String> {
+            let name = self.dialect.quote(&format!("{}_p{label}", self.table))?;
+            Ok(format!("CREATE TABLE IF NOT EXISTS {name} PARTITION OF {table} {values};"))
+        };
+        let mut lines = vec![
+            format!("-- For a table that was created with PARTITION BY RANGE ({column})."),
+            create("_before", format!("FOR VALUES FROM (MINVALUE) TO ({lowest})"))?,
+        ];
+        for (label, low, high) in ranges {
+            lines.push(create(label, format!("FOR VALUES FROM ({low}) TO ({high})"))?);
+        }
+        lines.push(create("_after", "DEFAULT".into())?);
+        Ok(lines.join("\n"))
+    }
+
+    fn for_mysql(&self, lowest: &str, ranges: &[Range]) -> Result<String> {
+        let (table, column) = (self.dialect.quote(self.table)?, self.dialect.quote(self.column)?);
+        let mut lines = vec![
+            format!("ALTER TABLE {table} PARTITION BY RANGE ({column}) ("),
+            format!("  PARTITION p_before VALUES LESS THAN ({lowest}),"),
+        ];
+        lines.extend(ranges.iter().map(|(label, _, high)| format!("  PARTITION p{label} VALUES LESS THAN ({high}),")));
+        lines.push("  PARTITION p_after VALUES LESS THAN MAXVALUE\n);".into());
+        Ok(lines.join("\n"))
+    }
+}
+
+fn uuid_range(period: &Period) -> Result<Range<'_>> {
+    let ids = v7_bounds(period.start, period.end)?;
+    Ok((&period.label, format!("'{}'", ids.start), format!("'{}'", ids.end)))
+}

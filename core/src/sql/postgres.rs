@@ -1,0 +1,50 @@
+//! What only PostgreSQL gets: an installation that is all or nothing, and a generator.
+
+use crate::snowflake::issuing::{Policy, Space};
+use crate::{Layout, Result};
+use sha2::{Digest, Sha256};
+
+/// Wraps `statements` in one, which refuses to change what an installed function with the signature `time` means.
+/// Indexes and partitions may rest on it, and a generator of another layout could repeat the first one's IDs.
+pub fn install(time: &str, meaning: &str, statements: &str) -> String {
+    let signature = format!("E'{}'", time.replace('\\', "\\\\").replace('\'', "''"));
+    let body = format!(
+        include_str!("postgres_install.sql"),
+        time = time,
+        signature = signature,
+        meaning = meaning,
+        statements = statements
+    );
+    let mut tag = String::from("$install");
+    while body.contains(&tag) {
+        tag.push('_');
+    }
+    format!("DO {tag}$\n{body}{tag}$;")
+}
+
+/// Defines the function `next`, which gives IDs with these field `bits`, and the function `claim` that does its work.
+pub fn generator(layout: &Layout, bits: u64, next: &str, claim: &str) -> Result<String> {
+    let space = Space::of(layout)?;
+    // Generators that could make the same ID share their sequences, whatever they are called. Databases hold these
+    // names, so they must never change.
+    let digest = Sha256::digest(format!("{space}-bits{bits}"));
+    let state: String = digest[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+    Ok(format!(
+        include_str!("postgres_generator.sql"),
+        next = next,
+        claim = claim,
+        state = state,
+        bits = bits,
+        epoch_us = space.epoch.unix_us(),
+        tick_us = space.tick.0,
+        last_tick = layout.last_tick(),
+        time_shift = space.time_shift,
+        sequence_bits = space.sequence_bits,
+        sequence_shift = space.sequence_shift,
+        sequence_max = (1u64 << space.sequence_bits) - 1,
+        start_range = (1u64 << space.sequence_bits) / 4,
+        max_wait_us = Policy::default().max_rollback.0 + space.tick.0,
+    )
+    .trim_end()
+    .into())
+}
