@@ -4,6 +4,7 @@ import argparse
 import sys
 
 import calls
+import column_default
 import columns
 import crate
 import duplicates
@@ -14,7 +15,8 @@ import text_ids
 import throughput
 from figures import HEADINGS, Figure, reason
 
-ROWS = [*crate.ROWS, *calls.ROWS, *text_ids.ROWS, *throughput.ROWS, *columns.ROWS, *stores.ROWS, *footprint.ROWS]
+ROWS = [*crate.ROWS, *calls.ROWS, *text_ids.ROWS, *throughput.ROWS, *columns.ROWS, *stores.ROWS]
+ROWS += [*column_default.ROWS, *footprint.ROWS]
 FIGURE_LINE = "{:48} {:>12}  {:26} {:>12} {:>7} {:>10}  {}"
 DUPLICATES_LINE = "{:28} {:26} {:26} {:36} {}"
 

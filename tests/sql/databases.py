@@ -126,7 +126,9 @@ class ClickHouse(_Printed):
         return [[None if cell == "\\N" else cell for cell in line.split("\t")] for line in lines]
 
     def select(self, expressions, column, kind, literals):
-        self.run(f"CREATE OR REPLACE TABLE samples (place Int32, {self.quote(column)} Nullable({kind})) ENGINE = Memory")
+        self.run(
+            f"CREATE OR REPLACE TABLE samples (place Int32, {self.quote(column)} Nullable({kind})) ENGINE = Memory"
+        )
         self.run("INSERT INTO samples VALUES " + ", ".join(f"({at}, {value})" for at, value in enumerate(literals)))
         return self._texts(f"SELECT place, {', '.join(expressions)} FROM samples ORDER BY place")
 

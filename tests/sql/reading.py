@@ -11,7 +11,7 @@ from snowmint import Layout, SnowmintError
 from sql.databases import EPOCH
 
 US = timedelta(microseconds=1)
-AWKWARD = "it's \"a\" `b` \\ $$ $install$ %s; -- é"
+AWKWARD = 'it\'s "a" `b` \\ $$ $install$ %s; -- é'
 EDGES = [
     "time:64;tick=1us;epoch=0001-01-01",
     "time:63,sequence:1;tick=1us;epoch=1969-12-31T23:59:59.999999Z",
@@ -171,7 +171,9 @@ def test_a_users_names_stay_names(snowmint, database):
 def test_a_float_gives_no_fields(database):
     expression = Layout("discord").sql("id", database.dialect, part="sequence")
     try:
-        rows = database.select([expression], "id", "DOUBLE" + " PRECISION" * (database.dialect == "postgresql"), ["1.7e17"])
+        rows = database.select(
+            [expression], "id", "DOUBLE" + " PRECISION" * (database.dialect == "postgresql"), ["1.7e17"]
+        )
     except Exception as refusal:
         assert "double" in str(refusal).lower() or "Float64" in str(refusal)
     else:

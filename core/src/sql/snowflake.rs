@@ -29,7 +29,8 @@ fn widened(dialect: Dialect, id: &str) -> String {
         Dialect::PostgreSql | Dialect::Spark => format!("({id} | CAST(0 AS BIGINT))"),
         Dialect::DuckDb => format!("({id} | CAST(0 AS HUGEINT))"),
         Dialect::ClickHouse => format!("bitOr({id}, toInt128(0))"),
-        Dialect::MySql | Dialect::Sqlite => id.into(),
+        Dialect::MySql => format!("CAST({id} AS UNSIGNED)"),
+        Dialect::Sqlite => id.into(),
     }
 }
 

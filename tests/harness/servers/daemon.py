@@ -64,6 +64,8 @@ class Daemon:
         self.data = folder / "data"
         self.port = free_port()
         self.certificates = certificates
+        # What the server's environment gains at its next start.
+        self.env = {}
         self._process = None
         self._paused = []
         self._account = {}
@@ -97,6 +99,7 @@ class Daemon:
                 stdout=output,
                 stderr=output,
                 cwd=self.folder,
+                env={**os.environ, **self.env},
                 **self._account,
             )
         deadline = time.monotonic() + PATIENCE_S

@@ -1,0 +1,283 @@
+"""`PREFIX_next()` on PostgreSQL never gives an ID twice."""
+
+import contextlib
+import subprocess
+import time
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+from harness import servers as all_servers
+from harness.servers.postgres import postgres_program
+from harness.system_clock import SystemClock
+from snowmint import Layout
+
+# Eight IDs a millisecond, so that most ticks fill.
+CRAMPED = "time:41,worker:10,sequence:3;tick=1ms;epoch=2026-01-01"
+INSERT = "INSERT INTO orders SELECT FROM generate_series(1, %s)"
+
+
+@pytest.fixture
+def script(snowmint):
+    def written(layout="standard", *flags, field="worker=7"):
+        return snowmint("sql", "postgresql", "--layout", layout, "--field", field, *flags).text
+
+    return written
+
+
+@pytest.fixture
+def schema():
+    return f"s{uuid.uuid4().hex[:12]}"
+
+
+@pytest.fixture
+def connect(servers, schema):
+    """Connects to a schema of this test's own. The account is no superuser."""
+    with contextlib.ExitStack() as stack:
+
+        def connected(**options):
+            connection = psycopg.connect(servers["postgres"].url, **{"autocommit": True, **options})
+            stack.enter_context(connection).execute(f"SET search_path = {schema}")
+            return connection
+
+        connected().execute(f"CREATE SCHEMA {schema}")
+        yield connected
+
+
+def with_table(connection, script):
+    connection.execute(script)
+    # With no key, a duplicate is there to be counted.
+    connection.execute("CREATE TABLE orders (id bigint NOT NULL DEFAULT snowmint_next())")
+    return connection
+
+
+def one(connection, query):
+    return connection.execute(query).fetchone()[0]
+
+
+def distinct_count(connection):
+    count, distinct = connection.execute("SELECT count(*), count(DISTINCT id) FROM orders").fetchone()
+    assert distinct == count
+    return count
+
+
+def in_parallel(work, connections):
+    with ThreadPoolExecutor(len(connections)) as pool:
+        return list(pool.map(work, connections))
+
+
+@contextlib.contextmanager
+def on_a_fake_clock():
+    with all_servers.running("postgres") as server:
+        clock = SystemClock(server.folder)
+        server.env = clock.env
+        server.stop()
+        server.start()
+        yield server, clock
+
+
+@pytest.mark.parametrize(
+    ("spec", "field"), [("standard", "worker"), ("sonyflake", "machine"), ("seata", "worker"), ("js53", "worker")]
+)
+def test_an_id_has_its_field_and_the_time_of_the_call(connect, script, spec, field):
+    connection, layout = connect(), Layout(spec)
+    connection.execute(script(spec, field=f"{field}=7"))
+    query = "SELECT clock_timestamp(), snowmint_next(), clock_timestamp() FROM generate_series(1, 3000)"
+    rows = connection.execute(query).fetchall()
+    for before, id, after in rows:
+        decoded = layout.decode(id)
+        assert decoded.fields[field] == 7
+        assert (before - decoded.time).total_seconds() * 1e6 < layout.tick_us and decoded.time <= after
+    ids = [id for _, id, _ in rows]
+    assert ids == sorted(set(ids))
+
+
+def test_slow_ids_spread_over_shards(connect, script):
+    connection = connect()
+    connection.execute(script())
+    query = "SELECT count(DISTINCT id % 4) FROM (SELECT snowmint_next() AS id, pg_sleep(0.002) FROM generate_series(1, 80)) ids"
+    assert one(connection, query) == 4
+
+
+@pytest.mark.parametrize(("spec", "rows"), [("standard", 2000), (CRAMPED, 100)])
+def test_many_clients_get_distinct_ids_and_none_from_the_future(connect, script, spec, rows):
+    admin = with_table(connect(), script(spec))
+
+    def insert(connection):
+        for turn in range(100):
+            connection.execute(INSERT, [1 if turn % 10 else rows])
+
+    in_parallel(insert, [connect() for _ in range(8)])
+    assert distinct_count(admin) == 8 * (90 + 10 * rows)
+    assert one(admin, "SELECT snowmint_time(max(id)) <= clock_timestamp() FROM orders")
+
+
+def test_clients_that_stall_at_every_step_get_distinct_ids(connect, script, schema):
+    """Functions that shadow the built-in ones pause around them, which makes rare interleavings common."""
+    admin = with_table(connect(), script(CRAMPED))
+    for name, arguments, values in [
+        ("nextval", "regclass", "$1"),
+        ("pg_sequence_last_value", "regclass", "$1"),
+        ("setval", "regclass, bigint", "$1, $2"),
+    ]:
+        admin.execute(f"""
+            CREATE FUNCTION {name}({arguments}) RETURNS bigint LANGUAGE plpgsql AS $$ BEGIN
+                PERFORM pg_sleep(0.004) WHERE random() < 0.15;
+                RETURN pg_catalog.{name}({values});
+            END $$""")
+
+    def insert(connection):
+        connection.execute(f"SET search_path = {schema}, pg_catalog")
+        connection.execute(INSERT, [400])
+
+    in_parallel(insert, [connect() for _ in range(12)])
+    assert distinct_count(admin) == 12 * 400
+
+
+def test_an_open_transaction_holds_up_nobody_and_a_rollback_gives_nothing_back(connect, script):
+    admin, slow = with_table(connect(), script()), connect(autocommit=False)
+    first = one(slow, "SELECT snowmint_next()")
+    time.sleep(0.005)
+    admin.execute("SET lock_timeout = '5s'")
+    second = one(admin, "SELECT snowmint_next()")
+    assert one(admin, "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'") == 0
+    slow.rollback()
+    assert first < second < one(admin, "SELECT snowmint_next()")
+
+
+def test_cancelled_statements_leave_no_lock_and_no_duplicate(connect, script):
+    admin = with_table(connect(), script(CRAMPED))
+
+    def insert(connection):
+        for turn in range(40):
+            with pytest.raises(psycopg.errors.QueryCanceled), connection.transaction():
+                connection.execute(f"SET LOCAL statement_timeout = {1 + turn % 7}")
+                connection.execute(INSERT, [10**5])
+            connection.execute(INSERT, [5])
+
+    in_parallel(insert, [connect() for _ in range(6)])
+    assert one(admin, "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'") == 0
+    assert distinct_count(admin) == 6 * 40 * 5
+
+
+def test_it_works_through_pgbouncer(servers, script):
+    with contextlib.ExitStack() as stack:
+        url = servers["pgbouncer"].url
+        clients = [
+            stack.enter_context(psycopg.connect(url, autocommit=True, prepare_threshold=None)) for _ in range(30)
+        ]
+        with_table(clients[0], script(CRAMPED))
+        in_parallel(lambda connection: [connection.execute(INSERT, [3]) for _ in range(40)], clients)
+        assert distinct_count(clients[0]) == 30 * 40 * 3
+
+
+def test_a_clock_that_steps_back_makes_it_wait_or_fail(script):
+    with on_a_fake_clock() as (server, clock), psycopg.connect(server.url, autocommit=True) as connection:
+        with_table(connection, script(CRAMPED)).execute(INSERT, [2000])
+        highest = one(connection, "SELECT max(id) FROM orders")
+        clock.run_at_offset(-600)
+        assert one(connection, "SELECT snowmint_next()") > highest
+        connection.execute(INSERT, [2000])
+
+        clock.run_at_offset(-3_600_000)
+        with pytest.raises(psycopg.errors.RaiseException, match="clock_moved_backwards"):
+            connection.execute(INSERT, [1])
+        # As the hint says, a value that was never used starts afresh.
+        connection.execute(script(CRAMPED, field="worker=8"))
+        connection.execute(INSERT, [1])
+
+        clock.run_at_offset(-10 * 365 * 86_400_000)
+        with pytest.raises(psycopg.errors.RaiseException, match="layout_expired"):
+            connection.execute(INSERT, [1])
+        assert distinct_count(connection) == 4001
+
+
+def test_after_a_crash_and_a_step_back_ids_carry_on_above_the_stored_ones(script):
+    def insert_until_the_crash(connection):
+        with pytest.raises(psycopg.OperationalError), connection:
+            while True:
+                connection.execute(INSERT, [20])
+
+    with on_a_fake_clock() as (server, clock):
+        with psycopg.connect(server.url, autocommit=True) as connection:
+            with_table(connection, script(CRAMPED)).execute(INSERT, [20])
+        for crash in (1, 2, 3):
+            clients = [psycopg.connect(server.url, autocommit=True) for _ in range(4)]
+            with ThreadPoolExecutor(4) as pool:
+                inserting = [pool.submit(insert_until_the_crash, client) for client in clients]
+                time.sleep(0.3)
+                server.kill()
+                for client in inserting:
+                    client.result()
+            clock.run_at_offset(-2000 * crash)
+            server.start()
+            with psycopg.connect(server.url, autocommit=True) as connection:
+                assert one(connection, "SELECT max(id) FROM orders") < one(connection, "SELECT snowmint_next()")
+                assert distinct_count(connection) >= 20
+
+
+@pytest.mark.parametrize("format", ["plain", "custom"])
+def test_a_restored_dump_carries_on_above_its_rows(script, format):
+    with on_a_fake_clock() as (server, clock):
+        with psycopg.connect(server.url, autocommit=True) as connection:
+            with_table(connection, script()).execute(INSERT, [5000])
+            connection.execute("CREATE INDEX ON orders (snowmint_time(id))")
+        dump = subprocess.check_output([postgres_program("pg_dump"), f"--format={format}", server.url])
+        server.administer(f"CREATE DATABASE copy OWNER {server.user}")
+        copy = server.url.replace("/ids", "/copy")
+        restore = ["psql", "-Xq", "--set=ON_ERROR_STOP=1"] if format == "plain" else ["pg_restore", "--exit-on-error"]
+        subprocess.run([postgres_program(restore[0]), *restore[1:], f"--dbname={copy}"], input=dump, check=True)
+
+        clock.run_at_offset(-60_000)
+        with psycopg.connect(copy, autocommit=True) as connection:
+            with pytest.raises(psycopg.errors.RaiseException, match="clock_moved_backwards"):
+                connection.execute(INSERT, [1])
+            clock.run_at_offset(0)
+            connection.execute(script())
+            connection.execute(INSERT, [5000])
+            assert distinct_count(connection) == 10_000
+
+
+def test_installing_again_is_harmless_even_during_inserts(connect, script):
+    text = script(CRAMPED)
+    admin = with_table(connect(), text)
+    clients = [(connect(), statement) for statement in [text, text, INSERT % 20, INSERT % 20]]
+    in_parallel(lambda client: [client[0].execute(client[1]) for _ in range(40)], clients)
+    assert distinct_count(admin) == 2 * 40 * 20
+
+
+def test_another_layout_cannot_replace_the_installed_one_but_new_labels_can(connect, script):
+    connection = connect()
+    connection.execute(script())
+    with pytest.raises(psycopg.errors.RaiseException, match="another layout"):
+        connection.execute(script("leaf"))
+    connection.execute(script("time:41,worker:10(database=7),sequence:12;tick=1ms;epoch=2026-01-01"))
+    assert one(connection, "SELECT now() - snowmint_time(snowmint_next()) < interval '1 minute'")
+
+
+def test_two_names_for_one_worker_share_its_ids(connect, script):
+    connection = connect()
+    connection.execute(script(CRAMPED, "--name", "orders"))
+    connection.execute(script(CRAMPED.replace("worker", "node"), "--name", "users", field="node=7"))
+    query = "SELECT count(DISTINCT id) FROM generate_series(1, 500) n, unnest(ARRAY[orders_next() + 0 * n, users_next()]) id"
+    assert one(connection, query) == 1000
+
+
+def test_the_sequences_keep_the_names_that_databases_hold(script):
+    assert "CREATE SEQUENCE IF NOT EXISTS snowmint_760ae4fa4e1dd18e_count;" in script()
+
+
+def test_another_role_needs_only_the_grant_in_the_script_whatever_its_search_path(servers, connect, script, schema):
+    server, text = servers["postgres"], script()
+    owner = with_table(connect(), text)
+    server.administer(f"CREATE ROLE {schema}; GRANT {schema} TO {server.user}")
+    owner.execute(f"GRANT USAGE ON SCHEMA {schema} TO {schema}; GRANT INSERT ON orders TO {schema}")
+    app, insert = connect(), f"INSERT INTO {schema}.orders DEFAULT VALUES"
+    app.execute(f"SET ROLE {schema}; SET search_path = ''")
+    with pytest.raises(psycopg.errors.InsufficientPrivilege):
+        app.execute(insert)
+    [grant] = [line.removeprefix("--") for line in text.splitlines() if "GRANT" in line]
+    owner.execute(grant.replace("that_role", schema))
+    app.execute(insert)
+    assert distinct_count(owner) == 1

@@ -1,0 +1,133 @@
+"""`snowmint partitions`, on real servers."""
+
+import json
+import re
+import uuid
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import psycopg
+import pytest
+from snowmint import Layout, uuid7
+
+STANDARD = Layout("standard")
+MS = timedelta(milliseconds=1)
+TABLE = 'it\'s "a" `b`; --'
+
+
+def at(*when, zone=UTC, back=timedelta(0)):
+    return STANDARD.compose(datetime(*when, tzinfo=zone) - back, {"worker": 1023, "sequence": 4095})
+
+
+@pytest.fixture
+def postgres(servers):
+    schema = f"s{uuid.uuid4().hex[:12]}"
+    with psycopg.connect(servers["postgres"].url, autocommit=True) as connection:
+        connection.execute(f"CREATE SCHEMA {schema}; SET search_path = {schema}")
+        connection.execute("CREATE TABLE orders (id bigint PRIMARY KEY) PARTITION BY RANGE (id)")
+        yield connection
+
+
+def homes(postgres, ids, table="orders"):
+    insert = f"INSERT INTO {table} VALUES (%s) RETURNING tableoid::regclass::text"
+    return [postgres.execute(insert, [id]).fetchone()[0].removeprefix(f"{table}_p") for id in ids]
+
+
+@pytest.fixture
+def partitions(snowmint):
+    def written(dialect, every, start, end, *flags, table="orders", layout="standard", status=0):
+        arguments = [dialect, table, "--layout", layout, "--every", every, start, end, *flags]
+        done = snowmint("partitions", *arguments, status=status)
+        return done.errors if status else done.text
+
+    return written
+
+
+def test_rows_land_in_their_period_and_old_keys_apart_even_at_the_epoch(postgres, partitions):
+    postgres.execute(partitions("postgresql", "month", "2026-01-01", "2026-04-01"))
+    ids = [
+        -1,
+        1,
+        2**31,
+        at(2026, 1, 1, 0, 1),
+        at(2026, 2, 1, back=MS),
+        at(2026, 2, 1),
+        at(2026, 4, 1, back=MS),
+        at(2026, 4, 1),
+    ]
+    assert homes(postgres, ids) == [*["_before"] * 3, "2026_01", "2026_01", "2026_02", "2026_03", "_after"]
+
+
+def test_days_follow_the_zone_across_a_change_of_clocks(postgres, partitions):
+    postgres.execute(partitions("postgresql", "day", "2026-03-28T12:00:00Z", "2026-03-31", "--tz", "Europe/Paris"))
+    ids = [at(2026, 3, day, zone=ZoneInfo("Europe/Paris"), back=back) for day in (28, 30) for back in (MS, 0 * MS)]
+    assert homes(postgres, ids) == ["_before", "2026_03_28", "2026_03_29", "2026_03_30"]
+
+
+def test_running_it_again_adds_the_later_partitions(postgres, partitions):
+    for start, end in [("2026-06-01", "2027-02-01"), ("2026-06-01", "2029-01-01"), ("2029-01-01", "2030-01-01")]:
+        postgres.execute(partitions("postgresql", "year", start, end))
+    assert homes(postgres, [at(year, 7, 1) for year in range(2026, 2031)]) == ["2026", "2027", "2028", "2029", "_after"]
+
+
+def test_uuids_are_partitioned_too(postgres, partitions):
+    postgres.execute("CREATE TABLE events (id uuid PRIMARY KEY) PARTITION BY RANGE (id)")
+    postgres.execute(partitions("postgresql", "year", "2024-01-01", "2026-01-01", table="events", layout="uuid7"))
+    ids = [uuid7(datetime(2025, 1, 1, tzinfo=UTC) - back) for back in (MS, 0 * MS)]
+    assert homes(postgres, ids, "events") == ["2024", "2025"]
+
+
+def test_postgres_prunes_by_a_time_filter(postgres, partitions, snowmint):
+    postgres.execute(snowmint("sql", "postgresql", "--layout", "standard").text)
+    postgres.execute(partitions("postgresql", "month", "2026-01-01", "2027-01-01"))
+
+    def scanned(start, end):
+        query = f"EXPLAIN SELECT * FROM orders WHERE id >= snowmint_floor({start}) AND id < snowmint_floor({end})"
+        return set(re.findall(r" on orders_p(\d+_\d+|_\w+) ", str(postgres.execute(query).fetchall())))
+
+    assert scanned("'2026-03-01Z'", "'2026-05-01Z'") == {"2026_03", "2026_04"}
+    # Here the bound is known only once the query starts.
+    assert scanned("'2026-03-10Z'::timestamptz + 0 * (now() - now())", "'2026-03-11Z'") == {"2026_03"}
+
+
+@pytest.mark.parametrize("kind", ["mysql", "oracle_mysql"])
+def test_mysql_keeps_its_rows_and_prunes_by_a_time_filter(servers, partitions, snowmint, kind):
+    server, table = servers[kind], "`" + TABLE.replace("`", "``") + "`"
+    ids = [5, at(2026, 2, 1, back=MS), at(2026, 2, 1), at(2027, 1, 1)]
+    server.sql(
+        f"CREATE TABLE {table} (`my id` BIGINT PRIMARY KEY); INSERT INTO {table} VALUES ({'), ('.join(map(str, ids))})"
+    )
+    server.sql(snowmint("sql", "mysql", "--layout", "standard").text)
+    server.sql(partitions("mysql", "month", "2026-01-01", "2027-01-01", "--column", "my id", table=TABLE))
+    for id, partition in zip(ids, ["p_before", "p2026_01", "p2026_02", "p_after"], strict=True):
+        assert server.sql(f"SELECT * FROM {table} PARTITION ({partition})") == str(id)
+
+    within = "`my id` >= snowmint_floor('2026-02-01') AND `my id` < snowmint_floor('2026-04-01')"
+    explain = "EXPLAIN PARTITIONS" if kind == "mysql" else "EXPLAIN FORMAT=TRADITIONAL"
+    assert server.sql(f"{explain} SELECT * FROM {table} WHERE {within}").split("\t")[3] == "p2026_02,p2026_03"
+
+
+def test_a_tables_name_stays_a_name(postgres, partitions):
+    table = '"' + TABLE.replace('"', '""') + '"'
+    postgres.execute(f"CREATE TABLE {table} (id bigint) PARTITION BY RANGE (id)")
+    postgres.execute(
+        json.loads(partitions("postgresql", "year", "2026-01-01", "2027-01-01", "--json", table=TABLE))["sql"]
+    )
+    assert postgres.execute(f"INSERT INTO {table} VALUES (1) RETURNING id").fetchone() == (1,)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "cause"),
+    [
+        (["sqlite", "day", "2026-02-01", "2026-03-01"], {}, "postgresql and mysql"),
+        (["mysql", "day", "2026-02-01", "2026-03-01"], {"layout": "ulid"}, "Snowflake"),
+        (["mysql", "day", "2026-03-01", "2026-02-01"], {}, "before the end"),
+        (["mysql", "day", "2026-01-01", "9000-01-01"], {}, "limit of 8190"),
+        (["mysql", "year", "2020-01-01", "2024-01-01"], {}, "layout's years"),
+        (["mysql", "year", "2026-01-01", "2100-01-01"], {}, "outgrow a BIGINT"),
+        (["mysql", "year", "2026-01-01", "2027-01-01"], {"layout": "seata"}, "above time"),
+        (["postgresql", "day", "2026-02-01", "2026-03-01"], {"table": "t" * 55}, "cut it short"),
+    ],
+)
+def test_the_command_names_what_it_cannot_write(partitions, arguments, options, cause):
+    assert cause in partitions(*arguments, **options, status=2)
