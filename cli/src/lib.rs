@@ -3,12 +3,15 @@
 mod commands;
 mod csv;
 mod decoder;
+mod doubts;
 mod failure;
 mod flags;
 mod generator;
 mod json;
 mod logger;
 mod output;
+mod reader;
+mod records;
 mod service;
 mod source;
 mod stdio;

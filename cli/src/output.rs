@@ -93,6 +93,11 @@ impl Output {
         self.status = 1;
     }
 
+    /// Tells of something that leaves the exit status as it is.
+    pub fn warn(&mut self, message: &str) {
+        self.tell(&format!("snowmint: warning: {}\n", printable(message, &[])));
+    }
+
     pub fn finish(mut self, outcome: Outcome) -> u8 {
         std::mem::replace(&mut self.progress, ProgressBar::hidden()).finish_and_clear();
         print_warnings();

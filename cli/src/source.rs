@@ -3,11 +3,41 @@
 use crate::failure::{Failure, Outcome};
 use crate::{output::Output, stdio::Blocking};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use snowmint_core::Quoted;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
+use std::{fs::File, path::Path};
 
 /// The most bytes in a line or a CSV row, which is what bounds memory.
 pub const MAX_LINE: usize = 1 << 20;
 pub const STDIN: &str = "standard input";
+
+/// A file, or standard input for `-`, whose reading moves the progress bar.
+pub struct TextFile {
+    /// What messages call it.
+    pub name: String,
+    pub text: Box<dyn Read>,
+    /// Whether it began with a byte order mark.
+    pub marked: bool,
+}
+
+impl TextFile {
+    pub fn open(path: &Path, output: &mut Output) -> Outcome<Self> {
+        let name = if path == "-" { STDIN.into() } else { Quoted(&path.to_string_lossy()).to_string() };
+        let unreadable = |cause| Failure::reading(&name, cause);
+        let (bytes, size) = open(path).map_err(unreadable)?;
+        let (text, marked) = as_text(output.progress(size).wrap_read(bytes)).map_err(unreadable)?;
+        Ok(Self { name, text: Box::new(text), marked })
+    }
+}
+
+fn open(path: &Path) -> io::Result<(Box<dyn Read>, Option<u64>)> {
+    if path == "-" {
+        return Ok((Box::new(Blocking(io::stdin())), None));
+    }
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
+}
 
 /// Turns UTF-16 into UTF-8, and passes all other bytes through. Also says whether there was a byte order mark.
 pub fn as_text(mut bytes: impl Read) -> io::Result<(impl Read, bool)> {

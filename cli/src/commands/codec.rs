@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::input;
-use crate::{csv, decoder::Decoder, output::Output, source};
+use crate::{csv, decoder::Decoder, output::Output, reader::Reader, source};
 use snowmint_bindings::{Input, Value, codecs};
 use snowmint_core::formats::codec::Codec;
 use std::{env, path::PathBuf};
@@ -51,12 +51,13 @@ impl Action {
             Self::Encode(given) => (Decoder::ToPublic(given.codec()?), given),
             Self::Decode(given) => (Decoder::FromPublic(given.codec()?), given),
         };
+        let reader = Reader::new(decoder, false)?;
         match given.csv.zip(given.column) {
             Some((path, column)) => {
-                let added = given.new_column.map_or_else(|| decoder.columns(), |name| vec![name]);
-                csv::decode(&path, &column, csv::Added { names: &added, renamed_by: "--new-column" }, &decoder, output)
+                let added = given.new_column.map_or_else(|| reader.decoder.columns(), |name| vec![name]);
+                csv::decode(&path, &column, csv::Added { names: &added, renamed_by: "--new-column" }, &reader, output)
             }
-            None => convert_each(&given.ids, &decoder, output),
+            None => convert_each(&given.ids, &reader, output),
         }
     }
 }
@@ -78,17 +79,16 @@ fn key_in(variable: &str) -> Outcome<Input<'static>> {
 }
 
 /// Writes one result a line. A bad ID gives an empty one, so that results still line up with the input.
-fn convert_each(ids: &[String], decoder: &Decoder, output: &mut Output) -> Outcome {
+fn convert_each(ids: &[String], reader: &Reader, output: &mut Output) -> Outcome {
     let (mut cells, mut text) = (Vec::new(), String::new());
     source::each_item(ids, output, |item, line, output| {
-        let id = csv::unwrapped(item);
         text.clear();
-        match decoder.cells(id, &mut cells) {
-            Ok(()) if output.json => return output.value(&decoder.describe(id)?),
-            Ok(()) => decoder.write_cell(&cells[0], &output.zone, &mut text),
-            Err(error) => {
-                let code = error.code().as_str();
-                output.report(&source::located(error.into(), line));
+        match reader.read(csv::unwrapped(item), &mut cells) {
+            Ok(id) if output.json => return output.value(&reader.describe(id)?),
+            Ok(_) => reader.decoder.write_cell(&cells[0], &output.zone, &mut text),
+            Err(failure) => {
+                let code = failure.code;
+                output.report(&source::located(failure, line));
                 if output.json {
                     return output.value(&Value::map([("error", code.into())]));
                 }

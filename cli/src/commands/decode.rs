@@ -1,12 +1,13 @@
 //! `snowmint decode`
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::output::{Output, printable};
-use crate::{csv, decoder::Decoder, source};
+use crate::{csv, decoder::Decoder, doubts::OddTimes, reader::Reader, records, source};
 use snowmint_bindings::Value;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("file").args(["csv", "json_file"]))]
 pub struct Decode {
     /// With none, they are read from standard input, one a line
     #[arg(value_name = "ID", allow_negative_numbers = true)]
@@ -20,56 +21,58 @@ pub struct Decode {
     /// Read ObjectIds in the older form, with a machine and a process
     #[arg(long)]
     legacy: bool,
+    /// Read a negative ID as one that overflowed a signed 64-bit column
+    #[arg(long)]
+    signed: bool,
     /// Write this file to standard output with unix_ms, time and the fields added; "-" is standard input
     #[arg(long, value_name = "FILE", requires = "column", conflicts_with = "ids")]
     csv: Option<PathBuf>,
     /// The CSV column that holds the IDs
-    #[arg(long, value_name = "NAME", requires = "csv", conflicts_with = "ids")]
+    #[arg(long, value_name = "NAME", requires = "csv", conflicts_with_all = ["ids", "json_file"])]
     column: Option<String>,
-    /// Put this before the names of the added columns
-    #[arg(long, value_name = "TEXT", requires = "csv", conflicts_with = "ids")]
+    /// Like --csv, for JSON Lines or a JSON array; with --json, only the records are written, one a line
+    #[arg(long, value_name = "FILE", requires = "path", conflicts_with = "ids")]
+    json_file: Option<PathBuf>,
+    /// Where each JSON record has its ID, such as author.id, or messages[].id for records in a nested array
+    #[arg(long, requires = "json_file", conflicts_with_all = ["ids", "csv"])]
+    path: Option<String>,
+    /// Put this before the names of the added columns or members
+    #[arg(long, value_name = "TEXT", requires = "file", conflicts_with = "ids")]
     prefix: Option<String>,
 }
 
 impl Decode {
     pub fn run(self, output: &mut Output) -> Outcome {
         let decoder = Decoder::new(&self.layout, self.encoding.as_deref(), self.legacy)?;
-        match self.csv.zip(self.column) {
-            Some((path, column)) => {
-                let prefix = self.prefix.unwrap_or_default();
-                let names: Vec<_> = decoder.columns().iter().map(|name| format!("{prefix}{name}")).collect();
-                csv::decode(
-                    &path,
-                    &column,
-                    csv::Added { names: &names, renamed_by: "--prefix, as in --prefix id_" },
-                    &decoder,
-                    output,
-                )
-            }
-            None => decode_each(&self.ids, &decoder, output),
+        let (reader, prefix) = (Reader::new(decoder, self.signed)?, self.prefix.unwrap_or_default());
+        let names: Vec<_> = reader.decoder.columns().iter().map(|name| format!("{prefix}{name}")).collect();
+        if let Some((file, column)) = self.csv.zip(self.column) {
+            let added = csv::Added { names: &names, renamed_by: "--prefix, as in --prefix id_" };
+            csv::decode(&file, &column, added, &reader, output)
+        } else if let Some((file, path)) = self.json_file.zip(self.path) {
+            records::decode(&file, &path, &names, &reader, output)
+        } else {
+            OddTimes::watch(&reader.decoder, output, |times, output| decode_each(&self.ids, &reader, times, output))
         }
     }
 }
 
-fn decode_each(ids: &[String], decoder: &Decoder, output: &mut Output) -> Outcome {
-    let (columns, mut cells, mut text) = (decoder.columns(), Vec::new(), String::new());
+fn decode_each(ids: &[String], reader: &Reader, times: &mut OddTimes, output: &mut Output) -> Outcome {
+    let (columns, mut cells, mut text) = (reader.decoder.columns(), Vec::new(), String::new());
     source::each_item(ids, output, |item, line, output| {
-        let id = csv::unwrapped(item);
-        let decoded =
-            if output.json { decoder.describe(id).map(Some) } else { decoder.cells(id, &mut cells).map(|()| None) };
-        match decoded {
-            Ok(Some(value)) => output.value(&value),
-            Ok(None) => {
+        let read = reader.read(csv::unwrapped(item), &mut cells);
+        match read.inspect(|id| times.note(id, &cells, || line.map(|line| format!("line {line}")))) {
+            Ok(id) if output.json => output.value(&reader.describe(id)?),
+            Ok(id) => {
                 id.clone_into(&mut text);
                 for (name, cell) in columns.iter().zip(&cells).filter(|(_, cell)| **cell != Value::Nothing) {
                     text.extend(["  ", name, "="]);
-                    decoder.write_cell(cell, &output.zone, &mut text);
+                    reader.decoder.write_cell(cell, &output.zone, &mut text);
                 }
                 output.line(&text)
             }
             // A bad ID keeps its place, so that results still line up with the input.
-            Err(error) => {
-                let failure = Failure::from(error);
+            Err(failure) => {
                 let code = failure.code;
                 // A store's URL in the wrong place must not bring its password into the output.
                 let item = if item.contains("://") { "URL" } else { item };

@@ -7,8 +7,9 @@ mod table;
 pub use rows::Row;
 pub use table::Table;
 
+use crate::doubts::{OddTimes, SpreadsheetWatch};
 use crate::failure::{Failure, Outcome};
-use crate::{decoder::Decoder, output::Output};
+use crate::{output::Output, reader::Reader};
 use header::Header;
 use snowmint_bindings::Value;
 use std::path::Path;
@@ -23,40 +24,42 @@ pub struct Added<'a> {
     pub renamed_by: &'a str,
 }
 
-pub fn decode(path: &Path, column: &str, added: Added, decoder: &Decoder, output: &mut Output) -> Outcome {
+pub fn decode(path: &Path, column: &str, added: Added, reader: &Reader, output: &mut Output) -> Outcome {
     if output.json {
         return Err(Failure::usage("--csv writes CSV, so --json has no use with it: drop one"));
     }
-    let is_id = |text: &str| decoder.cells(text, &mut Vec::new()).is_ok();
-    let Table { header, mut rows, marked } = Table::open(path, column, is_id, output)?;
-    header.check_room_for(&added)?;
+    let table = Table::open(path, column, |text| reader.read(text, &mut Vec::new()).is_ok(), output)?;
+    table.header.check_room_for(&added)?;
+    OddTimes::watch(&reader.decoder, output, |times, output| write(table, added.names, reader, times, output))
+}
 
+fn write(table: Table, names: &[String], reader: &Reader, times: &mut OddTimes, output: &mut Output) -> Outcome {
+    let Table { header, mut rows, marked } = table;
     // Without the mark, Excel would read UTF-8 as the local code page.
     if marked {
         output.bytes("\u{feff}".as_bytes())?;
     }
     let (mut row, mut cells, mut addition) = (Row::default(), Vec::new(), String::new());
-    let mut rounding = RoundingWatch::default();
+    let mut rounding = SpreadsheetWatch::default();
     while rows.read(&mut row)? {
         addition.clear();
         if row.line >= header.line && row.width() > 0 {
             cells.clear();
             if row.line == header.line {
-                cells.extend(added.names.iter().cloned().map(Value::Text));
-            } else if let Err(failure) = read_id(&row, &header, decoder, &mut cells) {
-                output.report(&failure.at_line(row.line));
-            } else if !cells.is_empty()
-                && let Err(failure) = rounding.check(row.cell(header.column))
-            {
+                cells.extend(names.iter().cloned().map(Value::Text));
+            } else if let Err(failure) = read_id(&row, &header, reader, &mut cells, |id, cells| {
+                times.note(id, cells, || Some(format!("line {}", row.line)));
+                rounding.check(id)
+            }) {
                 output.report(&failure.at_line(row.line));
             }
-            cells.resize(added.names.len(), Value::Nothing);
+            cells.resize(names.len(), Value::Nothing);
             let delimiter = char::from(header.delimiter);
             addition.extend((row.width()..header.names.len()).map(|_| delimiter));
             for cell in &cells {
                 addition.push(delimiter);
                 let start = addition.len();
-                decoder.write_cell(cell, &output.zone, &mut addition);
+                reader.decoder.write_cell(cell, &output.zone, &mut addition);
                 quote_if_needed(&mut addition, start, header.delimiter);
             }
         }
@@ -67,7 +70,14 @@ pub fn decode(path: &Path, column: &str, added: Added, decoder: &Decoder, output
     Ok(())
 }
 
-fn read_id(row: &Row, header: &Header, decoder: &Decoder, cells: &mut Vec<Value>) -> Outcome {
+/// Fills `cells`, and has `check` look at the ID, if the row has one.
+fn read_id(
+    row: &Row,
+    header: &Header,
+    reader: &Reader,
+    cells: &mut Vec<Value>,
+    check: impl FnOnce(&str, &[Value]) -> Outcome,
+) -> Outcome {
     // A delimiter that wasn't quoted moves other numbers into the ID's place, and most numbers decode.
     let (width, expected) = (row.width(), header.names.len());
     if (expected..width).any(|index| !row.cell(index).trim_ascii().is_empty()) {
@@ -77,44 +87,19 @@ fn read_id(row: &Row, header: &Header, decoder: &Decoder, cells: &mut Vec<Value>
         )));
     }
     let cell = String::from_utf8_lossy(row.cell(header.column));
-    match unwrapped(&cell) {
-        empty if NULLS.contains(&empty) => Ok(()),
-        // Likewise a missing one. Short rows are common, so only a number too small to be a real ID is doubted.
-        id if width < expected && decoder.is_from_first_day(id) => Err(Failure::input(format!(
+    let text = unwrapped(&cell);
+    if NULLS.contains(&text) {
+        return Ok(());
+    }
+    let id = reader.read(text, cells)?;
+    // Likewise a missing one. Short rows are common, so only a number too small to be a real ID is doubted.
+    if width < expected && reader.decoder.is_from_first_day(id) {
+        cells.clear();
+        return Err(Failure::input(format!(
             "the row has {width} cells and the header {expected}, and {id} is too small for an ID: check for a missing cell"
-        ))),
-        id => Ok(decoder.cells(id, cells)?),
+        )));
     }
-}
-
-/// Notices a column that a spreadsheet cut to 15 digits. Each such ID still decodes, but to the wrong fields.
-#[derive(Default)]
-struct RoundingWatch {
-    seen: usize,
-    rounded: usize,
-}
-
-impl RoundingWatch {
-    /// By chance, five in a row are rarer than one in ten million.
-    const ENOUGH: usize = 5;
-
-    fn check(&mut self, cell: &[u8]) -> Outcome {
-        if self.seen == Self::ENOUGH {
-            return Ok(());
-        }
-        let cell = String::from_utf8_lossy(cell);
-        let digits = unwrapped(&cell).as_bytes();
-        self.seen += 1;
-        self.rounded +=
-            usize::from((17..=20).contains(&digits.len()) && digits[15..].iter().all(|digit| *digit == b'0'));
-        if self.rounded < Self::ENOUGH {
-            return Ok(());
-        }
-        Err(Failure::input(
-            "every ID so far has only zeros after its 15th digit, so a spreadsheet has probably rounded them, and the \
-             fields are wrong: export them again from the source, with the column as text",
-        ))
-    }
+    check(id, cells)
 }
 
 /// Drops the space around a cell, and what people add to keep a spreadsheet from rounding it: `="123"` or `'123`.

@@ -4,11 +4,9 @@ use super::header::Header;
 use super::rows::Rows;
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
-use crate::source::{self, MAX_LINE, STDIN};
-use crate::stdio::Blocking;
-use snowmint_core::Quoted;
+use crate::source::{MAX_LINE, TextFile};
 use std::io::{self, BufRead, BufReader, Read};
-use std::{fs::File, path::Path};
+use std::path::Path;
 
 /// A file whose header has been found. Its rows start at the file's first line, which may be above the header.
 pub struct Table {
@@ -24,10 +22,8 @@ impl Table {
         if column.trim().is_empty() {
             return Err(Failure::usage("--column is empty: name a column"));
         }
-        let name = if path == "-" { STDIN.into() } else { Quoted(&path.to_string_lossy()).to_string() };
+        let TextFile { name, mut text, marked } = TextFile::open(path, output)?;
         let unreadable = |cause| Failure::reading(&name, cause);
-        let (bytes, size) = open(path).map_err(unreadable)?;
-        let (mut text, marked) = source::as_text(output.progress(size).wrap_read(bytes)).map_err(unreadable)?;
 
         // Twice the limit, so that a first row which is too long is seen to be.
         let mut start = Vec::new();
@@ -36,13 +32,4 @@ impl Table {
         let input = BufReader::with_capacity(1 << 16, io::Cursor::new(start).chain(text));
         Ok(Self { rows: Rows::new(Box::new(input), &name, header.delimiter), header, marked })
     }
-}
-
-fn open(path: &Path) -> io::Result<(Box<dyn Read>, Option<u64>)> {
-    if path == "-" {
-        return Ok((Box::new(Blocking(io::stdin())), None));
-    }
-    let file = File::open(path)?;
-    let metadata = file.metadata()?;
-    Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
 }

@@ -1,0 +1,90 @@
+//! Reads IDs as exports and pastes spell them: inside a wrapper, or made negative by a signed column.
+
+use crate::decoder::Decoder;
+use crate::failure::{Failure, Outcome};
+use snowmint_bindings::Value;
+use snowmint_core::identify::{self, MAX_PASTE};
+use snowmint_core::{Encoding, MAX_SAFE_INTEGER};
+use std::borrow::Cow;
+
+pub struct Reader {
+    pub decoder: Decoder,
+    signed: bool,
+}
+
+impl Reader {
+    pub fn new(decoder: Decoder, signed: bool) -> Outcome<Self> {
+        let reader = Self { decoder, signed };
+        if signed && !reader.is_decimal() {
+            return Err(Failure::usage("--signed is only for Snowflake IDs in decimal: drop it"));
+        }
+        Ok(reader)
+    }
+
+    /// Fills `cells` as [`Decoder::cells`] does, and gives the part of `text` that is the ID.
+    pub fn read<'a>(&self, text: &'a str, cells: &mut Vec<Value>) -> Outcome<&'a str> {
+        let Err(error) = self.decoder.cells(&self.unsigned(text), cells) else { return Ok(text) };
+        let Some(id) = self.unwrapped(text) else { return Err(error.into()) };
+        self.decoder.cells(&self.unsigned(id), cells).map(|()| id).map_err(|error| {
+            let mut failure = Failure::from(error);
+            if !self.signed && self.is_decimal() && negative(id).is_some() {
+                failure.message += ". If it overflowed a signed 64-bit column, pass --signed";
+            }
+            failure
+        })
+    }
+
+    /// What the library's own decoding returns, for an ID that [`Reader::read`] gave.
+    pub fn describe(&self, id: &str) -> Outcome<Value> {
+        Ok(self.decoder.describe(&self.unsigned(id))?)
+    }
+
+    fn is_decimal(&self) -> bool {
+        matches!(self.decoder, Decoder::Snowflake(_, Encoding::Decimal))
+    }
+
+    fn unsigned<'a>(&self, id: &'a str) -> Cow<'a, str> {
+        let negative = self.signed.then(|| negative(id)).flatten();
+        negative.map_or(id.into(), |id| id.cast_unsigned().to_string().into())
+    }
+
+    /// What is inside the wrapping, unless the wrapping shows that it is not the whole ID.
+    fn unwrapped<'a>(&self, text: &'a str) -> Option<&'a str> {
+        if text.len() > MAX_PASTE {
+            return None;
+        }
+        let mut id = text;
+        loop {
+            let inner = identify::unwrap(id.trim_matches(is_invisible)).0;
+            if inner.len() == id.len() {
+                break;
+            }
+            id = inner;
+        }
+        let (before, after) = text.split_once(id).filter(|_| !id.is_empty())?;
+        let (before, after) = (before.to_ascii_lowercase(), after.trim_start_matches(is_invisible));
+        let is_cut_short = after.starts_with("..");
+        let is_another_type = ["float", "double", "number(", "$date"].iter().any(|name| before.contains(name));
+        // A dot may end a sentence, but it is also how NumPy ends a float.
+        let is_float = after.starts_with('.') && id.parse().is_ok_and(is_large_float);
+        if is_cut_short || is_another_type || is_float {
+            return None;
+        }
+        // JavaScript writes 123n, and Java 123L.
+        Some(id.strip_suffix(['n', 'L']).filter(|digits| self.is_decimal() && !digits.is_empty()).unwrap_or(id))
+    }
+}
+
+fn negative(id: &str) -> Option<i64> {
+    id.parse().ok().filter(|id| *id < 0)
+}
+
+fn is_large_float(number: i128) -> bool {
+    number.unsigned_abs() > MAX_SAFE_INTEGER as u128 && number as f64 as i128 == number
+}
+
+/// Space, and the marks of width and direction that come along when text is copied from a page.
+fn is_invisible(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}

@@ -1,0 +1,64 @@
+//! `--path`: where the records are in a file, and where the ID is in a record.
+
+use crate::failure::{Failure, Outcome};
+use snowmint_core::Quoted;
+
+/// Walking a path recurses once a step.
+const MAX_STEPS: usize = 64;
+
+#[derive(PartialEq)]
+pub enum Step {
+    Key(String),
+    /// `[]`: every item of an array.
+    Each,
+}
+
+pub struct Path {
+    /// As the user wrote it, quoted for a message.
+    pub shown: String,
+    /// The steps up to the last `[]`.
+    pub to_records: Vec<Step>,
+    /// The keys after it. With none, each item is itself an ID.
+    pub to_id: Vec<String>,
+}
+
+impl Path {
+    pub fn parse(text: &str) -> Outcome<Self> {
+        let shown = Quoted(text).to_string();
+        let mut to_records = steps(text).filter(|steps| (1..=MAX_STEPS).contains(&steps.len())).ok_or_else(|| {
+            Failure::usage(format!(
+                "--path {shown} is not a path of 1 to {MAX_STEPS} steps: write one like author.id or \
+                 messages[].author.id, with a backslash before a dot or a bracket that is part of a key"
+            ))
+        })?;
+        let last_array = to_records.iter().rposition(|step| *step == Step::Each).map_or(0, |index| index + 1);
+        let key = |step| if let Step::Key(key) = step { Some(key) } else { None };
+        let to_id = to_records.drain(last_array..).filter_map(key).collect();
+        Ok(Self { shown, to_records, to_id })
+    }
+}
+
+fn steps(text: &str) -> Option<Vec<Step>> {
+    // These are how JSONPath and jq begin.
+    let mut rest = text.strip_prefix("$.").or(text.strip_prefix('.')).unwrap_or(text);
+    let mut steps = Vec::new();
+    while !rest.is_empty() {
+        if let Some(bracketed) = rest.strip_prefix('[') {
+            let (inside, after) = bracketed.split_once(']')?;
+            steps.push(match inside {
+                "" | "*" => Step::Each,
+                index => Step::Key(index.parse::<usize>().ok()?.to_string()),
+            });
+            rest = after;
+        } else {
+            let (mut key, mut characters) = (String::new(), rest.chars());
+            while !characters.as_str().is_empty() && !characters.as_str().starts_with(['.', '[']) {
+                key.push(characters.next().filter(|c| *c != '\\').or_else(|| characters.next())?);
+            }
+            steps.push(Step::Key(Some(key).filter(|key| !key.is_empty())?));
+            rest = characters.as_str();
+        }
+        rest = rest.strip_prefix('.').filter(|rest| !rest.is_empty()).unwrap_or(rest);
+    }
+    Some(steps)
+}

@@ -1,0 +1,158 @@
+//! Writes one record back, with what its ID says added.
+
+use super::object::{Object, id_in, unquoted};
+use super::path::Path;
+use crate::csv::{NULLS, unwrapped};
+use crate::doubts::{FloatWatch, OddTimes, SpreadsheetWatch};
+use crate::failure::{Failure, Outcome};
+use crate::{json::Json, output::Output, reader::Reader};
+use snowmint_bindings::Value;
+use snowmint_core::{Quoted, error};
+
+pub struct Records<'a> {
+    path: &'a Path,
+    /// The keys to add.
+    names: &'a [String],
+    reader: &'a Reader,
+    times: &'a mut OddTimes,
+    spreadsheet: SpreadsheetWatch,
+    floats: FloatWatch,
+    cells: Vec<Value>,
+    pub count: u64,
+    /// Whether the array that the path names has been seen.
+    pub has_array: bool,
+    /// Whether any record had something at the path, if only null.
+    has_id: bool,
+    first_keys: Option<String>,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(path: &'a Path, names: &'a [String], reader: &'a Reader, times: &'a mut OddTimes) -> Self {
+        let (spreadsheet, floats, cells, first_keys) = Default::default();
+        let (count, has_array, has_id) = (0, false, false);
+        Self { path, names, reader, times, spreadsheet, floats, cells, count, has_array, has_id, first_keys }
+    }
+
+    pub fn write(&mut self, record: &[u8], line: u64, output: &mut Output) -> Outcome {
+        self.count += 1;
+        self.cells.clear();
+        let count = self.count;
+        // A whole array may be on one line.
+        let place = || if count == line { format!("line {line}") } else { format!("line {line}, record {count}") };
+        let located = |failure: Failure| Failure { message: format!("{}: {}", place(), failure.message), ..failure };
+        let text = String::from_utf8_lossy(record);
+
+        if self.path.to_id.is_empty() {
+            self.has_id = true;
+            if let Err(failure) = self.read(&text, place) {
+                output.report(&located(failure));
+            }
+            return emit(&self.extended(&[b"{\"id\":", record, b"}"].concat(), output), output);
+        }
+        let Some(object) = Object::parse(&text) else {
+            if text != "null" {
+                let fix = "for an array of IDs alone, end --path with []";
+                output.report(&located(Failure::input(format!("{} is not an object: {fix}", Quoted(&text)))));
+            }
+            return emit(record, output);
+        };
+        if let Some((key, _)) = object.0.iter().find(|(key, _)| self.names.iter().any(|name| name == key)) {
+            let fix = "name the added members apart with --prefix, as in --prefix id_";
+            let failure = located(Failure::input(format!("there is already a member named {}: {fix}", Quoted(key))));
+            // What the first record has, the others most likely have too.
+            if count == 1 {
+                return Err(failure);
+            }
+            output.report(&failure);
+            return emit(record, output);
+        }
+        self.first_keys.get_or_insert_with(|| keys_of(&object));
+        let found = self.find(&object).transpose();
+        self.has_id |= found.is_some();
+        if let Some(Err(failure)) = found.map(|json| self.read(json?, place)) {
+            output.report(&located(failure));
+        }
+        emit(&self.extended(record, output), output)
+    }
+
+    /// One record may lack the ID, but if all do then the path is mistaken.
+    pub fn finish(self, output: &mut Output) -> Outcome {
+        if let Some(warning) = self.floats.warning() {
+            output.warn(&warning);
+        }
+        let path = &self.path.shown;
+        match self.first_keys {
+            Some(keys) if !self.has_id => Err(Failure::input(format!(
+                "no record has anything at --path {path}; the first has {keys}. Name an array of records with [], as \
+                 in messages[].id"
+            ))),
+            None if !self.has_array && !self.path.to_records.is_empty() => {
+                Err(Failure::input(format!("there is no array where --path {path} has []: check the keys before it")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn find<'j>(&self, object: &Object<'j>) -> Outcome<Option<&'j str>> {
+        let found = object.find(&self.path.to_id)?;
+        // Twitter gives each ID twice, since readers round the number. A twin that differs shows that one has.
+        if let Some(number) = found.filter(|json| is_number(json))
+            && let Some((last, parents)) = self.path.to_id.split_last()
+            && let Ok(Some(twin)) = object.find(&[parents, &[format!("{last}_str")]].concat())
+            && let (twin, Ok(rounded)) = (unquoted(twin), number.parse::<f64>())
+            && twin != number
+            && twin.parse() == Ok(rounded)
+        {
+            let (number, twin) = (Quoted(number), Quoted(&twin));
+            return Err(error!(UnsafeNumber, "{number} is {twin} after rounding: end --path with {last}_str").into());
+        }
+        Ok(found)
+    }
+
+    fn read(&mut self, json: &str, place: impl FnOnce() -> String) -> Outcome {
+        let text = id_in(json)?;
+        let text = unwrapped(&text);
+        if NULLS.contains(&text) {
+            return Ok(());
+        }
+        let id = self.reader.read(text, &mut self.cells)?;
+        self.times.note(id, &self.cells, || Some(place()));
+        if is_number(json) { self.floats.check(id) } else { self.spreadsheet.check(id) }
+    }
+
+    /// The object with the cells as its last members, indented as its first is.
+    fn extended(&self, object: &[u8], output: &Output) -> Vec<u8> {
+        let inside = &object[1..object.len() - 1];
+        let indent = &inside[..inside.len() - inside.trim_ascii_start().len()];
+        let (members, close) = object.split_at(1 + inside.trim_ascii_end().len());
+        let mut extended = members.to_vec();
+        for (index, name) in self.names.iter().enumerate() {
+            extended.extend((extended.len() > 1).then_some(b','));
+            extended.extend(indent);
+            serde_json::to_writer(&mut extended, name).expect("a vector takes any bytes");
+            extended.extend(if indent.is_empty() { &b":"[..] } else { b": " });
+            let cell = Json(self.cells.get(index).unwrap_or(&Value::Nothing), &output.zone);
+            serde_json::to_writer(&mut extended, &cell).expect("a vector takes any bytes");
+        }
+        extended.extend(close);
+        extended
+    }
+}
+
+/// With `--json` a record takes one line. A line break in JSON is never inside a string, so it can be dropped.
+fn emit(record: &[u8], output: &mut Output) -> Outcome {
+    if !output.json {
+        return output.bytes(record);
+    }
+    record.split(|byte| matches!(byte, b'\r' | b'\n')).try_for_each(|line| output.bytes(line.trim_ascii()))?;
+    output.bytes(b"\n")
+}
+
+fn is_number(json: &str) -> bool {
+    json.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+}
+
+fn keys_of(object: &Object) -> String {
+    let keys: Vec<_> = object.0.iter().take(20).map(|(key, _)| Quoted(key).to_string()).collect();
+    if keys.is_empty() { "no keys".into() } else { keys.join(", ") + if object.0.len() > 20 { ", …" } else { "" } }
+}

@@ -1,0 +1,179 @@
+//! Steps through the arrays and objects around the records, copying them to the output, so that they may be any size.
+
+use super::object::unquoted;
+use super::path::Step;
+use super::record::Records;
+use super::window::{Flaw, Window};
+use crate::failure::{Failure, Outcome};
+use crate::output::Output;
+use snowmint_bindings::Value;
+
+/// How far to step into a value that holds no records. Anything deeper is copied in one piece.
+const COPY_DEPTH: usize = 16;
+
+pub struct Walk<'a, 'b> {
+    pub window: Window,
+    pub records: &'a mut Records<'b>,
+    pub output: &'a mut Output,
+}
+
+impl Walk<'_, '_> {
+    /// Goes through every value in the file. `steps` lead from each to its records.
+    pub fn file(&mut self, steps: &[Step]) -> Outcome {
+        let is_script = self.preamble()?;
+        while let Some(next) = self.peek()? {
+            match next {
+                b';' if is_script => self.pass(1)?,
+                // Joining files that each have a byte order mark leaves marks between the records.
+                0xef if self.window.rest_of_line(self.output).map(|_| self.is_at_mark())? => _ = self.window.take(3),
+                b'[' if steps.first() != Some(&Step::Each) => self.items(|walk| walk.follow(steps))?,
+                b'[' | b'{' if !steps.is_empty() => self.follow(steps)?,
+                _ => match self.window.value(self.output)? {
+                    Ok(length) if steps.is_empty() => self.record(length)?,
+                    Ok(_) => self.follow(steps)?,
+                    Err(flaw) => self.broken_line(flaw)?,
+                },
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks how the file begins, and says whether it is with `window.YTD.tweets.part0 =`, as a Twitter archive's do.
+    fn preamble(&mut self) -> Outcome<bool> {
+        let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._$ ".contains(byte);
+        let Some(first) = self.peek()? else { return Ok(false) };
+        while self.window.ahead().iter().all(is_name) && self.window.grow(self.output)? {}
+        let ahead = self.window.ahead();
+        let name_length = ahead.iter().take_while(|byte| is_name(byte)).count();
+        let fix = if ahead.iter().take(8).any(|byte| *byte == 0) {
+            "it may be an archive, or UTF-16 with no byte order mark, so unpack it or save it as UTF-8"
+        } else if matches!(first, b'{' | b'[') {
+            return Ok(false);
+        } else if name_length > 0 && ahead.get(name_length) == Some(&b'=') {
+            return self.pass(name_length + 1).map(|()| true);
+        } else {
+            "it begins with neither { nor [. For a table, use --csv"
+        };
+        Err(Failure::input(format!("{} is not JSON records: {fix}", self.window.name)))
+    }
+
+    fn is_at_mark(&self) -> bool {
+        self.window.ahead().starts_with("\u{feff}".as_bytes())
+    }
+
+    fn follow(&mut self, steps: &[Step]) -> Outcome {
+        match (steps.split_first(), self.peek()?) {
+            (None, _) => self.value().and_then(|length| self.record(length)),
+            (Some((Step::Each, rest)), Some(b'[')) => {
+                self.records.has_array |= rest.is_empty();
+                self.items(|walk| walk.follow(rest))
+            }
+            (Some((Step::Key(wanted), rest)), Some(b'{')) => {
+                self.members(|walk, key| if key == wanted { walk.follow(rest) } else { walk.copy(COPY_DEPTH) })
+            }
+            (_, Some(b'n') | None) => self.copy(0),
+            (Some((step, _)), _) => {
+                let (line, wanted) = (self.window.line, if *step == Step::Each { "an array" } else { "an object" });
+                self.copy(COPY_DEPTH)?;
+                let message = format!("--path needs {wanted} here, and this is not one: check where the path has []");
+                self.output.report(&Failure::input(message).at_line(line));
+                Ok(())
+            }
+        }
+    }
+
+    fn record(&mut self, length: usize) -> Outcome {
+        let line = self.window.line;
+        self.records.write(self.window.take(length), line, self.output)
+    }
+
+    /// In JSON Lines the next record starts on the next line. In indented JSON there is no telling where it does.
+    fn broken_line(&mut self, flaw: Flaw) -> Outcome {
+        let length = self.window.rest_of_line(self.output)?;
+        let (text, after) = self.window.ahead().split_at(length);
+        if text.trim_ascii() == b"{" || matches!(after.get(1), Some(b' ' | b'\t' | b'"')) {
+            return Err(stopped(flaw));
+        }
+        let failure = Failure::input(format!("{}: mend or remove the line", flaw.cause)).at_line(self.window.line);
+        self.output.report(&failure);
+        self.records.count += 1;
+        if self.output.json {
+            let text = String::from_utf8_lossy(text.trim_ascii());
+            self.output.value(&Value::map([("input", (&*text).into()), ("error", failure.code.into())]))?;
+        }
+        self.pass(length)
+    }
+
+    fn copy(&mut self, depth: usize) -> Outcome {
+        match self.peek()? {
+            Some(b'[') if depth > 0 => self.items(|walk| walk.copy(depth - 1)),
+            Some(b'{') if depth > 0 => self.members(|walk, _| walk.copy(depth - 1)),
+            _ => self.value().and_then(|length| self.pass(length)),
+        }
+    }
+
+    fn items(&mut self, each: impl FnMut(&mut Self) -> Outcome) -> Outcome {
+        self.list(b']', each)
+    }
+
+    fn members(&mut self, mut each: impl FnMut(&mut Self, &str) -> Outcome) -> Outcome {
+        self.list(b'}', |walk| {
+            walk.expect(b'"', "a key")?;
+            let length = walk.value()?;
+            let key = unquoted(&String::from_utf8_lossy(&walk.window.ahead()[..length])).into_owned();
+            walk.pass(length)?;
+            walk.expect(b':', "a colon")?;
+            walk.pass(1)?;
+            each(walk, &key)
+        })
+    }
+
+    /// Goes from the opening bracket ahead to its `close`.
+    fn list(&mut self, close: u8, mut each: impl FnMut(&mut Self) -> Outcome) -> Outcome {
+        self.pass(1)?;
+        if self.peek()? != Some(close) {
+            each(self)?;
+        }
+        while self.peek()? != Some(close) {
+            self.expect(b',', "a comma or a closing bracket")?;
+            self.pass(1)?;
+            each(self)?;
+        }
+        self.pass(1)
+    }
+
+    fn expect(&mut self, wanted: u8, name: &str) -> Outcome {
+        match self.peek()? {
+            Some(next) if next == wanted => Ok(()),
+            Some(_) => {
+                Err(stopped(Flaw { cause: format!("it is not JSON (expected {name})"), line: self.window.line }))
+            }
+            None => Err(stopped(self.window.cut_short())),
+        }
+    }
+
+    fn value(&mut self) -> Outcome<usize> {
+        self.window.value(self.output)?.map_err(stopped)
+    }
+
+    /// Passes over space, and gives the byte after it.
+    fn peek(&mut self) -> Outcome<Option<u8>> {
+        loop {
+            self.pass(self.window.ahead().iter().take_while(|byte| b" \t\r\n".contains(byte)).count())?;
+            if !self.window.ahead().is_empty() || !self.window.grow(self.output)? {
+                return Ok(self.window.ahead().first().copied());
+            }
+        }
+    }
+
+    /// Copies bytes that are outside any record, unless `--json` asks for the records alone.
+    fn pass(&mut self, length: usize) -> Outcome {
+        let bytes = self.window.take(length);
+        if self.output.json { Ok(()) } else { self.output.bytes(bytes) }
+    }
+}
+
+fn stopped(flaw: Flaw) -> Failure {
+    Failure::input(format!("{}: mend the file, or export it again. The output is incomplete", flaw.cause))
+        .at_line(flaw.line)
+}

@@ -1,0 +1,119 @@
+//! The part of a JSON file that is in memory.
+//!
+//! `serde_json` parses slices of it, since its own reader drops the space between values and has no size limit.
+
+use crate::failure::{Failure, Outcome};
+use crate::output::Output;
+use serde::de::IgnoredAny;
+use std::io::Read;
+
+/// The most bytes in a record, which is what bounds memory. It is also MongoDB's limit for a document.
+const MAX_RECORD: usize = 16 << 20;
+const CHUNK: usize = 1 << 16;
+
+/// Why the text ahead is not a JSON value.
+pub struct Flaw {
+    pub cause: String,
+    /// The line that it is on.
+    pub line: u64,
+}
+
+pub struct Window {
+    input: Box<dyn Read>,
+    pub name: String,
+    bytes: Vec<u8>,
+    start: usize,
+    ended: bool,
+    /// The line of the next byte.
+    pub line: u64,
+}
+
+impl Window {
+    pub fn new(input: Box<dyn Read>, name: String) -> Self {
+        Self { input, name, bytes: Vec::new(), start: 0, ended: false, line: 1 }
+    }
+
+    pub fn ahead(&self) -> &[u8] {
+        &self.bytes[self.start..]
+    }
+
+    pub fn take(&mut self, length: usize) -> &[u8] {
+        let taken = &self.bytes[self.start..][..length];
+        self.start += length;
+        self.line += taken.iter().filter(|byte| **byte == b'\n').count() as u64;
+        taken
+    }
+
+    /// Reads more, and says whether there was any.
+    pub fn grow(&mut self, output: &mut Output) -> Outcome<bool> {
+        self.bytes.drain(..std::mem::take(&mut self.start));
+        let held = self.bytes.len();
+        self.check_size(held)?;
+        // The read may wait, as after `tail -f`, and answers shouldn't wait with it.
+        output.flush()?;
+        // A value is parsed afresh after each growth, so a large one doubles.
+        let wanted = if held < CHUNK { held + 1 } else { (2 * held).min(MAX_RECORD + 1) };
+        let mut chunk = [0; CHUNK];
+        while !self.ended && self.bytes.len() < wanted {
+            let count = self.input.read(&mut chunk).map_err(|cause| Failure::reading(&self.name, cause))?;
+            self.bytes.extend(&chunk[..count]);
+            self.ended = count == 0;
+        }
+        Ok(self.bytes.len() > held)
+    }
+
+    /// The length of the value ahead, all of which is then in the window.
+    pub fn value(&mut self, output: &mut Output) -> Outcome<Result<usize, Flaw>> {
+        loop {
+            let mut values = serde_json::Deserializer::from_slice(self.ahead()).into_iter::<IgnoredAny>();
+            let (parsed, length) = (values.next(), values.byte_offset());
+            let ends_in = |bytes: &[u8]| self.ahead().last().is_some_and(|last| bytes.contains(last));
+            match parsed {
+                // A number at the window's edge may go on.
+                Some(Ok(_)) if length < self.ahead().len() || !ends_in(b"0123456789") => {
+                    return self.check_size(length).map(|()| Ok(length));
+                }
+                Some(Err(error)) if !error.is_eof() && !self.is_at_edge(&error) => return Ok(Err(self.flaw(&error))),
+                _ if self.grow(output)? => {}
+                _ => return Ok(Err(self.cut_short())),
+            }
+        }
+    }
+
+    /// The length of the line ahead, without its `\n`. The byte after that is then in the window too, if there is one.
+    pub fn rest_of_line(&mut self, output: &mut Output) -> Outcome<usize> {
+        loop {
+            let end = self.ahead().iter().position(|byte| *byte == b'\n').unwrap_or(self.ahead().len());
+            if end + 1 < self.ahead().len() || !self.grow(output)? {
+                return Ok(end);
+            }
+        }
+    }
+
+    pub fn cut_short(&self) -> Flaw {
+        Flaw { cause: format!("{} ends in the middle of a value, so it was cut short", self.name), line: self.line }
+    }
+
+    /// `serde_json` calls a number that stops at `1.` or `-` invalid, though the rest may be still to read.
+    fn is_at_edge(&self, error: &serde_json::Error) -> bool {
+        let mut lines = self.ahead().split(|byte| *byte == b'\n').skip(error.line().saturating_sub(1));
+        let is_last = |line: &[u8]| line.len() <= error.column() && line.last().is_some_and(|c| b"+-.eE".contains(c));
+        lines.next().is_some_and(is_last) && lines.next().is_none()
+    }
+
+    fn flaw(&self, error: &serde_json::Error) -> Flaw {
+        // Its own position counts from the start of the value, and not of the file.
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        Flaw { cause: format!("it is not JSON ({cause})"), line: self.line + error.line().saturating_sub(1) as u64 }
+    }
+
+    fn check_size(&self, length: usize) -> Outcome {
+        if length <= MAX_RECORD {
+            return Ok(());
+        }
+        let fix = "if the records are in an array inside it, name that in --path, as in messages[].id";
+        Err(Failure::input(format!("the record is longer than the limit of {MAX_RECORD} bytes: {fix}"))
+            .at_line(self.line))
+    }
+}

@@ -1,0 +1,86 @@
+"""Wrapped, negative and oddly dated IDs, however they reach `snowmint decode`."""
+
+import csv
+import io
+import json
+
+import pytest
+
+ID = "175928847299117063"
+TIME = "2016-04-30T11:18:25.796Z"
+NEGATIVE = -1323802375361658781
+
+
+@pytest.fixture(params=["arguments", "lines", "csv", "json"])
+def form(request):
+    return request.param
+
+
+@pytest.fixture
+def decode(snowmint, form):
+    """Decode `ids` in one form. In a file, the first is on line 2."""
+
+    def run(ids, *flags, layout="discord", **expected):
+        table = io.StringIO()
+        csv.writer(table).writerows([each] for each in ["id", *ids])
+        arguments, stdin = {
+            "arguments": (ids, ""),
+            "lines": (["--json"], "".join(f"\n{each}" for each in ids)),
+            "csv": (["--csv=-", "--column=id"], table.getvalue()),
+            "json": (["--json-file=-", "--path=id"], "".join("\n" + json.dumps({"id": each}) for each in ids)),
+        }[form]
+        return snowmint("decode", "--layout", layout, *flags, *arguments, stdin=stdin, **expected)
+
+    return run
+
+
+def test_wrappers_are_seen_through(decode):
+    wrappers = ["NumberLong('#')", '{"$numberLong": "#"}', "`#`", "“#”,", "[#];", "<#>", "#.", "#n", "#L"]
+    wrappers += ["\u200b#", "\u202a#\u202c", '\u200e"#\u200b"']
+    assert decode([each.replace("#", ID) for each in wrappers]).text.count(TIME) == len(wrappers)
+
+
+@pytest.mark.parametrize(
+    ("layout", "text", "time"),
+    [
+        ("objectid", "ObjectId(65920080aabbccddee112233)", "2024-01-01T00:00:00.000Z"),
+        ("uuid", "UUID('017f22e2-79b0-7cc3-98c4-dc0c0c07398f')", "2022-02-22T19:22:22.000"),
+    ],
+)
+def test_other_kinds_have_wrappers_too(decode, layout, text, time):
+    assert time in decode([text], layout=layout).text
+
+
+def test_unwrapping_never_mends_a_damaged_id(decode):
+    damaged = ["1759288472991...", "1759288472991..", "1759288472991...,", '"1759288472991"...', "1759288472991…"]
+    damaged += ["...8847299117063", "(1.75929E+17)", "175928847299117056.", "np.float64(175928847299117056)"]
+    damaged += ['{"$numberDouble": "175928847299117056"}', "175,928,847,299,117,000", "1759288\u200b47299117063"]
+    damaged += [f"[{ID}, {ID}]", "()", "(" * 20_000 + ID + ")" * 20_000]
+    assert decode(damaged, status=1).errors.count("[invalid_id]") == len(damaged)
+
+
+def test_odd_times_get_one_warning(decode, form):
+    ids = [1212092628029698048, 13179370605, 3, 7_200_000_000_000_000_001]
+    [warning] = decode(ids, layout="twitter", warns=True).errors.splitlines()
+    assert warning.startswith("snowmint: warning: 2 IDs are dated on the layout's first day and 1 ID is dated in the f")
+    assert ("is 13179370605)" if form == "arguments" else "is 13179370605, on line 3") in warning
+
+
+def test_any_kind_can_be_from_the_future(decode):
+    assert "1 ID is dated in the future" in decode(["f" * 24], layout="objectid", warns=True).errors
+
+
+def test_a_negative_id_needs_the_flag(decode):
+    layout = "time:42,sequence:22;tick=1ms;epoch=1890-01-01"
+    assert "--signed" in decode([NEGATIVE], layout=layout, status=1).errors
+    done = decode([NEGATIVE, f"({NEGATIVE})", NEGATIVE + 2**64], "--signed", layout=layout)
+    assert done.text.count(str((NEGATIVE + 2**64) // 2**22 - 2_524_521_600_000)) == 3
+
+
+def test_no_signed_column_holds_a_number_below_its_range(decode):
+    assert "--signed" not in decode([-(2**63) - 1], "--signed", status=1).errors
+
+
+@pytest.mark.parametrize("flags", [["--layout=uuid"], ["--layout=discord", "--encoding=hex"]])
+def test_signed_is_for_decimal_snowflakes(snowmint, flags):
+    assert "--signed is only" in snowmint("decode", *flags, "--signed", ID, status=2).errors
