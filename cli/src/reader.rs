@@ -61,8 +61,11 @@ impl Reader {
             }
             id = inner;
         }
-        let (before, after) = text.split_once(id).filter(|_| !id.is_empty())?;
-        let (before, after) = (before.to_ascii_lowercase(), after.trim_start_matches(is_invisible));
+        if id.is_empty() {
+            return None;
+        }
+        let (before, rest) = text.split_at(id.as_ptr().addr() - text.as_ptr().addr());
+        let (before, after) = (before.to_ascii_lowercase(), rest[id.len()..].trim_start_matches(is_invisible));
         let is_cut_short = after.starts_with("..");
         let is_another_type = ["float", "double", "number(", "$date"].iter().any(|name| before.contains(name));
         // A dot may end a sentence, but it is also how NumPy ends a float.
@@ -85,6 +88,6 @@ fn is_large_float(number: i128) -> bool {
 
 /// Space, and the marks of width and direction that come along when text is copied from a page.
 fn is_invisible(c: char) -> bool {
-    c.is_whitespace()
-        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+    let is_direction = matches!(c, '\u{61c}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    c.is_whitespace() || is_direction || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }

@@ -13,10 +13,8 @@ BLANK = ",,,,"
 
 @pytest.fixture
 def decode(snowmint):
-    def run(table, *flags, column="id", layout="discord", status=0):
-        return snowmint(
-            "decode", "--layout", layout, "--csv", "-", "--column", column, *flags, stdin=table, status=status
-        )
+    def run(table, *flags, column="id", layout="discord", **expected):
+        return snowmint("decode", "--layout", layout, "--csv", "-", "--column", column, *flags, stdin=table, **expected)
 
     return run
 
@@ -132,7 +130,7 @@ def test_a_prefix_avoids_a_clash(decode):
 @pytest.mark.parametrize(
     ("layout", "value", "added"),
     [
-        ("objectid", "800000000000000001000002", {"time": "2038-01-19T03:14:08.000Z", "random": "1", "counter": "2"}),
+        ("objectid", "f00000000000000001000002", {"time": "2097-08-05T09:04:00.000Z", "random": "1", "counter": "2"}),
         ("uuid", "017F22E2-79B0-7CC3-98C4-DC0C0C07398F", {"unix_ms": "1645557742000", "version": "7", "node": ""}),
         (
             "time:8,line:2(refund=2);tick=1us;epoch=0s",
@@ -142,7 +140,7 @@ def test_a_prefix_avoids_a_clash(decode):
     ],
 )
 def test_each_kind_adds_its_own_columns(decode, layout, value, added):
-    [row] = csv.DictReader(decode(f"id\n{value}\n", layout=layout).lines)
+    [row] = csv.DictReader(decode(f"id\n{value}\n", layout=layout, warns=layout != "uuid").lines)
     assert row.items() >= added.items()
 
 

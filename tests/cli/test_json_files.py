@@ -5,9 +5,8 @@ import random
 import subprocess
 
 import pytest
-from harness import children
-
 from cli.test_streams import linux_only, peak_mb
+from harness import children
 
 ID = "175928847299117063"
 ADDED = {"unix_ms": 1462015105796, "time": "2016-04-30T11:18:25.796Z", "worker": 1, "process": 0, "sequence": 7}
@@ -142,14 +141,16 @@ def test_a_file_cut_anywhere_says_so_and_gives_no_wrong_time(decode, path, text)
     ("path", "text", "said"),
     [
         ("ID", GOOD, 'the first has "id"'),
+        ("a.idd", f'{{"a":null}}{{"a":{GOOD}}}', "no record has"),
         ("m.id", f'{{"m":[{GOOD}]}}', "put [] after"),
         ("x[].id", f'{{"m":[{GOOD}]}}', "there is no array"),
         ("m[].id", f'{{"m":{GOOD}}}', "needs an array"),
         ("id", f'{{"id":{ID},"time":1}}', "--prefix"),
         ("id", f"id\n{ID}\n", "--csv"),
         ("id", GOOD.encode("utf-16-le"), "UTF-16"),
-        ("id", f"[{GOOD}\n{GOOD}]", "line 2: it is not JSON"),
+        ("id", f"[{{}}\n{GOOD}]", "line 2: it is not JSON"),
         ("id", f'{{\n  "a": oops,\n  "b":\n{GOOD}\n}}', "line 2: it is not JSON"),
+        pytest.param("id", '{"a":\n' * 100_000, "line 100000: standard input ends", id="never closed"),
         pytest.param("m[].id", '{"a":' + "[" * 100_000, "cut short", id="deep"),
     ],
 )

@@ -22,7 +22,7 @@ def test_the_published_public_ids_are_encoded_and_decoded(snowmint):
 @pytest.mark.parametrize("kind", ["ulid", "typeid"])
 def test_the_published_ulids_and_typeids_are_read_or_refused(snowmint, kind):
     vectors, command = shared_json(f"vectors/{kind}.json"), ["decode", "--layout", kind, "--json"]
-    read = snowmint(*command, *(row[kind] for row in vectors["valid"])).values
+    read = snowmint(*command, *(row[kind] for row in vectors["valid"]), warns=kind == "ulid").values
     assert [each["uuid"] for each in read] == [row["uuid"] for row in vectors["valid"]]
     # The command drops the space around any value, as a paste or a cell has it.
     invalid = [row[kind] for row in vectors["invalid"] if row.get("name") != "prefix-spaces"]

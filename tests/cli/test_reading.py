@@ -34,11 +34,11 @@ def test_a_bad_argument_is_bad_data(snowmint, bad):
 
 
 def test_object_ids_are_unsigned(snowmint):
-    assert "2038-01-19T03:14:08.000Z" in snowmint("decode", "--layout", "objectid", "8" + "0" * 23).text
+    assert "2097-08-05T09:04:00.000Z" in snowmint("decode", "--layout", "objectid", "f" + "0" * 23, warns=True).text
 
 
 def test_a_time_after_the_year_9999_is_still_shown(snowmint):
-    [decoded] = snowmint("decode", "--layout", "business", 2**63 - 1, "--json", "--tz", "Asia/Tokyo").values
+    [decoded] = snowmint("decode", "--layout", "business", 2**63 - 1, "--json", "--tz", "Asia/Tokyo", warns=True).values
     assert decoded["unix_ms"] == (2**38 - 1) * 1000
     assert decoded["time"].startswith("+10680-")
 

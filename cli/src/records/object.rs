@@ -41,7 +41,7 @@ impl<'a> Object<'a> {
 }
 
 fn descend<'a>(json: &'a str, keys: &[String]) -> Outcome<Option<&'a str>> {
-    let Some((key, rest)) = keys.split_first().filter(|_| json != "null") else { return Ok(Some(json)) };
+    let Some((key, rest)) = keys.split_first() else { return Ok(Some(json)) };
     if !json.starts_with('[') {
         return Object::parse(json).map_or(Ok(None), |object| object.find(keys));
     }

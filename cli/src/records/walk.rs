@@ -10,6 +10,8 @@ use snowmint_bindings::Value;
 
 /// How far to step into a value that holds no records. Anything deeper is copied in one piece.
 const COPY_DEPTH: usize = 16;
+/// A line that was cut off can pass for the start of a value that takes in the next few. Beyond this many, it is one.
+const SWALLOWED_LINES: u64 = 20;
 
 pub struct Walk<'a, 'b> {
     pub window: Window,
@@ -91,7 +93,8 @@ impl Walk<'_, '_> {
     fn broken_line(&mut self, flaw: Flaw) -> Outcome {
         let length = self.window.rest_of_line(self.output)?;
         let (text, after) = self.window.ahead().split_at(length);
-        if text.trim_ascii() == b"{" || matches!(after.get(1), Some(b' ' | b'\t' | b'"')) {
+        let is_indented = text.trim_ascii() == b"{" || matches!(after.get(1), Some(b' ' | b'\t' | b'"'));
+        if is_indented || flaw.line > self.window.line + SWALLOWED_LINES {
             return Err(stopped(flaw));
         }
         let failure = Failure::input(format!("{}: mend or remove the line", flaw.cause)).at_line(self.window.line);

@@ -40,7 +40,7 @@ impl Window {
     pub fn take(&mut self, length: usize) -> &[u8] {
         let taken = &self.bytes[self.start..][..length];
         self.start += length;
-        self.line += taken.iter().filter(|byte| **byte == b'\n').count() as u64;
+        self.line += line_breaks(taken);
         taken
     }
 
@@ -91,7 +91,8 @@ impl Window {
     }
 
     pub fn cut_short(&self) -> Flaw {
-        Flaw { cause: format!("{} ends in the middle of a value, so it was cut short", self.name), line: self.line }
+        let line = self.line + line_breaks(self.ahead().trim_ascii_end());
+        Flaw { cause: format!("{} ends in the middle of a value, so it was cut short", self.name), line }
     }
 
     /// `serde_json` calls a number that stops at `1.` or `-` invalid, though the rest may be still to read.
@@ -116,4 +117,8 @@ impl Window {
         Err(Failure::input(format!("the record is longer than the limit of {MAX_RECORD} bytes: {fix}"))
             .at_line(self.line))
     }
+}
+
+fn line_breaks(bytes: &[u8]) -> u64 {
+    bytes.iter().filter(|byte| **byte == b'\n').count() as u64
 }
