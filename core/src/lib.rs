@@ -23,7 +23,7 @@ pub mod time;
 
 pub use error::{Code, Error, Quoted, Result};
 pub use formats::{Minter, ObjectId, Ulid, typeid::TypeId};
-pub use snowflake::{Decoded, Encoding, Field, FieldValue, Layout};
+pub use snowflake::{Decoded, Encoding, Field, FieldValue, Inferred, Layout};
 pub use time::{Micros, Time, Unit};
 pub use uuid::Uuid;
 

@@ -46,7 +46,8 @@ pub use snowmint_core::identify::{Confidence, Kind, Reading};
 pub use snowmint_core::snowflake::issuing::{SequenceStart, State};
 pub use snowmint_core::time::timestamps::{Repair, TimeFits};
 pub use snowmint_core::{
-    Code, Decoded, Encoding, Error, Field, FieldValue, Layout, ObjectId, Result, Time, TypeId, Ulid, Unit, Uuid,
+    Code, Decoded, Encoding, Error, Field, FieldValue, Inferred, Layout, ObjectId, Result, Time, TypeId, Ulid, Unit,
+    Uuid,
 };
 pub use status::Status;
 

@@ -5,6 +5,7 @@ pub mod columns;
 pub mod decimal;
 mod decoded;
 mod encoding;
+mod inference;
 pub mod issuing;
 mod layout;
 mod migration;
@@ -12,6 +13,7 @@ mod migration;
 pub use backfill::Backfill;
 pub use decoded::Decoded;
 pub use encoding::{Encoding, IdText, looks_like_float};
+pub use inference::{Inference, Inferred};
 pub use layout::{Field, FieldValue, Layout, NamedValue, PRESETS, Preset, named_values};
 pub use migration::{Migration, Period};
 
