@@ -2,18 +2,22 @@
 
 use crate::failure::{Failure, Outcome};
 use jiff::tz::{Offset, TimeZone};
-use jiff::{Timestamp, fmt::temporal::DateTimeParser};
+use jiff::{Timestamp, civil::DateTime, fmt::temporal::DateTimeParser};
 use snowmint_core::{Quoted, Time};
 use std::fmt;
 
 /// UTC unless asked, so that no result depends on the machine's settings.
 #[derive(Clone, Default)]
-pub struct Zone(Option<TimeZone>);
+pub struct Zone {
+    /// None for UTC.
+    rules: Option<TimeZone>,
+    is_given: bool,
+}
 
 impl Zone {
     pub fn parse(name: &str) -> Outcome<Self> {
         let zone = match name.trim() {
-            "UTC" | "utc" | "Z" => return Ok(Self(None)),
+            "UTC" | "utc" | "Z" => return Ok(Self { rules: None, is_given: true }),
             "local" => TimeZone::try_system()
                 .map_err(|cause| Failure::usage(format!("--tz is \"local\", but this system names no zone: {cause}"))),
             // A POSIX rule such as "UTC+8" would parse, and mean eight hours behind UTC.
@@ -22,14 +26,24 @@ impl Zone {
             }
             name => TimeZone::get(name).map_err(|_| unknown(name)),
         };
-        Ok(Self(Some(zone?)))
+        Ok(Self { rules: Some(zone?), is_given: true })
+    }
+
+    /// Whether the user named it, even as UTC.
+    pub fn is_given(&self) -> bool {
+        self.is_given
+    }
+
+    /// When this zone's clocks showed `civil`. Of an hour that they showed twice, it is the first.
+    pub fn instant_of(&self, civil: DateTime) -> Option<Timestamp> {
+        self.rules.as_ref().unwrap_or(&TimeZone::UTC).to_timestamp(civil).ok()
     }
 
     /// Reads a time as the library does, except that a bare date starts at midnight in this zone.
     pub fn read(&self, text: &str) -> Outcome<Time> {
         let time = Time::parse(text)?;
         let is_date = !text.contains(':') && text.matches('-').count() == 2;
-        let Some(zone) = self.0.as_ref().filter(|_| is_date) else { return Ok(time) };
+        let Some(zone) = self.rules.as_ref().filter(|_| is_date) else { return Ok(time) };
         let midnight = Timestamp::from_microsecond(time.unix_us())
             .and_then(|midnight| zone.to_timestamp(Offset::UTC.to_datetime(midnight)));
         Ok(midnight.map_or(time, |midnight| Time::from_unix_us(midnight.as_microsecond())))
@@ -60,7 +74,7 @@ impl fmt::Display for Shown<'_> {
         // RFC 3339 has no room for the seconds that some old offsets had.
         match self
             .zone
-            .0
+            .rules
             .as_ref()
             .and_then(|zone| Offset::from_seconds(zone.to_offset(instant).seconds() / 60 * 60).ok())
         {

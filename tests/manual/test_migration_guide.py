@@ -1,6 +1,8 @@
 """The guide's layouts and default workers, against IDs from the libraries that it names."""
 
+import os
 import re
+import subprocess
 import sys
 import time
 
@@ -40,3 +42,11 @@ def test_the_guides_layout_reads_the_librarys_ids(library):
     decoded = layout.decode(children.run(command))
     assert before <= decoded.unix_ms <= time.time_ns() // 1_000_000
     assert {name: decoded.fields[name] for name in fields} == fields
+
+
+def test_the_guide_shows_what_infer_prints(tmp_path):
+    guide = (REPO / "docs" / "migrating.md").read_text()
+    [(script, shown)] = re.findall(r"```sh\n([^`]*snowmint infer[^`]*)```\n\n```text\n([^`]*)```", guide)
+    path = f"{REPO / 'target' / 'release'}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, env={"PATH": path}, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == (shown, "")

@@ -7,6 +7,7 @@ mod decode;
 mod explain;
 mod generate;
 mod identify;
+mod infer;
 mod layouts;
 mod lease;
 mod migration;
@@ -24,6 +25,8 @@ pub enum Command {
     Decode(decode::Decode),
     /// Say what an ID, a link or a timestamp could be
     Identify(identify::Identify),
+    /// Work out a layout from a table of IDs and creation times
+    Infer(infer::Infer),
     /// List the preset layouts
     Layouts,
     /// Show a layout's bits, capacity and last date
@@ -53,6 +56,7 @@ impl Command {
             Self::Generate(command) => command.run(output),
             Self::Decode(command) => command.run(output),
             Self::Identify(command) => command.run(output),
+            Self::Infer(command) => command.run(output),
             Self::Layouts => layouts::run(output),
             Self::Explain(command) => command.run(output),
             Self::Bounds(command) => command.run(output),

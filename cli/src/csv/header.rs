@@ -106,7 +106,7 @@ fn names(row: &Row) -> impl Iterator<Item = String> {
 }
 
 /// "Message ID" and "message_id" are one name.
-fn folded(name: &str) -> String {
+pub fn folded(name: &str) -> String {
     let words = name.split(|c: char| c.is_whitespace() || c == '_');
     // Only inner runs are joined, since MongoDB's "_id" is not "id".
     let lead = if name.starts_with('_') { "_" } else { "" };

@@ -1,6 +1,7 @@
 //! `--csv`: writes a table back, row by row, with what each ID says added.
 
 mod header;
+mod other_column;
 mod rows;
 mod table;
 

@@ -1,0 +1,70 @@
+//! Reads times as databases export them.
+
+use crate::failure::Outcome;
+use crate::zone::Zone;
+use jiff::{Timestamp, civil::DateTime};
+use snowmint_core::time::timestamps::Count;
+use snowmint_core::{Quoted, Time, Unit, error};
+use std::ops::Range;
+
+/// 1990 to 2100, in Unix seconds. Units are a thousand times apart, so at most one puts a number here.
+const PLAUSIBLE: Range<i64> = 631_152_000..4_102_444_800;
+
+pub struct Stamps<'a> {
+    zone: &'a Zone,
+    unit: Option<Unit>,
+    /// Whether a time with no zone was taken for UTC, with no `--tz` to say so.
+    pub assumed_utc: bool,
+}
+
+impl<'a> Stamps<'a> {
+    pub fn new(zone: &'a Zone, unit: Option<Unit>) -> Self {
+        Self { zone, unit, assumed_utc: false }
+    }
+
+    pub fn read(&mut self, text: &str) -> Outcome<Time> {
+        if let Some(count) = Count::parse(text) {
+            return self.read_number(count, text);
+        }
+        let instant = self.read_text(&tidied(text)).ok_or_else(|| {
+            let forms = "2024-01-01 10:00:00, with or without a fraction and an offset, or as a Unix number";
+            error!(InvalidTime, "{} is not a time: export it like {forms}", Quoted(text))
+        })?;
+        Ok(Time::from_unix_us(instant.as_microsecond()))
+    }
+
+    fn read_number(&self, count: Count, text: &str) -> Outcome<Time> {
+        let text = Quoted(text);
+        Ok(match self.unit {
+            Some(unit) => count
+                .since_1970(unit)
+                .ok_or_else(|| error!(InvalidTime, "{text} is over 285,000 years from 1970: check --unit")),
+            None => Unit::ALL
+                .iter()
+                .filter_map(|(_, unit)| count.since_1970(*unit))
+                .find(|time| PLAUSIBLE.contains(&time.unix_s()))
+                .ok_or_else(|| {
+                    error!(InvalidTime, "{text} is not a Unix time from 1990 to 2099 in any unit: pass --unit")
+                }),
+        }?)
+    }
+
+    fn read_text(&mut self, text: &str) -> Option<Timestamp> {
+        // In this order, since reading a civil time drops any offset.
+        text.parse().ok().or_else(|| {
+            let civil: DateTime = text.parse().ok().filter(|_| !text.contains('['))?;
+            self.assumed_utc |= !self.zone.is_given();
+            self.zone.instant_of(civil)
+        })
+    }
+}
+
+/// Mends what ISO 8601 doesn't allow: slashes after a year, BigQuery's " UTC", and SQL Server's space before an offset.
+fn tidied(text: &str) -> String {
+    let text = text.replacen('/', "-", 2).replace(" +", "+").replace(" -", "-");
+    match text.strip_suffix(" UTC") {
+        Some(rest) if rest.contains('+') => rest.into(),
+        Some(rest) => format!("{rest}Z"),
+        None => text,
+    }
+}

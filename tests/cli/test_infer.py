@@ -1,0 +1,108 @@
+"""`snowmint infer`. The fit itself is tested in core/tests/inferring.rs."""
+
+import random
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+
+DISCORD_MS = 1_420_070_400_000
+INFER = ["infer", "--csv", "-", "--column", "id", "--time-column", "created_at"]
+
+
+def rows(epoch_ms=DISCORD_MS, count=200, span_s=365 * 86_400):
+    rng = random.Random(1)
+    for _ in range(count):
+        unix_ms = 1_704_067_200_000 + rng.randrange(span_s * 1000)
+        time = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=unix_ms + rng.randrange(20))
+        yield (unix_ms - epoch_ms) << 22 | rng.getrandbits(22), time
+
+
+def table(pairs, write=datetime.isoformat):
+    return "id,created_at\n" + "".join(f"{key},{write(time)}\n" for key, time in pairs)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda time: f"{time:%F %T.%f}+00",
+        lambda time: f"{time:%FT%T}Z",
+        lambda time: f"{time:%F %T.%f} UTC",
+        lambda time: f"{time:%F %T} +0000 UTC",
+        lambda time: f"{time.astimezone(ZoneInfo('America/New_York')):%Y/%m/%d %T.%f0 %z}",
+        lambda time: time.astimezone(ZoneInfo("Asia/Kolkata")).isoformat(" "),
+        lambda time: time.timestamp(),
+        *[lambda time, scale=scale: int(time.timestamp() * scale) for scale in (1, 10**3, 10**6, 10**9)],
+    ],
+)
+def test_times_are_read_as_exports_write_them(snowmint, write):
+    [answer] = snowmint(*INFER, "--json", stdin=table(rows(), write)).values
+    assert (answer["preset"], answer["rows"], answer["share_fit"], answer["notes"]) == ("discord", 200, 1, [])
+    assert answer["error_ms"] < 2500
+
+
+def test_the_spec_of_an_unknown_layout_decodes_its_ids(snowmint):
+    pairs = list(rows(epoch_ms=1_551_398_400_000))
+    [answer] = snowmint(*INFER, "--json", stdin=table(pairs)).values
+    assert (answer["spec"], answer["preset"]) == ("time:41,opaque:22;tick=1ms;epoch=2019-03-01T00:00:00Z", None)
+    [decoded] = snowmint("decode", "--layout", answer["spec"], pairs[0][0], "--json").values
+    assert abs(decoded["unix_ms"] - pairs[0][1].timestamp() * 1000) <= answer["error_ms"]
+
+
+def test_times_with_no_zone_take_tz_or_get_a_warning(snowmint):
+    def local(zone):
+        return table(rows(), lambda time: f"{time.astimezone(ZoneInfo(zone)):%F %T}")
+
+    for zone in ["UTC", "Asia/Shanghai", "Europe/Berlin"]:
+        assert snowmint(*INFER, "--json", "--tz", zone, stdin=local(zone)).values[0]["preset"] == "discord"
+    done = snowmint(*INFER, stdin=local("Asia/Shanghai"), warns=True)
+    assert "pass --tz" in done.errors
+    assert "at +08:00, the layout is discord" in done.text
+    assert "daylight saving" in snowmint(*INFER, stdin=local("Europe/Berlin"), status=1).errors
+
+
+def test_a_number_that_is_no_recent_time_needs_its_unit(snowmint):
+    early = table(((key, time - timedelta(days=40 * 365)) for key, time in rows()), datetime.timestamp)
+    assert "pass --unit" in snowmint(*INFER, stdin=early, status=1).errors
+    assert "epoch=1975-01-11T" in snowmint(*INFER, "--unit", "s", stdin=early).text
+    assert "[invalid_option]" in snowmint(*INFER, "--unit", "days", stdin=early, status=2).errors
+
+
+def test_nulls_old_keys_and_bad_cells_are_skipped_and_counted(snowmint):
+    old = [(key, datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=key)) for key in range(1, 3001)]
+    text = table([*old, *rows()]) + "NULL,2024-01-01\n5,\\N\n6,\n7,0000-00-00 00:00:00\n\n8,soon\n"
+    done = snowmint(*INFER, "--json", stdin=text, warns=True)
+    counts = [done.values[0][name] for name in ("rows", "old_keys", "null_rows", "unreadable_rows")]
+    assert (done.values[0]["preset"], counts) == ("discord", [3200, 3000, 4, 1])
+    assert 'line 3207: "soon" is not a time' in done.errors
+    assert "100% of 200 rows" in snowmint(*INFER, stdin=text, warns=True).text
+
+
+def test_a_file_that_a_spreadsheet_saved_gives_the_same_answer(snowmint):
+    saved = "Orders\r\nCreated At;ID\r\n" + "".join(f"{time.isoformat()};'{key}\r\n" for key, time in rows())
+    assert snowmint(*INFER, stdin=saved.encode("utf-16")).text == snowmint(*INFER, stdin=table(rows())).text
+
+
+def test_ids_may_be_in_another_encoding(snowmint):
+    text = table((f"{key:016x}", time) for key, time in rows())
+    assert "discord" in snowmint(*INFER, "--encoding", "hex", stdin=text).text
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (table([]), "too few rows"),
+        (table(rows(span_s=2)), "too little time"),
+        (table((key * 0x9E3779B97F4A7C15 % 2**63, time) for key, time in rows()), "not time-ordered"),
+        (table(enumerate(sorted(time for _, time in rows()))), "auto-increment"),
+        (table((f"{key:.5E}", time) for key, time in rows()), "spreadsheet"),
+        (table(rows(), lambda time: f"{time:%d/%m/%Y %H:%M}"), "is not a time"),
+        ("id,made\n1,2\n", 'the header has "id", "made"'),
+        ("id,Created At,CREATED_AT\n1,2,3\n", "several columns"),
+    ],
+    ids=lambda value: value[:16],
+)
+def test_a_refusal_names_its_cause_and_prints_no_layout(snowmint, text, cause):
+    done = snowmint(*INFER, "--json", stdin=text, status=1)
+    assert cause in done.errors
+    assert done.text == ""
