@@ -7,6 +7,7 @@ pub mod codecs;
 pub mod columns;
 pub mod generators;
 pub mod identify;
+pub mod inference;
 mod input;
 pub mod layouts;
 pub mod object_ids;

@@ -7,6 +7,7 @@
  */
 
 import type { Reading } from "./identify.js";
+import type { Inferred } from "./layout.js";
 import type { DecodedObjectId } from "./object-id.js";
 import type { DecodedTypeId, DecodedUlid } from "./text-ids.js";
 import type { Repair, TimeFits } from "./timestamps.js";
@@ -45,6 +46,9 @@ export interface Calls {
 
   // tables.rs
   sql(spec: string, column: unknown, dialect: unknown, ...options: unknown[]): string;
+  inferRows(firstIndex: number, ...idsAndTimesInTurn: unknown[]): void;
+  inferred(): SnakeCased<Omit<Inferred, "layout"> & { layout: string }>;
+  notTwoColumns(): never;
 
   // dates.rs
   beyondDate(unixMs: number): never;

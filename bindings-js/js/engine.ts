@@ -83,6 +83,11 @@ export interface Engine {
     ids: BigInt64Array | BigUint64Array,
     outputs: Float64Array[],
   ): void;
+  /** What `tables.ts` installs. */
+  tables?: {
+    sql(spec: string, column: unknown, dialect: unknown, options: unknown): string;
+    infer(ids: unknown, times: unknown): NonNullable<ReturnType<Calls["inferred"]>["__respelt"]>;
+  };
   reader(spec: string): Reader;
   issuer(settings: Settings): Issuer;
   manualIssuer(settings: Settings): ManualIssuer;

@@ -1,5 +1,7 @@
 /** The names that `snowmint` and `snowmint-wasm` both export. */
 
+import "./tables.js";
+
 export * from "./codec.js";
 export type { DecodeManyOptions, Ids } from "./columns.js";
 export { Decoded } from "./decoded.js";
@@ -7,7 +9,7 @@ export { formatId, parseId, type Encoding } from "./encoding.js";
 export { SnowmintError, type ErrorCode } from "./error.js";
 export { IdGenerator, type GeneratorOptions } from "./generator.js";
 export { jsonReplacer } from "./json.js";
-export { Layout, type Dialect, type FieldValues, type Id, type TimeInput } from "./layout.js";
+export { Layout, type Dialect, type FieldValues, type Id, type Inferred, type TimeInput } from "./layout.js";
 export { identify, type Reading } from "./identify.js";
 export * from "./object-id.js";
 export type { Status } from "./source.js";

@@ -3,7 +3,7 @@ import { cached } from "./cache.js";
 import type { LayoutDescription } from "./calls.js";
 import { decodeMany, type DecodeManyOptions, type Ids } from "./columns.js";
 import { Decoded } from "./decoded.js";
-import { FIELDS, UNIX_MS, call, engine, flatten, succeeds, type Reader } from "./engine.js";
+import { FIELDS, UNIX_MS, call, engine, flatten, succeeds, type Engine, type Reader } from "./engine.js";
 import { serialisable } from "./json.js";
 import { validator, type StandardValidator } from "./standard-schema.js";
 
@@ -16,6 +16,23 @@ export type FieldValues = Readonly<Record<string, number | bigint | string>>;
 
 /** A database's kind of SQL. */
 export type Dialect = "postgresql" | "postgres" | "mysql" | "mariadb" | "sqlite" | "duckdb" | "clickhouse" | "spark";
+
+/** The layout that a table's rows point to, and how well it fits them. */
+export interface Inferred {
+  /** Unless it is a preset, the bits below time are one field named opaque, so it decodes but can't generate. */
+  layout: Layout;
+  preset: string | null;
+  /** How far the epoch, and so each decoded time, may be from the truth. */
+  errorMs: number;
+  /** How many rows were read, without those that had a null. */
+  rows: number;
+  /** How many of those were set aside as old auto-increment keys. */
+  oldKeys: number;
+  /** The share of the other rows that fit, from 0 to 1. */
+  shareFit: number;
+  /** What to check before relying on the layout. */
+  notes: string[];
+}
 
 /** What is worked out once for each spec. */
 interface Shape extends LayoutDescription {
@@ -55,6 +72,12 @@ function fieldsFrom({ values }: Shape, numbers: Float64Array): Record<string, nu
   return fields;
 }
 
+/** Only a bundled snowmint-wasm can be without them. */
+function tables(): NonNullable<Engine["tables"]> {
+  if (engine.tables) return engine.tables;
+  throw new Error('first import "snowmint-wasm/tables"');
+}
+
 /** What the bits of a Snowflake ID mean. `String(layout)` is its canonical spec. */
 export class Layout {
   readonly #shape: Shape;
@@ -63,12 +86,18 @@ export class Layout {
   constructor(spec: string | Layout) {
     if (spec instanceof Layout) this.#shape = spec.#shape;
     else this.#shape = typeof spec === "string" ? cached(shapes, spec, () => shapeOf(spec)) : shapeOf(spec);
-    bindMethods<Layout>(this, ["decode", "isValid", "unixMs", "decodeMany", "compose", "bounds"]);
+    bindMethods<Layout>(this, ["decode", "isValid", "unixMs", "decodeMany", "compose", "bounds", "sql"]);
   }
 
   /** The name of every preset, aliases included. */
   static presets(): string[] {
     return call("presets");
+  }
+
+  /** Works out the layout of IDs from the times at which their rows were made. A row with a null is skipped. */
+  static infer(ids: Ids, times: readonly (TimeInput | null | undefined)[]): Inferred {
+    const found = tables().infer(ids, times);
+    return { ...found, layout: new Layout(found.layout) };
   }
 
   /** Reads the time and the fields of an ID. */
@@ -126,7 +155,7 @@ export class Layout {
    * With the part "floor" the column holds times, and the expression gives the low end of `bounds` for each.
    */
   sql(column: string, dialect: Dialect, options?: { part?: string | undefined }): string {
-    return call("sql", this.#shape.spec, column, dialect, ...flatten(options));
+    return tables().sql(this.#shape.spec, column, dialect, options);
   }
 
   /** The start of the last tick that a generator can use, or null if a Date can't hold it. */

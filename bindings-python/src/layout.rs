@@ -46,6 +46,12 @@ impl Layout {
         core::Layout::preset_names().collect()
     }
 
+    /// Works out the layout of IDs from the times at which their rows were made.
+    #[staticmethod]
+    fn infer<'py>(ids: &Bound<'py, PyAny>, times: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
+        crate::inference::infer(ids, times)
+    }
+
     /// Reads the time and the fields of an ID.
     fn decode(slf: Py<Self>, id: &Bound<'_, PyAny>) -> Result<Decoded> {
         let (py, id, Self { inner, names }) = (id.py(), id_from(id)?, slf.get());

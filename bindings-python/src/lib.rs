@@ -10,6 +10,7 @@ mod fast_calls;
 mod following;
 mod generator;
 mod gevent;
+mod inference;
 mod layout;
 mod minting;
 mod object_ids;

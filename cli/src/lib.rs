@@ -33,7 +33,7 @@ struct Cli {
     /// Write JSON, one object a line
     #[arg(long, global = true, display_order = 100)]
     json: bool,
-    /// Show times in this zone: an IANA name, an offset such as +08:00, or "local" [default: UTC]
+    /// Show times in this zone, and read those that have none in it: an IANA name, an offset such as +08:00, or "local" [default: UTC]
     #[arg(long, global = true, value_name = "ZONE", allow_hyphen_values = true, display_order = 100)]
     tz: Option<String>,
 }

@@ -34,6 +34,7 @@ APPS = {
     "snowflakes": (SNOWFLAKES, 1),
     "uuids": (UUIDS, 1),
     "others": ({"kind": "objectid", "restored": True, "refusal": "invalid_time"}, 1),
+    "tables": ({"preset": "discord", "quoted": True}, 2),
     "moduleless": ('"1"', 0),
     "mixed": ({"shared": True, "version": 4}, 5),
     "threaded": (BOTH, 3),

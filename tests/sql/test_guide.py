@@ -22,8 +22,10 @@ from shop.models import Note
 note = Note()
 note.full_clean()
 note.save()
-notes = [note, Note.objects.create(), *Note.objects.bulk_create([Note(), Note()])]
-assert list(Note.objects.order_by("pk")) == notes
+saved = [note, Note.objects.create()]
+Note.objects.bulk_create([Note(), Note()])
+notes = list(Note.objects.order_by("pk"))
+assert notes[:2] == saved
 print(*(note.pk for note in notes))
 """
 

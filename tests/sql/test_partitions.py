@@ -102,9 +102,10 @@ def test_mysql_keeps_its_rows_and_prunes_by_a_time_filter(servers, partitions, s
     for id, partition in zip(ids, ["p_before", "p2026_01", "p2026_02", "p_after"], strict=True):
         assert server.sql(f"SELECT * FROM {table} PARTITION ({partition})") == str(id)
 
-    within = "`my id` >= snowmint_floor('2026-02-01') AND `my id` < snowmint_floor('2026-04-01')"
+    bounds = "SET @low = snowmint_floor('2026-02-01'), @high = snowmint_floor('2026-04-01')"
     explain = "EXPLAIN PARTITIONS" if kind == "mysql" else "EXPLAIN FORMAT=TRADITIONAL"
-    assert server.sql(f"{explain} SELECT * FROM {table} WHERE {within}").split("\t")[3] == "p2026_02,p2026_03"
+    plan = server.sql(f"{bounds}; {explain} SELECT * FROM {table} WHERE `my id` >= @low AND `my id` < @high")
+    assert plan.split("\t")[3] == "p2026_02,p2026_03"
 
 
 def test_a_tables_name_stays_a_name(postgres, partitions):

@@ -65,6 +65,7 @@ __all__ = [
     "DecodedUuid",
     "IdCodec",
     "IdGenerator",
+    "Inferred",
     "Layout",
     "Lease",
     "MAX_UUID",
@@ -126,7 +127,17 @@ if TYPE_CHECKING:
 
     from . import _time, _waiting  # noqa: F401
     from ._constants import MAX_UUID, NAMESPACE_DNS, NAMESPACE_OID, NAMESPACE_URL, NAMESPACE_X500, NIL_UUID
-    from ._results import DecodedObjectId, DecodedTypeId, DecodedUlid, DecodedUuid, Reading, Repair, Status, TimeFits
+    from ._results import (
+        DecodedObjectId,
+        DecodedTypeId,
+        DecodedUlid,
+        DecodedUuid,
+        Inferred,
+        Reading,
+        Repair,
+        Status,
+        TimeFits,
+    )
 else:
 
     def __getattr__(name: str) -> object:

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 from uuid import UUID
 
 from ._errors import SnowmintError
+
+if TYPE_CHECKING:
+    from ._snowmint import Layout
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +85,25 @@ class Reading:
     """Only the text's own form or a link's host makes a reading certain."""
     note: str
     """A sentence or two for a person."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inferred:
+    """The layout that a table's rows point to, and how well it fits them."""
+
+    layout: "Layout"
+    """Unless it is a preset, the bits below time are one field named opaque, so it decodes but can't generate."""
+    preset: str | None
+    error_ms: int
+    """How far the epoch, and so each decoded time, may be from the truth."""
+    rows: int
+    """How many rows were read, without those that had a null."""
+    old_keys: int
+    """How many of those were set aside as old auto-increment keys."""
+    share_fit: float
+    """The share of the other rows that fit, from 0 to 1."""
+    notes: tuple[str, ...]
+    """What to check before relying on the layout."""
 
 
 @dataclass(frozen=True, kw_only=True)

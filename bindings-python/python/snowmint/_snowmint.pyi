@@ -18,7 +18,17 @@ from typing import (
 )
 from uuid import UUID
 
-from ._results import DecodedObjectId, DecodedTypeId, DecodedUlid, DecodedUuid, Reading, Repair, Status, TimeFits
+from ._results import (
+    DecodedObjectId,
+    DecodedTypeId,
+    DecodedUlid,
+    DecodedUuid,
+    Inferred,
+    Reading,
+    Repair,
+    Status,
+    TimeFits,
+)
 
 @type_check_only
 class _HasBytes(Protocol):
@@ -80,6 +90,13 @@ class Layout:
 
     def bounds(self, start: _Time, end: _Time) -> tuple[int, int]:
         """`(low, high)` such that `low <= id < high` for exactly the IDs with `start <= time < end`."""
+
+    @staticmethod
+    def infer(ids: Iterable[Any], times: Iterable[Any]) -> Inferred:
+        """Works out the layout of IDs from the times at which their rows were made, or says why it can't.
+
+        The two are read in step, in bounded memory. A row with a null is skipped, and a time with no zone is taken as UTC.
+        """
 
     def sql(self, column: str, dialect: str, part: str = "time") -> str:
         """A SQL expression for the time, or another field, of the IDs in an integer column, whose name is quoted.

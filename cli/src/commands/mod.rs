@@ -23,7 +23,7 @@ use crate::{failure::Outcome, output::Output};
 pub enum Command {
     /// Make IDs
     Generate(Box<generate::Generate>),
-    /// Read the time and fields of IDs whose layout you know, or of a CSV column
+    /// Read the time and fields of IDs whose layout you know, or of a CSV column or JSON records
     Decode(decode::Decode),
     /// Say what an ID, a link or a timestamp could be
     Identify(identify::Identify),

@@ -31,8 +31,12 @@ fn for_bundlers(sh: &Shell) -> Result<()> {
     let flags = ["--splitting", "--format=esm", "--out-extension:.js=.mjs"];
     let entries = sh.read_dir(ENTRIES)?;
     cmd!(sh, "{esbuild} {entries...} --outdir={DIST}/bundlers {ESBUILD_FLAGS...} {flags...}").run()?;
-    let index: String =
-        names(sh, ENTRIES, "ts")?.iter().map(|name| format!("export * from \"./{name}.mjs\";\n")).collect();
+    // Only a bundled app has to import `tables`. Every other build has it already, and finds an empty file.
+    for empty in ["tables.js", "tables.d.ts"] {
+        sh.write_file(format!("{DIST}/{empty}"), "")?;
+    }
+    let exporting = names(sh, ENTRIES, "ts")?.into_iter().filter(|name| name != "tables");
+    let index: String = exporting.map(|name| format!("export * from \"./{name}.mjs\";\n")).collect();
     Ok(sh.write_file(format!("{DIST}/bundlers/index.mjs"), index)?)
 }
 

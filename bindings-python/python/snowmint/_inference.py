@@ -1,0 +1,53 @@
+"""The rows of `Layout.infer`, from whichever library holds them."""
+
+import dataclasses
+import datetime as dt
+import itertools
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import Any
+
+from ._results import Inferred
+from ._snowmint import Layout
+
+_ENDED = object()
+_ZONELESS = "the times have no zone, so they were read as UTC: if they are local, the epoch is off by their offset"
+
+
+def _plain(value: Any) -> Any:
+    match type(value).__name__:
+        case "NAType" | "NaTType" | "MaskedConstant":
+            return None
+        case "datetime64":
+            return value.astype("datetime64[us]").item()
+    # Arrow's scalars have `as_py`, and SQL drivers hand over NUMERIC(20) as a Decimal.
+    value = value.as_py() if hasattr(value, "as_py") else value
+    return str(value) if isinstance(value, Decimal) else value
+
+
+class Rows:
+    """Yields each ID with its time, or None where the arguments turn out not to be two columns of one length."""
+
+    def __init__(self, ids: Any, times: Any) -> None:
+        self._columns = (ids, times)
+        self._notes: tuple[str, ...] = ()
+
+    def __iter__(self) -> Iterator[tuple[Any, Any] | None]:
+        if any(isinstance(column, str | bytes) or not _is_iterable(column) for column in self._columns):
+            yield None
+        for id, time in itertools.zip_longest(*self._columns, fillvalue=_ENDED):
+            yield None if id is _ENDED or time is _ENDED else (_plain(id), self._aware(_plain(time)))
+
+    def _aware(self, time: Any) -> Any:
+        if isinstance(time, dt.datetime) and time.tzinfo is None:
+            self._notes = (_ZONELESS,)
+            return time.replace(tzinfo=dt.UTC)
+        return time
+
+    def completed(self, found: Inferred) -> Inferred:
+        """Rust gives the layout as its spec, and doesn't see that a time had no zone."""
+        return dataclasses.replace(found, layout=Layout(found.layout), notes=(*self._notes, *found.notes))
+
+
+def _is_iterable(column: object) -> bool:
+    return isinstance(column, Iterable) or hasattr(column, "__getitem__")
