@@ -13,6 +13,13 @@ pub fn readings(value: &Input, now: Time) -> Result<Vec<Reading>> {
         // A Redis client gives text as bytes. No UUID of RFC 9562 is all ASCII.
         Input::Bytes(bytes) if bytes.iter().all(u8::is_ascii_graphic) => identify(&String::from_utf8_lossy(bytes), now),
         Input::Bytes(_) => identify(&uuid::text(uuids::uuid(value)?), now),
+        // A signed column gives an ID that overflowed it as a negative number. Any other is refused below.
+        Input::Integer(integer @ ..0)
+            if let Ok(readings) = identify(&integer.to_string(), now)
+                && !readings.is_empty() =>
+        {
+            Ok(readings)
+        }
         _ => identify(&value.id()?.to_string(), now),
     }
 }

@@ -113,7 +113,7 @@ fn summary(layout: &Layout, zone: &Zone, now: Time) -> [(&'static str, String); 
     let capacity = match layout.ids_per_second() {
         Some(rate) if rate >= 100.0 => format!("{} IDs a second for each generator", grouped(rate as u64)),
         Some(rate) => format!("{rate} IDs a second for each generator"),
-        None => "none: without a sequence field, it only decodes".into(),
+        None => format!("none: without a sequence field, it only decodes{}", renaming(layout).unwrap_or_default()),
     };
     let javascript = match outgrows_js_number_at(layout) {
         None => "every ID fits a number".into(),
@@ -133,6 +133,13 @@ fn summary(layout: &Layout, zone: &Zone, now: Time) -> [(&'static str, String); 
         ("JavaScript", javascript),
         ("id % n", sharding),
     ]
+}
+
+/// Advice for a layout that has its sequence under another name.
+fn renaming(layout: &Layout) -> Option<String> {
+    let is_counter = |name: &str| ["seq", "count", "inc", "serial", "step"].iter().any(|start| name.starts_with(start));
+    let field = layout.fields().iter().find(|field| is_counter(&field.name.to_ascii_lowercase()))?;
+    Some(format!("; to generate, rename {} to sequence", field.name))
 }
 
 fn grouped(number: u64) -> String {

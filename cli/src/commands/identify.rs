@@ -47,6 +47,9 @@ fn readings(text: &str) -> Result<Vec<Reading>> {
 fn show(text: &str, readings: &[Reading], output: &mut Output) -> Outcome {
     let caveat = match readings {
         _ if readings.iter().all(|reading| reading.confidence == Confidence::Certain) => String::new(),
+        [first, ..] if first.confidence == Confidence::Certain => {
+            format!("  ({} readings, best first)", readings.len())
+        }
         [_] => "  (a guess)".into(),
         _ => format!("  ({} guesses, best first)", readings.len()),
     };

@@ -1,44 +1,23 @@
-//! Text whose form says what it is: UUIDs, ObjectIds and ULIDs.
+//! Text whose form says what it is.
 
 use super::Confidence::{Certain, Likely, Possible};
+use super::alphabets::{self, BASE32_HEX, BASE62};
 use super::numbers::about;
-use super::{Confidence, Kind, Reading};
-use crate::formats::uuid::{self, DecodedUuid};
-use crate::{ObjectId, Time, Ulid};
+use super::{Confidence, Kind, Reading, uuids};
+use crate::formats::uuid;
+use crate::{ObjectId, Time, TypeId, Ulid, Unit};
 
-pub fn read(text: &str, wrapper: &str) -> Option<Reading> {
+const KSUID_EPOCH_S: i64 = 1_400_000_000;
+
+pub fn read(text: &str, wrapper: &str, now: Time) -> Vec<Reading> {
     let wrapper = wrapper.to_ascii_lowercase();
-    uuid(text, &wrapper).or_else(|| object_id(text, &wrapper)).or_else(|| ulid(text))
+    let others = [object_id(text, &wrapper), ulid(text), typeid(text), ksuid(text), xid(text)];
+    uuids::read(text, &wrapper, now).into_iter().chain(others.into_iter().flatten()).collect()
 }
 
 /// A form alone makes a reading likely only if it is dated after the form was invented.
 fn since(year: i64, time: Time) -> Confidence {
     if time.unix_s() < about(year) { Possible } else { Likely }
-}
-
-fn uuid(text: &str, wrapper: &str) -> Option<Reading> {
-    let uuid = uuid::parse(text).ok()?;
-    let decoded @ DecodedUuid { version, time, .. } = uuid.into();
-    let note = match version {
-        Some(1) => "Version 1: a time and a node.",
-        Some(2) => "Version 2, DCE Security. It was made up to 7 minutes 10 seconds after this time.",
-        Some(3) => "Version 3: the MD5 hash of a name. It holds no time.",
-        Some(4) => "Version 4: random. It holds no time.",
-        Some(5) => "Version 5: the SHA-1 hash of a name. It holds no time.",
-        Some(6) => "Version 6: a time and a node, in an order that sorts.",
-        Some(7) => "Version 7: Unix milliseconds, then random bits.",
-        Some(8) => "Version 8: only its maker knows what its bits mean.",
-        _ if uuid.is_nil() => "The nil UUID.",
-        _ if uuid.is_max() => "The max UUID.",
-        _ => "It has no version that RFC 9562 defines.",
-    };
-    let (confidence, caveat) = match text.len() > 32 || wrapper.contains("uuid") {
-        true => (Certain, ""),
-        false => (Possible, " Without hyphens, it could also be a hash or a trace ID."),
-    };
-    let fields = [("version", version.map(u64::from))].into_iter().chain(decoded.fields());
-    let fields = fields.filter_map(|(name, value)| Some((name.into(), value?))).collect();
-    Some(Reading { kind: Kind::Uuid, id: uuid::text(uuid), time, fields, confidence, note: [note, caveat].concat() })
 }
 
 fn object_id(text: &str, wrapper: &str) -> Option<Reading> {
@@ -68,5 +47,51 @@ fn ulid(text: &str) -> Option<Reading> {
         fields: Vec::new(),
         confidence: since(2016, id.time()),
         note: "A ULID: Unix milliseconds, then 80 random bits.".into(),
+    })
+}
+
+fn typeid(text: &str) -> Option<Reading> {
+    let id: TypeId = text.parse().ok()?;
+    let (confidence, caveat) = match (id.prefix(), id.time()) {
+        // Only its version tells this from a ULID in lower case.
+        ("", None) => return None,
+        ("", Some(time)) => (since(2023, time), ""),
+        (_, Some(_)) => (Certain, ""),
+        (_, None) => (Possible, " That is not of version 7, so it gives no time, and may be an encrypted public ID."),
+    };
+    let note = format!("A TypeID, which holds the UUID {}.{caveat}", uuid::text(id.uuid()));
+    Some(Reading { kind: Kind::TypeId, id: text.into(), time: id.time(), fields: Vec::new(), confidence, note })
+}
+
+/// Whether `text` has this length and is no decimal number, which would fit a larger alphabet too.
+fn is_code(text: &str, length: usize) -> bool {
+    text.len() == length && !text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn ksuid(text: &str) -> Option<Reading> {
+    let bytes = is_code(text, 27).then(|| alphabets::number::<20>(text, BASE62))??;
+    let time = Time::from_unix(KSUID_EPOCH_S + i64::from(u32::from_be_bytes(*bytes.first_chunk()?)), Unit::Seconds)?;
+    Some(Reading {
+        kind: Kind::Ksuid,
+        id: text.into(),
+        time: Some(time),
+        fields: Vec::new(),
+        confidence: since(2016, time),
+        note: "A KSUID: seconds since May 2014, then 128 random bits.".into(),
+    })
+}
+
+fn xid(text: &str) -> Option<Reading> {
+    // Twenty digits hold the 12 bytes of an ObjectId in its older form, and then four bits that are always clear.
+    let number = u128::from_be_bytes(is_code(text, 20).then(|| alphabets::number(text, BASE32_HEX))??);
+    let bytes = number.is_multiple_of(16).then(|| (number >> 4).to_be_bytes())?;
+    let id = ObjectId::from_bytes(*bytes.last_chunk()?);
+    Some(Reading {
+        kind: Kind::Xid,
+        id: text.into(),
+        time: Some(id.time()),
+        fields: id.fields(true).into_iter().map(|(name, value)| (name.into(), value)).collect(),
+        confidence: since(2015, id.time()),
+        note: "An xid: Unix seconds, a machine, a process and a counter.".into(),
     })
 }

@@ -1,28 +1,38 @@
-//! Links, where the host can settle the layout.
+//! Links, where the host or the path can settle the layout.
 
 use super::Confidence::{Certain, Likely};
-use super::Reading;
-use super::numbers::snowflake;
-use crate::Encoding;
+use super::numbers::{LEAST_ID, about, is_future, snowflake};
+use super::{Reading, discord, lines, services};
 use crate::text::digits;
+use crate::{Encoding, Time};
 
 /// Tweets were numbered one by one up to about here, and by Snowflake from November 2010.
 const LAST_COUNTED_TWEET: u64 = 29_700_859_247;
-/// Discord and TikTok opened well after their epochs. A smaller number was cut short, or is something else.
-const LEAST_DISCORD_ID: u64 = 1 << 52;
+/// TikTok opened well after its epoch. A smaller number was cut short, or is something else.
 const LEAST_TIKTOK_ID: u64 = 1 << 62;
 
-/// The readings of the IDs in a link or a Discord mention, or `None` if nothing in the text settles their layout.
-pub fn read(text: &str) -> Option<Vec<Reading>> {
-    let settled = |preset, id, note| Some(snowflake(preset, id, Certain, note)?.0);
-    if let Some(id) = ["@!", "@&", "@", "#"].iter().find_map(|sigil| digits(text.strip_prefix(sigil)?)) {
-        // "#123" and "@123" are common elsewhere, but not with this many digits.
-        return (id >= LEAST_DISCORD_ID)
-            .then(|| Vec::from_iter(snowflake("discord", id, Likely, "A Discord mention.").map(|found| found.0)));
-    }
+// Each service's own domains, then those of mirrors that keep its paths.
+const TWITTER: &[&str] = &[
+    "twitter.com",
+    "x.com",
+    "fxtwitter.com",
+    "vxtwitter.com",
+    "fixupx.com",
+    "fixvx.com",
+    "twittpr.com",
+    "xcancel.com",
+    "nitter.net",
+];
+const DISCORD: &[&str] = &["discord.com", "discordapp.com", "discordapp.net"];
+const TIKTOK: &[&str] = &["tiktok.com", "vxtiktok.com", "tnktok.com"];
+const BLUESKY: &[&str] = &["bsky.app", "fxbsky.app", "bskx.app"];
+const INSTAGRAM: &[&str] = &["instagram.com", "instagr.am", "ddinstagram.com", "kkinstagram.com"];
+const MASTODON: &[&str] = &["mastodon.social", "mastodon.online"];
 
+/// The readings of the IDs in one link, or `None` if nothing in it settles their layout.
+pub fn read(text: &str, now: Time) -> Option<Vec<Reading>> {
     // Browsers read a backslash as a slash.
-    let address = text.split(['?', '#']).next()?;
+    let address = text.split(['?', '#']).next().filter(|_| is_alone(text))?;
     let has_scheme = |(scheme, _): &(&str, &str)| scheme.bytes().all(|byte| byte.is_ascii_alphabetic());
     let (authority, path) =
         address.split_once("://").filter(has_scheme).map_or(address, |(_, rest)| rest).split_once(['/', '\\'])?;
@@ -34,34 +44,59 @@ pub fn read(text: &str) -> Option<Vec<Reading>> {
     };
     let segments: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
     let after = |words: &[&str]| segments.windows(2).find(|pair| words.contains(&pair[0])).map(|pair| pair[1]);
+    let settled = |preset, id, note| Some(snowflake(preset, id, Certain, note)?.0);
 
-    if is(&["twitter.com", "x.com"]) {
-        after(&["status", "statuses"]).and_then(digits).and_then(|id| match settled("twitter", id, "A tweet.")? {
-            tweet if id > LAST_COUNTED_TWEET => Some(vec![tweet]),
-            tweet => {
-                let note = "A tweet from before November 2010, when IDs were plain counters: it holds no time.".into();
-                Some(vec![Reading { time: None, fields: Vec::new(), note, ..tweet }])
-            }
-        })
-    } else if is(&["discord.com", "discordapp.com", "discordapp.net"]) {
-        let in_channel = ["The Discord server.", "The Discord channel.", "The Discord message."];
-        let readings = segments.iter().enumerate().rev().filter_map(|(index, segment)| {
-            let note = in_channel.get(index.wrapping_sub(1)).filter(|_| segments[0] == "channels");
-            settled(
-                "discord",
-                digits(segment).filter(|id| *id >= LEAST_DISCORD_ID)?,
-                note.unwrap_or(&"From a Discord link."),
-            )
-        });
-        Some(readings.collect::<Vec<_>>()).filter(|readings| !readings.is_empty())
-    } else if is(&["tiktok.com"]) {
-        let note = "A TikTok post. The layout is unofficial, and the time may be a minute off.";
-        let id = after(&["video", "photo"]).and_then(digits).filter(|id| *id >= LEAST_TIKTOK_ID);
-        id.and_then(|id| settled("tiktok", id, note)).map(|post| vec![post])
-    } else if is(&["bsky.app"]) {
-        let id = after(&["post"]).and_then(|id| Encoding::Base32Sortable.parse(id).ok());
-        id.and_then(|id| settled("atproto-tid", id, "A Bluesky post.")).map(|post| vec![post])
+    let post = if is(DISCORD) {
+        return Some(discord::link(&segments, now)).filter(|readings| !readings.is_empty());
+    } else if is(TWITTER) {
+        tweet(number(after(&["status", "statuses"])?)?)
+    } else if is(TIKTOK) {
+        let id = number(after(&["video", "photo"])?).filter(|id| *id >= LEAST_TIKTOK_ID)?;
+        settled("tiktok", id, "A TikTok post. The layout is unofficial, and the time may be a minute off.")
+    } else if is(BLUESKY) {
+        settled("atproto-tid", Encoding::Base32Sortable.parse(code(after(&["post"])?, &[])?).ok()?, "A Bluesky post.")
+    } else if is(INSTAGRAM) {
+        let id = match segments[..] {
+            // What follows is a token that only Instagram can look up.
+            ["share", ..] | ["stories", "highlights", ..] => None,
+            ["stories", _, id, ..] => number(id).filter(|id| *id >= LEAST_ID),
+            _ => services::short_code(code(after(&["p", "reel", "reels", "tv"])?, &['-', '_'])?),
+        };
+        settled("instagram", id?, "An Instagram post.")
+    } else if is(&["linkedin.com"]) {
+        services::linkedin_post(path)
     } else {
-        None
+        // Anyone can run a Mastodon server, so mostly there is only the path to go by.
+        let id = segments.windows(2).find(|pair| pair[0].starts_with('@') || pair[0] == "statuses")?[1];
+        let confidence = if is(MASTODON) { Certain } else { Likely };
+        let (post, _) = snowflake("mastodon", number(id)?, confidence, "A Mastodon post.")?;
+        Some(post).filter(|post| post.time.is_some_and(|time| time.unix_s() > about(2016) && !is_future(time, now)))
+    };
+    post.map(|post| vec![post])
+}
+
+/// Whether no other value shares the text.
+pub fn is_alone(text: &str) -> bool {
+    !text.contains(lines::ends_word) && !text.contains([',', ';'])
+}
+
+fn tweet(id: u64) -> Option<Reading> {
+    let (tweet, _) = snowflake("twitter", id, Certain, "A tweet.")?;
+    if id > LAST_COUNTED_TWEET {
+        return Some(tweet);
     }
+    let note = "A tweet from before November 2010, when IDs were plain counters: it holds no time.".into();
+    Some(Reading { time: None, fields: Vec::new(), note, ..tweet })
+}
+
+/// The letters, digits and `marks` that a segment starts with, without a file's extension or a sentence's punctuation.
+fn code<'a>(segment: &'a str, marks: &[char]) -> Option<&'a str> {
+    let rest = segment.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || marks.contains(&c));
+    let is_cut_short = rest.starts_with("...") || rest.starts_with('…');
+    let has_fraction = rest.strip_prefix('.').is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+    segment.strip_suffix(rest).filter(|_| !is_cut_short && !has_fraction)
+}
+
+pub fn number(segment: &str) -> Option<u64> {
+    digits(code(segment, &[])?)
 }

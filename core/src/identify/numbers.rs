@@ -1,12 +1,14 @@
 //! Bare numbers, which fit several layouts and units at once. Dates rule some out; the rest are ranked, never settled.
 
 use super::Confidence::{self, Likely, Possible};
-use super::{Kind, Reading};
+use super::{Kind, Reading, clocks, services};
 use crate::text::{digits, list};
 use crate::time::timestamps::{Count, TimeFits};
 use crate::{Encoding, Layout, Micros, Time, Unit};
 
 const DAY_S: i64 = 86_400;
+/// A layout of 64 bits passes this within weeks of its epoch. A smaller number was cut short, or is something else.
+pub const LEAST_ID: u64 = 1 << 52;
 
 /// The presets, those most often met first, each with the year before which it had no IDs.
 const CANDIDATES: [(&str, i64); 18] = [
@@ -35,7 +37,7 @@ pub fn about(year: i64) -> i64 {
     (year - 1970) * 31_556_952
 }
 
-fn is_usual(time: Time) -> bool {
+pub fn is_usual(time: Time) -> bool {
     (about(2000)..about(2040)).contains(&time.unix_s())
 }
 
@@ -44,10 +46,27 @@ pub fn is_future(time: Time, now: Time) -> bool {
     time.unix_s() > now.unix_s() + DAY_S
 }
 
+/// By chance, a number lands in the last two days under one layout in thousands.
+pub fn is_recent(time: Time, now: Time) -> bool {
+    time.unix_s() > now.unix_s() - 2 * DAY_S && !is_future(time, now)
+}
+
+/// Whether it has only zeros after its 15th digit, as after a spreadsheet. One zero alone is too common to tell.
+fn looks_rounded(number: u64) -> bool {
+    number >= 10u64.pow(16) && number.is_multiple_of(10u64.pow(number.ilog10() - 14))
+}
+
 pub fn read(number: u64, now: Time) -> Vec<Reading> {
     let mut readings = snowflakes(number, now);
-    if let Some(reading) = timestamp(&number.to_string()) {
-        // Tweets and Discord messages are far more common than nanoseconds, so those don't go first without a reason.
+    // JavaScript keeps a digit or two more than a spreadsheet does.
+    if looks_rounded(number) || (number >= LEAST_ID << 4 && number.is_multiple_of(1_000)) {
+        for reading in &mut readings {
+            reading.note +=
+                " It ends in zeros, so a spreadsheet or a float may have rounded it, and digits may be lost.";
+        }
+    }
+    for reading in clocks::read(number, now).into_iter().chain(timestamp(&number.to_string())) {
+        // Tweets and Discord messages are far more common than such fine times, so those don't go first without a reason.
         let place = match reading.time {
             _ if reading.confidence == Likely => 0,
             Some(time) if is_usual(time) => readings.len().min(2),
@@ -56,6 +75,17 @@ pub fn read(number: u64, now: Time) -> Vec<Reading> {
         readings.insert(place, reading);
     }
     readings
+}
+
+/// A negative number, as the unsigned one with the same 64 bits.
+pub fn read_overflowed(text: &str, now: Time) -> Option<Vec<Reading>> {
+    let size = digits(text.strip_prefix(['-', '−'])?).filter(|size| (LEAST_ID..=1 << 63).contains(size))?;
+    let id = size.wrapping_neg();
+    let note = "An ID that overflowed a signed column would be this one. If you know its layout, \
+                \"snowmint decode --signed\" gives its time.";
+    let (kind, fields) = (Kind::Overflowed, Vec::new());
+    let unsigned = Reading { kind, id: id.to_string(), time: None, fields, confidence: Possible, note: note.into() };
+    Some([unsigned].into_iter().chain(snowflakes(id, now)).collect())
 }
 
 /// Numbers that aren't plain decimal: seconds with a fraction, hex, a TSID or an AT Protocol TID.
@@ -94,8 +124,7 @@ fn snowflakes(id: u64, now: Time) -> Vec<Reading> {
         if too_early || is_future(time, now) {
             return None;
         }
-        // By chance, a number lands in the last two days under one layout in thousands.
-        Some(match time.unix_s() > now.unix_s() - 2 * DAY_S {
+        Some(match is_recent(time, now) {
             true => Reading {
                 confidence: Likely,
                 note: "A guess, ranked high for being from the last two days.".into(),
@@ -104,7 +133,13 @@ fn snowflakes(id: u64, now: Time) -> Vec<Reading> {
             false => reading,
         })
     };
-    CANDIDATES.into_iter().filter_map(plausible).collect()
+    // LinkedIn keeps its time where the classic layout does.
+    let with_twin = |reading: Reading| {
+        let is_twin = reading.kind == Kind::Snowflake("classic");
+        let twin = is_twin.then(|| services::linkedin(id, reading.confidence, &reading.note)).flatten();
+        [reading].into_iter().chain(twin)
+    };
+    CANDIDATES.into_iter().filter_map(plausible).flat_map(with_twin).collect()
 }
 
 /// The one unit, if any, that puts `count` between 1973 and 2286.
@@ -120,7 +155,9 @@ fn timestamp(text: &str) -> Option<Reading> {
         Unit::Microseconds => ("microseconds", None),
         Unit::Nanoseconds => ("nanoseconds", None),
     };
-    let has_reason = unit != Unit::Nanoseconds || digits(text).is_some_and(|count| count % 1_000 == 0);
+    // Few clocks fill every digit of the nanoseconds, but a rounded ID ends in zeros too.
+    let is_coarse = |count: u64| count.is_multiple_of(if looks_rounded(count) { 1_000_000 } else { 1_000 });
+    let has_reason = unit != Unit::Nanoseconds || digits(text).is_some_and(is_coarse);
     Some(Reading {
         kind: Kind::Timestamp(Some(unit)),
         id: text.into(),

@@ -29,7 +29,7 @@ impl Space {
     /// The space of a layout that can generate.
     pub fn of(layout: &Layout) -> Result<Self> {
         let sequence = layout.sequence_field().ok_or_else(|| {
-            error!(InvalidLayout, "{layout} has no field named sequence, so it can decode IDs but not generate them")
+            error!(InvalidLayout, "{layout} has no field named sequence, so it can decode IDs but not generate them: rename seq, or add one")
         })?;
         Ok(Self {
             time_shift: layout.time_field().shift,

@@ -1,7 +1,7 @@
 //! Reads and writes the spec string.
 
 use super::{Field, Layout, PRESETS};
-use crate::text::{digits, list, trim};
+use crate::text::{contains, digits, list, trim};
 use crate::{Error, Micros, Quoted, Result, Time, Unit, error};
 use std::{fmt, str::FromStr};
 
@@ -37,6 +37,14 @@ impl Layout {
         if !spec.contains(':') {
             return Err(Self::refuse(&Quoted(text)));
         }
+        // A line break may stand beside a separator. Anywhere else, it is quoted as a replacement character.
+        Self::parse_spec(spec).map_err(|error| match contains(error.message(), "\u{fffd}") && contains(spec, "\n") {
+            true => error!(InvalidLayout, "the layout has a line break: write it like {EXAMPLE}"),
+            false => error,
+        })
+    }
+
+    fn parse_spec(spec: &str) -> Result<Self> {
         let (fields, settings) = spec.split_once(';').unwrap_or((spec, ""));
         let fields = parse_fields(fields)?;
         let (mut tick, mut epoch) = (None, None);
@@ -186,6 +194,10 @@ fn parse_tick(text: &str) -> Result<Micros> {
 }
 
 fn parse_epoch(text: &str) -> Result<Time> {
+    // These are such as 2026 and 20260101. With a unit added, they would fall in the 1970s.
+    if (4..=8).contains(&text.len()) && digits(text).is_some() {
+        return Err(error!(InvalidLayout, "the epoch {text} is not a time: write it like 2026-01-01"));
+    }
     let epoch = Time::parse(text).map_err(|cause| error!(InvalidLayout, "the epoch {cause}"))?;
     epoch
         .in_calendar()
