@@ -4,7 +4,20 @@ import type { Unit } from "./timestamps.js";
 
 /** One thing that a pasted text could be. */
 export interface Reading {
-  kind: "snowflake" | "objectid" | "uuid" | "ulid" | "timestamp" | "typeid" | "ksuid" | "xid" | "linkedin" | "filetime" | "webkit" | "dotnet" | "overflowed";
+  kind:
+    | "snowflake"
+    | "objectid"
+    | "uuid"
+    | "ulid"
+    | "timestamp"
+    | "typeid"
+    | "ksuid"
+    | "xid"
+    | "linkedin"
+    | "filetime"
+    | "webkit"
+    | "dotnet"
+    | "overflowed";
   /** For a Snowflake ID, the preset that reads it this way. */
   layout: string | null;
   /** For a Unix timestamp, its unit. */

@@ -12,6 +12,7 @@ const PIECES: &[&str] = &[
     "urn:uuid:", "x.com/a/status/", "discord.com/channels/", "tiktok.com/video/", "bsky.app/post/", "1499074940",
     "175928847299117063", "9223372036854775808", "18446744073709551615", "1970-01-18", "-12-31T23:59:60", "+08:00",
     "ffffffff", "ffffffff-ffff-7fff-bfff-ffffffffffff", "7ZZZZZZZZZZZZ", "3kzvvbgnfbk2a",
+    "instagram.com/p/", "urn:li:activity:", "mastodon.social/@a/", "BjNLpA1AhXM", "==", "=", "\u{200b}", "…", "http",
 ];
 
 fn now() -> Time {
@@ -53,4 +54,25 @@ fn an_id_made_an_hour_ago_is_likely_under_every_preset_that_is_still_running() {
         let found = readings.find(|reading| reading.time == layout.time_of(id).ok());
         assert_eq!(found.map(|reading| reading.confidence), Some(Confidence::Likely), "{name}");
     }
+}
+
+#[test]
+fn a_tweet_is_never_buried_under_the_rarer_kinds() {
+    let (rng, layout) = (&mut Rng::with_seed(3), Layout::parse("twitter").unwrap());
+    let [first, last] = ["2011-01-01", "2026-01-01"].map(|day| Time::parse(day).unwrap().unix_ms());
+    for _ in 0..200 {
+        let time = Time::from_unix(rng.i64(first..last), Unit::Milliseconds).unwrap();
+        let fields = layout.value_fields().map(|field| (&field.name, rng.u64(..32)));
+        let id = layout.compose(time, fields).unwrap();
+        let readings = identify(&id.to_string(), now()).unwrap();
+        let best = readings.iter().position(|reading| reading.kind == Kind::Snowflake("twitter")).unwrap();
+        assert!(best <= 1, "{id}");
+    }
+}
+
+#[test]
+fn each_value_in_a_row_has_its_best_reading_before_any_has_its_second() {
+    let readings = identify("2125550123\t1212092628029698048", now()).unwrap();
+    let kinds: Vec<_> = readings.iter().take(3).map(|reading| reading.kind).collect();
+    assert_eq!(kinds, [Kind::Snowflake("twitter"), Kind::Timestamp(Some(Unit::Seconds)), Kind::Snowflake("discord")]);
 }

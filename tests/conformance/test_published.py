@@ -139,6 +139,39 @@ def test_every_published_typeid_is_read_and_made_again_or_refused(runtime):
     assert_conforms(runtime, [{"name": "TypeIDs", "steps": steps}])
 
 
+def identifying_step(text, reading, among="$some"):
+    expected = [reading] if among == "$some" else reading
+    return {"call": "identify", "args": [text], "pick": list(reading), "gives": {among: expected}}
+
+
+@pytest.mark.parametrize("kind", ["ksuid", "xid"])
+def test_every_published_ksuid_and_xid_is_identified_or_passed_over(runtime, kind):
+    vectors = shared_json(f"vectors/{kind}.json")
+    steps = [identifying_step(row[kind], {"kind": kind}, "$none") for row in vectors["invalid"]]
+    # Text that is all digits is taken for a number.
+    for row in (row for row in vectors["valid"] if not row[kind].isdigit()):
+        fields = (
+            {"machine": int(row["machine"], 16), "pid": row["pid"], "counter": row["counter"]} if "pid" in row else {}
+        )
+        steps.append(identifying_step(row[kind], {"kind": kind, "unix_ms": row["unix_s"] * 1_000, "fields": fields}))
+    assert_conforms(runtime, [{"name": kind, "steps": steps}])
+
+
+def test_every_published_typeid_with_a_prefix_is_identified(runtime):
+    rows = [row for row in shared_json("vectors/typeid.json")["valid"] if row["prefix"]]
+    steps = [identifying_step(row["typeid"], {"kind": "typeid", "note": {"$matching": row["uuid"]}}) for row in rows]
+    assert_conforms(runtime, [{"name": "TypeIDs", "steps": steps}])
+
+
+def test_every_published_filetime_webkit_and_dotnet_time_is_identified(runtime):
+    steps = []
+    for row in shared_json("vectors/timestamps.json")["vectors"]:
+        if row["format"] != "cocoa":
+            time = {"$time": row["time"].replace("Z", ".000Z")}
+            steps.append(identifying_step(row["value"], {"kind": row["format"], "time": time, "confidence": "likely"}))
+    assert_conforms(runtime, [{"name": "times", "steps": steps}])
+
+
 def test_the_presets_and_aliases_are_exactly_those_listed(runtime):
     presets = shared_json("layouts.json")["presets"]
     specs = {name: preset["spec"] for preset in presets for name in [preset["name"], *preset.get("aliases", [])]}

@@ -68,7 +68,21 @@ class DecodedTypeId:
 class Reading:
     """One thing that a pasted text could be."""
 
-    kind: Literal["snowflake", "objectid", "uuid", "ulid", "timestamp", "typeid", "ksuid", "xid", "linkedin", "filetime", "webkit", "dotnet", "overflowed"]
+    kind: Literal[
+        "snowflake",
+        "objectid",
+        "uuid",
+        "ulid",
+        "timestamp",
+        "typeid",
+        "ksuid",
+        "xid",
+        "linkedin",
+        "filetime",
+        "webkit",
+        "dotnet",
+        "overflowed",
+    ]
     layout: str | None
     """For a Snowflake ID, the preset that reads it this way."""
     unit: Literal["s", "ms", "us", "ns"] | None

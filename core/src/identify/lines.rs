@@ -50,10 +50,12 @@ impl Search<'_> {
         let Some((separator, finer)) = separators.split_first() else { return };
         for piece in text.split(separator).filter(|piece| !piece.is_empty()) {
             let found_before = self.values.len();
-            if !self.take(piece) {
+            let is_word = separators.len() == SEPARATORS.len();
+            let was_tried = !is_word && piece == text;
+            if was_tried || !self.take(piece) {
                 self.cut(piece, finer);
                 // A link leads from the general to the particular, so its last value is the one that it is about.
-                if separators.len() == SEPARATORS.len() && piece.contains('/') {
+                if is_word && piece.contains('/') {
                     self.values[found_before..].reverse();
                 }
             }
@@ -73,7 +75,11 @@ impl Search<'_> {
             return false;
         }
         let read = |text| values::read(unwrap(text).0, wrappers::open_at_end(before), self.now);
-        let readings = [Some(piece), after_key(piece)].into_iter().flatten().map(read).find(|found| !found.is_empty());
+        let readings = [Some(piece), after_key(piece), after_words(piece)]
+            .into_iter()
+            .flatten()
+            .map(read)
+            .find(|found| !found.is_empty());
         // Long names fit these alphabets, so inside other text it takes a plausible date too.
         let is_name =
             |reading: &Reading| matches!(reading.kind, Kind::Ksuid | Kind::Xid) && reading.confidence == Possible;
@@ -92,4 +98,10 @@ impl Search<'_> {
 fn after_key(piece: &str) -> Option<&str> {
     let (key, value) = piece.split_once(['=', ':', '：'])?;
     (key.chars().all(|c| c.is_alphanumeric() || c == '_') && dates::read_start(value).is_none()).then_some(value)
+}
+
+/// A link that follows other words directly, as it does in languages that are written without spaces.
+fn after_words(piece: &str) -> Option<&str> {
+    let (words, link) = piece.split_at(piece.find("http")?);
+    (!words.is_empty() && !words.contains('/')).then_some(link)
 }

@@ -58,13 +58,6 @@ fn looks_rounded(number: u64) -> bool {
 
 pub fn read(number: u64, now: Time) -> Vec<Reading> {
     let mut readings = snowflakes(number, now);
-    // JavaScript keeps a digit or two more than a spreadsheet does.
-    if looks_rounded(number) || (number >= LEAST_ID << 4 && number.is_multiple_of(1_000)) {
-        for reading in &mut readings {
-            reading.note +=
-                " It ends in zeros, so a spreadsheet or a float may have rounded it, and digits may be lost.";
-        }
-    }
     for reading in clocks::read(number, now).into_iter().chain(timestamp(&number.to_string())) {
         // Tweets and Discord messages are far more common than such fine times, so those don't go first without a reason.
         let place = match reading.time {
@@ -73,6 +66,14 @@ pub fn read(number: u64, now: Time) -> Vec<Reading> {
             _ => readings.len(),
         };
         readings.insert(place, reading);
+    }
+    // JavaScript keeps a digit or two more than a spreadsheet does. Six zeros are more than either is likely to leave.
+    if looks_rounded(number) || (number >= 10u64.pow(17) && number.is_multiple_of(1_000)) {
+        let is_round_time = |reading: &Reading| reading.kind.is_time() && number.is_multiple_of(1_000_000);
+        for reading in readings.iter_mut().filter(|reading| !is_round_time(reading)) {
+            reading.note +=
+                " It ends in zeros, so it may be an ID that a spreadsheet or a float rounded: digits may be lost.";
+        }
     }
     readings
 }
@@ -116,6 +117,10 @@ pub fn snowflake(preset: &'static str, id: u64, confidence: Confidence, note: &s
 }
 
 fn snowflakes(id: u64, now: Time) -> Vec<Reading> {
+    // Every preset passes this on its first day, and a line may hold hundreds of small numbers.
+    if id < 1 << 32 {
+        return Vec::new();
+    }
     let plausible = |(preset, first_year): (&'static str, i64)| {
         let (reading, layout) = snowflake(preset, id, Possible, "A guess: the number alone doesn't say its layout.")?;
         let time = reading.time?;
