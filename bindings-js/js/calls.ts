@@ -28,6 +28,8 @@ export interface ColumnPlan {
   /** Each column's name, and the index of its field. */
   columns: [string, number][];
   errors: string;
+  /** Whether a number that has lost digits is read. */
+  rounded: boolean;
 }
 
 export type CodecSettings = [prefix: unknown, kind: unknown, isKeyed: boolean, ...keys: unknown[]];
@@ -53,9 +55,14 @@ export interface Calls {
 
   // columns.rs
   plan(spec: string, nameCount: number, ...namesThenOptions: unknown[]): ColumnPlan;
-  checkedRow(spec: string, errors: string, row: number, id: unknown): bigint | null;
+  checkedRow(spec: string, errors: string, rounded: boolean, row: number, id: unknown): bigint | null;
   notAColumn(ids: unknown): never;
   outOfMemory(): never;
+
+  // format_columns.rs
+  formatPlan(kind: unknown, nameCount: number, ...namesThenOptions: unknown[]): { columns: string[]; errors: string };
+  formatTimes(kind: unknown, errors: string, firstRow: number, ...ids: unknown[]): (number | null)[];
+  notAnArray(ids: unknown): never;
 
   // uuids.rs
   uuid1(...options: unknown[]): string;

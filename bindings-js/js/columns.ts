@@ -3,27 +3,36 @@ import { coded } from "./error.js";
 import type { Id } from "./layout.js";
 import { MAX_ENTRIES } from "./limits.js";
 
-/** IDs to decode together. A null, undefined or NaN among them gives NaN in every column. */
-export type Ids = readonly (Id | null | undefined)[] | BigInt64Array | BigUint64Array;
+/** IDs to decode together. A null, undefined or NaN among them gives NaN in every column. A Float64Array needs `allowRounded`. */
+export type Ids = readonly (Id | null | undefined)[] | BigInt64Array | BigUint64Array | Float64Array;
 
 /** What `decodeMany` gives. */
 export interface DecodeManyOptions {
   /** Which columns to make, of "unixMs" and the fields. Default: all. */
   columns?: readonly string[] | undefined;
-  /** With "null", a bad ID gives NaN rather than an error. A number that has lost digits is refused either way. */
+  /** With "null", a bad ID gives NaN rather than an error. A number that has lost digits still needs `allowRounded`. */
   errors?: "raise" | "null" | undefined;
+  /** Takes numbers that have lost digits, unless `columns` names a field. The default column is then "unixMs" alone. */
+  allowRounded?: boolean | undefined;
 }
 
 function asList(this: Float64Array): number[] {
   return Array.from(this);
 }
 
-function newColumn(rows: number): Float64Array {
+/** @internal */
+export function newColumn(rows: number): Float64Array {
   try {
-    return new Float64Array(rows);
+    return Object.defineProperty(new Float64Array(rows), "toJSON", { value: asList });
   } catch {
     return call("outOfMemory");
   }
+}
+
+/** @internal What `columns` holds, for Rust to check. */
+export function columnNames(options?: DecodeManyOptions): unknown[] {
+  const columns = options?.columns ?? [];
+  return Array.isArray(columns) ? columns.slice(0, MAX_ENTRIES + 1) : [columns];
 }
 
 /** @internal */
@@ -33,10 +42,11 @@ export function decodeMany(
   ids: Ids,
   options?: DecodeManyOptions,
 ): Record<string, Float64Array> {
-  const isWords = /^\[object Big(Int|Uint)64Array]$/.test(Object.prototype.toString.call(ids));
-  if (!isWords && !Array.isArray(ids)) call("notAColumn", ids);
-  const columns = options?.columns ?? [];
-  const names: unknown[] = Array.isArray(columns) ? columns.slice(0, MAX_ENTRIES + 1) : [columns];
+  const tag = Object.prototype.toString.call(ids);
+  const isWords = /^\[object Big(Int|Uint)64Array]$/.test(tag);
+  const isFloats = options?.allowRounded && tag === "[object Float64Array]";
+  if (!isWords && !isFloats && !Array.isArray(ids)) call("notAColumn", ids);
+  const names = columnNames(options);
   const plan = call("plan", spec, names.length, ...names, ...flatten(options));
   const outputs = plan.columns.map(() => newColumn(ids.length));
 
@@ -50,7 +60,7 @@ export function decodeMany(
       const id = ids[row];
       let { numbers } = read(Number.isSafeInteger(id) ? BigInt(id!) : id);
       if (Number.isNaN(numbers[UNIX_MS]) && id !== null && id !== undefined) {
-        ({ numbers } = read(call("checkedRow", spec, plan.errors, row, id)));
+        ({ numbers } = read(call("checkedRow", spec, plan.errors, plan.rounded, row, id)));
       }
       const isNull = Number.isNaN(numbers[UNIX_MS]);
       for (let column = 0; column < places.length; column++) {
@@ -58,6 +68,5 @@ export function decodeMany(
       }
     }
   }
-  const serialisable = outputs.map((output) => Object.defineProperty(output, "toJSON", { value: asList }));
-  return Object.fromEntries(plan.columns.map(([name], column) => [name, serialisable[column]!]));
+  return Object.fromEntries(plan.columns.map(([name], column) => [name, outputs[column]!]));
 }

@@ -5,6 +5,7 @@ export type { DecodeManyOptions, Ids } from "./columns.js";
 export { Decoded } from "./decoded.js";
 export { formatId, parseId, type Encoding } from "./encoding.js";
 export { SnowmintError, type ErrorCode } from "./error.js";
+export * from "./format-columns.js";
 export { IdGenerator, type GeneratorOptions } from "./generator.js";
 export { jsonReplacer } from "./json.js";
 export { Layout, type FieldValues, type Id, type TimeInput } from "./layout.js";

@@ -5,6 +5,7 @@ use crate::exiting::guard_thread;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyInt, PyString, PyType};
 use snowmint_bindings::layouts;
+use snowmint_core::snowflake::columns::Plan;
 use snowmint_core::{self as core, Time, snowflake::IdText};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -72,14 +73,18 @@ impl Layout {
     }
 
     /// Decodes a whole column of IDs into a dict of int64 columns: `unix_ms` and each field.
-    #[pyo3(signature = (ids, columns = None, errors = None), text_signature = "($self, ids, columns=None, errors='raise')")]
+    #[pyo3(
+        signature = (ids, columns = None, errors = None, *, allow_rounded = None),
+        text_signature = "($self, ids, columns=None, errors='raise', *, allow_rounded=False)"
+    )]
     fn decode_many<'py>(
         &self,
         ids: &Bound<'py, PyAny>,
         columns: Option<&Bound<'py, PyAny>>,
         errors: Option<&Bound<'py, PyAny>>,
+        allow_rounded: Option<&Bound<'py, PyAny>>,
     ) -> Result<Bound<'py, PyDict>> {
-        crate::columns::decode_many(&self.inner, ids, columns, errors)
+        crate::columns::decode(Plan::new(&self.inner, "unix_ms"), ids, columns, errors, allow_rounded)
     }
 
     /// The ID with this time, floored to the tick, and these values. Nothing makes it unique.

@@ -31,7 +31,7 @@ mod _snowmint {
     use {
         backfill::Backfill,
         codec::IdCodec,
-        columns::Column,
+        columns::{Column, decode_many},
         following::follow_clock,
         generator::IdGenerator,
         layout::{Decoded, Layout, format_id, parse_id},

@@ -5,8 +5,9 @@ mod random_layout;
 
 use fastrand::Rng;
 use random_layout::random_layout;
-use snowmint_core::Layout;
+use snowmint_core::formats::{IdFormat, decode_many, uuid::DecodedUuid};
 use snowmint_core::snowflake::columns::{Decoder, Plan};
+use snowmint_core::{Layout, ObjectId, Ulid, Uuid};
 
 #[test]
 fn every_cell_equals_the_single_decode_and_every_bad_id_is_null() {
@@ -34,4 +35,22 @@ fn every_cell_equals_the_single_decode_and_every_bad_id_is_null() {
             assert_eq!(is_valid.then(|| outputs.iter().map(|output| output[row]).collect()), expected, "{layout} {id}");
         }
     }
+}
+
+#[test]
+fn every_format_gives_the_time_of_the_single_decode() {
+    let rng = &mut Rng::with_seed(1);
+    let uuids: Vec<_> = (0..2_000).map(|_| Uuid::from_u128(rng.u128(..))).collect();
+    let times = |text: &dyn Fn(Uuid) -> String, format| decode_many(uuids.iter().copied().map(text), format).unwrap();
+    let object_id = |id: Uuid| ObjectId::from_bytes(*id.as_bytes().first_chunk().unwrap());
+
+    let of_uuids = times(&|id| id.to_string(), IdFormat::Uuid);
+    let of_ulids = times(&|id| Ulid::from(id).to_string(), IdFormat::Ulid);
+    let of_object_ids = times(&|id| object_id(id).to_string(), IdFormat::ObjectId);
+    for (row, id) in uuids.iter().copied().enumerate() {
+        let expected = [DecodedUuid::from(id).time, Some(Ulid::from(id).time()), Some(object_id(id).time())];
+        assert_eq!([of_uuids[row], of_ulids[row], of_object_ids[row]], expected, "{id}");
+    }
+    let error = decode_many([uuids[0].to_string().as_str(), "sixteen letters!"], IdFormat::Uuid).unwrap_err();
+    assert!(error.message().starts_with("at index 1: "), "{error}");
 }

@@ -39,6 +39,22 @@ query = texts.to_frame().lazy().cast(pl.Int64)
 query = query.select(unix_ms=id // 2**22 + EPOCH, worker=id // 2**12 & 1023, sequence=id & 4095)
 """
 
+# polars is given the least work that finds the time: it checks neither the version nor the other 20 digits.
+UUIDS = f"""{INTEGERS}
+import polars as pl
+import pyarrow as pa
+from snowmint import decode_many
+
+raw = np.random.default_rng(1).integers(0, 256, (len(ids), 16), "uint8")
+raw[:, 0], raw[:, 6], raw[:, 8] = 1, raw[:, 6] & 15 | 0x70, raw[:, 8] & 63 | 0x80
+digits = pl.Series(pa.array(raw.view("V16").ravel(), pa.binary(16))).bin.encode("hex").alias("id")
+id = pl.col("id")
+groups = [id.str.slice(start, length) for start, length in [(0, 8), (8, 4), (12, 4), (16, 4), (20, 12)]]
+uuids = digits.to_frame().select(pl.concat_str(groups, separator="-"))["id"]
+high, low = (group.str.to_integer(base=16) for group in (id.str.slice(0, 8), id.str.slice(9, 4)))
+query = uuids.to_frame().lazy().select(unix_ms=high * 65536 + low)
+"""
+
 CSV_BLOCK_ROWS, CSV_ROUNDS = 1_000_000, 3
 
 
@@ -116,8 +132,18 @@ ROWS = [
         agree=True,
         calls=1,
     ),
+    Race(
+        "python decode_many, 10 million UUID strings",
+        UUIDS,
+        'decode_many(uuids, "uuid")',
+        {"polars string functions": "query.collect().to_dict()"},
+        2,
+        agree=True,
+        calls=1,
+    ),
     Row("python decode_many memory, integers", partial(peak_memory, INTEGERS, "layout.decode_many(ids)")),
     Row("python decode_many memory, strings", partial(peak_memory, STRINGS, "layout.decode_many(texts)")),
+    Row("python decode_many memory, UUID strings", partial(peak_memory, UUIDS, 'decode_many(uuids, "uuid")')),
     Row("python decode_many, 100 million integers", tenfold),
     Row("command line CSV", csv_decode),
 ]

@@ -1,6 +1,6 @@
-// Checks decodeMany against single decodes, in the package that the first argument names.
+// Checks both decodeMany functions against single decodes, in the package that the first argument names.
 const assert = require("node:assert/strict");
-const { Layout } = require(process.argv[2]);
+const { Layout, decodeMany, ...snowmint } = require(process.argv[2]);
 
 const layout = new Layout("discord");
 const ids = Array.from({ length: 3000 }, (_, index) => (175928847299117063n * BigInt(index + 1)) % 2n ** 63n);
@@ -33,4 +33,36 @@ assert.ok(chosen.sequence instanceof Float64Array);
 assert.equal(JSON.stringify(chosen), '{"sequence":[7,null]}');
 assert.throws(() => layout.decodeMany(ids, { columns: ["time"] }), { code: "invalid_field" });
 assert.throws(() => layout.decodeMany(ids, { column: ["sequence"] }), { code: "invalid_option" });
+
+const rounded = [Number(ids[0]), NaN, 7];
+const times = [layout.unixMs(rounded[0], { allowRounded: true }), NaN, layout.unixMs(7)];
+for (const column of [rounded, Float64Array.from(rounded)]) {
+  assert.deepEqual(lists(layout.decodeMany(column, { allowRounded: true })), { unixMs: times });
+  const withField = { allowRounded: true, columns: ["worker"], errors: "null" };
+  assert.throws(() => layout.decodeMany(column, withField), { code: "unsafe_number", message: /allowRounded/ });
+}
+assert.throws(() => layout.decodeMany([0.5], { allowRounded: true }), { code: "invalid_id" });
+
+const FORMATS = {
+  uuid: [(row) => snowmint[`uuid${[1, 4, 6, 7][row % 4]}`](), snowmint.decodeUuid],
+  objectid: [() => snowmint.objectId(), snowmint.decodeObjectId],
+  ulid: [(row) => snowmint.ulid(new Date(row * 1e9)), snowmint.decodeUlid],
+};
+for (const [kind, [make, decode]] of Object.entries(FORMATS)) {
+  const texts = Array.from({ length: 600 }, (_, row) => make(row));
+  const unixMs = texts.map((id) => decode(id).unixMs ?? NaN);
+  const bytes = texts.map((id) => Uint8Array.from(Buffer.from((decode(id).uuid ?? id).replaceAll("-", ""), "hex")));
+  const objects = bytes.map((id) => ({ id, toHexString: String }));
+  for (const column of [texts, bytes, objects]) assert.deepEqual(lists(decodeMany(column, kind)), { unixMs });
+
+  const bad = [...texts, `${texts[0].slice(0, -1)}u`, 7, null, undefined];
+  assert.throws(() => decodeMany(bad, kind), { name: "SnowmintError", code: "invalid_id", message: /index 600/ });
+  const forgiven = decodeMany(bad, kind, { columns: ["unixMs"], errors: "null" });
+  assert.deepEqual(lists(forgiven), { unixMs: [...unixMs, NaN, NaN, NaN, NaN] });
+}
+assert.equal(JSON.stringify(decodeMany(Array(1), "uuid")), '{"unixMs":[null]}');
+assert.throws(() => decodeMany(snowmint.uuid7(), "uuid"), { code: "invalid_id" });
+assert.throws(() => decodeMany([], "discord"), { code: "invalid_option" });
+assert.throws(() => decodeMany([], "uuid", { error: "null" }), { code: "invalid_option" });
+assert.throws(() => decodeMany([], "uuid", { columns: ["node"] }), { code: "invalid_field" });
 console.log("checked");

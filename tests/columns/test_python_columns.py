@@ -158,7 +158,7 @@ def test_anything_but_one_column_is_refused_even_when_forgiving(ids):
 
 def test_columns_are_chosen_by_name():
     assert list(DISCORD.decode_many(IDS, columns=["sequence", "unix_ms"])) == ["sequence", "unix_ms"]
-    assert refusal(IDS, columns=["time"]).code == "invalid_field"
+    assert refusal(IDS, columns=["timestamp"]).code == "invalid_field"
     assert refusal(IDS, errors="ignore").code == "invalid_option"
 
 

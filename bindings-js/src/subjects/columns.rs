@@ -1,8 +1,9 @@
-//! `decodeMany`.
+//! `Layout.decodeMany`.
 
 use crate::{Arguments, named};
-use snowmint_bindings::{Input, Value, columns, layouts};
-use snowmint_core::snowflake::columns::out_of_memory;
+use snowmint_bindings::columns::{Rows, configure};
+use snowmint_bindings::{Input, Value, layouts};
+use snowmint_core::snowflake::columns::{Plan, out_of_memory};
 use snowmint_core::{Layout, Quoted, Result, error};
 
 /// A [`Subject`](crate::Subject).
@@ -19,10 +20,10 @@ pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
         "outOfMemory" => return Err(out_of_memory()),
         "plan" => plan(&layout()?, arguments)?,
         "checkedRow" => {
-            let (layout, row) = (layout()?, arguments.at(2).whole().unwrap_or(0) as usize);
-            let id =
-                columns::check_row(&columns::plan(&layout, "unixMs", None, arguments.at(1))?, row, arguments.at(3))?;
-            id.map(|id| Value::Big(id.into())).into()
+            let (layout, row) = (layout()?, arguments.at(3).whole().unwrap_or(0) as usize);
+            let mut plan = Plan::new(&layout, "unixMs");
+            configure(&mut plan, None, arguments.at(1), arguments.at(2))?;
+            Rows::check_row(&plan, row, arguments.at(4))?.map(|id| Value::Big(id.into())).into()
         }
         _ => return Ok(None),
     }))
@@ -32,25 +33,28 @@ pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
 fn plan(layout: &Layout, arguments: Arguments) -> Result<Value> {
     let count = arguments.at(1).whole().unwrap_or(0) as usize;
     let (names, options) = arguments.rest(2).split_at_checked(count).unwrap_or_default();
-    let (mut chosen, mut errors) = (None, Input::Nothing);
-    for (name, value) in named(options) {
+    let (options, mut chosen, mut errors, mut rounded) = (named(options), None, &Input::Nothing, &Input::Nothing);
+    for (name, value) in &options {
         match name.as_str() {
-            "columns" => chosen = (value != Input::Nothing).then_some(names),
+            "columns" => chosen = (!matches!(value, Input::Nothing)).then_some(names),
             "errors" => errors = value,
+            "allowRounded" => rounded = value,
             _ => {
                 return Err(error!(
                     InvalidOption,
-                    "{} is not an option; those are `columns` and `errors`",
-                    Quoted(&name)
+                    "{} is not an option; those are `columns`, `errors` and `allow_rounded`",
+                    Quoted(name)
                 ));
             }
         }
     }
-    let plan = columns::plan(layout, "unixMs", chosen, &errors)?;
+    let mut plan = Plan::new(layout, "unixMs");
+    configure(&mut plan, chosen, errors, rounded)?;
     let columns =
         plan.columns().iter().map(|(name, index)| Value::list([(*name).into(), Value::Integer(*index as i64)]));
     Ok(Value::map([
         ("columns", Value::list(columns)),
         ("errors", if plan.forgiving { "null" } else { "raise" }.into()),
+        ("rounded", Value::Flag(plan.rounded)),
     ]))
 }

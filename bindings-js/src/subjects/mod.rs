@@ -6,6 +6,7 @@
 pub mod codecs;
 pub mod columns;
 pub mod dates;
+pub mod format_columns;
 pub mod generators;
 pub mod identify;
 pub mod layouts;
@@ -26,6 +27,7 @@ pub fn all<P: Platform>() -> &'static [Subject] {
         layouts::call,
         generators::call,
         columns::call,
+        format_columns::call,
         timestamps::call,
         identify::call,
         dates::call,

@@ -11,12 +11,13 @@ from typing import (
     Self,
     SupportsIndex,
     TypeAlias,
-    TypeVar,
     final,
     overload,
     type_check_only,
 )
 from uuid import UUID
+
+from typing_extensions import TypeVar
 
 from ._results import DecodedObjectId, DecodedTypeId, DecodedUlid, DecodedUuid, Reading, Repair, Status, TimeFits
 
@@ -40,6 +41,8 @@ _Node: TypeAlias = int | str | _Bytes | None
 _Domain: TypeAlias = Literal["person", "group", "org"] | int
 _Keys: TypeAlias = str | list[str] | tuple[str, ...]
 _T = TypeVar("_T", int, UUID)
+_Cell = TypeVar("_Cell", default=int)
+_Errors: TypeAlias = Literal["raise", "null"]
 
 __version__: str
 
@@ -64,15 +67,21 @@ class Layout:
         """The time of an ID in Unix milliseconds. With `allow_rounded` it takes a float, and may be a tick off."""
 
     def decode_many(
-        self, ids: Iterable[object], columns: Iterable[str] | None = None, errors: Literal["raise", "null"] = "raise"
-    ) -> dict[str, Column]:
+        self,
+        ids: Iterable[object],
+        columns: Iterable[str] | None = None,
+        errors: _Errors = "raise",
+        *,
+        allow_rounded: bool = False,
+    ) -> dict[str, Column[Any]]:
         """Decodes a whole column of IDs into int64 columns: "unix_ms" and each field.
 
         Args:
             ids: Integers or strings, in a list, a buffer (NumPy, array), or an Arrow column (pandas, polars, pyarrow).
-                A null gives a null. Floats are refused. Buffers and Arrow columns are read with the GIL released.
-            columns: Which columns to make. Default: all.
+                A null gives a null. Buffers and Arrow columns are read with the GIL released.
+            columns: Which columns to make. Default: all but "time", which holds timestamps in UTC.
             errors: With "null", a bad ID gives a null rather than an error.
+            allow_rounded: Takes floats, unless `columns` names a field. The default column is then "unix_ms" alone.
         """
 
     def compose(self, time: _Time, fields: _Fields | None = None) -> int:
@@ -109,26 +118,28 @@ class Layout:
     def __hash__(self) -> int: ...
 
 @final
-class Column:
-    """Read-only int64 values. NumPy, pandas, polars and pyarrow take them without copying."""
+class Column(Generic[_Cell]):
+    """Read-only int64 values or timestamps. NumPy, pandas, polars and pyarrow take them without copying."""
 
     @property
     def null_count(self) -> int:
-        """How many rows are null. With any, NumPy and pandas get a copy as objects, since they have no null int64."""
+        """How many rows are null. With any, NumPy and pandas get integers as a copy, since they have no null int64."""
 
-    def tolist(self) -> list[int | None]:
-        """The values as ints, with None for a null."""
+    def tolist(self) -> list[_Cell | None]:
+        """The values as ints or aware datetimes, with None for a null."""
 
     def __eq__(self, other: object, /) -> bool: ...
     def __len__(self) -> int: ...
-    def __iter__(self) -> Iterator[int | None]: ...
+    def __iter__(self) -> Iterator[_Cell | None]: ...
     @overload
-    def __getitem__(self, index: SupportsIndex, /) -> int | None: ...
+    def __getitem__(self, index: SupportsIndex, /) -> _Cell | None: ...
     @overload
-    def __getitem__(self, index: slice, /) -> list[int | None]: ...
+    def __getitem__(self, index: slice, /) -> list[_Cell | None]: ...
     def __buffer__(self, flags: int, /) -> memoryview: ...
     def __array__(self, dtype: object = None, copy: bool | None = None) -> Any: ...
     def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]: ...
+    @classmethod
+    def __class_getitem__(cls, key: Any) -> GenericAlias: ...
 
 @final
 class Backfill:
@@ -423,6 +434,22 @@ def nanoid(size: int = 21, alphabet: str | None = None) -> str:
 
 def object_id(*, legacy: bool = False) -> str:
     """A MongoDB ObjectId as 24 hex digits. `legacy` puts the machine and process in place of the random bytes."""
+
+def decode_many(
+    ids: Iterable[object],
+    kind: Literal["uuid", "objectid", "ulid"],
+    columns: Iterable[str] | None = None,
+    errors: _Errors = "raise",
+) -> dict[str, Column[Any]]:
+    """Decodes a whole column of UUIDs, ObjectIds or ULIDs into the int64 column "unix_ms".
+
+    Args:
+        ids: Text, bytes or ID objects, in a list, a NumPy array, or an Arrow column (pandas, polars, pyarrow).
+            A null gives a null, and so does a UUID that holds no time.
+        kind: What the IDs are.
+        columns: Which to make, of "unix_ms" and "time", which holds timestamps in UTC.
+        errors: With "null", a bad ID gives a null rather than an error.
+    """
 
 def decode_object_id(value: str | _Bytes | _HasBinary, *, legacy: bool = False) -> DecodedObjectId:
     """Reads 24 hex digits or 12 bytes. `legacy` also reads the machine, process and counter of the older form."""

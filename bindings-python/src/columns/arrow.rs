@@ -6,7 +6,7 @@ use super::chunk::{Chunk, Values};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
-use snowmint_core::{Quoted, error, snowflake::columns::floats};
+use snowmint_core::{Quoted, error};
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::{mem, ptr, sync::Arc};
 
@@ -123,13 +123,13 @@ impl Imported {
         }
     }
 
-    /// Its IDs, or `None` for a column of categories, decimals or bytes, whose values are simpler to read as objects.
+    /// Its IDs, or `None` for a column of categories or decimals, whose values are simpler to read as objects.
     pub fn chunks(&self) -> snowmint_core::Result<Option<Vec<Chunk<'_>>>> {
         // SAFETY: a live schema has a format, which is a C string.
         let format = unsafe { CStr::from_ptr(self.schema.format) }.to_bytes();
         match format {
             _ if !self.schema.dictionary.is_null() => Ok(None),
-            [b'd', ..] | b"z" | b"Z" | b"vz" => Ok(None),
+            [b'd', ..] => Ok(None),
             b"+s" => Err(error!(InvalidId, "the IDs are a table: pass one of its columns")),
             [b'+', ..] => Err(error!(InvalidId, "the IDs are nested: pass one column of integers or strings")),
             _ => {
@@ -147,17 +147,27 @@ unsafe fn chunk_of<'a>(array: &'a Array, format: &[u8]) -> snowmint_core::Result
     let (length, offset) = (array.length as usize, array.offset as usize);
     // SAFETY: each arm below asks only for a buffer that its format has.
     let buffer = |index| unsafe { *array.buffers.add(index) };
+    let binary = matches!(format, [.., b'z' | b'Z']);
     let values = match format {
         _ if let Some((size, signed)) = integer_type(format) => {
             Values::Integers { start: buffer(1).wrapping_add(offset * size), stride: size as isize, size, signed }
         }
-        b"u" => Values::Strings { offsets: buffer(1).wrapping_add(offset * 4), wide: false, text: buffer(2) },
-        b"U" => Values::Strings { offsets: buffer(1).wrapping_add(offset * 8), wide: true, text: buffer(2) },
-        b"vu" => {
-            Values::Views { views: buffer(1).wrapping_add(offset * 16).cast(), buffers: array.buffers.wrapping_add(2) }
+        b"u" | b"z" => {
+            Values::Strings { offsets: buffer(1).wrapping_add(offset * 4), wide: false, text: buffer(2), binary }
+        }
+        b"U" | b"Z" => {
+            Values::Strings { offsets: buffer(1).wrapping_add(offset * 8), wide: true, text: buffer(2), binary }
+        }
+        b"vu" | b"vz" => {
+            let views = buffer(1).wrapping_add(offset * 16).cast();
+            Values::Views { views, buffers: array.buffers.wrapping_add(2), binary }
+        }
+        [b'w', b':', size @ ..] if let Ok(size) = String::from_utf8_lossy(size).parse::<usize>() => {
+            Values::Fixed { start: buffer(1).wrapping_add(offset * size), stride: size as isize, size, raw: true }
         }
         b"n" => Values::Nulls,
-        b"e" | b"f" | b"g" => return Err(floats(&"the IDs are floating-point numbers")),
+        b"g" => Values::Floats { start: buffer(1).wrapping_add(offset * 8), stride: 8 },
+        b"e" | b"f" => Values::OtherFloats,
         _ => {
             let (format, fix) = (String::from_utf8_lossy(format), "pass one column of integers or strings");
             return Err(error!(InvalidId, "the IDs have the Arrow type {}: {fix}", Quoted(&format)));
@@ -188,13 +198,15 @@ struct Loan {
     _validity: Arc<Vec<u8>>,
 }
 
-/// The schema and array capsules of an int64 column. `validity` has a bit for each row, unless there are no `nulls`.
-pub fn lend(
-    py: Python<'_>,
+/// The schema and array capsules of a column whose 64-bit cells have the Arrow type `format`. `validity`
+/// has a bit for each row, unless there are no `nulls`.
+pub fn lend<'py>(
+    py: Python<'py>,
+    format: &'static CStr,
     cells: Arc<Cells>,
     validity: Arc<Vec<u8>>,
     nulls: usize,
-) -> PyResult<(Bound<'_, PyCapsule>, Bound<'_, PyCapsule>)> {
+) -> PyResult<(Bound<'py, PyCapsule>, Bound<'py, PyCapsule>)> {
     const NULLABLE: i64 = 2;
 
     unsafe extern "C" fn release_schema(schema: *mut Schema) {
@@ -211,7 +223,7 @@ pub fn lend(
     }
 
     let mut schema = Schema::released();
-    (schema.format, schema.name, schema.flags) = (c"l".as_ptr(), c"".as_ptr(), NULLABLE);
+    (schema.format, schema.name, schema.flags) = (format.as_ptr(), c"".as_ptr(), NULLABLE);
     schema.release = Some(release_schema);
     let rows = cells.as_slice().len();
     assert!(nulls == 0 || validity.len() >= rows.div_ceil(8), "the borrower would read past the validity bits");

@@ -1,16 +1,41 @@
 //! A column of results, which NumPy, pandas, polars and pyarrow take without copying.
 
 use super::{arrow, cells::Cells};
+use crate::convert::datetime;
 use crate::exiting::guard_thread;
 use pyo3::exceptions::{PyBufferError, PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict, PyList, PyMemoryView, PySlice};
 use pyo3::{IntoPyObjectExt, ffi};
+use snowmint_core::Time;
+use snowmint_core::snowflake::columns::{Cell, TIME};
 use std::{ffi::c_int, ptr, sync::Arc};
 
-/// A read-only column of int64 values, some of which may be null.
-#[pyclass(frozen, sequence, module = "snowmint")]
+/// What a column's cells count.
+#[derive(Clone, Copy, PartialEq)]
+enum Meaning {
+    Field,
+    UnixMs,
+    /// Unix microseconds, which are shown as timestamps.
+    Time,
+}
+
+impl Meaning {
+    const NAMES: [(&str, Self); 2] = [("unix_ms", Self::UnixMs), (TIME, Self::Time)];
+
+    fn of(column: &str) -> Self {
+        Self::NAMES.iter().find(|(name, _)| *name == column).map_or(Self::Field, |(_, meaning)| *meaning)
+    }
+
+    fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(_, meaning)| *meaning == self).map_or("", |(name, _)| name)
+    }
+}
+
+/// A read-only column of int64 values or of timestamps in UTC, some of which may be null.
+#[pyclass(frozen, sequence, generic, module = "snowmint")]
 pub struct Column {
+    meaning: Meaning,
     cells: Arc<Cells>,
     validity: Arc<Vec<u8>>,
     /// How many rows are null.
@@ -21,14 +46,38 @@ pub struct Column {
 }
 
 impl Column {
-    pub fn new(cells: Cells, validity: Arc<Vec<u8>>) -> Self {
+    pub fn new(name: &str, cells: Cells, validity: Arc<Vec<u8>>) -> Self {
         let null_count = validity.iter().map(|bits| bits.count_zeros() as usize).sum();
-        Self { length: cells.as_slice().len() as isize, cells: Arc::new(cells), validity, null_count }
+        let (meaning, length) = (Meaning::of(name), cells.as_slice().len() as isize);
+        Self { meaning, length, cells: Arc::new(cells), validity, null_count }
     }
 
     fn get(&self, row: usize) -> Option<i64> {
         let is_valid = self.validity.get(row / 8).is_none_or(|bits| bits >> (row % 8) & 1 == 1);
         is_valid.then(|| self.cells.as_slice()[row])
+    }
+
+    fn is_time(&self) -> bool {
+        self.meaning == Meaning::Time
+    }
+
+    /// A row as Python shows it. As in `decode_uuid`, a time that no datetime holds is None.
+    fn object<'py>(&self, py: Python<'py>, row: usize) -> PyResult<Bound<'py, PyAny>> {
+        match self.get(row) {
+            Some(us) if self.is_time() => match Time::from_unix_us(us).in_calendar() {
+                Ok(time) => Ok(datetime(py, time)?),
+                Err(_) => Ok(py.None().into_bound(py)),
+            },
+            value => value.into_bound_py_any(py),
+        }
+    }
+
+    fn list<'py>(&self, py: Python<'py>, rows: impl Iterator<Item = usize>) -> PyResult<Bound<'py, PyList>> {
+        let list = PyList::empty(py);
+        for row in rows {
+            list.append(self.object(py, row)?)?;
+        }
+        Ok(list)
     }
 }
 
@@ -42,25 +91,26 @@ impl Column {
         guard_thread();
         if let Ok(slice) = index.cast::<PySlice>() {
             let rows = slice.indices(self.length)?;
-            let row = |count: usize| self.get((rows.start + count as isize * rows.step) as usize);
-            return Ok(PyList::new(index.py(), (0..rows.slicelength).map(row))?.into_any());
+            let row = |count: usize| (rows.start + count as isize * rows.step) as usize;
+            return Ok(self.list(index.py(), (0..rows.slicelength).map(row))?.into_any());
         }
         match index.extract::<isize>()? {
             row if !(-self.length..self.length).contains(&row) => {
                 Err(PyIndexError::new_err("column index out of range"))
             }
-            row => self.get(row.rem_euclid(self.length) as usize).into_bound_py_any(index.py()),
+            row => self.object(index.py(), row.rem_euclid(self.length) as usize),
         }
     }
 
-    /// Comparing with a number would give one False, where a NumPy user expects a mask.
+    /// Comparing with a number or a time would give one False, where a NumPy user expects a mask.
     fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<bool> {
         guard_thread();
         match other.cast::<Self>().map(Bound::get) {
             Ok(other) => {
-                Ok(self.length == other.length && (0..self.__len__()).all(|row| self.get(row) == other.get(row)))
+                let is_alike = self.length == other.length && self.is_time() == other.is_time();
+                Ok(is_alike && (0..self.__len__()).all(|row| self.get(row) == other.get(row)))
             }
-            Err(_) if other.hasattr("__float__")? => {
+            Err(_) if other.hasattr("__float__")? || self.is_time() && other.hasattr("isoformat")? => {
                 Err(PyTypeError::new_err("to compare each value, use numpy.asarray(column)"))
             }
             Err(_) => self.tolist(other.py())?.as_any().eq(other),
@@ -71,13 +121,13 @@ impl Column {
         Ok(self.tolist(py)?.try_iter()?.into_any())
     }
 
-    /// The values as ints, with None for a null.
+    /// The values as ints or aware datetimes, with None for a null.
     fn tolist<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         guard_thread();
-        PyList::new(py, (0..self.__len__()).map(|row| self.get(row)))
+        self.list(py, 0..self.__len__())
     }
 
-    /// NumPy has no null, so a column with any becomes exact objects rather than zeros or floats.
+    /// NumPy has no null integer, so a column with any becomes exact objects rather than zeros or floats.
     #[pyo3(signature = (dtype = None, copy = None))]
     fn __array__<'py>(
         slf: &Bound<'py, Self>,
@@ -86,6 +136,12 @@ impl Column {
     ) -> PyResult<Bound<'py, PyAny>> {
         guard_thread();
         let (py, has_nulls) = (slf.py(), slf.get().null_count > 0);
+        if let column @ Self { meaning: Meaning::Time, length, .. } = slf.get() {
+            let cells = column.cells.clone();
+            let plain =
+                Self { meaning: Meaning::Field, cells, validity: Arc::default(), null_count: 0, length: *length };
+            return py.import("snowmint._columns")?.call_method1("datetimes", (plain, dtype, copy));
+        }
         if has_nulls && copy == Some(false) {
             return Err(PyValueError::new_err("a column with nulls can't become a NumPy array without a copy"));
         }
@@ -97,18 +153,28 @@ impl Column {
 
     #[pyo3(signature = (requested_schema = None))]
     fn __arrow_c_array__<'py>(
-        &self,
-        py: Python<'py>,
-        #[allow(unused_variables, reason = "the protocol lets a producer ignore it")] requested_schema: Option<
-            Bound<'py, PyAny>,
-        >,
-    ) -> PyResult<(Bound<'py, PyCapsule>, Bound<'py, PyCapsule>)> {
+        slf: &Bound<'py, Self>,
+        requested_schema: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
         guard_thread();
-        arrow::lend(py, self.cells.clone(), self.validity.clone(), self.null_count)
+        let (py, column) = (slf.py(), slf.get());
+        if let Some(schema) = requested_schema.filter(|schema| schema.is_instance_of::<PyCapsule>()) {
+            let arguments = (slf, schema, column.meaning == Meaning::UnixMs);
+            let capsules = py.import("snowmint._columns")?.call_method1("cast", arguments)?;
+            if !capsules.is_none() {
+                return Ok(capsules);
+            }
+        }
+        let format = if column.is_time() { c"tsu:UTC" } else { c"l" };
+        arrow::lend(py, format, column.cells.clone(), column.validity.clone(), column.null_count)?.into_bound_py_any(py)
     }
 
     unsafe fn __getbuffer__(slf: Bound<'_, Self>, view: *mut ffi::Py_buffer, flags: c_int) -> PyResult<()> {
         let column = slf.get();
+        // NumPy would prefer a buffer to `__array__`, and so get integers.
+        if column.is_time() {
+            return Err(PyBufferError::new_err("a column of times has no plain buffer: use numpy.asarray() or Arrow"));
+        }
         if column.null_count > 0 {
             return Err(PyBufferError::new_err("a column with nulls has no plain buffer: use tolist() or Arrow"));
         }
@@ -131,22 +197,32 @@ impl Column {
         Ok(())
     }
 
-    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyList>,))> {
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         guard_thread();
-        Ok((slf.getattr("_from_list")?, (slf.get().tolist(slf.py())?,)))
+        let column = slf.get();
+        let values = PyList::new(slf.py(), (0..column.__len__()).map(|row| column.get(row)))?;
+        (slf.getattr("_from_list")?, (values, column.meaning.name())).into_bound_py_any(slf.py())
     }
 
+    /// Earlier releases pickled no name.
     #[staticmethod]
-    fn _from_list(values: Vec<Option<i64>>) -> Self {
+    #[pyo3(signature = (values, name = ""))]
+    fn _from_list(values: Vec<Option<i64>>, name: &str) -> Self {
         let mut validity = vec![0xff; values.len().div_ceil(8)];
         for (row, _) in values.iter().enumerate().filter(|(_, value)| value.is_none()) {
             validity[row / 8] &= !(1 << (row % 8));
         }
-        Self::new(Cells::Heap(values.into_iter().map(Option::unwrap_or_default).collect()), Arc::new(validity))
+        let null = if name == TIME { i64::NOT_A_TIME } else { i64::NULL };
+        Self::new(
+            name,
+            Cells::Heap(values.into_iter().map(|value| value.unwrap_or(null)).collect()),
+            Arc::new(validity),
+        )
     }
 
     fn __repr__(&self) -> String {
-        let head = (0..self.__len__().min(5)).map(|row| self.get(row).map_or("None".into(), |value| value.to_string()));
+        let show = |value: i64| if self.is_time() { Time::from_unix_us(value).to_string() } else { value.to_string() };
+        let head = (0..self.__len__().min(5)).map(|row| self.get(row).map_or("None".into(), show));
         let more = if self.length > 5 { ", ..." } else { "" };
         format!("Column([{}{more}], length={})", head.collect::<Vec<_>>().join(", "), self.length)
     }

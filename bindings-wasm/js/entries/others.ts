@@ -5,6 +5,7 @@ import { start } from "../engine.js";
 
 start(glue);
 
+export * from "../../../bindings-js/js/format-columns.js";
 export * from "../../../bindings-js/js/identify.js";
 export * from "../../../bindings-js/js/object-id.js";
 export * from "../../../bindings-js/js/timestamps.js";

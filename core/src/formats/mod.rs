@@ -4,6 +4,8 @@
 
 mod base32;
 pub mod codec;
+mod columns;
+mod hex;
 mod minter;
 pub mod nanoid;
 mod object_id;
@@ -12,6 +14,7 @@ pub mod typeid;
 mod ulid;
 pub mod uuid;
 
+pub use columns::{IdFormat, decode_many};
 pub use minter::Minter;
 pub use object_id::ObjectId;
 pub use random::FillRandom;

@@ -14,7 +14,7 @@ use std::{fmt, ops::Range, str::FromStr};
 /// # Ok::<(), snowmint::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ObjectId(u128);
+pub struct ObjectId(pub(super) u128);
 
 impl ObjectId {
     const MAX: u128 = u128::MAX >> 32;

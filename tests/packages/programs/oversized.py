@@ -90,6 +90,8 @@ def collections_of_any_size():
         "broadcast text": lambda: layout.decode_many(np.broadcast_to("1", 10**12)),
         "decimal": lambda: layout.decode_many([number]),
         "Arrow cell": lambda: layout.decode_many(cell),
+        "Arrow cell of a UUID": lambda: snowmint.decode_many(cell, "uuid"),
+        "broadcast UUIDs": lambda: snowmint.decode_many(np.broadcast_to(b"1" * 16, 10**12), "uuid"),
         "endless fields": lambda: snowmint.IdGenerator(layout, EndlessMapping()),
         "many fields": lambda: layout.compose("2026-06-01", many),
         "many options": lambda: snowmint.IdGenerator(layout, {"worker": 1}, **many),

@@ -97,6 +97,8 @@ impl DecodedUuid {
 }
 
 impl From<Uuid> for DecodedUuid {
+    // Inlined into a column's loop, it works out only the time. In wasm, size matters more.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn from(id: Uuid) -> Self {
         let variant = match id.get_variant() {
             Variant::NCS => "ncs",

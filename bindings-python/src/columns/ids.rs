@@ -1,0 +1,90 @@
+//! Finds how to read whatever was passed as a column.
+
+use super::{arrow, chunk::Chunk};
+use crate::convert::{Result, input};
+use pyo3::buffer::PyUntypedBuffer;
+use pyo3::exceptions::{PyException, PyOverflowError};
+use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMemoryView, PyString};
+use snowmint_core::error;
+use snowmint_core::snowflake::columns::out_of_memory;
+
+/// IDs, in whatever holds their memory.
+pub enum Ids<'py> {
+    Buffer(PyUntypedBuffer),
+    Arrow(arrow::Imported),
+    Objects(Bound<'py, PyList>),
+}
+
+impl<'py> Ids<'py> {
+    /// `binary_size` is that of the kind of ID.
+    pub fn from_argument(ids: &Bound<'py, PyAny>, binary_size: Option<usize>) -> Result<Self> {
+        let py = ids.py();
+        let refuse = |what: &str| Err(error!(InvalidId, "the IDs are {what}, but must be a list or one column").into());
+        if let Ok(list) = ids.cast_exact::<PyList>() {
+            return Ok(Self::Objects(list.clone()));
+        }
+        let is_byte_view = ids.is_instance_of::<PyMemoryView>() && ids.getattr("itemsize")?.eq(1)?;
+        let is_bytes = ids.is_instance_of::<PyBytes>() || ids.is_instance_of::<PyByteArray>() || is_byte_view;
+        if ids.is_instance_of::<PyString>() || is_bytes {
+            return refuse("a single string");
+        }
+        if ids.is_instance_of::<PyDict>() || ids.getattr("ndim").is_ok_and(|ndim| ndim.ne(1).unwrap_or(true)) {
+            return refuse("a table, or have other than one dimension");
+        }
+        let dtype = ids.getattr("dtype").map(|dtype| dtype.to_string()).unwrap_or_default();
+        if dtype.starts_with("timedelta64") {
+            return Err(
+                error!(InvalidId, "the IDs have the type {dtype}, so they are durations: check the column").into()
+            );
+        }
+        // polars would export the addresses of its objects.
+        if dtype == "Object" {
+            return Ok(Self::Objects(list_of(ids)?));
+        }
+        // pandas would export NumPy's bytes only up to their first zero.
+        if dtype.starts_with("|S") && ids.hasattr("to_numpy")? {
+            return Self::from_argument(&ids.call_method0("to_numpy")?, binary_size);
+        }
+        match arrow::Imported::export(ids) {
+            Ok(Some(exported)) => {
+                let imported = arrow::Imported::new(exported.bind(py))?;
+                if imported.chunks()?.is_some() {
+                    return Ok(Self::Arrow(imported));
+                }
+                // Iterating pyarrow's arrays gives its own scalars.
+                if ids.hasattr("to_pylist")? {
+                    return Self::from_argument(&ids.call_method0("to_pylist")?, binary_size);
+                }
+            }
+            Err(failure) if !failure.is_instance_of::<PyException>(py) => return Err(failure.into()),
+            // pandas can't export without pyarrow, nor a column of mixed objects. Its values can still be read.
+            _ => {}
+        }
+        // A masked array's buffer shows the values under the mask.
+        let is_masked = ids.hasattr("recordmask")?;
+        match PyUntypedBuffer::get(ids) {
+            Ok(buffer) if !is_masked && Chunk::of_buffer(&buffer).is_some() => Ok(Self::Buffer(buffer)),
+            _ if ids.try_iter().is_err() => refuse(&input(ids)?.to_string()),
+            _ if is_masked => Ok(Self::Objects(list_of(&unmasked(ids, &dtype, binary_size)?)?)),
+            _ => Ok(Self::Objects(list_of(ids)?)),
+        }
+    }
+}
+
+/// A masked array's values, with None for each that is masked. Binary IDs keep the zeros at their end only as raw bytes.
+fn unmasked<'py>(ids: &Bound<'py, PyAny>, dtype: &str, binary_size: Option<usize>) -> PyResult<Bound<'py, PyAny>> {
+    match binary_size {
+        Some(size) if dtype == format!("|S{size}") => ids.call_method1("view", (format!("V{size}"),))?,
+        _ => ids.clone(),
+    }
+    .call_method0("tolist")
+}
+
+fn list_of<'py>(ids: &Bound<'py, PyAny>) -> Result<Bound<'py, PyList>> {
+    let py = ids.py();
+    if ids.len().is_err_and(|failure| failure.is_instance_of::<PyOverflowError>(py)) {
+        return Err(out_of_memory().into());
+    }
+    Ok(py.get_type::<PyList>().call1((ids,))?.cast_into().map_err(PyErr::from)?)
+}
