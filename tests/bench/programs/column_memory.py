@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,10 @@ def status_bytes(name):
 job = json.load(sys.stdin)
 scope = {}
 exec(job["setup"], scope)
+# polars gives the setup's freed memory back a little later, which would hide a rise.
+resident = 0
+while resident != (resident := status_bytes("VmRSS")):
+    time.sleep(2)
 # Has Linux forget the peak that the setup reached.
 Path("/proc/self/clear_refs").write_text("5")
 before = status_bytes("VmRSS")
