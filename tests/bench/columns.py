@@ -53,6 +53,8 @@ groups = [id.str.slice(start, length) for start, length in [(0, 8), (8, 4), (12,
 uuids = digits.to_frame().select(pl.concat_str(groups, separator="-"))["id"]
 high, low = (group.str.to_integer(base=16) for group in (id.str.slice(0, 8), id.str.slice(9, 4)))
 query = uuids.to_frame().lazy().select(unix_ms=high * 65536 + low)
+# Pages in the code on both sides of the export, which would otherwise count as memory.
+decode_many(uuids[:100], "uuid")
 """
 
 CSV_BLOCK_ROWS, CSV_ROUNDS = 1_000_000, 3
