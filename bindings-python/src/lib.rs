@@ -13,6 +13,8 @@ mod gevent;
 mod layout;
 mod minting;
 mod object_ids;
+mod pickling;
+mod sharing;
 mod source;
 mod stores;
 mod text_ids;

@@ -190,6 +190,19 @@ macro_rules! issuing_methods {
                 self.source.close(py);
             }
 
+            /// A copy would share all its state, so it is its own copy.
+            fn __copy__(slf: Py<Self>) -> Py<Self> {
+                slf
+            }
+
+            fn __deepcopy__(slf: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
+                slf
+            }
+
+            fn __dask_tokenize__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+                crate::pickling::dask_token(slf.as_any())
+            }
+
             fn __enter__(slf: Py<Self>) -> Py<Self> {
                 slf
             }

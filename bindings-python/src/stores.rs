@@ -1,14 +1,20 @@
 //! `Lease`, `Segments`, `host_ordinal` and `after_restore`: IDs across hosts.
 
 use crate::convert::{Result, input, named, optional};
+use crate::pickling::{self, Reduced, StorePickle};
+use crate::sharing::Registry;
 use crate::source::{Source, emit_warnings, issuing_methods, status_object};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyTuple, PyType};
 use snowmint_bindings::{generators::batch_size, stores};
+use std::sync::Arc;
+
+pub static LEASES: Registry<snowmint::Lease> = Registry::new(|one, other| one.settings() == other.settings());
+static SEGMENTS: Registry<snowmint::Segments> = Registry::new(|one, other| one.settings() == other.settings());
 
 /// A field value that is leased from a store.
 #[pyclass(frozen, module = "snowmint")]
-pub struct Lease(pub snowmint::Lease);
+pub struct Lease(pub Arc<snowmint::Lease>);
 
 #[pymethods]
 impl Lease {
@@ -18,7 +24,29 @@ impl Lease {
         text_signature = "(url, *, namespace='default', range=None, ttl_ms=10000, timeout_ms=15000)"
     )]
     fn new(url: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> Result<Self> {
-        Ok(Self(stores::lease(&input(url)?, &named(options)?)?))
+        Ok(Self(LEASES.add(stores::lease(&input(url)?, &named(options)?)?)))
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
+        pickling::reduced(slf.as_any(), (pickling::from_lease(slf.py(), &slf.get().0)?,))
+    }
+
+    #[classmethod]
+    fn _unpickle(_class: &Bound<'_, PyType>, pickle: StorePickle<'_>) -> Result<Self> {
+        LEASES.share(pickling::to_lease(&pickle)?, |lease| Ok(Self(lease.clone())))
+    }
+
+    /// A copy would share its worker, so it is its own copy.
+    fn __copy__(slf: Py<Self>) -> Py<Self> {
+        slf
+    }
+
+    fn __deepcopy__(slf: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
+        slf
+    }
+
+    fn __dask_tokenize__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        pickling::dask_token(slf.as_any())
     }
 
     /// Gives the worker back. Later use takes one again.
@@ -43,8 +71,14 @@ impl Lease {
 /// Plain increasing integers, claimed a range at a time from a store.
 #[pyclass(frozen, module = "snowmint")]
 pub struct Segments {
+    inner: Arc<snowmint::Segments>,
     source: Source,
-    shown: String,
+}
+
+impl Segments {
+    fn on(inner: &Arc<snowmint::Segments>) -> Self {
+        Self { inner: inner.clone(), source: Source::new(inner.source(), None) }
+    }
 }
 
 issuing_methods! {
@@ -56,7 +90,17 @@ issuing_methods! {
         )]
         fn new(url: &Bound<'_, PyAny>, tag: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> Result<Self> {
             let segments = stores::segments(&input(url)?, &input(tag)?, &named(options)?)?;
-            Ok(Self { shown: segments.to_string(), source: Source::new(segments.source(), None) })
+            Ok(Self::on(&SEGMENTS.add(segments)))
+        }
+
+        fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
+            let inner = &slf.get().inner;
+            pickling::reduced(slf.as_any(), (pickling::from_segments(slf.py(), inner)?, inner.settings().tag))
+        }
+
+        #[classmethod]
+        fn _unpickle(_class: &Bound<'_, PyType>, pickle: StorePickle<'_>, tag: &Bound<'_, PyAny>) -> Result<Self> {
+            SEGMENTS.share(pickling::to_segments(&pickle, tag)?, |segments| Ok(Self::on(segments)))
         }
 
         /// Whether an ID can be had now. It never blocks.
@@ -64,8 +108,8 @@ issuing_methods! {
             status_object(py, self.source.status())
         }
 
-        fn __repr__(&self) -> &str {
-            &self.shown
+        fn __repr__(&self) -> String {
+            self.inner.to_string()
         }
     }
 }

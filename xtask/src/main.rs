@@ -3,6 +3,7 @@
 mod bundling;
 mod checks;
 mod earlier_release;
+mod engines;
 mod inspector;
 mod napi;
 mod packages;
@@ -18,6 +19,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   demo                     build the packages, make IDs in Python and Node, decode them with wasm
   quick                    run the core's Rust tests, and the conformance set on an unoptimised wheel
   test [PYTEST ARGUMENTS]  run every test, or only those that the arguments pick (paths are from tests/)
+  engines [ARGUMENTS]      run the slow tests on Spark, Dask and ClickHouse; the arguments go to pytest, in tests/engines/
   lint                     run the formatters' checks, the linters and the type checkers
   format                   run the formatters
   bench [ROW...]           time the built packages beside their peers
@@ -38,6 +40,7 @@ fn main() -> Result<()> {
         ["demo"] => demo(&sh),
         ["quick"] => quick::check(&sh),
         ["test", ref picks @ ..] => checks::test(&sh, picks),
+        ["engines", ref picks @ ..] => engines::test(&sh, picks),
         ["lint"] => checks::lint(&sh),
         ["format"] => checks::format(&sh),
         ["bench", ref rows @ ..] => checks::bench(&sh, rows),

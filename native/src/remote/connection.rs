@@ -29,6 +29,8 @@ impl From<Failure> for JobError {
 /// Which store, and how long to wait for it.
 #[derive(Clone)]
 pub struct StoreSettings {
+    /// As it was given, password and all. Messages show `address`.
+    pub url: String,
     pub address: Address,
     pub timeout: Duration,
     /// The code of the errors that callers get.
@@ -38,7 +40,8 @@ pub struct StoreSettings {
 impl StoreSettings {
     pub fn new(url: &str, timeout: Option<Duration>, code: Code) -> Result<Self> {
         let (address, timeout) = (Address::parse(trim(url))?, timeout.unwrap_or(DEFAULT_TIMEOUT));
-        Ok(Self { address, timeout: Duration::from_millis(within_ms("timeout_ms", timeout, TIMEOUT_MS)?), code })
+        let timeout = Duration::from_millis(within_ms("timeout_ms", timeout, TIMEOUT_MS)?);
+        Ok(Self { url: trim(url).into(), address, timeout, code })
     }
 
     pub fn error(&self, failure: &JobError) -> Error {

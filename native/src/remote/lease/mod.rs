@@ -57,11 +57,33 @@ struct Shared {
     running: PerProcess<(Arc<LeasedSlots>, StoreWorker)>,
 }
 
+/// All that a lease was built from, with defaults filled in. It has no `Debug`, since the URL may hold a password.
+#[derive(PartialEq)]
+pub struct LeaseSettings<'a> {
+    pub url: &'a str,
+    pub namespace: &'a str,
+    pub range: Option<(u64, u64)>,
+    pub ttl_ms: i64,
+    pub timeout_ms: u64,
+}
+
 impl Lease {
     /// Starts a lease from the store at a `redis://`, `rediss://`, `postgres://`, `mysql://`, `zk://`, `zks://` or
     /// `sqlite:///` URL.
     pub fn builder(url: &str) -> LeaseBuilder {
         LeaseBuilder::new(url)
+    }
+
+    /// What another process needs to build its like.
+    #[doc(hidden)]
+    pub fn settings(&self) -> LeaseSettings<'_> {
+        LeaseSettings {
+            url: &self.0.settings.url,
+            namespace: &self.0.namespace,
+            range: self.0.range.clone().map(RangeInclusive::into_inner),
+            ttl_ms: self.0.ttl.unwrap_or(MIN_SPAN).as_ms(),
+            timeout_ms: self.0.settings.timeout.as_millis() as u64,
+        }
     }
 
     /// Ties the lease to one field of one ID space.

@@ -12,7 +12,7 @@ use std::{sync::Arc, time::Duration};
 pub struct Allocator {
     pub(super) settings: StoreSettings,
     pub(super) tag: String,
-    lane: Lane,
+    pub(super) lane: Lane,
     running: PerProcess<(Arc<RangeBuffer>, StoreWorker)>,
 }
 

@@ -34,6 +34,16 @@ pub struct Segments {
     allocator: Arc<Allocator>,
 }
 
+/// All that segments were built from, with defaults filled in. It has no `Debug`, since the URL may hold a password.
+#[derive(PartialEq)]
+pub struct SegmentsSettings<'a> {
+    pub url: &'a str,
+    pub tag: &'a str,
+    pub offset: u64,
+    pub stride: u64,
+    pub timeout_ms: u64,
+}
+
 impl Segments {
     /// What a row's first ID may be.
     #[doc(hidden)]
@@ -96,6 +106,14 @@ impl Segments {
     #[doc(hidden)]
     pub fn durability_warning(&self) -> Option<String> {
         self.allocator.settings.once(|store| Ok(store.durability_warning())).ok().flatten()
+    }
+
+    /// What another process needs to build their like.
+    #[doc(hidden)]
+    pub fn settings(&self) -> SegmentsSettings<'_> {
+        let Allocator { settings, tag, lane, .. } = &*self.allocator;
+        let timeout_ms = settings.timeout.as_millis() as u64;
+        SegmentsSettings { url: &settings.url, tag, offset: lane.offset, stride: lane.stride, timeout_ms }
     }
 
     /// What a binding takes IDs from, in its own language's way of waiting.
