@@ -85,8 +85,10 @@ impl IdGenerator {
     /// Why one that has no lease can't be pickled.
     fn refusal(&self) -> PyErr {
         let reason = match self.source.clock {
-            Some(_) => "it has a test's `clock`, and so private state, and a copy would repeat its IDs. Drop `clock` and \
-                        lease a field",
+            Some(_) => {
+                "it has a test's `clock`, and so private state, and a copy would repeat its IDs. Drop `clock` and \
+                        lease a field"
+            }
             None => "its worker is fixed, so a copy on another host would repeat its IDs. Lease a field",
         };
         PyTypeError::new_err(format!(

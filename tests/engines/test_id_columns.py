@@ -51,7 +51,7 @@ def ids(store):
 
 
 def watched(ids, folder):
-    """Stands in for `ids`. It notes each process that takes IDs, and the first to come back for more dies holding them."""
+    """Stands in for `ids`. It notes each process that takes IDs, and the first to take more dies holding them."""
     folder.mkdir()
 
     # A local class is pickled by value, so executors need not import this file.

@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 import snowmint
-from snowmint import Layout
+from snowmint import IdGenerator, Layout, Lease, Segments
 
 LABELLED = "time:41,kind:10(order=1|refund=2),sequence:12;tick=1ms;epoch=2020-08-11T00:00:00+08:00"
 COPIERS = {"copy": copy.copy, "deepcopy": copy.deepcopy, "pickle": lambda value: pickle.loads(pickle.dumps(value))}
@@ -36,3 +36,23 @@ def test_a_copied_column_keeps_its_values_and_nulls(how):
     column = Layout("discord").decode_many([175928847299117063, None])["unix_ms"]
     copied = COPIERS[how](column)
     assert (type(copied), copied.tolist()) == (type(column), [1462015105796, None])
+
+
+@pytest.mark.parametrize("how", ["copy", "deepcopy"])
+def test_a_source_of_ids_is_its_own_copy(how, tmp_path):
+    lease = Lease(f"sqlite://{tmp_path}/ids.db")
+    generators = [IdGenerator("standard", {"worker": worker}) for worker in (1, lease)]
+    for source in [*generators, lease, Segments(f"sqlite://{tmp_path}/ids.db", "order")]:
+        assert COPIERS[how](source) is source
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [({}, "worker is fixed"), ({"state": "process"}, "worker is fixed"), ({"clock": lambda: 0}, "a test's `clock`")],
+)
+def test_a_generator_without_a_lease_says_why_it_does_not_pickle(options, reason):
+    ids = IdGenerator("standard", {"worker": 1}, **options)
+    for protocol in range(pickle.HIGHEST_PROTOCOL + 1):
+        for value in [ids, ids.with_fields({"worker": 2}), ids.next]:
+            with pytest.raises(TypeError, match=rf"cannot pickle IdGenerator.*{reason}.*repeat.*Lease\(url\)"):
+                pickle.dumps(value, protocol)
