@@ -14,6 +14,8 @@ mod inference;
 mod layout;
 mod minting;
 mod object_ids;
+mod pickling;
+mod sharing;
 mod source;
 mod stores;
 mod text_ids;
