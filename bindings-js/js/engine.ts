@@ -83,7 +83,7 @@ export interface Engine {
     ids: BigInt64Array | BigUint64Array,
     outputs: Float64Array[],
   ): void;
-  /** What `tables.ts` installs. */
+  /** See `tables.ts`. */
   tables?: {
     sql(spec: string, column: unknown, dialect: unknown, options: unknown): string;
     infer(ids: unknown, times: unknown): NonNullable<ReturnType<Calls["inferred"]>["__respelt"]>;

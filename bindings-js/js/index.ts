@@ -1,6 +1,9 @@
 /** The names that `snowmint` and `snowmint-wasm` both export. */
 
-import "./tables.js";
+import { install } from "./engine.js";
+import { tables } from "./tables.js";
+
+install({ tables });
 
 export * from "./codec.js";
 export type { DecodeManyOptions, Ids } from "./columns.js";

@@ -1,6 +1,6 @@
 /** The work of `Layout.sql` and `Layout.infer`. It is apart from the class, so that a bundled page can do without it. */
 
-import { call, flatten, install, respelt, type Engine } from "./engine.js";
+import { call, flatten, respelt, type Engine } from "./engine.js";
 
 const ROWS_A_CALL = 1_000;
 
@@ -8,7 +8,8 @@ function isColumn(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 
-const tables: Engine["tables"] = {
+/** @internal */
+export const tables: NonNullable<Engine["tables"]> = {
   sql: (spec, column, dialect, options) => call("sql", spec, column, dialect, ...flatten(options)),
 
   infer(ids, times) {
@@ -22,5 +23,3 @@ const tables: Engine["tables"] = {
     return respelt(call("inferred"));
   },
 };
-
-install({ tables });

@@ -50,7 +50,7 @@ impl Zone {
     }
 
     pub fn rules(&self) -> TimeZone {
-        self.0.clone().unwrap_or(TimeZone::UTC)
+        self.rules.clone().unwrap_or(TimeZone::UTC)
     }
 
     pub fn show(&self, time: Time) -> Shown<'_> {

@@ -42,6 +42,7 @@ pub use remote::lease::{Lease, LeaseBuilder};
 pub use remote::segments::{Segments, SegmentsBuilder};
 pub use snowmint_core::formats::codec::{IdCodec, UuidCodec};
 pub use snowmint_core::formats::uuid::DecodedUuid;
+pub use snowmint_core::formats::{IdFormat, decode_many};
 pub use snowmint_core::identify::{Confidence, Kind, Reading};
 pub use snowmint_core::snowflake::issuing::{SequenceStart, State};
 pub use snowmint_core::sql::Dialect;

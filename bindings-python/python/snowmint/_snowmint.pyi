@@ -204,6 +204,9 @@ class Decoded:
 
 @type_check_only
 class _IdSource:
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, _memo: object) -> Self: ...
+    def __dask_tokenize__(self) -> object: ...
     def next(self) -> int:
         """A new ID. If it has to wait, it releases the GIL and answers Ctrl-C."""
 
@@ -227,8 +230,14 @@ class _IdSource:
 
 @final
 class Lease:
-    """A field value that is leased from a store at first use, and renewed in the background."""
+    """A field value that is leased from a store at first use, and renewed in the background.
 
+    It pickles as its settings, password included.
+    """
+
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, _memo: object) -> Self: ...
+    def __dask_tokenize__(self) -> object: ...
     def __new__(
         cls,
         url: str,
@@ -256,7 +265,10 @@ class Lease:
 
 @final
 class Segments(_IdSource):
-    """Plain integers that increase within this object, claimed a range at a time from a tag's row."""
+    """Plain integers that increase within this object, claimed a range at a time from a tag's row.
+
+    It pickles as its settings, password included.
+    """
 
     def __new__(
         cls, url: str, tag: str, *, offset: int | None = None, stride: int | None = None, timeout_ms: int = 15000

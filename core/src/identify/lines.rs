@@ -74,6 +74,11 @@ impl Search<'_> {
             self.add(vec![date]);
             return false;
         }
+        // A link whose ID has commas between its thousands would be read as far as the first.
+        let digits = piece.bytes().rev().take_while(u8::is_ascii_digit).count();
+        if (1..=3).contains(&digits) && matches!(rest.as_bytes()[piece.len()..], [b',', b'0'..=b'9', ..]) {
+            return false;
+        }
         let read = |text| values::read(unwrap(text).0, wrappers::open_at_end(before), self.now);
         let readings = [Some(piece), after_key(piece), after_words(piece)]
             .into_iter()

@@ -26,6 +26,8 @@ const ARGUMENTS = {
   "Layout.compose": [TIME, { worker: 1, sequence: 0 }],
   "Layout.decode": [ID],
   "Layout.decodeMany": [[ID], { columns: ["worker"] }],
+  "Layout.infer": [[ID], [TIME]],
+  "Layout.sql": ["id", "duckdb", { part: "worker" }],
   "Layout.isValid": [ID],
   "Layout.unixMs": [ID],
   Lease: [URL, { namespace: "ids" }],

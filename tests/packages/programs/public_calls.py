@@ -44,6 +44,8 @@ ARGUMENTS = {
     "Layout.compose": {"time": TIME, "fields": {"worker": 1, "sequence": 0}},
     "Layout.decode": {"id": ID},
     "Layout.decode_many": {"ids": [ID], "columns": ["worker"], "errors": "raise", "allow_rounded": False},
+    "Layout.infer": {"ids": [ID], "times": [TIME]},
+    "Layout.sql": {"column": "id", "dialect": "duckdb", "part": "worker"},
     "Layout.is_valid": {"id": ID},
     "Layout.unix_ms": {"id": ID, "allow_rounded": False},
     "Lease": {"url": URL, "namespace": "ids", "range": (0, 1)},
