@@ -11,6 +11,7 @@ const SYSTEM_PACKAGES: &[&str] = &[
     "btrfs-progs",
     "chromium",
     "curl",
+    "firefox-esr",
     "fonts-dejavu-core",
     "libfaketime",
     "mariadb-server",
