@@ -1,22 +1,39 @@
-/** What one pasted line could be: the library's readings, and the chosen layout's. */
+/** What each pasted row could be: the library's readings, and the chosen layout's. */
 
 import { Layout, SnowmintError, identify, type Reading } from "../js/index.js";
 import { anatomyOf, snowflakeAnatomy, type Anatomy } from "./anatomy.js";
 import { attempt } from "./attempt.js";
+import { titleOf } from "./titles.js";
+
+export const STANDINGS = { certain: "Certain", likely: "Likely", possible: "Guess", chosen: "Your layout" };
+export const DOUBTS = { future: "In the future", firstDay: "On the layout's first day" };
+
+const DAY_MS = 86_400_000;
+const NOTHING_FITS = "Nothing known fits this. Put each ID on its own line, or give the layout that made it.";
+const CHOSEN_NOTES = {
+  sound: "Read by the layout you chose. It is right only if that layout made the ID.",
+  future: "By the layout you chose, this ID has not been made yet. Another layout or epoch probably made it.",
+  firstDay: "Every small number falls on a layout's first day, so this may be a timestamp or an older key.",
+};
 
 export interface Finding {
   title: string;
   id: string;
   unixMs: number | null;
-  standing: Reading["confidence"] | "chosen";
+  fields: Map<string, number | string>;
+  standing: keyof typeof STANDINGS;
+  /** Why its time is suspect. */
+  doubt: keyof typeof DOUBTS | undefined;
   note: string;
   anatomy(): Anatomy | undefined;
 }
 
-export interface Findings {
+export interface Row {
+  /** Empty for an empty line, which has no findings and no problem. */
+  text: string;
   /** Best first. */
   findings: Finding[];
-  /** Why the line, or the chosen layout's reading of it, was refused. */
+  /** Why the row, or the chosen layout's reading of it, was refused. */
   problem?: string;
 }
 
@@ -25,48 +42,73 @@ export interface ChosenLayout {
   preset: string | undefined;
 }
 
-function titleOf({ kind, layout, unit, fields }: Reading): string {
-  switch (kind) {
-    case "snowflake":
-      return `Snowflake · ${layout}`;
-    case "uuid":
-      return "version" in fields ? `UUID v${fields["version"]}` : "UUID";
-    case "objectid":
-      return "ObjectId";
-    case "ulid":
-      return "ULID";
-    case "timestamp":
-      return unit === null ? "Date" : `Unix time · ${unit}`;
-  }
+/** The readings of the last paste. They are most of the work, and a change of layout doesn't change them. */
+let identified = new Map<string, Reading[] | SnowmintError>();
+
+/** A day's grace allows for clocks and zones that are set wrong. */
+function futureDoubt(unixMs: number | null): "future" | undefined {
+  return unixMs !== null && unixMs > Date.now() + DAY_MS ? "future" : undefined;
 }
 
 function fromReading(reading: Reading): Finding {
   const { id, unixMs, confidence, note } = reading;
-  return { title: titleOf(reading), id, unixMs, standing: confidence, note, anatomy: () => anatomyOf(reading) };
+  return {
+    title: titleOf(reading),
+    id,
+    unixMs,
+    fields: new Map(Object.entries(reading.fields)),
+    standing: confidence,
+    doubt: futureDoubt(unixMs),
+    note,
+    anatomy: () => anatomyOf(reading),
+  };
 }
 
 function fromLayout({ layout, preset }: ChosenLayout, text: string): Finding {
-  const { id, unixMs } = layout.decode(text);
+  const { id, unixMs, fields, labels } = layout.decode(text);
+  const doubt = futureDoubt(unixMs) ?? (unixMs < layout.unixMs(0n) + DAY_MS ? "firstDay" : undefined);
   return {
     title: `Snowflake · ${preset ?? "your spec"}`,
     id: String(id),
     unixMs,
+    fields: new Map(Object.entries({ ...fields, ...labels })),
     standing: "chosen",
-    note: "Read by the layout you chose. It is right only if that layout made the ID.",
+    doubt,
+    note: CHOSEN_NOTES[doubt ?? "sound"],
     anatomy: () => snowflakeAnatomy(layout, text),
   };
 }
 
-export function examine(line: string, chosen: ChosenLayout | undefined): Findings {
-  const readings = attempt(() => identify(line));
-  if (readings instanceof SnowmintError) return { findings: [], problem: readings.message };
+/** A doubtful reading gives way to a timestamp, but never to another layout, which would mix layouts in one column. */
+function outranks({ kind, confidence, unixMs }: Reading, { doubt }: Finding): boolean {
+  if (!doubt || kind === "snowflake" || futureDoubt(unixMs)) return false;
+  return doubt === "firstDay" || confidence === "likely";
+}
 
-  // A layout doesn't overrule a line that says what it is, and has no bearing on one that isn't a number.
+function rowOf(text: string, readings: Reading[], chosen: ChosenLayout | undefined): Row {
+  // A layout doesn't overrule a row that says what it is, and has no bearing on one that isn't a number.
   const number = readings.find(({ kind }) => kind === "snowflake" || kind === "timestamp");
   const isSettled = readings[0]?.confidence === "certain" || (readings.length > 0 && !number);
-  if (!chosen || isSettled) return { findings: readings.map(fromReading) };
+  if (!chosen || isSettled) {
+    return { text, findings: readings.map(fromReading), ...(readings.length === 0 && { problem: NOTHING_FITS }) };
+  }
 
-  const own = attempt(() => fromLayout(chosen, number?.id ?? line));
-  if (own instanceof SnowmintError) return { findings: readings.map(fromReading), problem: own.message };
-  return { findings: [own, ...readings.filter(({ layout }) => layout !== chosen.preset).map(fromReading)] };
+  const own = attempt(() => fromLayout(chosen, number?.id ?? text));
+  if (own instanceof SnowmintError) return { text, findings: readings.map(fromReading), problem: own.message };
+  const others = readings.filter(({ layout }) => layout !== chosen.preset);
+  const ahead = others.filter((reading) => outranks(reading, own));
+  const behind = others.filter((reading) => !ahead.includes(reading));
+  return { text, findings: [...ahead.map(fromReading), own, ...behind.map(fromReading)] };
+}
+
+export function examine(texts: string[], chosen: ChosenLayout | undefined): Row[] {
+  const earlier = identified;
+  identified = new Map();
+  return texts.map((text) => {
+    if (!text) return { text, findings: [] };
+    const readings = earlier.get(text) ?? attempt(() => identify(text));
+    identified.set(text, readings);
+    if (readings instanceof SnowmintError) return { text, findings: [], problem: readings.message };
+    return rowOf(text, readings, chosen);
+  });
 }

@@ -5,15 +5,20 @@ import { attempt } from "./attempt.js";
 import { layoutDiagram, totalBits } from "./diagram.js";
 import { byId, element, factList, type Fact } from "./dom.js";
 import type { ChosenLayout } from "./findings.js";
+import type { Change } from "./history.js";
 import { relativeText, utcDay } from "./times.js";
 
 const SAFE_BITS = 53;
 const PRESETS = Layout.presets();
 
 const preset = byId("preset", HTMLSelectElement);
+const ownOption = byId("own-spec", HTMLOptionElement);
 const spec = byId("spec", HTMLTextAreaElement);
 const problem = byId("spec-problem", HTMLElement);
 const capacity = byId("capacity", HTMLElement);
+
+/** The last spec that was typed, which the list of presets goes on offering. */
+let ownSpec = "";
 
 function fitsNumber(layout: Layout): string {
   const widths = Object.entries(layout.fieldBits);
@@ -45,11 +50,17 @@ export function layoutText(): string {
   return PRESETS.includes(preset.value) ? preset.value : spec.value.trim();
 }
 
+function selectFor(text: string): void {
+  const isOwn = text !== "" && !PRESETS.includes(text);
+  if (isOwn) ownSpec = text;
+  ownOption.hidden = ownSpec === "";
+  preset.value = isOwn ? ownOption.value : text;
+}
+
 export function setLayoutText(text: string): void {
-  const isPreset = PRESETS.includes(text);
-  preset.value = isPreset ? text : text && "custom";
+  selectFor(text);
   // The box holds more than any valid spec, so one that is cut short is still refused for its length.
-  spec.value = isPreset ? String(new Layout(text)) : text.slice(0, spec.maxLength);
+  spec.value = PRESETS.includes(text) ? String(new Layout(text)) : text.slice(0, spec.maxLength);
 }
 
 /** Shows the layout's capacity or what is wrong with it, and gives it if it is sound. */
@@ -68,15 +79,14 @@ export function showLayout(): ChosenLayout | undefined {
   return { layout, preset: PRESETS.includes(text) ? text : undefined };
 }
 
-export function startLayoutPanel(changed: () => void): void {
+export function startLayoutPanel(changed: (change: Change) => void): void {
   preset.append(...PRESETS.map((name) => new Option(name, name)));
   preset.addEventListener("change", () => {
-    setLayoutText(preset.value);
-    changed();
+    setLayoutText(ownOption.selected ? ownSpec : preset.value);
+    changed("step");
   });
   spec.addEventListener("input", () => {
-    const text = spec.value.trim();
-    preset.value = PRESETS.includes(text) ? text : text && "custom";
-    changed();
+    selectFor(spec.value.trim());
+    changed("edit");
   });
 }

@@ -1,17 +1,22 @@
-/** How much the page takes at once. */
+/** Cutting a paste into rows, and how much the page takes at once. */
 
 export const MAX_LINES = 500;
+const MAX_ROWS = 5_000;
 const MAX_CHARACTERS = 100_000;
 
 export const TOO_MUCH =
-  `That is too much: the limit is ${MAX_LINES} lines and ${MAX_CHARACTERS.toLocaleString("en")} characters. ` +
-  "The snowmint command reads files of any size.";
+  `That is too much: the limit is ${MAX_LINES} lines (${MAX_ROWS.toLocaleString("en")} with the empty ones) and ` +
+  `${MAX_CHARACTERS.toLocaleString("en")} characters. The snowmint command reads files of any size.`;
 
-/** The lines that aren't blank, or nothing past the limits. */
-export function linesOf(text: string): string[] | undefined {
-  if (text.length > MAX_CHARACTERS) return undefined;
-  const lines = text.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
-  return lines.length > MAX_LINES ? undefined : lines;
+/** A spreadsheet puts quotes around a cell that has line breaks, and it is still one row. */
+const ROW = /("(?:[^"]|"")*"|[^\n]*)\n/g;
+
+/** Every row, with the empty ones in their places, or nothing past the limits. */
+export function rowsOf(text: string): string[] | undefined {
+  if (isOversized(text)) return undefined;
+  const ended = text.replace(/\r\n?/g, "\n").replace(/\n?$/, "\n");
+  const rows = Array.from(ended.matchAll(ROW), ([row]) => row.trim());
+  return rows.length > MAX_ROWS || rows.filter(Boolean).length > MAX_LINES ? undefined : rows;
 }
 
 /** Laying out megabytes in a text box takes a browser many seconds, so such text has to be stopped before that. */

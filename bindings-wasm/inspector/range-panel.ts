@@ -4,7 +4,8 @@ import { SnowmintError, objectIdBounds, uuid7Bounds, type Layout } from "../js/i
 import { attempt } from "./attempt.js";
 import { copyable } from "./clipboard.js";
 import { byId, element, factList, type Child } from "./dom.js";
-import { LOCAL_ZONE, fromWallClock, wallClock, type Zone } from "./times.js";
+import { InstantInput } from "./instant-input.js";
+import { LOCAL_ZONE, type Zone } from "./times.js";
 
 /** The dates are instants, so that a link selects the same IDs in every zone. Defaults are empty. */
 export interface RangeChoice {
@@ -24,16 +25,13 @@ const MAX_BIGINT = (1n << 63n) - 1n;
 
 const kind = byId("kind", HTMLSelectElement);
 const zone = byId("zone", HTMLSelectElement);
-const from = byId("from", HTMLInputElement);
-const to = byId("to", HTMLInputElement);
+const zoneName = byId("zone-name", HTMLElement);
+const from = new InstantInput("from");
+const to = new InstantInput("to");
 const output = byId("bounds", HTMLElement);
 
 function chosenZone(): Zone {
   return zone.value === "local" ? "local" : "utc";
-}
-
-function instantOf(input: HTMLInputElement): string {
-  return fromWallClock(input.value, chosenZone()).toJSON()?.replace(".000Z", "Z") ?? "";
 }
 
 function snowflakeBounds(layout: Layout, start: string, end: string): Bounds {
@@ -56,8 +54,10 @@ function boundsOf(layout: Layout | undefined, start: string, end: string): Bound
 }
 
 function describe(layout: Layout | undefined): Child[] {
-  const [start, end] = [instantOf(from), instantOf(to)];
-  if (!start || !end) return [element("p", "hint", "Give two dates and times to select rows by their IDs alone.")];
+  const problem = [from.check(), to.check()].find(Boolean);
+  if (problem) return [element("p", "error", problem)];
+  const [start, end] = [from.read(chosenZone()), to.read(chosenZone())];
+  if (!start || !end) return [element("p", "hint", "Give two dates to select rows by their IDs alone.")];
   const bounds = attempt(() => boundsOf(layout, start, end));
   if (bounds instanceof SnowmintError) return [element("p", "error", bounds.message)];
   if (!bounds) return [element("p", "hint", "Choose a Snowflake layout above.")];
@@ -74,12 +74,13 @@ function describe(layout: Layout | undefined): Child[] {
 }
 
 export function showRange(layout: Layout | undefined): void {
+  zoneName.textContent = chosenZone() === "local" ? `Local time is that of ${LOCAL_ZONE}.` : "";
   output.replaceChildren(...describe(layout));
 }
 
 export function rangeChoice(): RangeChoice {
   const unlessDefault = (select: HTMLSelectElement) => (select.selectedIndex > 0 ? select.value : "");
-  return { from: instantOf(from), to: instantOf(to), kind: unlessDefault(kind), zone: unlessDefault(zone) };
+  return { from: from.read(chosenZone()), to: to.read(chosenZone()), kind: unlessDefault(kind), zone: unlessDefault(zone) };
 }
 
 export function setRangeChoice(choice: RangeChoice): void {
@@ -89,11 +90,10 @@ export function setRangeChoice(choice: RangeChoice): void {
   };
   pick(kind, choice.kind);
   pick(zone, choice.zone);
-  from.value = wallClock(new Date(choice.from), chosenZone());
-  to.value = wallClock(new Date(choice.to), chosenZone());
+  from.write(choice.from, chosenZone());
+  to.write(choice.to, chosenZone());
 }
 
 export function startRangePanel(changed: () => void): void {
-  byId("local-zone", HTMLOptionElement).textContent = `Local (${LOCAL_ZONE})`;
-  for (const control of [kind, zone, from, to]) control.addEventListener("input", changed);
+  byId("range", HTMLElement).addEventListener("input", () => changed());
 }

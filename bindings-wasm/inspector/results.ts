@@ -1,66 +1,27 @@
-/** The readings under the paste box. */
+/** What stands under the paste box: a summary, and the readings as a list or a table. */
 
-import { copyable } from "./clipboard.js";
-import { bitDiagram } from "./diagram.js";
-import { byId, disclosure, element, factList, type Child, type Fact } from "./dom.js";
-import { examine, type ChosenLayout, type Finding, type Findings } from "./findings.js";
-import { MAX_LINES, TOO_MUCH, linesOf } from "./paste.js";
-import { LOCAL_ZONE, localText, relativeText, utcText } from "./times.js";
+import { copyOnClick } from "./clipboard.js";
+import { byId, type Child } from "./dom.js";
+import { examine, type ChosenLayout, type Row } from "./findings.js";
+import { MAX_LINES, TOO_MUCH, rowsOf } from "./paste.js";
+import { listedRow, loneRow } from "./readings.js";
+import { resultTable, tableText } from "./table.js";
 
-const STANDINGS = { certain: "Certain", likely: "Likely", possible: "Guess", chosen: "Your layout" };
-const NOTHING_FITS = "Nothing known fits this. Put each ID on its own line, or give the layout that made it.";
-/** A row shows only the start of its line. */
-const HEADING_CHARACTERS = 120;
+const INVITATION = `Snowflake IDs, UUIDs, ObjectIds, ULIDs, timestamps and more: up to ${MAX_LINES} at once.`;
 
 const summary = byId("summary", HTMLElement);
+const tools = byId("tools", HTMLElement);
+const asList = byId("as-list", HTMLInputElement);
+const asTable = byId("as-table", HTMLInputElement);
+const withHeadings = byId("with-headings", HTMLInputElement);
 const results = byId("results", HTMLElement);
 const welcome = byId("welcome", HTMLElement);
 
-function headline({ title, standing, unixMs }: Finding): Child[] {
-  const when = unixMs === null ? "no time" : utcText(unixMs).replace(/T(.{8}).*/, " $1 UTC");
-  const badge = element("span", `badge ${standing}`, STANDINGS[standing]);
-  return [element("b", "title", title), " ", badge, " ", element("span", "when", when)];
-}
+let rows: Row[] = [];
+/** All that the results depend on. While it stays the same they are left alone, and those that were opened stay open. */
+let shownFor: unknown[] = [];
 
-function timeFacts(unixMs: number): Fact[] {
-  const time = new Date(unixMs);
-  const count: Fact = ["Unix ms", copyable("Unix milliseconds", String(unixMs))];
-  if (Number.isNaN(time.getTime())) return [count];
-  return [
-    ["UTC", copyable("UTC time", utcText(unixMs)), element("span", "hint", relativeText(unixMs))],
-    ["Local", copyable("local time", localText(time)), element("span", "hint", LOCAL_ZONE)],
-    count,
-  ];
-}
-
-function particulars(finding: Finding): Child[] {
-  const { id, unixMs, note } = finding;
-  const anatomy = finding.anatomy();
-  return [
-    element("p", "note", note),
-    ...(anatomy ? [bitDiagram(anatomy)] : []),
-    factList([...(unixMs === null ? [] : timeFacts(unixMs)), ["ID", copyable("ID", id)]]),
-  ];
-}
-
-function readingList({ findings, problem }: Findings): Child[] {
-  const complaint = problem ?? (findings.length === 0 ? NOTHING_FITS : undefined);
-  const readings = findings.map((finding, rank) =>
-    disclosure(`reading ${finding.standing}`, headline(finding), () => particulars(finding), rank === 0),
-  );
-  return complaint === undefined ? readings : [element("p", "error", complaint), ...readings];
-}
-
-function row(line: string, found: Findings): HTMLElement {
-  const [best, ...others] = found.findings;
-  const pasted = element("code", "pasted", line.slice(0, HEADING_CHARACTERS));
-  const heading = [pasted, " ", ...(best ? headline(best) : [element("span", "error", "Not recognised")])];
-  if (others.length > 0) heading.push(" ", element("span", "hint more", `+${others.length} more`));
-  if (best && found.problem) heading.push(" ", element("span", "error more", "Not of your layout"));
-  return disclosure("line", heading, () => readingList(found), false);
-}
-
-function verdict({ findings }: Findings): string {
+function verdict({ findings }: Row): string {
   const [best] = findings;
   if (!best) return "No reading.";
   const count = findings.length === 1 ? "1 reading" : `${findings.length} readings`;
@@ -69,22 +30,49 @@ function verdict({ findings }: Findings): string {
   return findings.length === 1 ? `${count}, not certain.` : `${count}, best first. None is certain.`;
 }
 
+function tally(): string {
+  const counts = {
+    lines: rows,
+    empty: rows.filter(({ text }) => !text),
+    "not recognised": rows.filter(({ text, findings }) => text && findings.length === 0),
+    "with a warning": rows.filter(({ findings: [best], problem }) => best && (problem ?? best.doubt)),
+  };
+  const parts = Object.entries(counts).flatMap(([name, { length }]) => (length > 0 ? `${length} ${name}` : []));
+  return `${parts.join(", ")}.`;
+}
+
 function show(status: string, content: Child[]): void {
   summary.textContent = status;
   results.replaceChildren(...content);
 }
 
 export function showResults(text: string, chosen: ChosenLayout | undefined): void {
-  const lines = linesOf(text);
-  welcome.hidden = lines?.length !== 0;
-  summary.className = lines ? "hint" : "error";
-  if (!lines) return show(TOO_MUCH, []);
+  const inputs = [text, String(chosen?.layout), chosen?.preset, view()];
+  if (inputs.every((input, index) => input === shownFor[index])) return;
+  shownFor = inputs;
 
-  const all = lines.map((line) => ({ line, found: examine(line, chosen) }));
-  const [first] = all;
-  if (!first) return show(`Snowflake IDs, UUIDs, ObjectIds, ULIDs and Unix times: up to ${MAX_LINES} at once.`, []);
-  if (all.length === 1) return show(verdict(first.found), readingList(first.found));
-  const unread = all.filter(({ found }) => found.findings.length === 0).length;
-  const rows = all.map(({ line, found }) => row(line, found));
-  show(`${all.length} lines${unread > 0 ? `, ${unread} not recognised` : ""}. Open one for its readings.`, rows);
+  const texts = rowsOf(text);
+  rows = examine(texts ?? [], chosen);
+  const [first, second] = rows.filter((row) => row.text);
+  welcome.hidden = !texts || first !== undefined;
+  tools.hidden = !first || rows.length === 1;
+  summary.className = texts ? "hint" : "error";
+  if (!first) show(texts ? INVITATION : TOO_MUCH, []);
+  else if (asTable.checked && !tools.hidden) show(tally(), [resultTable(rows)]);
+  else if (!second) show(verdict(first), loneRow(first));
+  else show(`${tally()} Open one for its readings.`, rows.map(listedRow));
+}
+
+/** Empty for the list, which is the default. */
+export function view(): string {
+  return asTable.checked ? "table" : "";
+}
+
+export function setView(name: string): void {
+  (name === "table" ? asTable : asList).checked = true;
+}
+
+export function startResults(changed: () => void): void {
+  for (const choice of [asList, asTable]) choice.addEventListener("change", () => changed());
+  copyOnClick(byId("copy-table", HTMLButtonElement), () => tableText(rows, withHeadings.checked));
 }

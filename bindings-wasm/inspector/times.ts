@@ -13,16 +13,21 @@ const UNITS = [
   ["minute", 60_000],
 ] as const;
 
+/** A Date writes the year 10736 as +010736. */
+export function plainYear(text: string): string {
+  return text.replace(/^\+0*/, "");
+}
+
 /** RFC 3339, or a remark for the times that a wide layout reaches and a Date doesn't. */
 export function utcText(unixMs: number): string {
-  return new Date(unixMs).toJSON() ?? "beyond the year 275760";
+  return plainYear(new Date(unixMs).toJSON() ?? "beyond the year 275760");
 }
 
 export function utcDay(unixMs: number): string {
   return utcText(unixMs).replace(/T.*/, "");
 }
 
-/** What a clock in the zone shows, in the form that a `datetime-local` input takes. Empty for an invalid Date. */
+/** What a clock in the zone shows, as a date, a T and a time of day. Empty for an invalid Date. */
 export function wallClock(time: Date, zone: Zone): string {
   const aheadMinutes = zone === "local" ? -time.getTimezoneOffset() : 0;
   return new Date(time.getTime() + aheadMinutes * 60_000).toJSON()?.replace(/Z$/, "") ?? "";
@@ -36,7 +41,7 @@ export function fromWallClock(text: string, zone: Zone): Date {
 export function localText(time: Date): string {
   const ahead = -time.getTimezoneOffset();
   const parts = [Math.abs(ahead) / 60, Math.abs(ahead) % 60].map((part) => String(Math.floor(part)).padStart(2, "0"));
-  return `${wallClock(time, "local")}${ahead < 0 ? "-" : "+"}${parts.join(":")}`;
+  return `${plainYear(wallClock(time, "local"))}${ahead < 0 ? "-" : "+"}${parts.join(":")}`;
 }
 
 /** Such as "3 years ago". */

@@ -1,6 +1,8 @@
-"""The built inspector page in one Chromium, loaded afresh by each test."""
+"""The built inspector page in one Chromium and one Firefox, loaded afresh by each test."""
 
+import contextlib
 import json
+import time
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -13,7 +15,7 @@ PAGE = DIST / "inspector.html"
 
 
 class Page:
-    """Drives `drive_chromium.mjs`, a line of JSON each way."""
+    """Talks to a browser's driver, a line of JSON each way."""
 
     def __init__(self, process):
         self._process = process
@@ -26,8 +28,8 @@ class Page:
         assert "error" not in reply, reply["error"]
         return reply.get("value")
 
-    def load(self, fragment="", width=1280, **parameters):
-        self.ask("load", f"{PAGE.as_uri()}#{fragment or urlencode(parameters)}", width)
+    def load(self, fragment="", width=1280, address=None, **parameters):
+        self.ask("load", f"{address or PAGE.as_uri()}#{fragment or urlencode(parameters)}", width)
 
     def on(self, selector, method, *arguments):
         """Call a method of Playwright's `Locator`."""
@@ -55,25 +57,44 @@ class Page:
         values += ".map(value => (value.firstChild ?? value).textContent.trim())"
         return dict(zip(self.texts(f"{selector} dt"), self.evaluate(values), strict=True))
 
+    def until(self, expression):
+        deadline = time.monotonic() + children.PATIENCE_S
+        while not self.evaluate(expression):
+            assert time.monotonic() < deadline, f"never true: {expression}"
+            time.sleep(0.02)
+
     def copied_by(self, selector):
+        self.evaluate("navigator.clipboard.writeText('')")
         self.on(selector, "click")
-        self.on(f"{selector}:text-is('Copied')", "waitFor")
+        self.until("navigator.clipboard.readText()")
         return self.evaluate("navigator.clipboard.readText()")
+
+
+@contextlib.contextmanager
+def driven(driver, *programs):
+    if not PAGE.exists():
+        missing("dist/inspector.html, from `cargo xtask build inspector`")
+    with children.started(children.program(Path(__file__).with_name(driver), tool(*programs))) as process:
+        yield Page(process)
+        # A browser has a process group of its own, so the driver must be left to close it.
+        process.communicate(timeout=children.PATIENCE_S)
 
 
 @pytest.fixture(scope="module")
 def chromium():
-    if not PAGE.exists():
-        missing("dist/inspector.html, from `cargo xtask build inspector`")
-    browser = tool("chromium", "chromium-browser", "google-chrome")
-    with children.started(children.program(Path(__file__).with_name("drive_chromium.mjs"), browser)) as process:
-        yield Page(process)
-        # Chromium has a process group of its own, so the driver must be left to close it.
-        process.communicate(timeout=children.PATIENCE_S)
+    with driven("drive_chromium.mjs", "chromium", "chromium-browser", "google-chrome") as page:
+        yield page
+
+
+@pytest.fixture(scope="module")
+def firefox():
+    with driven("drive_firefox.mjs", "firefox-esr", "firefox") as page:
+        yield page
 
 
 @pytest.fixture
-def page(chromium):
+def page(request):
     """Every test also fails on a network request, an exception or a breach of the page's policy."""
-    yield chromium
-    assert chromium.ask("incidents") == []
+    browser = request.getfixturevalue(getattr(request, "param", "chromium"))
+    yield browser
+    assert browser.ask("incidents") == []

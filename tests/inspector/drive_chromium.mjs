@@ -1,6 +1,6 @@
 // Does what each line of stdin asks of a page in Chromium, whose path is the argument, and answers with a line of JSON.
 import { createRequire } from "node:module";
-import { createInterface } from "node:readline";
+import { NOW, TIME_ZONE, answer, watch } from "./answer.mjs";
 
 const { chromium } = createRequire(import.meta.url)("playwright-core");
 
@@ -9,20 +9,15 @@ const browser = await chromium.launch({
   args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
 });
 const context = await browser.newContext({
-  timezoneId: "America/New_York",
+  timezoneId: TIME_ZONE,
   permissions: ["clipboard-read", "clipboard-write"],
 });
-// Which readings are plausible depends on the date.
-await context.clock.setFixedTime("2026-06-01T00:00:00Z");
+await context.clock.setFixedTime(NOW);
 context.setDefaultTimeout(20_000);
 
 const page = await context.newPage();
-const incidents = [];
-page.on("pageerror", (error) => incidents.push(`exception: ${error.message}`));
-page.on("console", (message) => message.type() === "error" && incidents.push(`console: ${message.text()}`));
-page.on("request", (request) => /^(file|data):/.test(request.url()) || incidents.push(`request: ${request.url()}`));
 
-const commands = {
+await answer(browser, {
   async load(url, width) {
     await page.setViewportSize({ width, height: 800 });
     // Else a URL that differs only in its fragment would keep the old document.
@@ -33,18 +28,5 @@ const commands = {
   press: (key) => page.keyboard.press(key),
   evaluate: (expression) => page.evaluate(expression),
   reach: (fragment) => page.waitForURL((url) => url.hash === fragment),
-  incidents: () => incidents.splice(0),
-};
-
-try {
-  for await (const line of createInterface({ input: process.stdin })) {
-    const [name, ...values] = JSON.parse(line);
-    try {
-      console.log(JSON.stringify({ value: await commands[name](...values) }));
-    } catch (error) {
-      console.log(JSON.stringify({ error: error.message }));
-    }
-  }
-} finally {
-  await browser.close();
-}
+  incidents: watch(page),
+});

@@ -2,11 +2,14 @@
 
 from urllib.parse import urlsplit
 
+import pytest
+
 DISCORD = "175928847299117063"
 UUID1 = "c232ab00-9414-11ec-b3c8-9f6bdeced846"
 UUID7 = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f"
 SPEC = "time:38,machine:5,business:8(order=1|refund=2),sequence:12;tick=1s;epoch=1970-01-01"
 APRIL = {"from": "2016-04-01T00:00:00Z", "to": "2016-05-01T00:00:00Z"}
+in_both_browsers = pytest.mark.parametrize("page", ["chromium", "firefox"], indirect=True)
 
 
 def first_discord_id(unix_s):
@@ -27,6 +30,7 @@ def test_a_bare_number_has_several_readings_and_none_looks_certain(page):
     assert not page.on("#welcome", "isVisible")
 
 
+@in_both_browsers
 def test_a_link_is_certain_whatever_the_layout_and_shows_both_zones(page):
     page.load(ids=f"https://discord.com/users/{DISCORD}", layout="twitter")
     assert page.texts(".badge") == ["Certain"]
@@ -41,6 +45,7 @@ def test_a_link_is_certain_whatever_the_layout_and_shows_both_zones(page):
     assert page.texts("#results .legend code") == ["41944705796", "1", "0", "7"]
 
 
+@in_both_browsers
 def test_diagrams_of_the_other_kinds(page):
     page.load()
     for text, values in {
@@ -60,9 +65,49 @@ def test_diagrams_of_the_other_kinds(page):
 def test_many_lines_each_get_a_row_and_refusals_are_explained(page):
     page.load(ids=f"{UUID7}\r\n\r\n1499074940\nhello\n1.75929E+17")
     assert page.texts(".line > summary .title") == ["UUID v7", "Unix time · s"]
-    assert page.text("#summary").startswith("4 lines, 2 not recognised")
-    page.on(".line:last-child > summary", "click")
-    assert "1.75929E+17" in page.text(".line:last-child p.error")
+    assert page.text("#summary").startswith("5 lines, 1 empty, 2 not recognised")
+    assert page.on(".line", "count") == 5
+    assert "1.75929E+17" in page.on(".line:last-child .error", "innerText")
+
+
+def test_a_row_that_the_layout_refuses_says_why_unopened(page):
+    page.load(ids=f"{DISCORD}\n{UUID7}", layout="js53")
+    assert DISCORD in page.on(".line:first-child > summary .error", "innerText")
+
+
+def test_a_timestamp_goes_before_a_layouts_first_day(page):
+    page.load(ids="1499074940", layout="twitter")
+    assert page.texts(".title")[:2] == ["Unix time · s", "Snowflake · twitter"]
+    assert page.texts(".when")[0] == "2017-07-03 09:42:20 UTC"
+    assert page.texts(".chosen .warning") == ["On the layout's first day"]
+
+
+def test_a_result_in_the_future_has_a_warning(page):
+    page.load(ids=f"1212092628029698048\n{DISCORD}", layout="standard")
+    assert page.texts(".line > summary .badge") == ["Your layout"] * 2
+    assert page.texts(".line > summary .warning") == ["In the future"] * 2
+    assert "2 with a warning" in page.text("#summary")
+    page.on("#preset", "selectOption", "twitter")
+    assert page.texts("#results .warning") == []
+
+
+def test_a_discord_links_ids_are_told_apart(page):
+    page.load(ids=f"https://discord.com/channels/81384788765712384/81384788862181376/{DISCORD}")
+    assert page.texts(".title") == ["Discord message", "Discord channel", "Discord server"]
+
+
+def test_typing_a_spec_identifies_no_row_again(page):
+    page.load(ids="\n".join(str(int(DISCORD) + step) for step in range(500)))
+    # `identify` makes one Date of the present for each call.
+    counting = "{ construct: (Real, values) => (values.length || calls++, new Real(...values)) }"
+    page.evaluate(f"calls = 0; Date = new Proxy(Date, {counting}); row = document.querySelector('.line'); 0")
+    page.on("#spec", "pressSequentially", "time:")
+    assert page.evaluate("row.isConnected")
+    page.fill("#spec", SPEC)
+    assert page.on(".badge.chosen", "count") == 500
+    assert page.evaluate("calls") == 0
+    page.fill("#ids", UUID7)
+    assert page.evaluate("calls") == 1
 
 
 def test_the_limits(page):
@@ -112,10 +157,11 @@ def test_a_typed_spec_decodes_the_ids_and_a_bad_one_is_explained(page):
     assert "Your layout" not in page.texts(".badge")
 
 
+@in_both_browsers
 def test_dates_become_a_range_in_the_stated_zone(page):
     page.load(layout="discord")
-    page.fill("#from", "2016-04-01T00:00")
-    page.fill("#to", "2016-05-01T00:00")
+    page.fill("#from", "2016-04-01")
+    page.fill("#to", "2016-05-01")
     low, high = first_discord_id(1459468800), first_discord_id(1462060800)
     assert page.copied_by("[aria-label='Copy query']") == f"id >= {low} AND id < {high}"
 
@@ -127,8 +173,37 @@ def test_dates_become_a_range_in_the_stated_zone(page):
     page.on("#kind", "selectOption", "uuid7")
     assert page.facts("#bounds")["Low"].replace("-", "").startswith(f"{(1459468800 + 4 * 3600) * 1000:012x}7")
 
-    page.fill("#to", "2015-01-01T00:00")
+    page.fill("#to", "2015-01-01")
     assert page.on("#bounds .error", "count") == 1
+
+
+@in_both_browsers
+def test_typed_dates_mean_midnight_until_a_time_is_given(page):
+    page.load(layout="discord")
+    page.on("#from", "pressSequentially", "04042016")
+    page.on("#to", "pressSequentially", "05052016")
+    assert "from 2016-04-04T00:00:00Z until 2016-05-05T00:00:00Z" in page.text("#bounds")
+    for typed, read in {"9": "09:00:00", "18:30": "18:30:00", "18:30:05.5": "18:30:05.500"}.items():
+        page.fill("#to-time", typed)
+        assert f"until 2016-05-05T{read}Z" in page.text("#bounds")
+    for typed in ["24:00", "6pm", "18:3"]:
+        page.fill("#to-time", typed)
+        assert "is not a time of day" in page.text("#bounds .error")
+
+
+def test_a_link_in_the_repeated_autumn_hour_keeps_its_instants(page):
+    first, second = "2025-11-02T05:30:00Z", "2025-11-02T06:30:00Z"
+    page.load(layout="discord", zone="local", to=second, **{"from": first})
+    assert [page.on(control, "inputValue") for control in ["#from-time", "#to-time"]] == ["01:30", "01:30"]
+    page.load(urlsplit(page.copied_by("#share")).fragment)
+    assert f"from {first} until {second}" in page.text("#bounds")
+
+
+def test_a_year_of_five_digits_is_written_plainly(page):
+    page.load(ids=str((2**38 - 1) << 25), layout=SPEC)
+    assert page.facts("#capacity")["Last date"].startswith("10680-07-")
+    assert page.facts("#results")["Local"].startswith("10680-07-")
+    assert "+010" not in page.text("main")
 
 
 def test_a_copied_link_restores_everything(page):
@@ -138,7 +213,7 @@ def test_a_copied_link_restores_everything(page):
     before, link = page.text("main"), page.copied_by("#share")
     page.load(urlsplit(link).fragment)
     assert page.text("main") == before
-    assert page.on("#from", "inputValue") == "2016-03-31T20:00"
+    assert [page.on(control, "inputValue") for control in ["#from", "#from-time"]] == ["2016-03-31", "20:00"]
 
 
 def test_the_page_and_the_address_follow_each_other(page):
@@ -169,12 +244,25 @@ def test_keyboard_alone(page):
     assert page.evaluate("[...document.querySelectorAll('input, select, textarea')].every(c => c.labels.length)")
 
 
+@in_both_browsers
 def test_a_phone_never_scrolls_sideways(page):
-    for ids in ["", UUID1, f"{DISCORD}\n{'x' * 3000}"]:
-        page.load(width=320, ids=ids, layout=SPEC.replace("machine", "m" * 60), kind="objectid", **APRIL)
+    rows = f"{DISCORD}\n{'x' * 3000}"
+    for ids, view in [("", ""), (UUID1, ""), (rows, ""), (rows, "table")]:
+        page.load(width=320, ids=ids, view=view, layout=SPEC.replace("machine", "m" * 60), kind="objectid", **APRIL)
         assert page.evaluate("document.documentElement.scrollWidth") <= 320
 
 
+@in_both_browsers
+def test_a_phone_shows_the_zone_and_has_buttons_for_fingers(page):
+    page.load(width=320, ids=f"{DISCORD}\n{UUID7}", layout="discord", zone="local", **APRIL)
+    assert "America/New_York" in page.text("#zone-name")
+    is_cut = "select => select.offsetWidth < (select.style.width = 'max-content', select.offsetWidth)"
+    assert page.evaluate(f"[...document.querySelectorAll('#range select')].filter({is_cut}).map(s => s.id)") == []
+    heights = page.evaluate("[...document.querySelectorAll('button, select')].map(control => control.offsetHeight)")
+    assert min(filter(None, heights)) >= 44
+
+
+@in_both_browsers
 def test_pasted_markup_stays_text(page):
     markup = "<img src=x onerror=document.title=1><script>document.title=1</script> +1.5"
     page.load(ids=f"{markup}\n{DISCORD}", layout=markup)

@@ -1,0 +1,94 @@
+"""A column that is pasted from a spreadsheet, and the table that is copied back."""
+
+import csv
+import io
+import re
+
+import pytest
+
+DISCORD = "175928847299117063"
+UUID7 = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f"
+in_both_browsers = pytest.mark.parametrize("page", ["chromium", "firefox"], indirect=True)
+
+
+def copied_table(page):
+    """The copied rows, by heading. Without headings the same rows must be copied."""
+    bare = page.copied_by("#copy-table")
+    page.on("#with-headings", "click")
+    headed = page.copied_by("#copy-table")
+    assert headed.partition("\n")[2] == bare
+    return list(csv.DictReader(io.StringIO(headed), delimiter="\t"))
+
+
+@in_both_browsers
+def test_empty_and_bad_lines_keep_their_rows(page):
+    page.load(layout="discord")
+    page.fill("#ids", f'\r\n{DISCORD}\r\n \r\n1.75929E+17\r\n"two\nlines"\r\n"hello\r\n{UUID7}\r\n\r\n')
+    rows = copied_table(page)
+    assert [row["ID"] for row in rows] == ["", f"'{DISCORD}", "", "", "", "", f"'{UUID7}", ""]
+    assert [bool(row["Remark"]) for row in rows] == [False, False, False, True, True, True, False, False]
+    assert rows[1] == {
+        "Pasted": f"'{DISCORD}",
+        "Time (UTC)": "2016-04-30 11:18:25.796",
+        "Kind": "Snowflake · discord",
+        "Confidence": "Your layout",
+        "Remark": "",
+        "ID": f"'{DISCORD}",
+        "Unix ms": "1462015105796",
+        "worker": "1",
+        "process": "0",
+        "sequence": "7",
+        "version": "",
+    }
+
+    page.on("#as-table", "click")
+    assert page.on("tbody tr", "count") == len(rows)
+    assert page.texts("tbody tr:nth-child(2) td")[:2] == [DISCORD, "2016-04-30 11:18:25.796"]
+    assert "1.75929E+17" in page.text("tbody tr:nth-child(4) .error")
+
+
+@in_both_browsers
+def test_no_cell_can_run_as_a_formula(page):
+    formulas = ["=1+1", "+SUM(A1)", "-1+1", "@SUM(A1)", "\uff1d1+1", '"=1+1"', "a\t=1+1", "a,=1+1", "a;=1+1"]
+    formulas += ['"a\n=1+1"', "a\u2028=1+1", "\0=1+1", 'a",=1+1']
+    page.load()
+    page.fill("#ids", "\n".join(formulas))
+    copied = page.copied_by("#copy-table")
+    assert len(copied.splitlines()) == len(formulas)
+    # A cell that isn't quoted has nothing that any spreadsheet splits at.
+    assert not re.search("[,;]", re.sub(r'(?m)(^|\t)"([^"]|"")*"(?=\t|$)', "", copied))
+    for row in csv.reader(io.StringIO(copied), delimiter="\t"):
+        assert len(row) == 7
+        assert all(re.match("[a-zA-Z']|$", cell) for cell in row)
+
+
+def test_nothing_that_a_spreadsheet_would_round_is_a_number(page):
+    wide = 2**52 + 1
+    page.load(ids=f"{wide}\n{'1' * 10}e{'1' * 13}", layout="time:8,worker:53;tick=1s;epoch=2020-01-01")
+    first, second = copied_table(page)
+    assert (first["worker"], second["ID"]) == (f"'{wide}", f"'{'1' * 10}e{'1' * 13}")
+
+
+def test_a_guess_and_a_doubt_are_remarked_on(page):
+    page.load(ids=f"{DISCORD}\n{UUID7.replace('017f', '037f')}")
+    guess, future = copied_table(page)
+    assert guess["Confidence"] == "Guess"
+    assert "readings fit" in guess["Remark"]
+    assert future["Remark"] == "In the future."
+
+
+def test_the_table_is_offered_for_copying_by_hand_without_a_clipboard(page):
+    page.load(ids=f"{DISCORD}\n\n{UUID7}")
+    copied = page.copied_by("#copy-table")
+    page.evaluate("delete Navigator.prototype.clipboard")
+    page.on("#copy-table", "click")
+    assert page.on("dialog[open] #by-hand", "inputValue") == copied
+    page.on("dialog button", "click")
+    assert page.on("dialog[open]", "count") == 0
+
+
+def test_empty_lines_have_a_limit_of_their_own(page):
+    page.load(ids="1499074940\n\n" * 500, view="table")
+    assert page.on("tbody tr", "count") == 1000
+    page.load(ids="1499074940" + "\n" * 5001)
+    assert "5,000 with the empty ones" in page.text("#summary")
