@@ -1,6 +1,6 @@
 /** Where the fields of each kind of ID stand. */
 
-import { Layout, parseId, type Reading } from "../js/index.js";
+import { Layout, type Reading } from "../js/index.js";
 
 /** The name and width of each field, from high bits to low. */
 export type Widths = [name: string, bits: number][];
@@ -14,13 +14,16 @@ export interface Anatomy {
 }
 
 const OPAQUE = ["random", "hash", "custom", "node", "data"];
+const CROCKFORD = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+const BASE32_HEX = "0123456789abcdefghijklmnopqrstuv";
+const BASE62 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
 export function snowflakeAnatomy(layout: Layout, id: string): Anatomy {
   const decoded = layout.decode(id);
   return { id: decoded.id, widths: Object.entries(layout.fieldBits), opaque: [], labels: decoded.labels };
 }
 
-/** Nothing for a timestamp, or for a tweet from before they were Snowflakes. */
+/** Nothing for a time, for an ID of no known layout, or for a tweet from before they were Snowflakes. */
 export function anatomyOf({ kind, layout, id, unixMs, fields }: Reading): Anatomy | undefined {
   const fixed = (bits: bigint, widths: Widths): Anatomy => ({ id: bits, widths, opaque: OPAQUE, labels: {} });
   switch (kind) {
@@ -31,8 +34,23 @@ export function anatomyOf({ kind, layout, id, unixMs, fields }: Reading): Anatom
     case "objectid":
       return fixed(BigInt(`0x${id}`), Object.entries({ time: 32, random: 40, counter: 24 }));
     case "ulid":
-      return fixed(ulidBits(id), Object.entries({ time: 48, random: 80 }));
+      return fixed(crockfordBits(id), Object.entries({ time: 48, random: 80 }));
+    case "typeid": {
+      const uuid = crockfordBits(id.slice(id.lastIndexOf("_") + 1));
+      return fixed(uuid, uuidWidths(unixMs === null ? undefined : Number((uuid >> 76n) & 0xfn)));
+    }
+    case "ksuid":
+      return fixed(spelt(id, BASE62), Object.entries({ time: 32, random: 128 }));
+    case "xid":
+      // Its last digit has four bits to spare.
+      return fixed(spelt(id, BASE32_HEX) >> 4n, Object.entries({ time: 32, machine: 24, pid: 16, counter: 24 }));
+    case "linkedin":
+      return fixed(BigInt(id), Object.entries({ time: 42, data: 22 }));
     case "timestamp":
+    case "filetime":
+    case "webkit":
+    case "dotnet":
+    case "overflowed":
       return undefined;
   }
 }
@@ -64,8 +82,12 @@ function uuidWidths(version: number | undefined): Widths {
   }
 }
 
-/** `parseId` reads 64 bits at most, so a ULID goes through it in three pieces. */
-function ulidBits(ulid: string): bigint {
-  const pieces = [ulid.slice(0, 10), ulid.slice(10, 18), ulid.slice(18)];
-  return pieces.reduce((bits, piece) => (bits << 40n) | parseId(piece.padStart(13, "0"), "crockford32"), 0n);
+/** The library has already checked the digits. */
+function spelt(digits: string, alphabet: string): bigint {
+  return [...digits].reduce((bits, digit) => bits * BigInt(alphabet.length) + BigInt(alphabet.indexOf(digit)), 0n);
+}
+
+/** I, L and O stand for the digits that they look like. */
+function crockfordBits(digits: string): bigint {
+  return spelt(digits.toUpperCase().replace(/[IL]/g, "1").replaceAll("O", "0"), CROCKFORD);
 }

@@ -9,7 +9,11 @@ const EXAMPLES = {
   "A version 1 UUID": "c232ab00-9414-11ec-b3c8-9f6bdeced846",
   "A MongoDB ObjectId": 'ObjectId("507f1f77bcf86cd799439011")',
   "A ULID": "01ARZ3NDEKTSV4RRFFQ69G5FAV",
+  "A TypeID": "user_01h455vb4pex5vsknk084sn02q",
+  "A KSUID": "0ujtsYcgvSTl8PAuAdqWYSMnLOv",
+  "A link to a LinkedIn post": "https://www.linkedin.com/feed/update/urn:li:activity:7016410271239426048/",
   "A Unix timestamp": "1499074940",
+  "A Windows FILETIME": "133485408000000000",
 };
 
 export function offerExamples(picked: (text: string) => void): void {

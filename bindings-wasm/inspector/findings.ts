@@ -9,6 +9,7 @@ export const STANDINGS = { certain: "Certain", likely: "Likely", possible: "Gues
 export const DOUBTS = { future: "In the future", firstDay: "On the layout's first day" };
 
 const DAY_MS = 86_400_000;
+const TIMES = new Set<Reading["kind"]>(["timestamp", "filetime", "webkit", "dotnet"]);
 const NOTHING_FITS = "Nothing known fits this. Put each ID on its own line, or give the layout that made it.";
 const CHOSEN_NOTES = {
   sound: "Read by the layout you chose. It is right only if that layout made the ID.",
@@ -81,13 +82,13 @@ function fromLayout({ layout, preset }: ChosenLayout, text: string): Finding {
 
 /** A doubtful reading gives way to a timestamp, but never to another layout, which would mix layouts in one column. */
 function outranks({ kind, confidence, unixMs }: Reading, { doubt }: Finding): boolean {
-  if (!doubt || kind === "snowflake" || futureDoubt(unixMs)) return false;
+  if (!doubt || !TIMES.has(kind) || futureDoubt(unixMs)) return false;
   return doubt === "firstDay" || confidence === "likely";
 }
 
 function rowOf(text: string, readings: Reading[], chosen: ChosenLayout | undefined): Row {
   // A layout doesn't overrule a row that says what it is, and has no bearing on one that isn't a number.
-  const number = readings.find(({ kind }) => kind === "snowflake" || kind === "timestamp");
+  const number = readings.find(({ kind }) => kind === "snowflake" || kind === "overflowed") ?? readings.find(({ kind }) => TIMES.has(kind));
   const isSettled = readings[0]?.confidence === "certain" || (readings.length > 0 && !number);
   if (!chosen || isSettled) {
     return { text, findings: readings.map(fromReading), ...(readings.length === 0 && { problem: NOTHING_FITS }) };

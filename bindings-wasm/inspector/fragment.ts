@@ -1,6 +1,6 @@
 /** The page's state as a URL fragment, which browsers never send to a server. */
 
-const NAMES = ["ids", "layout", "view", "from", "to", "kind", "zone"] as const;
+const NAMES = ["ids", "layout", "view", "from", "to", "kind", "zone", "dialect", "column"] as const;
 
 export type State = Record<(typeof NAMES)[number], string>;
 

@@ -1,67 +1,54 @@
-/** From two dates to the IDs between them. */
+/** From two dates to the IDs between them, and the SQL for both. */
 
-import { SnowmintError, objectIdBounds, uuid7Bounds, type Layout } from "../js/index.js";
+import { Layout, SnowmintError, type Dialect } from "../js/index.js";
 import { attempt } from "./attempt.js";
 import { copyable } from "./clipboard.js";
 import { byId, element, factList, type Child } from "./dom.js";
+import type { State } from "./fragment.js";
 import { InstantInput } from "./instant-input.js";
+import { DEFAULT_COLUMN, objectIdRange, snowflakeRange, uuid7Range, type Column, type Range } from "./queries.js";
 import { LOCAL_ZONE, type Zone } from "./times.js";
 
 /** The dates are instants, so that a link selects the same IDs in every zone. Defaults are empty. */
-export interface RangeChoice {
-  from: string;
-  to: string;
-  kind: string;
-  zone: string;
-}
-
-interface Bounds {
-  low: string;
-  high: string;
-  query: string;
-}
-
-const MAX_BIGINT = (1n << 63n) - 1n;
+export type RangeChoice = Pick<State, "from" | "to" | "kind" | "zone" | "dialect" | "column">;
 
 const kind = byId("kind", HTMLSelectElement);
 const zone = byId("zone", HTMLSelectElement);
 const zoneName = byId("zone-name", HTMLElement);
 const from = new InstantInput("from");
 const to = new InstantInput("to");
-const output = byId("bounds", HTMLElement);
+const sqlControls = byId("sql-controls", HTMLElement);
+const dialect = byId("dialect", HTMLSelectElement);
+const columnName = byId("column", HTMLInputElement);
+const bounds = byId("bounds", HTMLElement);
+const sql = byId("sql", HTMLElement);
 
 function chosenZone(): Zone {
   return zone.value === "local" ? "local" : "utc";
 }
 
-function snowflakeBounds(layout: Layout, start: string, end: string): Bounds {
-  const [low, high] = layout.bounds(start, end);
-  // A BIGINT can't hold a bound that is past the layout's years, and every stored ID is below it anyway.
-  const query = high > MAX_BIGINT ? `id >= ${low}` : `id >= ${low} AND id < ${high}`;
-  return { low: String(low), high: String(high), query };
+function chosenColumn(): Column {
+  const column = { name: columnName.value.trim() || DEFAULT_COLUMN, dialect: dialect.value as Dialect };
+  // The library refuses a name that the engine would misread, and any layout will do for asking it.
+  new Layout("standard").sql(column.name, column.dialect);
+  return column;
 }
 
-function boundsOf(layout: Layout | undefined, start: string, end: string): Bounds | undefined {
-  if (kind.value === "objectid") {
-    const [low, high] = objectIdBounds(start, end);
-    return { low, high, query: `{ _id: { $gte: ObjectId("${low}"), $lt: ObjectId("${high}") } }` };
-  }
-  if (kind.value === "uuid7") {
-    const [low, high] = uuid7Bounds(start, end);
-    return { low, high, query: `id >= '${low}' AND id < '${high}'` };
-  }
-  return layout && snowflakeBounds(layout, start, end);
+function rangeOf(layout: Layout | undefined, start: string, end: string): Range | undefined {
+  if (kind.value === "objectid") return objectIdRange(start, end);
+  if (kind.value === "uuid7") return uuid7Range(chosenColumn(), start, end);
+  return layout && snowflakeRange(layout, chosenColumn(), start, end);
 }
 
-function describe(layout: Layout | undefined): Child[] {
+function describeRange(layout: Layout | undefined): Child[] {
   const problem = [from.check(), to.check()].find(Boolean);
   if (problem) return [element("p", "error", problem)];
   const [start, end] = [from.read(chosenZone()), to.read(chosenZone())];
   if (!start || !end) return [element("p", "hint", "Give two dates to select rows by their IDs alone.")];
-  const bounds = attempt(() => boundsOf(layout, start, end));
-  if (bounds instanceof SnowmintError) return [element("p", "error", bounds.message)];
-  if (!bounds) return [element("p", "hint", "Choose a Snowflake layout above.")];
-  const { low, high, query } = bounds;
+  const range = attempt(() => rangeOf(layout, start, end));
+  if (range instanceof SnowmintError) return [element("p", "error", range.message)];
+  if (!range) return [element("p", "hint", "Choose a Snowflake layout above.")];
+  const { low, high, query } = range;
   const unbroken = (instant: string) => element("span", "unbroken", instant);
   return [
     element("p", "hint", low === high ? "No ID can be" : "IDs", " from ", unbroken(start), " until ", unbroken(end)),
@@ -73,14 +60,38 @@ function describe(layout: Layout | undefined): Child[] {
   ];
 }
 
+function describeTime(layout: Layout | undefined): Child[] {
+  if (kind.value === "uuid7") {
+    return [element("p", "hint", "For a column of UUIDs or of lower-case text. The snowmint sql command has more.")];
+  }
+  if (kind.value !== "snowflake" || !layout) return [];
+  const time = attempt(() => {
+    const column = chosenColumn();
+    return layout.sql(column.name, column.dialect);
+  });
+  if (time instanceof SnowmintError) {
+    return bounds.textContent === time.message ? [] : [element("p", "error", time.message)];
+  }
+  return [factList([["Time", copyable("SQL for an ID's time", time)]])];
+}
+
 export function showRange(layout: Layout | undefined): void {
   zoneName.textContent = chosenZone() === "local" ? `Local time is that of ${LOCAL_ZONE}.` : "";
-  output.replaceChildren(...describe(layout));
+  sqlControls.hidden = kind.value === "objectid";
+  bounds.replaceChildren(...describeRange(layout));
+  sql.replaceChildren(...describeTime(layout));
 }
 
 export function rangeChoice(): RangeChoice {
   const unlessDefault = (select: HTMLSelectElement) => (select.selectedIndex > 0 ? select.value : "");
-  return { from: from.read(chosenZone()), to: to.read(chosenZone()), kind: unlessDefault(kind), zone: unlessDefault(zone) };
+  return {
+    from: from.read(chosenZone()),
+    to: to.read(chosenZone()),
+    kind: unlessDefault(kind),
+    zone: unlessDefault(zone),
+    dialect: unlessDefault(dialect),
+    column: columnName.value.trim(),
+  };
 }
 
 export function setRangeChoice(choice: RangeChoice): void {
@@ -90,6 +101,9 @@ export function setRangeChoice(choice: RangeChoice): void {
   };
   pick(kind, choice.kind);
   pick(zone, choice.zone);
+  pick(dialect, choice.dialect);
+  // The box holds more than any valid name, so one that is cut short is still refused for its length.
+  columnName.value = choice.column.slice(0, columnName.maxLength);
   from.write(choice.from, chosenZone());
   to.write(choice.to, chosenZone());
 }

@@ -62,6 +62,39 @@ def test_diagrams_of_the_other_kinds(page):
         assert drawn(page) == int(uuid.replace("-", ""), 16)
 
 
+def test_rarer_kinds_have_titles_and_those_with_fields_have_diagrams(page):
+    page.load()
+    linkedin = 7016410271239426048
+    for text, (title, values) in {
+        f"user_{'01FWHE4YDGFK1SHH6W1G60EECF'.lower()}": ("TypeID", ["1645557742000", "7", "0xcc3", "2", "0x18c4dc0c0c07398f"]),
+        "0ujtsYcgvSTl8PAuAdqWYSMnLOv": ("KSUID", ["107608047", "0xb5a1cd34b5f99d1154fb6853345c9735"]),
+        "9m4e2mr0ui3e8a215n4g": ("xid", ["1300816219", str(0x60F486), str(0xE428), "4271561"]),
+        f"urn:li:activity:{linkedin}": ("LinkedIn post", [str(linkedin >> 22), f"0x{linkedin % 2**22:06x}"]),
+        "133485408000000000": ("Windows FILETIME", []),
+        "13348540800000000": ("WebKit time", []),
+        "638396640000000000": ("Ticks of .NET", []),
+        "-1323802375361658781": ("Overflowed ID", []),
+    }.items():
+        page.fill("#ids", text)
+        assert (page.texts(".title")[0], page.texts("#results .legend code")) == (title, values)
+    page.fill("#ids", "https://www.instagram.com/p/CmUv48DLvxd/")
+    assert page.texts(".title") == ["Snowflake · instagram"]
+    assert drawn(page) == int(page.facts("#results")["ID"])
+
+
+def test_every_example_is_recognised(page):
+    page.load()
+    count = page.on("#examples li", "count") - 1
+    page.on("#examples li:last-child button", "click")
+    assert page.text("#summary").startswith(f"{count} lines. ")
+
+
+def test_a_layout_reads_the_id_beside_a_time_and_one_that_overflowed(page):
+    page.load(ids=f"1499074940\t{DISCORD}\n-1323802375361658781", layout="discord", view="table")
+    assert page.texts("td:nth-of-type(6)") == [DISCORD, str(2**64 - 1323802375361658781)]
+    assert page.texts("td:nth-of-type(4)") == ["Your layout"] * 2
+
+
 def test_many_lines_each_get_a_row_and_refusals_are_explained(page):
     page.load(ids=f"{UUID7}\r\n\r\n1499074940\nhello\n1.75929E+17")
     assert page.texts(".line > summary .title") == ["UUID v7", "Unix time · s"]

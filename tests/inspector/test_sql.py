@@ -1,0 +1,54 @@
+"""The SQL that the range panel offers."""
+
+import sqlite3
+from contextlib import closing
+from urllib.parse import urlsplit
+
+DISCORD = 175928847299117063
+APRIL = {"from": "2016-04-01T00:00:00Z", "to": "2016-05-01T00:00:00Z"}
+AWKWARD = "a\"b`c\\d'); --"
+
+
+def test_the_copied_sql_selects_a_row_and_gives_its_time(page):
+    page.load(layout="discord", **APRIL)
+    page.on("#dialect", "selectOption", "sqlite")
+    page.fill("#column", AWKWARD)
+    page.load(urlsplit(page.copied_by("#share")).fragment)
+    time, condition = page.copied_by("#sql button"), page.copied_by("[aria-label='Copy query']")
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute(f"CREATE TABLE messages ([{AWKWARD}] INTEGER)")
+        database.executemany("INSERT INTO messages VALUES (?)", [[DISCORD // 2], [DISCORD], [DISCORD * 2]])
+        query = f"SELECT strftime('%Y-%m-%d %H:%M:%f', {time}) FROM messages WHERE {condition}"
+        assert database.execute(query).fetchall() == [("2016-04-30 11:18:25.796",)]
+
+
+def test_the_condition_quotes_a_name_as_the_library_does(page):
+    page.load(layout="discord", column=AWKWARD, **APRIL)
+    expressions = set()
+    for dialect in ["postgresql", "mysql", "sqlite", "duckdb", "clickhouse", "spark"]:
+        page.on("#dialect", "selectOption", dialect)
+        name = page.facts("#bounds")["Query"].partition(" >= ")[0]
+        assert name[0] == name[-1] and name[0] in '"`'
+        assert name in page.facts("#sql")["Time"]
+        expressions.add(page.facts("#sql")["Time"])
+    assert len(expressions) == 6
+
+
+def test_a_refused_name_is_explained_once_and_gives_no_sql(page):
+    for choice in [{}, APRIL, {"kind": "uuid7", **APRIL}]:
+        page.load(layout="discord", column="x" * 64, **choice)
+        [message] = page.texts("#range .error")
+        assert "63 bytes" in message
+        assert page.on("#range code", "count") == 0
+
+
+def test_a_bound_is_left_out_only_where_the_column_cannot_hold_it(page):
+    page.load(layout="discord", **{**APRIL, "to": "2100-01-01"})
+    assert "<" not in page.facts("#bounds")["Query"]
+    page.on("#dialect", "selectOption", "mysql")
+    assert page.facts("#bounds")["Query"].endswith(f"id < {page.facts('#bounds')['High']}")
+
+
+def test_clickhouse_compares_uuids_as_text(page):
+    page.load(kind="uuid7", dialect="clickhouse", **APRIL)
+    assert page.facts("#bounds")["Query"].startswith("toString(id) >= '")
