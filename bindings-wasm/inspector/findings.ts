@@ -80,15 +80,16 @@ function fromLayout({ layout, preset }: ChosenLayout, text: string): Finding {
   };
 }
 
-/** A doubtful reading gives way to a timestamp, but never to another layout, which would mix layouts in one column. */
+/** A doubtful reading gives way to a likely timestamp, but never to another layout, which would mix layouts in one column. */
 function outranks({ kind, confidence, unixMs }: Reading, { doubt }: Finding): boolean {
-  if (!doubt || !TIMES.has(kind) || futureDoubt(unixMs)) return false;
-  return doubt === "firstDay" || confidence === "likely";
+  return doubt !== undefined && TIMES.has(kind) && confidence === "likely" && !futureDoubt(unixMs);
 }
 
 function rowOf(text: string, readings: Reading[], chosen: ChosenLayout | undefined): Row {
   // A layout doesn't overrule a row that says what it is, and has no bearing on one that isn't a number.
-  const number = readings.find(({ kind }) => kind === "snowflake" || kind === "overflowed") ?? readings.find(({ kind }) => TIMES.has(kind));
+  const number =
+    readings.find(({ kind }) => kind === "snowflake" || kind === "overflowed") ??
+    readings.find(({ kind }) => TIMES.has(kind));
   const isSettled = readings[0]?.confidence === "certain" || (readings.length > 0 && !number);
   if (!chosen || isSettled) {
     return { text, findings: readings.map(fromReading), ...(readings.length === 0 && { problem: NOTHING_FITS }) };

@@ -72,7 +72,7 @@ function describeTime(layout: Layout | undefined): Child[] {
   if (time instanceof SnowmintError) {
     return bounds.textContent === time.message ? [] : [element("p", "error", time.message)];
   }
-  return [factList([["Time", copyable("SQL for an ID's time", time)]])];
+  return [factList([["An ID's time", copyable("SQL for an ID's time", time)]])];
 }
 
 export function showRange(layout: Layout | undefined): void {

@@ -59,5 +59,10 @@ export function listedRow(row: Row): HTMLElement {
   const pasted = element("code", "pasted", row.text.slice(0, HEADING_CHARACTERS));
   if (!best) return element("div", "line unread", pasted, " ", ...complaint(row));
   const more = others.length > 0 ? [element("span", "hint more", `+${others.length} more`), " "] : [];
-  return disclosure("line", [pasted, " ", ...headline(best), " ", ...more, ...complaint(row)], () => readings(row), false);
+  return disclosure(
+    "line",
+    [pasted, " ", ...headline(best), " ", ...more, ...complaint(row)],
+    () => readings(row),
+    false,
+  );
 }

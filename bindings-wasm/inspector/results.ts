@@ -8,6 +8,9 @@ import { listedRow, loneRow } from "./readings.js";
 import { resultTable, tableText } from "./table.js";
 
 const INVITATION = `Snowflake IDs, UUIDs, ObjectIds, ULIDs, timestamps and more: up to ${MAX_LINES} at once.`;
+/** More rows than this follow the layout only when typing pauses, so that no key has to wait for them. */
+const MANY_ROWS = 50;
+const PAUSE_MS = 200;
 
 const summary = byId("summary", HTMLElement);
 const tools = byId("tools", HTMLElement);
@@ -19,7 +22,8 @@ const welcome = byId("welcome", HTMLElement);
 
 let rows: Row[] = [];
 /** All that the results depend on. While it stays the same they are left alone, and those that were opened stay open. */
-let shownFor: unknown[] = [];
+let shownFor: { text: string; layout: string; view: string } | undefined;
+let postponed: { update: () => void; timer: number } | undefined;
 
 function verdict({ findings }: Row): string {
   const [best] = findings;
@@ -46,11 +50,7 @@ function show(status: string, content: Child[]): void {
   results.replaceChildren(...content);
 }
 
-export function showResults(text: string, chosen: ChosenLayout | undefined): void {
-  const inputs = [text, String(chosen?.layout), chosen?.preset, view()];
-  if (inputs.every((input, index) => input === shownFor[index])) return;
-  shownFor = inputs;
-
+function draw(text: string, chosen: ChosenLayout | undefined): void {
   const texts = rowsOf(text);
   rows = examine(texts ?? [], chosen);
   const [first, second] = rows.filter((row) => row.text);
@@ -61,6 +61,21 @@ export function showResults(text: string, chosen: ChosenLayout | undefined): voi
   else if (asTable.checked && !tools.hidden) show(tally(), [resultTable(rows)]);
   else if (!second) show(verdict(first), loneRow(first));
   else show(`${tally()} Open one for its readings.`, rows.map(listedRow));
+}
+
+export function showResults(text: string, chosen: ChosenLayout | undefined): void {
+  clearTimeout(postponed?.timer);
+  postponed = undefined;
+  const wanted = { text, layout: chosen?.preset ?? String(chosen?.layout), view: view() };
+  const isSamePaste = wanted.text === shownFor?.text && wanted.view === shownFor.view;
+  if (isSamePaste && wanted.layout === shownFor?.layout) return;
+  const update = () => {
+    clearTimeout(postponed?.timer);
+    [shownFor, postponed] = [wanted, undefined];
+    draw(text, chosen);
+  };
+  if (isSamePaste && rows.length > MANY_ROWS) postponed = { update, timer: setTimeout(update, PAUSE_MS) };
+  else update();
 }
 
 /** Empty for the list, which is the default. */
@@ -74,5 +89,8 @@ export function setView(name: string): void {
 
 export function startResults(changed: () => void): void {
   for (const choice of [asList, asTable]) choice.addEventListener("change", () => changed());
-  copyOnClick(byId("copy-table", HTMLButtonElement), () => tableText(rows, withHeadings.checked));
+  copyOnClick(byId("copy-table", HTMLButtonElement), () => {
+    postponed?.update();
+    return tableText(rows, withHeadings.checked);
+  });
 }

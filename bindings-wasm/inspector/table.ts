@@ -13,8 +13,8 @@ function timeCell(unixMs: number | null | undefined): Date | undefined {
 
 function remark({ findings: [best, ...others], problem }: Row): string {
   const isOpen = others.length > 0 && (best?.standing === "possible" || best?.standing === "likely");
-  const rivals = `${others.length + 1} readings fit.`;
-  return [problem, best?.doubt && `${DOUBTS[best.doubt]}.`, isOpen && `One guess: ${rivals}`].filter(Boolean).join(" ");
+  const rivals = isOpen && `${others.length + 1} readings fit.`;
+  return [problem, best?.doubt && `${DOUBTS[best.doubt]}.`, rivals].filter(Boolean).join(" ");
 }
 
 function columnsFor(rows: Row[]): Column[] {

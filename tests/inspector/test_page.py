@@ -66,7 +66,10 @@ def test_rarer_kinds_have_titles_and_those_with_fields_have_diagrams(page):
     page.load()
     linkedin = 7016410271239426048
     for text, (title, values) in {
-        f"user_{'01FWHE4YDGFK1SHH6W1G60EECF'.lower()}": ("TypeID", ["1645557742000", "7", "0xcc3", "2", "0x18c4dc0c0c07398f"]),
+        f"user_{'01FWHE4YDGFK1SHH6W1G60EECF'.lower()}": (
+            "TypeID",
+            ["1645557742000", "7", "0xcc3", "2", "0x18c4dc0c0c07398f"],
+        ),
         "0ujtsYcgvSTl8PAuAdqWYSMnLOv": ("KSUID", ["107608047", "0xb5a1cd34b5f99d1154fb6853345c9735"]),
         "9m4e2mr0ui3e8a215n4g": ("xid", ["1300816219", str(0x60F486), str(0xE428), "4271561"]),
         f"urn:li:activity:{linkedin}": ("LinkedIn post", [str(linkedin >> 22), f"0x{linkedin % 2**22:06x}"]),
@@ -113,6 +116,8 @@ def test_a_timestamp_goes_before_a_layouts_first_day(page):
     assert page.texts(".title")[:2] == ["Unix time · s", "Snowflake · twitter"]
     assert page.texts(".when")[0] == "2017-07-03 09:42:20 UTC"
     assert page.texts(".chosen .warning") == ["On the layout's first day"]
+    page.fill("#ids", "150000000")
+    assert page.texts(".title")[0] == "Snowflake · twitter"
 
 
 def test_a_result_in_the_future_has_a_warning(page):
@@ -129,15 +134,16 @@ def test_a_discord_links_ids_are_told_apart(page):
     assert page.texts(".title") == ["Discord message", "Discord channel", "Discord server"]
 
 
-def test_typing_a_spec_identifies_no_row_again(page):
+def test_typing_a_spec_neither_waits_for_many_rows_nor_identifies_them_again(page):
     page.load(ids="\n".join(str(int(DISCORD) + step) for step in range(500)))
     # `identify` makes one Date of the present for each call.
     counting = "{ construct: (Real, values) => (values.length || calls++, new Real(...values)) }"
     page.evaluate(f"calls = 0; Date = new Proxy(Date, {counting}); row = document.querySelector('.line'); 0")
     page.on("#spec", "pressSequentially", "time:")
     assert page.evaluate("row.isConnected")
-    page.fill("#spec", SPEC)
-    assert page.on(".badge.chosen", "count") == 500
+    typing = f"spec.value = '{SPEC}'; spec.dispatchEvent(new Event('input'))"
+    assert page.evaluate(f"{typing}; row.isConnected")
+    page.until("document.querySelectorAll('.badge.chosen').length === 500")
     assert page.evaluate("calls") == 0
     page.fill("#ids", UUID7)
     assert page.evaluate("calls") == 1

@@ -29,8 +29,8 @@ def test_the_condition_quotes_a_name_as_the_library_does(page):
         page.on("#dialect", "selectOption", dialect)
         name = page.facts("#bounds")["Query"].partition(" >= ")[0]
         assert name[0] == name[-1] and name[0] in '"`'
-        assert name in page.facts("#sql")["Time"]
-        expressions.add(page.facts("#sql")["Time"])
+        assert name in page.facts("#sql")["An ID's time"]
+        expressions.add(page.facts("#sql")["An ID's time"])
     assert len(expressions) == 6
 
 

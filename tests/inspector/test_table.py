@@ -77,6 +77,15 @@ def test_a_guess_and_a_doubt_are_remarked_on(page):
     assert future["Remark"] == "In the future."
 
 
+def test_a_copy_straight_after_a_change_of_layout_is_by_the_new_one(page):
+    page.load(ids=f"{DISCORD}\n" * 100, layout="twitter")
+    page.evaluate("navigator.clipboard.writeText('')")
+    change = "preset.value = 'discord'; preset.dispatchEvent(new Event('change'))"
+    page.evaluate(f"{change}; document.querySelector('#copy-table').click()")
+    page.until("navigator.clipboard.readText()")
+    assert page.evaluate("navigator.clipboard.readText()").count("Snowflake · discord") == 100
+
+
 def test_the_table_is_offered_for_copying_by_hand_without_a_clipboard(page):
     page.load(ids=f"{DISCORD}\n\n{UUID7}")
     copied = page.copied_by("#copy-table")
