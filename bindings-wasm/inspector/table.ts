@@ -13,7 +13,7 @@ function timeCell(unixMs: number | null | undefined): Date | undefined {
 
 function remark({ findings: [best, ...others], problem }: Row): string {
   const isOpen = others.length > 0 && (best?.standing === "possible" || best?.standing === "likely");
-  const rivals = isOpen && `${others.length + 1} readings fit.`;
+  const rivals = isOpen && `Best of ${others.length + 1} readings.`;
   return [problem, best?.doubt && `${DOUBTS[best.doubt]}.`, rivals].filter(Boolean).join(" ");
 }
 

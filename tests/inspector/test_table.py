@@ -73,7 +73,7 @@ def test_a_guess_and_a_doubt_are_remarked_on(page):
     page.load(ids=f"{DISCORD}\n{UUID7.replace('017f', '037f')}")
     guess, future = copied_table(page)
     assert guess["Confidence"] == "Guess"
-    assert "readings fit" in guess["Remark"]
+    assert re.fullmatch(r"Best of \d+ readings\.", guess["Remark"])
     assert future["Remark"] == "In the future."
 
 
