@@ -29,20 +29,21 @@ pub fn generator(layout: &Layout, bits: u64, next: &str, claim: &str) -> Result<
     // names, so they must never change.
     let digest = Sha256::digest(format!("{space}-bits{bits}"));
     let state: String = digest[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+    let Space { time_shift, sequence_shift, sequence_bits, .. } = space;
+    let sequence = format!("(word & {}) << {sequence_shift}", (1u64 << sequence_bits) - 1);
+    let clock_us = "(date_part('epoch', clock_timestamp()) * 1000000)::bigint";
     Ok(format!(
         include_str!("postgres_generator.sql"),
         next = next,
         claim = claim,
         state = state,
         bits = bits,
-        epoch_us = space.epoch.unix_us(),
+        id = format_args!("(word >> {sequence_bits} << {time_shift}) | ({sequence}) | bits"),
+        elapsed_us = format_args!("{clock_us} + {}", -space.epoch.unix_us()),
         tick_us = space.tick.0,
         last_tick = layout.last_tick(),
-        time_shift = space.time_shift,
-        sequence_bits = space.sequence_bits,
-        sequence_shift = space.sequence_shift,
-        sequence_max = (1u64 << space.sequence_bits) - 1,
-        start_range = (1u64 << space.sequence_bits) / 4,
+        sequence_bits = sequence_bits,
+        start_range = (1u64 << sequence_bits) / 4,
         max_wait_us = Policy::default().max_rollback.0 + space.tick.0,
     )
     .trim_end()

@@ -6,51 +6,60 @@ CREATE SEQUENCE IF NOT EXISTS snowmint_{state}_base MINVALUE 0;
 
 CREATE OR REPLACE FUNCTION {claim}(counter regclass, base regclass, bits bigint) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-  elapsed_us bigint := (date_part('epoch', clock_timestamp()) * 1000000)::bigint - ({epoch_us});
-  tick bigint := elapsed_us / {tick_us};
   old_base bigint;
   word bigint;
+  tick bigint;
+  elapsed_us bigint;
+  -- Assigning to this is quicker than PERFORM.
+  ignored boolean;
 BEGIN
-  IF elapsed_us < 0 OR tick > {last_tick} THEN
-    RAISE 'snowmint: the clock is outside this layout''s years [layout_expired]';
-  END IF;
   LOOP
     -- The sum stands only if the base was the same before and after the count was taken.
     old_base := coalesce(pg_sequence_last_value(base), 0);
     word := old_base + nextval(counter);
-    CONTINUE WHEN old_base <> coalesce(pg_sequence_last_value(base), 0);
-    IF word >> {sequence_bits} = tick THEN
-      RETURN tick << {time_shift} | ((word & {sequence_max}) << {sequence_shift}) | bits;
+    -- Each expression is set up again in every transaction, so the usual case has few.
+    IF old_base = pg_sequence_last_value(base) AND word >> {sequence_bits} = ({elapsed_us}) / {tick_us} AND word >> {sequence_bits} <= {last_tick} THEN
+      RETURN {id};
     END IF;
-    EXIT WHEN word >> {sequence_bits} > tick;
+    CONTINUE WHEN old_base <> coalesce(pg_sequence_last_value(base), 0);
+
+    -- The clock is read once, so that a slow caller doesn't chase it for ever.
+    IF tick IS NULL THEN
+      elapsed_us := {elapsed_us};
+      tick := elapsed_us / {tick_us};
+      IF elapsed_us < 0 OR tick > {last_tick} THEN
+        RAISE 'snowmint: the clock is outside this layout''s years [layout_expired]';
+      END IF;
+    END IF;
+    EXIT WHEN word >> {sequence_bits} >= tick;
 
     -- The clock has moved on, so one caller at a time raises the base. Rolling this block back frees its lock at once,
     -- where the end of the transaction could be hours away, and a sequence keeps its value.
     BEGIN
-      PERFORM pg_advisory_xact_lock(1259, base::integer);
+      ignored := pg_advisory_xact_lock(1259, base::integer) IS NULL;
       word := pg_sequence_last_value(counter) + 1;
       IF word + coalesce(pg_sequence_last_value(base), 0) < tick << {sequence_bits} THEN
         -- A tick starts in the lowest quarter of its range, so that id % n spreads evenly at low rates.
-        PERFORM setval(base, (tick << {sequence_bits}) - word + floor(random() * {start_range})::bigint);
+        ignored := setval(base, (tick << {sequence_bits}) - word + floor(random() * {start_range})::bigint) IS NULL;
       END IF;
       RAISE SQLSTATE 'SM000';
     EXCEPTION WHEN SQLSTATE 'SM000' THEN
     END;
   END LOOP;
 
-  -- The ID is from a later tick: this one has ended or is full, or the clock has stepped back.
+  -- The ID may be ahead of the clock, if a tick is full or the clock has stepped back.
   tick := word >> {sequence_bits};
   IF tick > {last_tick} THEN
     RAISE 'snowmint: this layout''s last tick is full [layout_expired]';
   END IF;
-  elapsed_us := (date_part('epoch', clock_timestamp()) * 1000000)::bigint - ({epoch_us});
+  elapsed_us := {elapsed_us};
   IF tick * {tick_us} - elapsed_us > {max_wait_us} THEN
     RAISE 'snowmint: the clock is % ms behind the last ID [clock_moved_backwards]', (tick * {tick_us} - elapsed_us) / 1000
       USING HINT = 'Correct the clock, wait for it to catch up, or install the function again with an unused field value.';
   ELSIF tick * {tick_us} > elapsed_us THEN
     PERFORM pg_sleep((tick * {tick_us} - elapsed_us) / 1000000.0::float8);
   END IF;
-  RETURN tick << {time_shift} | ((word & {sequence_max}) << {sequence_shift}) | bits;
+  RETURN {id};
 END
 $$;
 
