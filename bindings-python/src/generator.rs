@@ -121,6 +121,7 @@ issuing_methods! {
         }
 
         fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
+            crate::exiting::guard_thread();
             let (py, this) = (slf.py(), slf.get());
             let Leased { field, lease, policy } = this.leased.as_ref().ok_or_else(|| this.refusal())?;
             let lease = pickling::from_lease(py, lease)?;

@@ -99,7 +99,7 @@ impl FloatWatch {
     pub fn check(&mut self, number: &str) -> Outcome {
         let Ok(id) = number.trim_start_matches('-').parse::<u64>() else { return Ok(()) };
         // An ID that a float holds exactly is no evidence either way: most with a sequence of 0 are such.
-        let is_evidence = id > MAX_SAFE_INTEGER as u64 && id as f64 as u64 != id;
+        let is_evidence = id > MAX_SAFE_INTEGER && id as f64 as u64 != id;
         if !is_evidence || !self.0.completes(|| (id as f64).to_string() == id.to_string()) {
             return Ok(());
         }

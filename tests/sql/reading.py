@@ -1,4 +1,4 @@
-"""Checks of what `snowmint sql` prints, against the library. A module that has a `database` fixture imports them all."""
+"""Checks of `snowmint sql` against the library. A module that has a `database` fixture imports them all."""
 
 import random
 import uuid
@@ -7,11 +7,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import snowmint as library
 from snowmint import Layout, SnowmintError
-
 from sql.databases import EPOCH
 
 US = timedelta(microseconds=1)
-AWKWARD = 'it\'s "a" `b` \\ $$ $install$ %s; -- é'
+AWKWARD = 'it\'s "a" `b` \\ $$ $snowmint$ %s; -- é'
 EDGES = [
     "time:64;tick=1us;epoch=0001-01-01",
     "time:63,sequence:1;tick=1us;epoch=1969-12-31T23:59:59.999999Z",

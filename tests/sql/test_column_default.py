@@ -43,6 +43,7 @@ def connect(servers, schema):
 
         connected().execute(f"CREATE SCHEMA {schema}")
         yield connected
+    servers["postgres"].sql(f"DROP SCHEMA {schema} CASCADE")
 
 
 def with_table(connection, script):
@@ -96,7 +97,8 @@ def test_an_id_has_its_field_and_the_time_of_the_call(connect, script, spec, fie
 def test_slow_ids_spread_over_shards(connect, script):
     connection = connect()
     connection.execute(script())
-    query = "SELECT count(DISTINCT id % 4) FROM (SELECT snowmint_next() AS id, pg_sleep(0.002) FROM generate_series(1, 80)) ids"
+    ids = "SELECT snowmint_next() AS id, pg_sleep(0.002) FROM generate_series(1, 80)"
+    query = f"SELECT count(DISTINCT id % 4) FROM ({ids}) ids"
     assert one(connection, query) == 4
 
 
@@ -247,11 +249,33 @@ def test_installing_again_is_harmless_even_during_inserts(connect, script):
     assert distinct_count(admin) == 2 * 40 * 20
 
 
-def test_another_layout_cannot_replace_the_installed_one_but_new_labels_can(connect, script):
+def test_a_second_schema_cannot_take_the_same_worker(connect, script, schema):
+    connect().execute(script())
+    with connect().transaction(force_rollback=True) as transaction:
+        other = transaction.connection
+        other.execute(f"CREATE SCHEMA {schema}_tenant; SET search_path = {schema}_tenant")
+        other.execute(script(field="worker=8"))
+        with pytest.raises(psycopg.errors.RaiseException, match="another schema"):
+            other.execute(script())
+
+
+def test_a_sequence_that_reads_as_null_is_never_taken_for_zero(connect, script, schema):
+    """That is what PostgreSQL 18 gives a role that may set a sequence but not read it."""
+    connection = connect()
+    connection.execute(script())
+    connection.execute("CREATE FUNCTION pg_sequence_last_value(regclass) RETURNS bigint RETURN NULL::bigint")
+    connection.execute(f"SET search_path = {schema}, pg_catalog; SET statement_timeout = '20s'")
+    with pytest.raises(psycopg.errors.InsufficientPrivilege, match="needs USAGE and UPDATE"):
+        connection.execute("SELECT snowmint_next()")
+
+
+def test_another_layout_cannot_replace_the_installed_one_but_new_labels_can(connect, script, snowmint):
     connection = connect()
     connection.execute(script())
     with pytest.raises(psycopg.errors.RaiseException, match="another layout"):
         connection.execute(script("leaf"))
+    with pytest.raises(psycopg.errors.RaiseException, match="another layout"):
+        connection.execute(snowmint("sql", "postgresql", "--layout", "uuid7").text)
     connection.execute(script("time:41,worker:10(database=7),sequence:12;tick=1ms;epoch=2026-01-01"))
     assert one(connection, "SELECT now() - snowmint_time(snowmint_next()) < interval '1 minute'")
 
@@ -260,7 +284,8 @@ def test_two_names_for_one_worker_share_its_ids(connect, script):
     connection = connect()
     connection.execute(script(CRAMPED, "--name", "orders"))
     connection.execute(script(CRAMPED.replace("worker", "node"), "--name", "users", field="node=7"))
-    query = "SELECT count(DISTINCT id) FROM generate_series(1, 500) n, unnest(ARRAY[orders_next() + 0 * n, users_next()]) id"
+    ids = "SELECT unnest(ARRAY[orders_next(), users_next()]) AS id FROM generate_series(1, 500)"
+    query = f"SELECT count(DISTINCT id) FROM ({ids}) ids"
     assert one(connection, query) == 1000
 
 

@@ -70,6 +70,16 @@ def test_running_it_again_adds_the_later_partitions(postgres, partitions):
     assert homes(postgres, [at(year, 7, 1) for year in range(2026, 2031)]) == ["2026", "2027", "2028", "2029", "_after"]
 
 
+def test_a_table_that_only_has_a_partitions_name_is_not_passed_over(postgres, partitions):
+    script = partitions("postgresql", "year", "2027-01-01", "2028-01-01")
+    postgres.execute(script)
+    with pytest.raises(psycopg.errors.RaiseException, match="orders_p2027.* is not this partition"):
+        postgres.execute(partitions("postgresql", "year", "2027-01-01", "2029-01-01", "--tz", "America/New_York"))
+    postgres.execute("ALTER TABLE orders RENAME TO old; CREATE TABLE orders (id bigint) PARTITION BY RANGE (id)")
+    with pytest.raises(psycopg.errors.RaiseException, match="is not this partition"):
+        postgres.execute(script)
+
+
 def test_uuids_are_partitioned_too(postgres, partitions):
     postgres.execute("CREATE TABLE events (id uuid PRIMARY KEY) PARTITION BY RANGE (id)")
     postgres.execute(partitions("postgresql", "year", "2024-01-01", "2026-01-01", table="events", layout="uuid7"))

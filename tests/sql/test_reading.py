@@ -3,7 +3,6 @@
 import psycopg
 import pytest
 from snowmint import Layout, SnowmintError
-
 from sql import databases
 
 pytest.register_assert_rewrite("sql.reading")

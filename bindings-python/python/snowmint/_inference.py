@@ -33,7 +33,7 @@ class Rows:
         self._notes: tuple[str, ...] = ()
 
     def __iter__(self) -> Iterator[tuple[Any, Any] | None]:
-        if any(isinstance(column, str | bytes) or not _is_iterable(column) for column in self._columns):
+        if not all(map(_is_column, self._columns)):
             yield None
         for id, time in itertools.zip_longest(*self._columns, fillvalue=_ENDED):
             yield None if id is _ENDED or time is _ENDED else (_plain(id), self._aware(_plain(time)))
@@ -49,5 +49,6 @@ class Rows:
         return dataclasses.replace(found, layout=Layout(found.layout), notes=(*self._notes, *found.notes))
 
 
-def _is_iterable(column: object) -> bool:
-    return isinstance(column, Iterable) or hasattr(column, "__getitem__")
+def _is_column(value: object) -> bool:
+    is_iterable = isinstance(value, Iterable) or hasattr(value, "__getitem__")
+    return is_iterable and not isinstance(value, str | bytes | bytearray) and getattr(value, "ndim", 1) == 1

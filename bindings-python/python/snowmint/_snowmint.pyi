@@ -104,7 +104,8 @@ class Layout:
     def infer(ids: Iterable[Any], times: Iterable[Any]) -> Inferred:
         """Works out the layout of IDs from the times at which their rows were made, or says why it can't.
 
-        The two are read in step, in bounded memory. A row with a null is skipped, and a time with no zone is taken as UTC.
+        The two are read in step, in bounded memory. A row with a null is skipped.
+        A time with no zone is taken as UTC, with a note.
         """
 
     def sql(self, column: str, dialect: str, part: str = "time") -> str:

@@ -18,7 +18,8 @@ pub struct Sql {
     /// What each function's name starts with
     #[arg(long, value_name = "PREFIX", default_value = "snowmint")]
     name: String,
-    /// Print expressions on this column instead of functions, as sqlite and spark always get [default: id]
+    /// Print expressions on this column instead of functions, as sqlite and spark always get; the floor's is on
+    /// a column named moment [default: id]
     #[arg(long, value_name = "NAME", conflicts_with = "field")]
     column: Option<String>,
 }

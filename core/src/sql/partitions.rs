@@ -1,5 +1,6 @@
 //! Range partitions on an ID, one for each period of time.
 
+use super::postgres::{block, literal};
 use super::{Dialect, Format, IdKind};
 use crate::formats::uuid::v7_bounds;
 use crate::{Layout, Micros, Result, Time, error};
@@ -79,19 +80,21 @@ impl Partitioning<'_> {
 
     fn for_postgres(&self, lowest: &str, ranges: &[Range]) -> Result<String> {
         let (table, column) = (self.dialect.quote(self.table)?, self.dialect.quote(self.column)?);
-        let create = |label: &str, values: String| -> Result<String> {
+        let mut bounds = vec![("_before", format!("FOR VALUES FROM (MINVALUE) TO ({lowest})"))];
+        bounds.extend(ranges.iter().map(|(label, low, high)| (*label, format!("FOR VALUES FROM ({low}) TO ({high})"))));
+        bounds.push(("_after", "DEFAULT".into()));
+
+        let (mut sql, mut rows) = (format!("-- For a table that has PARTITION BY RANGE ({column}).\n"), Vec::new());
+        for (label, bound) in &bounds {
             let name = self.dialect.quote(&format!("{}_p{label}", self.table))?;
-            Ok(format!("CREATE TABLE IF NOT EXISTS {name} PARTITION OF {table} {values};"))
-        };
-        let mut lines = vec![
-            format!("-- For a table that was created with PARTITION BY RANGE ({column})."),
-            create("_before", format!("FOR VALUES FROM (MINVALUE) TO ({lowest})"))?,
-        ];
-        for (label, low, high) in ranges {
-            lines.push(create(label, format!("FOR VALUES FROM ({low}) TO ({high})"))?);
+            sql += &format!("CREATE TABLE IF NOT EXISTS {name} PARTITION OF {table} {bound};\n");
+            // An earlier run may have had an earlier start.
+            let pattern = if *label == "_before" { "FOR VALUES FROM (MINVALUE)%" } else { bound };
+            rows.push(format!("({}, {})", literal(&name), literal(pattern)));
         }
-        lines.push(create("_after", "DEFAULT".into())?);
-        Ok(lines.join("\n"))
+        let check =
+            format!(include_str!("postgres_partitions.sql"), rows = rows.join(",\n  "), table = literal(&table));
+        Ok(format!("{sql}\n{}", block(&check)))
     }
 
     fn for_mysql(&self, lowest: &str, ranges: &[Range]) -> Result<String> {

@@ -4,22 +4,30 @@ use crate::snowflake::issuing::{Policy, Space};
 use crate::{Layout, Result};
 use sha2::{Digest, Sha256};
 
-/// Wraps `statements` in one, which refuses to change what an installed function with the signature `time` means.
-/// Indexes and partitions may rest on it, and a generator of another layout could repeat the first one's IDs.
-pub fn install(time: &str, meaning: &str, statements: &str) -> String {
-    let signature = format!("E'{}'", time.replace('\\', "\\\\").replace('\'', "''"));
-    let body = format!(
-        include_str!("postgres_install.sql"),
-        time = time,
-        signature = signature,
-        meaning = meaning,
-        statements = statements
-    );
-    let mut tag = String::from("$install");
+/// Text as a literal, whatever `standard_conforming_strings` says.
+pub fn literal(text: &str) -> String {
+    format!("E'{}'", text.replace('\\', "\\\\").replace('\'', "''"))
+}
+
+/// One statement that runs `body`, quoted by a tag that no name in it can end.
+pub fn block(body: &str) -> String {
+    let mut tag = String::from("$snowmint");
     while body.contains(&tag) {
         tag.push('_');
     }
     format!("DO {tag}$\n{body}{tag}$;")
+}
+
+/// Wraps `statements` in one, which refuses to change what an installed time function means. Indexes and partitions
+/// may rest on it, and a generator of another layout could repeat the first one's IDs.
+pub fn install(time_name: &str, time_signature: &str, meaning: &str, statements: &str) -> String {
+    block(&format!(
+        include_str!("postgres_install.sql"),
+        time_name = literal(time_name),
+        time_signature = time_signature,
+        meaning = meaning,
+        statements = statements
+    ))
 }
 
 /// Defines the function `next`, which gives IDs with these field `bits`, and the function `claim` that does its work.

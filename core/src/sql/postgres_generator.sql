@@ -3,6 +3,11 @@
 --   GRANT USAGE, UPDATE ON SEQUENCE snowmint_{state}_count, snowmint_{state}_base TO that_role;
 CREATE SEQUENCE IF NOT EXISTS snowmint_{state}_count;
 CREATE SEQUENCE IF NOT EXISTS snowmint_{state}_base MINVALUE 0;
+PERFORM nextval('snowmint_{state}_base') FROM snowmint_{state}_base WHERE NOT is_called;
+IF (SELECT count(*) FROM pg_class WHERE relname = 'snowmint_{state}_base') > 1 THEN
+  RAISE 'snowmint: another schema makes IDs with these field values, and the two would repeat each other'
+    USING HINT = 'Call that schema''s function, or pass another --field.';
+END IF;
 
 CREATE OR REPLACE FUNCTION {claim}(counter regclass, base regclass, bits bigint) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
@@ -15,13 +20,17 @@ DECLARE
 BEGIN
   LOOP
     -- The sum stands only if the base was the same before and after the count was taken.
-    old_base := coalesce(pg_sequence_last_value(base), 0);
+    old_base := pg_sequence_last_value(base);
     word := old_base + nextval(counter);
     -- Each expression is set up again in every transaction, so the usual case has few.
     IF old_base = pg_sequence_last_value(base) AND word >> {sequence_bits} = ({elapsed_us}) / {tick_us} AND word >> {sequence_bits} <= {last_tick} THEN
       RETURN {id};
     END IF;
-    CONTINUE WHEN old_base <> coalesce(pg_sequence_last_value(base), 0);
+    -- From PostgreSQL 18, a sequence that may not be read gives NULL rather than an error.
+    IF old_base + pg_sequence_last_value(counter) IS NULL THEN
+      RAISE insufficient_privilege USING MESSAGE = format('snowmint: %s needs USAGE and UPDATE on %s and %s', current_user, counter, base);
+    END IF;
+    CONTINUE WHEN old_base IS DISTINCT FROM pg_sequence_last_value(base);
 
     -- The clock is read once, so that a slow caller doesn't chase it for ever.
     IF tick IS NULL THEN
@@ -38,7 +47,7 @@ BEGIN
     BEGIN
       ignored := pg_advisory_xact_lock(1259, base::integer) IS NULL;
       word := pg_sequence_last_value(counter) + 1;
-      IF word + coalesce(pg_sequence_last_value(base), 0) < tick << {sequence_bits} THEN
+      IF word + pg_sequence_last_value(base) < tick << {sequence_bits} THEN
         -- A tick starts in the lowest quarter of its range, so that id % n spreads evenly at low rates.
         ignored := setval(base, (tick << {sequence_bits}) - word + floor(random() * {start_range})::bigint) IS NULL;
       END IF;

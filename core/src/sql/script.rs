@@ -58,8 +58,8 @@ impl Script<'_> {
         let body = statements.join("\n\n");
         Ok(match self.dialect {
             PostgreSql => {
-                let time = format!("{}({})", self.name("time")?, self.types().0);
-                postgres::install(&time, &self.meaning(), &body)
+                let signature = format!("{}({})", self.name("time")?, self.types().0);
+                postgres::install(&format!("{}_time", self.prefix), &signature, &self.meaning(), &body)
             }
             _ => body,
         })
@@ -78,8 +78,9 @@ impl Script<'_> {
             (IdKind::Fixed(Format::Uuid7), ClickHouse) => {
                 "\n-- ClickHouse sorts UUIDs by their second half, so compare the floor with toUInt128(id)."
             }
-            (IdKind::Fixed(Format::Uuid7), MySql | Sqlite | Spark) => {
-                "\n-- The floor is text. For a binary column, compare with unhex(replace(floor, '-', ''))."
+            (IdKind::Fixed(Format::Uuid7), PostgreSql) => "",
+            (IdKind::Fixed(_), _) => {
+                "\n-- Unless both are of a UUID type, spell the floor as the column does: its case, and its hyphens or bytes."
             }
             _ => "",
         };

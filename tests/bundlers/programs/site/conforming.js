@@ -1,4 +1,5 @@
 import * as snowmint from "snowmint-wasm";
+import "snowmint-wasm/tables";
 import { runCases } from "./runner.mjs";
 
 export async function report() {
