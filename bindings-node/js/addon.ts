@@ -36,6 +36,7 @@ interface Addon {
   hostOrdinal(name: unknown): number;
   call(name: string, args: unknown[], followedMs?: number): unknown;
   reader(spec: string, scratch: ArrayBuffer): (id: unknown) => void;
+  decoders(scratch: ArrayBuffer): Record<"uuid" | "objectId", (text: unknown) => void>;
   quick(scratch: ArrayBuffer): Engine["quick"];
   codec(
     settings: unknown[],

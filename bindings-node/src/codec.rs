@@ -26,7 +26,7 @@ pub fn codec<'env>(env: &'env Env, settings: Vec<Unknown<'_>>, scratch: ArrayBuf
     let decode = raw_napi::function(env, scratch, move |call, scratch| {
         match (call.ascii_argument(&mut [0; 48]).and_then(|text| decoder.read(text)), decoder.kind()) {
             (None, _) => UNDEFINED,
-            (Some(id), Kind::Uuid) => call.ascii(Uuid::from_u128(id).hyphenated().encode_lower(&mut [0; 36])),
+            (Some(id), Kind::Uuid) => call.ascii(snowmint_core::formats::uuid::to_ascii(Uuid::from_u128(id))),
             (Some(id), Kind::Int) => {
                 scratch.id = id as u64;
                 call.yes()

@@ -7,6 +7,7 @@ mod backfill;
 mod codec;
 mod columns;
 mod convert;
+mod decoding;
 mod events;
 mod issuer;
 mod minting;

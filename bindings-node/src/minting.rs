@@ -1,6 +1,6 @@
 //! The fast paths of the formats that need no generator.
 
-use crate::raw_napi::{self, Call};
+use crate::raw_napi::{self, Call, text_function};
 use napi::bindgen_prelude::*;
 use napi::sys;
 use napi_derive::napi;
@@ -8,7 +8,8 @@ use snowmint::Uuid;
 use snowmint::internal::{legacy_origin, mint_followed, minter, now};
 use snowmint_bindings::{generators::followed_time, uuids};
 use snowmint_core::formats::typeid::{MAX_TEXT, Prefix};
-use snowmint_core::{Minter, Time};
+use snowmint_core::formats::uuid::to_ascii;
+use snowmint_core::{Minter, ObjectId, Time, Ulid};
 use std::cell::Cell;
 
 thread_local! {
@@ -32,21 +33,20 @@ impl snowmint_js::Platform for Process {
     }
 }
 
+#[inline(always)]
 fn uuid(call: &Call, made: snowmint_core::Result<Uuid>) -> sys::napi_value {
-    made.map_or(raw_napi::UNDEFINED, |uuid| call.ascii(uuid.hyphenated().encode_lower(&mut [0; 36])))
+    made.map_or(raw_napi::UNDEFINED, |uuid| call.ascii(to_ascii(uuid)))
 }
 
 /// Raw napi functions for the commonest calls.
 #[napi]
 pub fn quick<'env>(env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Object<'env>> {
     let mut functions = Object::new(env)?;
-    functions.set("uuid4", raw_napi::function(env, scratch, |call, _| uuid(call, minter().uuid4()))?)?;
-    functions.set("uuid7", raw_napi::function(env, scratch, |call, _| uuid(call, minter().uuid7(now())))?)?;
-    let object_id = raw_napi::function(env, scratch, |call, _| {
-        let made = minter().object_id(now(), None);
-        made.map_or(raw_napi::UNDEFINED, |id| call.ascii(id.format_into(&mut [0; 32])))
-    });
-    functions.set("objectId", object_id?)?;
+    functions.set("uuid4", text_function!(env, minter().uuid4().map(to_ascii))?)?;
+    functions.set("uuid7", text_function!(env, minter().uuid7(now()).map(to_ascii))?)?;
+    functions.set("objectId", text_function!(env, minter().object_id(now(), None).map(ObjectId::to_ascii))?)?;
+    functions.set("ulid", text_function!(env, minter().ulid(now()).map(Ulid::to_ascii))?)?;
+    functions.set("nanoid", text_function!(env, minter().nanoid())?)?;
     let uuid5 = raw_napi::function(env, scratch, |call, _| {
         match (call.text_argument(0, &mut [0; 64]), call.text_argument(1, &mut [0; 512])) {
             (Some(namespace), Some(name)) => {
@@ -56,11 +56,6 @@ pub fn quick<'env>(env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Object<'e
         }
     });
     functions.set("uuid5", uuid5?)?;
-    let ulid = raw_napi::function(env, scratch, |call, _| {
-        let made = minter().ulid(now());
-        made.map_or(raw_napi::UNDEFINED, |id| call.ascii(id.to_ascii()))
-    });
-    functions.set("ulid", ulid?)?;
     let typeid = raw_napi::function(env, scratch, |call, _| {
         let mut buffer = [0; 32];
         let given = call.ascii_argument(&mut buffer).and_then(|text| str::from_utf8(text).ok());
@@ -69,10 +64,5 @@ pub fn quick<'env>(env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Object<'e
         made.map_or(raw_napi::UNDEFINED, |uuid| call.ascii(prefix.before_uuid(uuid, &mut [0; MAX_TEXT])))
     });
     functions.set("typeid", typeid?)?;
-    let nanoid = raw_napi::function(env, scratch, |call, _| {
-        let made = minter().nanoid();
-        made.map_or(raw_napi::UNDEFINED, |id| call.ascii(id))
-    });
-    functions.set("nanoid", nanoid?)?;
     Ok(functions)
 }

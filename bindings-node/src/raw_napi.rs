@@ -121,7 +121,12 @@ where
         let Some(closure) = data.cast::<Closure<F>>().as_ref() else { return UNDEFINED };
         (&closure.body, &mut *closure.scratch)
     };
-    catch_unwind(AssertUnwindSafe(|| body(&Call { env, arguments }, scratch))).unwrap_or_else(|_| {
+    catching_panics(env, || body(&Call { env, arguments }, scratch))
+}
+
+#[inline(always)]
+fn catching_panics(env: sys::napi_env, body: impl FnOnce() -> sys::napi_value) -> sys::napi_value {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|_| {
         // SAFETY: the environment is valid, and the message ends in a NUL.
         unsafe { sys::napi_throw_error(env, ptr::null(), c"snowmint panicked; this is a bug".as_ptr()) };
         UNDEFINED
@@ -131,4 +136,35 @@ where
 unsafe extern "C" fn free<F>(_env: sys::napi_env, data: *mut c_void, _hint: *mut c_void) {
     // SAFETY: `function` boxed this, and Node finalizes it once.
     drop(unsafe { Box::from_raw(data.cast::<Closure<F>>()) });
+}
+
+/// Makes a JavaScript function that gives the ASCII text of `$make`, or `undefined` if that fails. It has no arguments and
+/// no state, so it saves the cost of asking napi for them.
+macro_rules! text_function {
+    ($env:expr, $make:expr) => {{
+        extern "C" fn run(env: napi::sys::napi_env, _: napi::sys::napi_callback_info) -> napi::sys::napi_value {
+            crate::raw_napi::give_text(env, || $make.ok())
+        }
+        crate::raw_napi::stateless_function($env, run)
+    }};
+}
+pub(crate) use text_function;
+
+/// The body of a [`text_function`].
+#[inline(always)]
+pub fn give_text<T: AsRef<[u8]>>(env: sys::napi_env, make: impl FnOnce() -> Option<T>) -> sys::napi_value {
+    catching_panics(env, || make().map_or(UNDEFINED, |text| Call { env, arguments: [UNDEFINED; 2] }.ascii(text)))
+}
+
+/// The JavaScript function of a [`text_function`].
+pub fn stateless_function(
+    env: &Env,
+    run: extern "C" fn(sys::napi_env, sys::napi_callback_info) -> sys::napi_value,
+) -> Result<Unknown<'_>> {
+    let (raw, mut function) = (env.raw(), UNDEFINED);
+    // SAFETY: the environment is valid, and the callback reads no data.
+    unsafe {
+        check_status!(sys::napi_create_function(raw, ptr::null(), 0, Some(run), ptr::null_mut(), &mut function))?;
+        Ok(Unknown::from_raw_unchecked(raw, function))
+    }
 }

@@ -210,14 +210,22 @@ pub fn ascii<'py>(py: Python<'py>, text: &[u8]) -> Result<Bound<'py, PyString>> 
     Ok(PyString::from_bytes(py, text)?)
 }
 
-/// An aware datetime in UTC.
+/// An aware datetime in UTC. The stable ABI has no call that makes one, and the quickest way in from Python is the one
+/// that pickles use: the class is given its ten bytes.
 pub fn datetime(py: Python<'_>, time: Time) -> Result<Bound<'_, PyAny>> {
-    static FROM_UNIX_US: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    static UTC: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     guard_thread();
-    Ok(FROM_UNIX_US.import(py, "snowmint._time", "from_unix_us")?.call1((time.in_calendar()?.unix_us(),))?)
+    let (year, month, day) = time.in_calendar()?.date();
+    let (clock_s, us) = (time.unix_s().rem_euclid(86_400), time.unix_us().rem_euclid(1_000_000));
+    let parts = [year >> 8, year, month, day, clock_s / 3_600, clock_s / 60 % 60, clock_s % 60, us >> 16, us >> 8, us];
+    let state = PyBytes::new(py, &parts.map(|part| part as u8));
+    let class =
+        CLASS.get_or_try_init(py, || py.import("snowmint._time")?.call_method0("real_datetime").map(Bound::unbind))?;
+    Ok(class.bind(py).call1((state, UTC.import(py, "datetime", "UTC")?))?)
 }
 
-fn output(py: Python<'_>, value: Value) -> Result<Bound<'_, PyAny>> {
+pub fn output(py: Python<'_>, value: Value) -> Result<Bound<'_, PyAny>> {
     Ok(match value {
         Value::Time(time) if time.in_calendar().is_ok() => datetime(py, time)?,
         Value::Nothing | Value::Time(_) => py.None().into_bound(py),
@@ -244,5 +252,11 @@ fn output(py: Python<'_>, value: Value) -> Result<Bound<'_, PyAny>> {
 pub fn result<'py>(py: Python<'py>, name: &str, attributes: Value) -> Result<Bound<'py, PyAny>> {
     guard_thread();
     let attributes = output(py, attributes)?.cast_into::<PyDict>().map_err(PyErr::from)?;
-    Ok(py.import("snowmint._results")?.call_method(name, (), Some(&attributes))?)
+    Ok(result_class(py, name)?.call((), Some(&attributes))?)
+}
+
+/// A class of `snowmint._results`, which is imported at first use since dataclasses are slow to load.
+pub fn result_class<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+    static RESULTS: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    RESULTS.get_or_try_init(py, || py.import("snowmint._results").map(Bound::unbind))?.bind(py).getattr(name)
 }

@@ -32,6 +32,13 @@ struct Leased {
     policy: Policy,
 }
 
+impl IdGenerator {
+    #[inline(always)]
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+}
+
 impl Drop for IdGenerator {
     /// Dropping a test clock may run its finalizer.
     fn drop(&mut self) {

@@ -7,11 +7,13 @@ mod convert;
 mod events;
 mod exiting;
 mod fast_calls;
+mod fast_next;
 mod following;
 mod generator;
 mod gevent;
 mod inference;
 mod layout;
+mod lazy_results;
 mod minting;
 mod object_ids;
 mod pickling;
@@ -68,6 +70,9 @@ mod _snowmint {
         }
         snowmint::internal::queue_events_for(events::wake);
         module.py().import("atexit")?.call_method1("register", (wrap_pyfunction!(events::stop_events, module)?,))?;
+        fast_next::install(module.py())?;
+        fast_calls::install::<uuids::FastUuid7>(module)?;
+        fast_calls::install::<object_ids::FastObjectId>(module)?;
         fast_calls::install::<text_ids::FastUlid>(module)?;
         fast_calls::install::<text_ids::FastNanoid>(module)?;
         module.add("__version__", env!("CARGO_PKG_VERSION"))

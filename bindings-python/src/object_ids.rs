@@ -1,12 +1,14 @@
 //! MongoDB ObjectIds.
 
-use crate::convert::{Result, flag, input, result};
-use crate::minting::mint_now;
+use crate::convert::{Result, ascii, flag, input, result};
+use crate::{fast_calls::fast_call, lazy_results::LazyResult, minting::mint_now};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use snowmint::internal::legacy_origin;
+use snowmint::internal::{legacy_origin, minter, now};
 use snowmint_bindings::object_ids;
 use snowmint_core::ObjectId;
+
+fast_call!(FastObjectId, "object_id", minter().object_id(now(), None).ok().map(ObjectId::to_ascii));
 
 /// A MongoDB ObjectId as 24 hex digits.
 #[pyfunction]
@@ -14,7 +16,7 @@ use snowmint_core::ObjectId;
 pub fn object_id<'py>(py: Python<'py>, legacy: Option<&Bound<'py, PyAny>>) -> Result<Bound<'py, PyString>> {
     let origin = flag(legacy, "legacy")?.then(legacy_origin);
     let id = mint_now(py, |minter, now| minter.object_id(now, origin))?;
-    Ok(PyString::new(py, id.format_into(&mut [0; 32])))
+    ascii(py, &id.to_ascii())
 }
 
 /// Reads an ObjectId's time and, with `legacy`, its machine, process and counter.
@@ -24,6 +26,14 @@ pub fn decode_object_id<'py>(
     value: &Bound<'py, PyAny>,
     legacy: Option<&Bound<'py, PyAny>>,
 ) -> Result<Bound<'py, PyAny>> {
+    static RESULT: LazyResult = LazyResult::new(
+        "DecodedObjectId",
+        |value| Ok(Some(object_ids::object_id(value)?.time())),
+        |value| Ok(object_ids::describe(object_ids::object_id(value)?, false)),
+    );
+    if legacy.is_none() {
+        return RESULT.decode(value);
+    }
     let id = object_ids::object_id(&input(value)?)?;
     result(value.py(), "DecodedObjectId", object_ids::describe(id, flag(legacy, "legacy")?))
 }

@@ -84,13 +84,16 @@ impl Source {
         }
     }
 
+    /// One new ID, if it can be had at once. This runs no Python code.
+    #[inline(always)]
+    pub fn try_next(&self) -> Option<u64> {
+        if following::is_on() { None } else { self.ids.try_claim(1).map(|run| run.first) }
+    }
+
     /// One new ID.
     #[inline(always)]
     pub fn next(&self, py: Python<'_>) -> Result<u64> {
-        match if following::is_on() { None } else { self.ids.try_claim(1) } {
-            Some(run) => Ok(run.first),
-            None => Ok(self.claim(py, 1, &mut Deadline::default())?.first),
-        }
+        self.try_next().map_or_else(|| Ok(self.claim(py, 1, &mut Deadline::default())?.first), Ok)
     }
 
     /// The status of segments, which have no fields.

@@ -1,7 +1,8 @@
 //! ULIDs, TypeIDs and Nano IDs.
 
-use crate::convert::{Result, ascii, input, optional, result};
+use crate::convert::{Result, ascii, input, optional};
 use crate::fast_calls::fast_call;
+use crate::lazy_results::LazyResult;
 use crate::minting::{mint, mint_now};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -26,7 +27,12 @@ pub fn ulid<'py>(py: Python<'py>, time: Option<&Bound<'py, PyAny>>) -> Result<Bo
 /// Reads a ULID, or a UUID as one.
 #[pyfunction]
 pub fn decode_ulid<'py>(value: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-    result(value.py(), "DecodedUlid", text_ids::describe_ulid(text_ids::ulid(&input(value)?)?))
+    static RESULT: LazyResult = LazyResult::new(
+        "DecodedUlid",
+        |value| Ok(Some(text_ids::ulid(value)?.time())),
+        |value| text_ids::ulid(value).map(text_ids::describe_ulid),
+    );
+    RESULT.decode(value)
 }
 
 /// `(low, high)` such that `low <= id < high` for the ULIDs with `start <= time < end`.
@@ -48,7 +54,12 @@ pub fn typeid<'py>(py: Python<'py>, prefix: Option<&Bound<'py, PyAny>>) -> Resul
 /// Reads a TypeID.
 #[pyfunction]
 pub fn decode_typeid<'py>(text: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-    result(text.py(), "DecodedTypeId", text_ids::describe_typeid(&text_ids::typeid(&input(text)?)?))
+    static RESULT: LazyResult = LazyResult::new(
+        "DecodedTypeId",
+        |text| Ok(text_ids::typeid(text)?.time()),
+        |text| Ok(text_ids::describe_typeid(&text_ids::typeid(text)?)),
+    );
+    RESULT.decode(text)
 }
 
 /// A Nano ID: random characters.

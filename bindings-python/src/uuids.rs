@@ -1,16 +1,16 @@
 //! UUIDs, as `uuid.UUID` and as text.
 
-use crate::convert::{Result, check, input, optional, result};
-use crate::{
-    minting::{mint, mint_now},
-    uuid_names::hash_name,
-    uuid_objects::object,
-};
+use crate::convert::{Result, check, input, optional};
+use crate::minting::{mint, mint_now};
+use crate::{fast_calls::fast_call, lazy_results::LazyResult, uuid_names::hash_name, uuid_objects::object};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use snowmint::internal::{minter, now};
 use snowmint_bindings::uuids;
 use snowmint_core::Uuid;
-use snowmint_core::formats::uuid::NameHasher;
+use snowmint_core::formats::uuid::{DecodedUuid, NameHasher, to_ascii};
+
+fast_call!(FastUuid7, "uuid7_string", minter().uuid7(now()).ok().map(to_ascii));
 
 /// A result that Python gets as a `uuid.UUID`.
 pub struct AsObject(Uuid);
@@ -36,7 +36,7 @@ impl<'py> IntoPyObject<'py> for AsText {
 
     #[inline]
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        Ok(PyString::new(py, self.0.hyphenated().encode_lower(&mut [0; 36])))
+        PyString::from_bytes(py, &to_ascii(self.0))
     }
 }
 
@@ -178,7 +178,12 @@ pub fn uuid7_bounds(start: &Bound<'_, PyAny>, end: &Bound<'_, PyAny>) -> Result<
 /// Reads a UUID of any version.
 #[pyfunction]
 pub fn decode_uuid<'py>(value: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-    result(value.py(), "DecodedUuid", uuids::describe(uuids::uuid(&input(value)?)?))
+    static RESULT: LazyResult = LazyResult::new(
+        "DecodedUuid",
+        |value| Ok(DecodedUuid::from(uuids::uuid(value)?).time),
+        |value| uuids::uuid(value).map(uuids::describe),
+    );
+    RESULT.decode(value)
 }
 
 /// Whether `decode_uuid` would succeed.

@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING, Literal
 from uuid import UUID
 
 from ._errors import SnowmintError
+from ._lazy import Lazy, every_attribute
 
 if TYPE_CHECKING:
     from ._snowmint import Layout
 
 
 @dataclass(frozen=True, kw_only=True)
-class DecodedUuid:
+class DecodedUuid(Lazy):
     """A UUID's parts. Those that its version lacks are None."""
+
+    __dict__ = every_attribute
 
     id: str
     """Hyphenated, in lower case."""
@@ -31,8 +34,10 @@ class DecodedUuid:
 
 
 @dataclass(frozen=True, kw_only=True)
-class DecodedObjectId:
+class DecodedObjectId(Lazy):
     """An ObjectId's parts. The last three are None unless it was decoded as legacy."""
+
+    __dict__ = every_attribute
 
     id: str
     """In lower case."""
@@ -44,8 +49,10 @@ class DecodedObjectId:
 
 
 @dataclass(frozen=True, kw_only=True)
-class DecodedUlid:
+class DecodedUlid(Lazy):
     """A ULID's time, and its two ways of being written."""
+
+    __dict__ = every_attribute
 
     id: str
     """In upper case."""
@@ -56,8 +63,10 @@ class DecodedUlid:
 
 
 @dataclass(frozen=True, kw_only=True)
-class DecodedTypeId:
+class DecodedTypeId(Lazy):
     """A TypeID's parts."""
+
+    __dict__ = every_attribute
 
     id: str
     prefix: str

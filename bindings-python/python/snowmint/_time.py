@@ -10,8 +10,8 @@ _EPOCH: dt.datetime = next(each for each in dt.datetime.__mro__ if each.__module
 _MICROSECOND = dt.timedelta(microseconds=1)
 
 
-def from_unix_us(microseconds: int) -> dt.datetime:
-    return _EPOCH + _MICROSECOND * microseconds
+def real_datetime() -> type[dt.datetime]:
+    return type(_EPOCH)
 
 
 def unix_us(value: object) -> int | str:

@@ -81,7 +81,7 @@ impl Generate {
             "objectid" => {
                 self.check_flags(&[], &["legacy"])?;
                 let make = if self.legacy { snowmint::legacy_object_id } else { snowmint::object_id };
-                (0..self.count).try_for_each(|_| write_id(make()?.format_into(&mut [0; 32]), output))
+                (0..self.count).try_for_each(|_| write_id(snowmint_core::text::ascii(&make()?.to_ascii()), output))
             }
             "uuid" => Err(Failure::usage("say which version: uuid4 is random, and uuid7 sorts by time")),
             "uuid1" => self.uuids(&[], &["node"], output, || snowmint::uuid1(node()?)),

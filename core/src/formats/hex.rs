@@ -1,6 +1,6 @@
-//! Reads hex digits eight at a time. Most of the cost of decoding a column of UUIDs is here.
+//! Reads and writes many hex digits at a time, since that is much of the cost of a UUID or an ObjectId.
 //!
-//! Every digit is checked, but the compiler drops the conversion of those that the caller doesn't use.
+//! Every digit that is read is checked, but the compiler drops the conversion of those that the caller doesn't use.
 
 const ONES: u64 = u64::from_le_bytes([1; 8]);
 const TOP_BITS: u64 = 0x80 * ONES;
@@ -58,11 +58,30 @@ pub fn object_id(text: &[u8]) -> Option<u128> {
     read([group(text, 0)?, group(text, 8)?, group(text, 16)?]).filter(|_| text.len() == 24)
 }
 
+/// The 32 digits of `number`, in lower case. With no table and no branch, the compiler does 16 at a time.
+#[inline(always)]
+pub fn write(number: u128) -> [u8; 32] {
+    let digit = |value: u8| value + if value < 10 { b'0' } else { b'a' - 10 };
+    let mut text = [0; 32];
+    for (pair, byte) in text.as_chunks_mut().0.iter_mut().zip(number.to_be_bytes()) {
+        *pair = [digit(byte >> 4), digit(byte & 15)];
+    }
+    text
+}
+
 #[cfg(test)]
 mod tests {
     fn with_any_byte_in_any_place(text: &str) -> impl Iterator<Item = Vec<u8>> {
         let changed = move |place, byte| [&text.as_bytes()[..place], &[byte], &text.as_bytes()[place + 1..]].concat();
         (0..text.len()).flat_map(move |place| (0..=255).map(move |byte| changed(place, byte)))
+    }
+
+    #[test]
+    fn writes_what_the_standard_library_does() {
+        let mut random = fastrand::Rng::with_seed(0);
+        for number in (0..1000).map(|_| random.u128(..)).chain([0, u128::MAX]) {
+            assert_eq!(super::write(number), format!("{number:032x}").as_bytes());
+        }
     }
 
     #[test]

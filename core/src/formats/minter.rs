@@ -32,14 +32,20 @@ impl Minter {
     /// 128 random bits, for a caller that has just read the clock.
     #[inline]
     pub(super) fn random_at(&mut self, now: Time) -> Result<u128> {
+        self.random_bytes_at(now, 16)
+    }
+
+    /// As [`Minter::random_at`], but only in the low `count` bytes.
+    #[inline]
+    pub(super) fn random_bytes_at(&mut self, now: Time, count: usize) -> Result<u128> {
         // Steps of 4 ms, as Linux's coarse clock usually has.
-        self.timed_pool.take(now.unix_us() >> 12)
+        self.timed_pool.take(now.unix_us() >> 12, count)
     }
 
     /// 128 random bits.
     #[inline]
     pub(super) fn random(&mut self) -> Result<u128> {
-        self.untimed_pool.take(self.clock_step())
+        self.untimed_pool.take(self.clock_step(), 16)
     }
 
     /// A number that changes every few milliseconds.

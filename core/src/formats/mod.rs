@@ -5,7 +5,7 @@
 mod base32;
 pub mod codec;
 mod columns;
-mod hex;
+pub mod hex;
 mod minter;
 pub mod nanoid;
 mod object_id;

@@ -1,7 +1,8 @@
 //! MongoDB ObjectIds: four bytes of unsigned seconds, five that tell processes apart, and a three-byte counter.
 
+use super::hex;
 use super::minter::ended;
-use crate::text::trim;
+use crate::text::{ascii, trim};
 use crate::{Error, Micros, Minter, Quoted, Result, Time, error};
 use std::{fmt, ops::Range, str::FromStr};
 
@@ -52,11 +53,19 @@ impl ObjectId {
         }
     }
 
-    /// Writes its 24 hex digits into `text`.
+    /// Reads 24 hex digits and nothing else.
     #[doc(hidden)]
-    #[inline]
-    pub fn format_into(self, text: &mut [u8; 32]) -> &str {
-        uuid::Uuid::from_u128(self.0).simple().encode_lower(text).get(8..).unwrap_or_default()
+    #[inline(always)]
+    pub fn from_ascii(text: &[u8]) -> Option<Self> {
+        hex::object_id(text).map(Self)
+    }
+
+    /// Its 24 hex digits.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn to_ascii(self) -> [u8; 24] {
+        let [_, _, _, _, _, _, _, _, digits @ ..] = hex::write(self.0);
+        digits
     }
 
     /// The error for a value that is not an ObjectId.
@@ -71,16 +80,14 @@ impl FromStr for ObjectId {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let value =
-            |digits: &str| digits.chars().try_fold(0, |id, digit| Some(id << 4 | u128::from(digit.to_digit(16)?)));
-        let id = Some(trim(text)).filter(|digits| digits.len() == 24).and_then(value);
-        id.map(Self).ok_or_else(|| Self::refuse(&Quoted(text)))
+        let id = Self::from_ascii(text.as_bytes()).or_else(|| Self::from_ascii(trim(text).as_bytes()));
+        id.ok_or_else(|| Self::refuse(&Quoted(text)))
     }
 }
 
 impl fmt::Display for ObjectId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.format_into(&mut [0; 32]))
+        f.write_str(ascii(&self.to_ascii()))
     }
 }
 

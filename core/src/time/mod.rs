@@ -97,6 +97,12 @@ impl Time {
         self.0.div_euclid(1_000_000)
     }
 
+    /// Its year, month and day in UTC.
+    #[doc(hidden)]
+    pub fn date(self) -> (i64, i64, i64) {
+        rfc3339::date_of(self)
+    }
+
     /// The error for a bare number where a time is wanted.
     #[doc(hidden)]
     pub fn needs_unit(number: &dyn fmt::Display) -> Error {

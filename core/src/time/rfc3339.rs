@@ -66,7 +66,7 @@ fn offset_s(rest: &mut &str) -> Option<i64> {
 
 /// Writes the time in UTC, with 0, 3 or 6 decimal places.
 pub fn write(time: Time, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let (year, month, day) = civil_from_days(time.unix_s().div_euclid(DAY_S));
+    let (year, month, day) = date_of(time);
     if !WRITTEN_YEARS.contains(&year) {
         return write!(f, "{}ms", time.unix_ms());
     }
@@ -83,6 +83,10 @@ pub fn write(time: Time, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         us if us % 1_000 == 0 => write!(f, ".{:03}Z", us / 1_000),
         us => write!(f, ".{us:06}Z"),
     }
+}
+
+pub fn date_of(time: Time) -> (i64, i64, i64) {
+    civil_from_days(time.unix_s().div_euclid(DAY_S))
 }
 
 fn days_from_civil((year, month, day): (i64, i64, i64)) -> i64 {

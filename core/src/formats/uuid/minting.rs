@@ -38,14 +38,16 @@ impl Minter {
     }
 
     /// Version 7, above every earlier one from this method even if the clock stands still or steps back.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn uuid7(&mut self, now: Time) -> Result<Uuid> {
-        let random = self.random_at(now)?;
-        if now.unix_ms() >= 1 << 48 {
+        let ms = now.unix_us().max(0) as u64 / 1_000;
+        if ms >> 48 != 0 {
             return Err(ended("these UUIDs", 10889, now));
         }
-        let fresh = v7_start(now.unix_ms().max(0) as u64, random);
-        self.uuids.v7 = if fresh >> COUNTER_BITS > self.uuids.v7 >> COUNTER_BITS { fresh } else { self.uuids.v7 + 1 };
+        // Only a new millisecond needs more than the 32 bits that follow the counter.
+        let is_new = u128::from(ms) > self.uuids.v7 >> COUNTER_BITS;
+        let random = if is_new { self.random_at(now)? } else { self.random_bytes_at(now, 4)? };
+        self.uuids.v7 = if is_new { v7_start(ms, random) } else { self.uuids.v7 + 1 };
         Ok(v7(self.uuids.v7, random))
     }
 

@@ -7,6 +7,7 @@ mod named;
 pub(super) use minting::State;
 pub use named::NameHasher;
 
+use super::hex;
 use crate::text::trim;
 use crate::{Error, Micros, Quoted, Result, Time, error};
 use std::{fmt::Display, ops::Range};
@@ -21,6 +22,12 @@ pub type Node = [u8; 6];
 /// Reads a UUID in either case: hyphenated, plain, in braces, or as a URN.
 #[inline]
 pub fn parse(text: &str) -> Result<Uuid> {
+    // In wasm, size matters more.
+    if cfg!(not(target_family = "wasm"))
+        && let Some(bits) = hex::uuid(text.as_bytes())
+    {
+        return Ok(Uuid::from_u128(bits));
+    }
     let trimmed = trim(text);
     let urn = trimmed.split_at_checked(9).filter(|(start, _)| start.eq_ignore_ascii_case("urn:uuid:"));
     Uuid::try_parse(urn.map_or(trimmed, |(_, rest)| rest)).map_err(|_| refuse(&Quoted(text)))
@@ -35,6 +42,16 @@ pub fn refuse(value: &dyn Display) -> Error {
 /// The usual form: hyphenated, in lower case.
 pub fn text(uuid: Uuid) -> String {
     uuid.hyphenated().encode_lower(&mut [0; 36]).into()
+}
+
+/// As [`text`], for a binding to copy from.
+#[inline(always)]
+pub fn to_ascii(uuid: Uuid) -> [u8; 36] {
+    let (digits, mut text) = (hex::write(uuid.as_u128()), [b'-'; 36]);
+    for (hyphens, group) in [0..8, 8..12, 12..16, 16..20, 20..32].into_iter().enumerate() {
+        text[group.start + hyphens..group.end + hyphens].copy_from_slice(&digits[group]);
+    }
+    text
 }
 
 /// Version 8: the caller's 16 bytes, with six of their bits overwritten by the version and the variant.

@@ -41,6 +41,7 @@ fn read_unusual_text(layout: &Layout, text: &[u8]) -> Result<Option<u64>> {
     layout.read_integer(Encoding::Decimal.parse(&row_text(text)?)?.into())
 }
 
+#[doc(hidden)]
 impl IdKind for &Layout {
     fn binary_size(self) -> Option<usize> {
         None

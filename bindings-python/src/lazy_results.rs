@@ -1,0 +1,116 @@
+//! The results of `decode_uuid` and its like. They are dataclasses, but filling in every attribute would take fifty times
+//! as long as decoding does. So a result holds only its `unix_ms` and the ID, and a [`Part`] works out each other
+//! attribute when it is read. `_lazy.py` is the other half.
+
+use crate::convert::{Result, output, result_class, unguarded_input};
+use crate::exiting::guard_thread;
+use pyo3::exceptions::PyAttributeError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBytes, PyInt, PyString};
+use pyo3::{ffi, intern};
+use snowmint_bindings::{Input, Value};
+use snowmint_core::Time;
+
+/// One class of result, and how its ID is read.
+pub struct LazyResult {
+    name: &'static str,
+    time: fn(&Input) -> snowmint_core::Result<Option<Time>>,
+    describe: fn(&Input) -> snowmint_core::Result<Value>,
+    class: PyOnceLock<Class>,
+}
+
+/// The class, and the descriptors of its two slots.
+struct Class {
+    object: Py<PyAny>,
+    unix_ms: Py<PyAny>,
+    source: Py<PyAny>,
+    set_slot: ffi::descrsetfunc,
+}
+
+impl LazyResult {
+    /// `name` is that of a class in `_results.py`. `time` checks the ID, and `describe` gives every attribute.
+    pub const fn new(
+        name: &'static str,
+        time: fn(&Input) -> snowmint_core::Result<Option<Time>>,
+        describe: fn(&Input) -> snowmint_core::Result<Value>,
+    ) -> Self {
+        Self { name, time, describe, class: PyOnceLock::new() }
+    }
+
+    #[inline(always)]
+    pub fn decode<'py>(&'static self, value: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
+        guard_thread();
+        let (py, id) = (value.py(), unguarded_input(value)?);
+        let time = (self.time)(&id)?;
+        let unix_ms = time.map_or_else(|| py.None().into_bound(py), |time| PyInt::new(py, time.unix_ms()).into_any());
+        // What is kept must never change, and must run no code of its own when it is read again.
+        let source = match &id {
+            Input::Bytes(bytes) => PyBytes::new(py, bytes).into_any(),
+            Input::Text(text) if !value.is_exact_instance_of::<PyString>() => PyString::new(py, text).into_any(),
+            _ => value.clone(),
+        };
+        let class = self.class.get_or_try_init(py, || self.prepare(py))?;
+        // SAFETY: these are the C forms of `object.__new__` and of a slot's `__set__`, given live objects of the types
+        // that they belong to, with their failures checked.
+        unsafe {
+            let result = Bound::from_owned_ptr_or_err(py, ffi::PyType_GenericAlloc(class.object.as_ptr().cast(), 0))?;
+            for (slot, value) in [(&class.unix_ms, unix_ms), (&class.source, source)] {
+                if (class.set_slot)(slot.as_ptr(), result.as_ptr(), value.as_ptr()) != 0 {
+                    return Err(PyErr::fetch(py).into());
+                }
+            }
+            Ok(result)
+        }
+    }
+
+    /// Gives the class a [`Part`] for each attribute that has no slot.
+    #[cold]
+    fn prepare(&'static self, py: Python<'_>) -> PyResult<Class> {
+        let class = result_class(py, self.name)?.cast_into::<pyo3::types::PyType>()?;
+        let (unix_ms, source) = (class.getattr("unix_ms")?, class.getattr("_source")?);
+        for name in class.getattr("__dataclass_fields__")?.try_iter()? {
+            let name: String = name?.extract()?;
+            if name != "unix_ms" {
+                class.setattr(&name, Part { of: self, name: name.clone() })?;
+            }
+        }
+        // SAFETY: the type is alive, and this slot is null or a function of that signature.
+        let set_slot: Option<ffi::descrsetfunc> =
+            unsafe { std::mem::transmute(ffi::PyType_GetSlot(source.get_type_ptr(), ffi::Py_tp_descr_set)) };
+        let set_slot = set_slot.filter(|_| unix_ms.get_type().is(source.get_type()));
+        let set_slot = set_slot.ok_or_else(|| PyAttributeError::new_err("a result has lost its slots"))?;
+        Ok(Class { object: class.into_any().unbind(), unix_ms: unix_ms.unbind(), source: source.unbind(), set_slot })
+    }
+}
+
+/// An attribute that is worked out when it is read. It has no `__set__`, so an instance's own value comes first, as in
+/// a result that was constructed or unpickled.
+#[pyclass(frozen, module = "snowmint._snowmint")]
+struct Part {
+    of: &'static LazyResult,
+    name: String,
+}
+
+#[pymethods]
+impl Part {
+    fn __get__<'py>(
+        slf: Bound<'py, Self>,
+        result: Option<Bound<'py, PyAny>>,
+        _class: Option<Bound<'py, PyAny>>,
+    ) -> Result<Bound<'py, PyAny>> {
+        guard_thread();
+        let (py, Self { of, name }) = (slf.py(), slf.get());
+        let Some(result) = result else { return Ok(slf.clone().into_any()) };
+        let source = result.getattr(intern!(py, "_source"))?;
+        let id = unguarded_input(&source)?;
+        let value = match name.as_str() {
+            "time" => (of.time)(&id)?.map(Value::Time),
+            _ if let Value::Map(parts) = (of.describe)(&id)? => {
+                parts.into_iter().find_map(|(key, value)| (key == *name).then_some(value))
+            }
+            _ => None,
+        };
+        output(py, value.into())
+    }
+}
