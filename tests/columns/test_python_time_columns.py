@@ -122,7 +122,9 @@ def test_exact_ids_still_give_the_fields_that_are_asked_for():
 
 def test_a_float_that_has_lost_its_time_or_is_no_id_is_refused():
     narrow = np.array([ID], "float32")
-    for ids in (narrow, list(narrow), pa.array(narrow)):
+    series, dictionary = pd.Series(narrow), pa.array(narrow).dictionary_encode()
+    wrapped = [np.ma.array(narrow), series.astype("category"), series.astype("Sparse[float32]"), dictionary]
+    for ids in (narrow, list(narrow), pa.array(narrow), *wrapped, pa.chunked_array([dictionary])):
         assert refusal(ids, allow_rounded=True, errors="null").code == "unsafe_number"
     assert refusal([2.0**62], Layout("time:60,sequence:3;tick=1us;epoch=2020-01-01"), allow_rounded=True).code == (
         "unsafe_number"

@@ -127,8 +127,14 @@ impl Imported {
     pub fn chunks(&self) -> snowmint_core::Result<Option<Vec<Chunk<'_>>>> {
         // SAFETY: a live schema has a format, which is a C string.
         let format = unsafe { CStr::from_ptr(self.schema.format) }.to_bytes();
+        // SAFETY: a dictionary, if there is one, is a live schema too.
+        let categories =
+            unsafe { self.schema.dictionary.as_ref().map(|values| CStr::from_ptr(values.format).to_bytes()) };
         match format {
-            _ if !self.schema.dictionary.is_null() => Ok(None),
+            _ if matches!(categories, Some(b"e" | b"f")) => {
+                Ok(Some(self.arrays.iter().map(|array| Chunk::of_other_floats(array.length as usize)).collect()))
+            }
+            _ if categories.is_some() => Ok(None),
             [b'd', ..] => Ok(None),
             b"+s" => Err(error!(InvalidId, "the IDs are a table: pass one of its columns")),
             [b'+', ..] => Err(error!(InvalidId, "the IDs are nested: pass one column of integers or strings")),

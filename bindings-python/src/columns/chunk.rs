@@ -65,6 +65,11 @@ impl<'a> Chunk<'a> {
         Self { length, values, validity, owner: PhantomData }
     }
 
+    pub fn of_other_floats(length: usize) -> Self {
+        // SAFETY: there is no pointer to read.
+        unsafe { Self::new(length, Values::OtherFloats, (ptr::null(), 0)) }
+    }
+
     /// The buffer's IDs, if it is one dimension of native numbers or of bytes.
     pub fn of_buffer(buffer: &'a PyUntypedBuffer) -> Option<Self> {
         if buffer.dimensions() != 1 || buffer.suboffsets().is_some() {

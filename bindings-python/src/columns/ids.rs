@@ -14,6 +14,8 @@ pub enum Ids<'py> {
     Buffer(PyUntypedBuffer),
     Arrow(arrow::Imported),
     Objects(Bound<'py, PyList>),
+    /// This many floats of other than 64 bits, which would pass for 64-bit ones once they were objects.
+    OtherFloats(usize),
 }
 
 impl<'py> Ids<'py> {
@@ -37,6 +39,9 @@ impl<'py> Ids<'py> {
             return Err(
                 error!(InvalidId, "the IDs have the type {dtype}, so they are durations: check the column").into()
             );
+        }
+        if binary_size.is_none() && has_other_floats(ids).unwrap_or(false) {
+            return Ok(Self::OtherFloats(ids.len()?));
         }
         // polars would export the addresses of its objects.
         if dtype == "Object" {
@@ -70,6 +75,14 @@ impl<'py> Ids<'py> {
             _ => Ok(Self::Objects(list_of(ids)?)),
         }
     }
+}
+
+/// Looks at a NumPy or pandas type, and inside a categorical or sparse one.
+fn has_other_floats(ids: &Bound<'_, PyAny>) -> PyResult<bool> {
+    let dtype = ids.getattr("dtype")?;
+    let inner = dtype.getattr("categories").and_then(|categories| categories.getattr("dtype"));
+    let dtype = inner.or_else(|_| dtype.getattr("subtype")).unwrap_or(dtype);
+    Ok(dtype.getattr("kind")?.eq("f")? && dtype.getattr("itemsize")?.ne(8)?)
 }
 
 /// A masked array's values, with None for each that is masked. Binary IDs keep the zeros at their end only as raw bytes.

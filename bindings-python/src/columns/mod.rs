@@ -62,6 +62,7 @@ fn fill_columns<'py, K: Rows>(plan: &Plan<K>, ids: &Bound<'py, PyAny>) -> Result
     let (chunks, objects) = match &ids {
         Ids::Buffer(buffer) => (Vec::from_iter(Chunk::of_buffer(buffer)), 0),
         Ids::Arrow(imported) => (imported.chunks()?.unwrap_or_default(), 0),
+        Ids::OtherFloats(rows) => (vec![Chunk::of_other_floats(*rows)], 0),
         Ids::Objects(list) => (Vec::new(), list.len()),
     };
     chunks.iter().try_for_each(|chunk| chunk.check_type(plan))?;
