@@ -89,28 +89,50 @@ impl SpreadsheetWatch {
     }
 }
 
-/// Notices JSON numbers that have been through a float, which JavaScript writes as 17 digits or fewer, then zeros.
+/// Notices IDs that have been through a float, which JavaScript writes as 17 digits or fewer, then zeros.
 #[derive(Default)]
-pub struct FloatWatch(Streak);
+pub struct FloatWatch {
+    streak: Streak,
+    /// Whether the IDs are text, and so were rounded before they were written.
+    is_text: bool,
+}
 
 impl FloatWatch {
-    const FIX: &str = "read a member that has the ID as a string, or export them again as strings";
+    pub fn check_text(&mut self, id: &str) -> Outcome {
+        self.is_text = true;
+        self.check(id)
+    }
+
+    /// For IDs that were reported as a spreadsheet's, which look like floats too.
+    pub fn stop(&mut self) {
+        self.streak.is_over = true;
+    }
 
     pub fn check(&mut self, number: &str) -> Outcome {
+        if self.streak.is_over {
+            return Ok(());
+        }
         let Ok(id) = number.trim_start_matches('-').parse::<u64>() else { return Ok(()) };
         // An ID that a float holds exactly is no evidence either way: most with a sequence of 0 are such.
         let is_evidence = id > MAX_SAFE_INTEGER && id as f64 as u64 != id;
-        if !is_evidence || !self.0.completes(|| (id as f64).to_string() == id.to_string()) {
+        if !is_evidence || !self.streak.completes(|| (id as f64).to_string() == id.to_string()) {
             return Ok(());
         }
         let cause = "the IDs so far are written as JavaScript writes a float, so they have lost digits";
-        Err(Failure::input(format!("{cause}, and the fields are wrong: {}", Self::FIX)))
+        Err(Failure::input(format!("{cause}, and the fields are wrong: {}", self.fix())))
     }
 
     /// For a file with too few IDs to be sure.
     pub fn warning(&self) -> Option<String> {
         let cause = "the IDs are written as JavaScript writes a float, so they may have lost digits";
-        (!self.0.is_over && self.0.length > 0).then(|| format!("{cause}: {}", Self::FIX))
+        (!self.streak.is_over && self.streak.length > 0).then(|| format!("{cause}: {}", self.fix()))
+    }
+
+    fn fix(&self) -> &'static str {
+        match self.is_text {
+            true => "export them again from the source, and keep them as text at every step",
+            false => "read a member that has the ID as a string, or export them again as strings",
+        }
     }
 }
 

@@ -8,7 +8,7 @@ mod table;
 pub use rows::Row;
 pub use table::Table;
 
-use crate::doubts::{OddTimes, SpreadsheetWatch};
+use crate::doubts::{FloatWatch, OddTimes, SpreadsheetWatch};
 use crate::failure::{Failure, Outcome};
 use crate::{output::Output, reader::Reader};
 use header::Header;
@@ -17,6 +17,9 @@ use std::path::Path;
 
 /// How databases and R write an empty cell. None is an ID in any encoding.
 pub const NULLS: [&str; 5] = ["", "NULL", "null", "\\N", "NA"];
+
+/// Small numbers and UUIDs never settle whether floats rounded a column, so only this many lines are watched for that.
+const WATCHED_LINES: u64 = 1_000;
 
 /// The columns to add.
 pub struct Added<'a> {
@@ -41,7 +44,7 @@ fn write(table: Table, names: &[String], reader: &Reader, times: &mut OddTimes, 
         output.bytes("\u{feff}".as_bytes())?;
     }
     let (mut row, mut cells, mut addition) = (Row::default(), Vec::new(), String::new());
-    let mut rounding = SpreadsheetWatch::default();
+    let (mut spreadsheet, mut floats, mut rounded) = (SpreadsheetWatch::default(), FloatWatch::default(), None);
     while rows.read(&mut row)? {
         addition.clear();
         if row.line >= header.line && row.width() > 0 {
@@ -50,7 +53,13 @@ fn write(table: Table, names: &[String], reader: &Reader, times: &mut OddTimes, 
                 cells.extend(names.iter().cloned().map(Value::Text));
             } else if let Err(failure) = read_id(&row, &header, reader, &mut cells, |id, cells| {
                 times.note(id, cells, || Some(format!("line {}", row.line)));
-                rounding.check(id)
+                spreadsheet.check(id).inspect_err(|_| floats.stop())?;
+                if row.line <= WATCHED_LINES
+                    && let Err(failure) = floats.check_text(id)
+                {
+                    rounded = Some(failure.message);
+                }
+                Ok(())
             }) {
                 output.report(&failure.at_line(row.line));
             }
@@ -67,6 +76,9 @@ fn write(table: Table, names: &[String], reader: &Reader, times: &mut OddTimes, 
         // Cells beyond the header's go last, so that the added ones stay under their names.
         let (named, surplus) = row.split(header.names.len());
         [named, addition.as_bytes(), surplus, row.ending.as_bytes()].iter().try_for_each(|part| output.bytes(part))?;
+    }
+    if let Some(warning) = rounded.or_else(|| floats.warning()) {
+        output.warn(&warning);
     }
     Ok(())
 }

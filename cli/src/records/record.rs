@@ -117,7 +117,11 @@ impl<'a> Records<'a> {
         }
         let id = self.reader.read(text, &mut self.cells)?;
         self.times.note(id, &self.cells, || Some(place()));
-        if is_number(json) { self.floats.check(id) } else { self.spreadsheet.check(id) }
+        if is_number(json) {
+            return self.floats.check(id);
+        }
+        self.spreadsheet.check(id).inspect_err(|_| self.floats.stop())?;
+        self.floats.check_text(id)
     }
 
     /// The object with the cells as its last members, indented as its first is.
