@@ -9,38 +9,59 @@ use std::borrow::Cow;
 
 pub struct Reader {
     pub decoder: Decoder,
-    signed: bool,
+    spelling: Spelling,
 }
 
 impl Reader {
     pub fn new(decoder: Decoder, signed: bool) -> Outcome<Self> {
-        let reader = Self { decoder, signed };
-        if signed && !reader.is_decimal() {
-            return Err(Failure::usage("--signed is only for Snowflake IDs in decimal: drop it"));
-        }
-        Ok(reader)
+        let spelling = Spelling::new(matches!(decoder, Decoder::Snowflake(_, Encoding::Decimal)), signed)?;
+        Ok(Self { decoder, spelling })
     }
 
     /// Fills `cells` as [`Decoder::cells`] does, and gives the part of `text` that is the ID.
     pub fn read<'a>(&self, text: &'a str, cells: &mut Vec<Value>) -> Outcome<&'a str> {
-        let Err(error) = self.decoder.cells(&self.unsigned(text), cells) else { return Ok(text) };
-        let Some(id) = self.unwrapped(text) else { return Err(error.into()) };
-        self.decoder.cells(&self.unsigned(id), cells).map(|()| id).map_err(|error| {
-            let mut failure = Failure::from(error);
-            if !self.signed && self.is_decimal() && negative(id).is_some() {
-                failure.message += ". If it overflowed a signed 64-bit column, pass --signed";
-            }
-            failure
-        })
+        self.spelling.read(text, |id| self.decoder.cells(id, cells)).map(|(id, ())| id)
     }
 
     /// What the library's own decoding returns, for an ID that [`Reader::read`] gave.
     pub fn describe(&self, id: &str) -> Outcome<Value> {
-        Ok(self.decoder.describe(&self.unsigned(id))?)
+        Ok(self.decoder.describe(&self.spelling.unsigned(id))?)
+    }
+}
+
+/// The part of reading that needs no layout.
+pub struct Spelling {
+    /// Whether the IDs are Snowflake IDs in decimal.
+    is_decimal: bool,
+    signed: bool,
+}
+
+impl Spelling {
+    pub fn new(is_decimal: bool, signed: bool) -> Outcome<Self> {
+        if signed && !is_decimal {
+            return Err(Failure::usage("--signed is only for Snowflake IDs in decimal: drop it"));
+        }
+        Ok(Self { is_decimal, signed })
     }
 
-    fn is_decimal(&self) -> bool {
-        matches!(self.decoder, Decoder::Snowflake(_, Encoding::Decimal))
+    /// The part of `text` that is the ID, and what `parse` makes of it.
+    pub fn read<'a, T>(
+        &self,
+        text: &'a str,
+        mut parse: impl FnMut(&str) -> snowmint_core::Result<T>,
+    ) -> Outcome<(&'a str, T)> {
+        let error = match parse(&self.unsigned(text)) {
+            Ok(parsed) => return Ok((text, parsed)),
+            Err(error) => error,
+        };
+        let Some(id) = self.unwrapped(text) else { return Err(error.into()) };
+        parse(&self.unsigned(id)).map(|parsed| (id, parsed)).map_err(|error| {
+            let mut failure = Failure::from(error);
+            if !self.signed && self.is_decimal && negative(id).is_some() {
+                failure.message += ". If it overflowed a signed 64-bit column, pass --signed";
+            }
+            failure
+        })
     }
 
     fn unsigned<'a>(&self, id: &'a str) -> Cow<'a, str> {
@@ -74,7 +95,7 @@ impl Reader {
             return None;
         }
         // JavaScript writes 123n, and Java 123L.
-        Some(id.strip_suffix(['n', 'L']).filter(|digits| self.is_decimal() && !digits.is_empty()).unwrap_or(id))
+        Some(id.strip_suffix(['n', 'L']).filter(|digits| self.is_decimal && !digits.is_empty()).unwrap_or(id))
     }
 }
 

@@ -37,7 +37,9 @@ def table(pairs, write=datetime.isoformat):
 )
 def test_times_are_read_as_exports_write_them(snowmint, write):
     [answer] = snowmint(*INFER, "--json", stdin=table(rows(), write)).values
-    assert (answer["preset"], answer["rows"], answer["share_fit"], answer["notes"]) == ("discord", 200, 1, [])
+    assert (answer["preset"], answer["rows"], answer["share_fit"]) == ("discord", 200, 1)
+    [note] = answer["notes"]
+    assert "fields are assumed to be discord's" in note
     assert answer["error_ms"] < 2500
 
 
@@ -106,3 +108,22 @@ def test_a_refusal_names_its_cause_and_prints_no_layout(snowmint, text, cause):
     done = snowmint(*INFER, "--json", stdin=text, status=1)
     assert cause in done.errors
     assert done.text == ""
+
+
+@pytest.mark.parametrize(("gap_ms", "words"), [(-657, "ms before discord's"), (657, "ms after discord's")])
+def test_a_preset_that_the_stamps_only_come_near_gets_a_note(snowmint, gap_ms, words):
+    [answer] = snowmint(*INFER, "--json", stdin=table(rows(DISCORD_MS + gap_ms))).values
+    assert answer["preset"] == "discord" and words in answer["notes"][0]
+
+
+@pytest.mark.parametrize("wrapper", ["NumberLong({})", "{}n", "\u200b{}"])
+def test_ids_are_read_without_their_wrappers(snowmint, wrapper):
+    wrapped = table((wrapper.format(key), time) for key, time in rows())
+    assert snowmint(*INFER, "--json", stdin=wrapped).values == snowmint(*INFER, "--json", stdin=table(rows())).values
+
+
+def test_negative_ids_need_signed(snowmint):
+    signed = table((key * 2 - 2**64, time) for key, time in rows(epoch_ms=0))
+    assert "pass --signed" in snowmint(*INFER, stdin=signed, status=1).errors
+    [answer] = snowmint(*INFER, "--signed", "--json", stdin=signed).values
+    assert answer["spec"] == "time:41,opaque:23;tick=1ms;epoch=1970-01-01T00:00:00Z"

@@ -5,7 +5,7 @@ mod stamps;
 
 use crate::csv::Table;
 use crate::failure::{Blame, Failure, Outcome};
-use crate::output::Output;
+use crate::{output::Output, reader::Spelling};
 use reading::Reading;
 use snowmint_bindings::Value;
 use snowmint_core::{Encoding, Inferred};
@@ -29,17 +29,22 @@ pub struct Infer {
     /// decimal, hex, crockford32, base62 or base32-sortable
     #[arg(long, default_value = "decimal")]
     encoding: String,
+    /// Read a negative ID as one that overflowed a signed 64-bit column
+    #[arg(long)]
+    signed: bool,
 }
 
 impl Infer {
     pub fn run(self, output: &mut Output) -> Outcome {
         let encoding: Encoding = self.encoding.parse()?;
         let unit = self.unit.as_deref().map(str::parse).transpose()?;
-        let table = Table::open(&self.csv, &self.column, |text| encoding.parse(text).is_ok(), output)?;
+        let spelling = Spelling::new(encoding == Encoding::Decimal, self.signed)?;
+        let read_id = |text: &str| spelling.read(text, |id| encoding.parse(id)).map(|(_, id)| id);
+        let table = Table::open(&self.csv, &self.column, |text| read_id(text).is_ok(), output)?;
         let time_column = table.header.other_column("--time-column", &self.time_column)?;
         let zone = output.zone.clone();
         let mut stamps = Stamps::new(&zone, unit);
-        let mut reading = Reading::of(table, time_column, encoding, &mut stamps)?;
+        let mut reading = Reading::of(table, time_column, read_id, &mut stamps)?;
 
         if let Some(first) = reading.first_unreadable.take() {
             // What is left of a mostly unreadable table is no fair sample of it.

@@ -3,7 +3,7 @@
 use super::stamps::Stamps;
 use crate::csv::{NULLS, Row, Table, unwrapped};
 use crate::failure::{Blame, Failure, Outcome};
-use snowmint_core::{Encoding, Time, snowflake::Inference};
+use snowmint_core::{Time, snowflake::Inference};
 
 /// What MySQL writes for no date.
 const ZERO_DATE: &str = "0000-00-00";
@@ -18,7 +18,12 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn of(table: Table, time_column: usize, encoding: Encoding, stamps: &mut Stamps) -> Outcome<Self> {
+    pub fn of(
+        table: Table,
+        time_column: usize,
+        read_id: impl Fn(&str) -> Outcome<u64>,
+        stamps: &mut Stamps,
+    ) -> Outcome<Self> {
         let Table { header, mut rows, .. } = table;
         let mut read = |row: &Row| -> Outcome<Option<(u64, Time)>> {
             let [id, time] = [header.column, time_column].map(|column| String::from_utf8_lossy(row.cell(column)));
@@ -26,7 +31,7 @@ impl Reading {
             if NULLS.contains(&id) || NULLS.contains(&time) || time.starts_with(ZERO_DATE) {
                 return Ok(None);
             }
-            Ok(Some((encoding.parse(id)?, stamps.read(time)?)))
+            Ok(Some((read_id(id)?, stamps.read(time)?)))
         };
         let (mut reading, mut row) = (Self::default(), Row::default());
         while rows.read(&mut row)? {

@@ -80,7 +80,21 @@ pub fn name(line: &Line) -> Result<Named> {
         let (error, name) = (roughly(error), first.name);
         format!("the stamps fix the epoch only to within {error}, so one that is merely near {name}'s would fit too")
     });
-    Ok(Named { layout: first.layout.clone(), preset: Some(first.name), error, notes: alike.chain(loose).collect() })
+    let apart = (!interval.holds(first.epoch, 0)).then(|| {
+        let (gap, name) = (roughly((first.epoch - interval.likeliest).abs()), first.name);
+        let side = if first.epoch > interval.likeliest { "before" } else { "after" };
+        format!(
+            "the stamps put the epoch {gap} {side} {name}'s: either they are all off by that much, or the epoch is not \
+             {name}'s, so look for it in the old generator's code"
+        )
+    });
+    let assumed = format!(
+        "the fields are assumed to be {}'s, since times can't show how the bits below time are divided: compare them \
+         with the old generator's",
+        first.name
+    );
+    let notes = alike.chain(loose).chain(apart).chain([assumed]).collect();
+    Ok(Named { layout: first.layout.clone(), preset: Some(first.name), error, notes })
 }
 
 fn candidates(line: &Line) -> Vec<Candidate> {
