@@ -3,14 +3,18 @@
 import { Layout, SnowmintError, identify, type Reading } from "../js/index.js";
 import { anatomyOf, snowflakeAnatomy, type Anatomy } from "./anatomy.js";
 import { attempt } from "./attempt.js";
+import { hasSeveralCells } from "./paste.js";
 import { titleOf } from "./titles.js";
 
 export const STANDINGS = { certain: "Certain", likely: "Likely", possible: "Guess", chosen: "Your layout" };
-export const DOUBTS = { future: "In the future", firstDay: "On the layout's first day" };
+const DOUBTS = { future: "In the future", firstDay: "On the layout's first day" };
 
 const DAY_MS = 86_400_000;
 const TIMES = new Set<Reading["kind"]>(["timestamp", "filetime", "webkit", "dotnet"]);
 const NOTHING_FITS = "Nothing known fits this. Put each ID on its own line, or give the layout that made it.";
+/** The sentence that the library adds to a note when a number looks rounded. */
+const ROUNDING = /[^.]*digits may be lost\./;
+const SEVERAL_CELLS = "This row has several cells, and the result is for only one. Paste one column at a time.";
 const CHOSEN_NOTES = {
   sound: "Read by the layout you chose. It is right only if that layout made the ID.",
   future: "By the layout you chose, this ID has not been made yet. Another layout or epoch probably made it.",
@@ -25,6 +29,7 @@ export interface Finding {
   standing: keyof typeof STANDINGS;
   /** Why its time is suspect. */
   doubt: keyof typeof DOUBTS | undefined;
+  mayBeRounded: boolean;
   note: string;
   anatomy(): Anatomy | undefined;
 }
@@ -34,7 +39,7 @@ export interface Row {
   text: string;
   /** Best first. */
   findings: Finding[];
-  /** Why the row, or the chosen layout's reading of it, was refused. */
+  /** Why the row, or the chosen layout's reading of it, was refused or read only in part. */
   problem?: string;
 }
 
@@ -51,6 +56,11 @@ function futureDoubt(unixMs: number | null): "future" | undefined {
   return unixMs !== null && unixMs > Date.now() + DAY_MS ? "future" : undefined;
 }
 
+/** What must be seen without opening a reading. */
+export function warningsOf({ doubt, mayBeRounded }: Finding): string[] {
+  return [...(doubt ? [DOUBTS[doubt]] : []), ...(mayBeRounded ? ["Digits may be lost"] : [])];
+}
+
 function fromReading(reading: Reading): Finding {
   const { id, unixMs, confidence, note } = reading;
   return {
@@ -60,12 +70,13 @@ function fromReading(reading: Reading): Finding {
     fields: new Map(Object.entries(reading.fields)),
     standing: confidence,
     doubt: futureDoubt(unixMs),
+    mayBeRounded: ROUNDING.test(note),
     note,
     anatomy: () => anatomyOf(reading),
   };
 }
 
-function fromLayout({ layout, preset }: ChosenLayout, text: string): Finding {
+function fromLayout({ layout, preset }: ChosenLayout, text: string, rounding: string): Finding {
   const { id, unixMs, fields, labels } = layout.decode(text);
   const doubt = futureDoubt(unixMs) ?? (unixMs < layout.unixMs(0n) + DAY_MS ? "firstDay" : undefined);
   return {
@@ -75,7 +86,8 @@ function fromLayout({ layout, preset }: ChosenLayout, text: string): Finding {
     fields: new Map(Object.entries({ ...fields, ...labels })),
     standing: "chosen",
     doubt,
-    note: CHOSEN_NOTES[doubt ?? "sound"],
+    mayBeRounded: rounding !== "",
+    note: CHOSEN_NOTES[doubt ?? "sound"] + rounding,
     anatomy: () => snowflakeAnatomy(layout, text),
   };
 }
@@ -95,7 +107,8 @@ function rowOf(text: string, readings: Reading[], chosen: ChosenLayout | undefin
     return { text, findings: readings.map(fromReading), ...(readings.length === 0 && { problem: NOTHING_FITS }) };
   }
 
-  const own = attempt(() => fromLayout(chosen, number?.id ?? text));
+  const rounding = ROUNDING.exec(number?.note ?? "")?.[0] ?? "";
+  const own = attempt(() => fromLayout(chosen, number?.id ?? text, rounding));
   if (own instanceof SnowmintError) return { text, findings: readings.map(fromReading), problem: own.message };
   const others = readings.filter(({ layout }) => layout !== chosen.preset);
   const ahead = others.filter((reading) => outranks(reading, own));
@@ -111,6 +124,13 @@ export function examine(texts: string[], chosen: ChosenLayout | undefined): Row[
     const readings = earlier.get(text) ?? attempt(() => identify(text));
     identified.set(text, readings);
     if (readings instanceof SnowmintError) return { text, findings: [], problem: readings.message };
-    return rowOf(text, readings, chosen);
+    const row = rowOf(text, readings, chosen);
+    if (row.findings.length === 0 || !hasSeveralCells(text)) return row;
+    return { ...row, problem: [row.problem, SEVERAL_CELLS].filter(Boolean).join(" ") };
   });
+}
+
+/** Whether a row has a reading that should not be taken as it stands. */
+export function isDoubtful({ findings: [best], problem }: Row): boolean {
+  return best !== undefined && (problem !== undefined || warningsOf(best).length > 0);
 }

@@ -23,3 +23,8 @@ export function rowsOf(text: string): string[] | undefined {
 export function isOversized(text: string): boolean {
   return text.length > MAX_CHARACTERS;
 }
+
+/** A tab always parts cells. Commas and semicolons also occur in dates and numbers, so they count only between IDs. */
+export function hasSeveralCells(row: string): boolean {
+  return row.includes("\t") || row.split(/[,;]/).filter((cell) => /^[\s"]*[\w-]{15,}[\s"]*$/.test(cell)).length > 1;
+}

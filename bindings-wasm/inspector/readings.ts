@@ -3,16 +3,17 @@
 import { copyable } from "./clipboard.js";
 import { bitDiagram } from "./diagram.js";
 import { disclosure, element, factList, type Child, type Fact } from "./dom.js";
-import { DOUBTS, STANDINGS, type Finding, type Row } from "./findings.js";
+import { STANDINGS, warningsOf, type Finding, type Row } from "./findings.js";
 import { LOCAL_ZONE, localText, relativeText, utcText } from "./times.js";
 
 /** A row shows only the start of its line. */
 const HEADING_CHARACTERS = 120;
 
-function headline({ title, standing, doubt, unixMs }: Finding): Child[] {
+function headline(finding: Finding): Child[] {
+  const { title, standing, unixMs } = finding;
   const when = unixMs === null ? "no time" : utcText(unixMs).replace(/T(.{8}).*/, " $1 UTC");
   const badge = element("span", `badge ${standing}`, STANDINGS[standing]);
-  const warning = doubt ? [element("span", "warning", DOUBTS[doubt]), " "] : [];
+  const warning = warningsOf(finding).flatMap((text) => [element("span", "warning", text), " "]);
   return [element("b", "title", title), " ", badge, " ", ...warning, element("span", "when", when)];
 }
 

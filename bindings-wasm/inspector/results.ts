@@ -2,7 +2,7 @@
 
 import { copyOnClick } from "./clipboard.js";
 import { byId, type Child } from "./dom.js";
-import { examine, type ChosenLayout, type Row } from "./findings.js";
+import { examine, isDoubtful, warningsOf, type ChosenLayout, type Row } from "./findings.js";
 import { MAX_LINES, TOO_MUCH, rowsOf } from "./paste.js";
 import { listedRow, loneRow } from "./readings.js";
 import { resultTable, tableText } from "./table.js";
@@ -34,12 +34,17 @@ function verdict({ findings }: Row): string {
   return findings.length === 1 ? `${count}, not certain.` : `${count}, best first. None is certain.`;
 }
 
+function loneSummary(row: Row): string {
+  const [best] = row.findings;
+  return [verdict(row), ...(best ? warningsOf(best) : []).map((warning) => `${warning}.`)].join(" ");
+}
+
 function tally(): string {
   const counts = {
-    lines: rows,
+    [rows.length === 1 ? "line" : "lines"]: rows,
     empty: rows.filter(({ text }) => !text),
     "not recognised": rows.filter(({ text, findings }) => text && findings.length === 0),
-    "with a warning": rows.filter(({ findings: [best], problem }) => best && (problem ?? best.doubt)),
+    "with a warning": rows.filter(isDoubtful),
   };
   const parts = Object.entries(counts).flatMap(([name, { length }]) => (length > 0 ? `${length} ${name}` : []));
   return `${parts.join(", ")}.`;
@@ -55,11 +60,11 @@ function draw(text: string, chosen: ChosenLayout | undefined): void {
   rows = examine(texts ?? [], chosen);
   const [first, second] = rows.filter((row) => row.text);
   welcome.hidden = !texts || first !== undefined;
-  tools.hidden = !first || rows.length === 1;
+  tools.hidden = !first;
   summary.className = texts ? "hint" : "error";
   if (!first) show(texts ? INVITATION : TOO_MUCH, []);
-  else if (asTable.checked && !tools.hidden) show(tally(), [resultTable(rows)]);
-  else if (!second) show(verdict(first), loneRow(first));
+  else if (asTable.checked) show(tally(), [resultTable(rows)]);
+  else if (!second) show(loneSummary(first), loneRow(first));
   else show(`${tally()} Open one for its readings.`, rows.map(listedRow));
 }
 

@@ -1,7 +1,7 @@
 /** The best reading of each pasted row, as a table to look at and to copy. */
 
 import { element } from "./dom.js";
-import { DOUBTS, STANDINGS, type Finding, type Row } from "./findings.js";
+import { STANDINGS, isDoubtful, warningsOf, type Finding, type Row } from "./findings.js";
 import { cellText, tabSeparated, type Cell } from "./spreadsheet.js";
 
 type Column = [heading: string, cell: (row: Row, best: Finding | undefined) => Cell | null | undefined];
@@ -14,7 +14,8 @@ function timeCell(unixMs: number | null | undefined): Date | undefined {
 function remark({ findings: [best, ...others], problem }: Row): string {
   const isOpen = others.length > 0 && (best?.standing === "possible" || best?.standing === "likely");
   const rivals = isOpen && `Best of ${others.length + 1} readings.`;
-  return [problem, best?.doubt && `${DOUBTS[best.doubt]}.`, rivals].filter(Boolean).join(" ");
+  const warnings = best ? warningsOf(best).map((warning) => `${warning}.`) : [];
+  return [problem, ...warnings, rivals].filter(Boolean).join(" ");
 }
 
 function columnsFor(rows: Row[]): Column[] {
@@ -50,8 +51,7 @@ function tableRow(row: Row, index: number, columns: Column[]): HTMLElement {
     reason.colSpan = cells.length - 1;
     cells.splice(1, Infinity, reason);
   }
-  const isDoubtful = row.findings[0] && (row.problem ?? row.findings[0].doubt);
-  return element("tr", isDoubtful ? "doubtful" : "", element("th", "", String(index + 1)), ...cells);
+  return element("tr", isDoubtful(row) ? "doubtful" : "", element("th", "", String(index + 1)), ...cells);
 }
 
 export function resultTable(rows: Row[]): HTMLElement {

@@ -274,6 +274,8 @@ def test_a_malformed_fragment_is_harmless(page):
 def test_keyboard_alone(page):
     page.load()
     page.on("#ids:focus", "pressSequentially", DISCORD)
+    # The choice of view, the copy button and its headings come before the readings.
+    page.press("Tab", "Tab", "Tab")
     page.press("Tab", "Enter", "Tab", "Enter")
     assert page.on("details[open]", "count") == 1
     page.on("details:nth-child(2) .bits", "waitFor")

@@ -101,3 +101,20 @@ def test_empty_lines_have_a_limit_of_their_own(page):
     assert page.on("tbody tr", "count") == 1000
     page.load(ids="1499074940" + "\n" * 5001)
     assert "5,000 with the empty ones" in page.text("#summary")
+
+
+@pytest.mark.parametrize(("id", "layout"), [("175928847299117000", "discord"), ("1212092628029690000", "")])
+def test_a_rounded_id_is_flagged_wherever_it_is_shown(page, id, layout):
+    page.load(ids=id, layout=layout)
+    assert "Digits may be lost" in page.texts("#results summary")[0]
+    assert "Digits may be lost" in page.text("#summary")
+    [row] = copied_table(page)
+    assert "Digits may be lost" in row["Remark"]
+    page.fill("#ids", f"{id}\n{DISCORD}")
+    assert "1 with a warning" in page.text("#summary")
+
+
+def test_a_row_with_several_cells_says_so(page):
+    uuid4 = "919108f7-52d1-4320-9bac-f847db4148a8"
+    page.load(ids=f"{DISCORD}\t{uuid4}\n{DISCORD},{uuid4}\n{DISCORD}\t", layout="discord")
+    assert ["several cells" in row["Remark"] for row in copied_table(page)] == [True, True, False]
