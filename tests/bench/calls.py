@@ -1,4 +1,4 @@
-"""The rows that time a single call."""
+"""The rows that time a single call on Snowflake IDs."""
 
 from generators import NODE, PYTHON, peers, setup_of_all
 from race import Race
@@ -7,12 +7,6 @@ PYTHON_DECODERS = """
 from snowflake_id_toolkit import TwitterSnowflakeID as Twitter
 from snowmint import Layout
 layout, epoch, text = Layout("leaf"), 1288834974657, "1785223470585921538"
-"""
-
-PYTHON_UUIDS = """
-from snowmint import uuid4, uuid4_string, uuid5_string, uuid7, uuid7_string
-from uuid_utils import NAMESPACE_DNS, uuid4 as rust_uuid4, uuid5 as rust_uuid5, uuid7 as rust_uuid7
-from uuid_utils.compat import uuid4 as compat_uuid4, uuid7 as compat_uuid7
 """
 
 # V8 may put off joining a string until it is read, so `read` makes both sides finish the work.
@@ -35,14 +29,6 @@ const readOurs = ({ unixMs, fields }) => keep(unixMs, fields.worker, fields.proc
 const readTheirs = ({ timestamp, workerId, processId, increment }) => keep(timestamp, workerId, processId, increment);
 """
 
-NODE_UUIDS = f"""{READ}
-const {{ uuid4, uuid5, uuid7, objectId }} = require("snowmint");
-const {{ randomUUID }} = require("node:crypto");
-const {{ uuidv7 }} = require("uuidv7");
-const {{ v5 }} = require("uuid");
-const {{ ObjectId }} = require("bson");
-"""
-
 
 def js_decode(runtime, target):
     return Race(
@@ -56,7 +42,7 @@ def js_decode(runtime, target):
 
 
 ROWS = [
-    Race("python next()", setup_of_all(PYTHON), "ids.next()", peers(PYTHON), 5),
+    Race("python next()", setup_of_all(PYTHON), "ids.next()", peers(PYTHON), 5, targets={"kitx-snowflake": 1.1}),
     Race(
         "python decode of text, all fields",
         PYTHON_DECODERS,
@@ -72,25 +58,6 @@ ROWS = [
         {"snowflake-id-toolkit": "Twitter(text).timestamp_ms(epoch)"},
         5,
         agree=True,
-    ),
-    Race("python uuid4 as text", PYTHON_UUIDS, "uuid4_string()", {"uuid-utils": "str(rust_uuid4())"}, 1.5),
-    Race("python uuid7 as text", PYTHON_UUIDS, "uuid7_string()", {"uuid-utils": "str(rust_uuid7())"}, 1.5),
-    Race(
-        "python uuid5 as text",
-        PYTHON_UUIDS,
-        "uuid5_string('dns', 'example.com')",
-        {"uuid-utils": "str(rust_uuid5(NAMESPACE_DNS, 'example.com'))"},
-        1.5,
-        agree=True,
-    ),
-    Race("python uuid4 as uuid.UUID", PYTHON_UUIDS, "uuid4()", {"uuid_utils.compat": "compat_uuid4()"}, 1.2),
-    Race("python uuid7 as uuid.UUID", PYTHON_UUIDS, "uuid7()", {"uuid_utils.compat": "compat_uuid7()"}, 1.2),
-    Race(
-        "python ObjectId as text",
-        "from bson import ObjectId; from snowmint import object_id",
-        "object_id()",
-        {"pymongo": "str(ObjectId())"},
-        15,
     ),
     Race("node next()", setup_of_all(NODE), "ids.next()", peers(NODE), 1.6),
     Race(
@@ -109,17 +76,5 @@ ROWS = [
         1,
         agree=True,
     ),
-    Race("node uuid4", NODE_UUIDS, "read(uuid4())", {"crypto.randomUUID": "read(randomUUID())"}, 1),
-    Race("node uuid4, never read", NODE_UUIDS, "uuid4()", {"crypto.randomUUID": "randomUUID()"}, 1),
-    Race("node uuid7", NODE_UUIDS, "read(uuid7())", {"uuidv7": "read(uuidv7())"}, 5),
-    Race(
-        "node uuid5",
-        NODE_UUIDS,
-        "read(uuid5('dns', 'example.com'))",
-        {"uuid": "read(v5('example.com', v5.DNS))"},
-        10,
-        agree=True,
-    ),
-    Race("node ObjectId as text", NODE_UUIDS, "read(objectId())", {"bson": "read(new ObjectId().toHexString())"}, 2),
     js_decode("chromium", 1),
 ]

@@ -2,16 +2,12 @@
 
 import re
 import subprocess
-import sys
 from statistics import median
 
+import launch
 from figures import Figure, Row
-from launch import REPO
-
-sys.path.append(str(REPO / "tests"))
-
-from harness import servers  # noqa: E402
-from harness.servers.postgres import postgres_program  # noqa: E402
+from harness import servers
+from harness.servers.postgres import postgres_program
 
 CLIENTS, SECONDS, ROUNDS = 8, 2, 5
 PEER = """
@@ -39,7 +35,7 @@ def rows_a_second(server, function, rows):
 
 
 def measure():
-    script = [REPO / "target" / "release" / "snowmint", "sql", "postgresql", "--layout=standard", "--field=worker=1"]
+    script = [launch.BINARY, "sql", "postgresql", "--layout=standard", "--field=worker=1"]
     with servers.running("postgres") as server:
         server.administer(f"ALTER ROLE {server.user} SET synchronous_commit = off")
         server.sql(subprocess.check_output(script, text=True) + PEER)

@@ -1,16 +1,11 @@
-"""Puts each Snowflake generator through four faults, and counts the IDs that it issues twice."""
+"""Puts each generator through four faults, and counts the IDs that it issues twice."""
 
 import contextlib
 import itertools
 import json
-import sys
 import time
-from pathlib import Path
-
-sys.path.append(str(Path(__file__).resolve().parents[1]))
 
 import launch
-import numpy as np
 import pytest
 from figures import reason
 from generators import RUNTIMES, SUFFIXES
@@ -52,9 +47,9 @@ class Trial(contextlib.ExitStack):
             raise launch.Failure("the clock did not go back far enough")
 
     def outcome(self):
-        ids = np.sort(np.concatenate([np.fromfile(path, np.uint64) for path in self.folder.glob("run-*.ids")]))
+        ids = [id for path in self.folder.glob("run-*.ids") for id in path.read_bytes().split()]
         reports = [json.loads(path.read_text()) for path in self.folder.glob("run-*.json")]
-        duplicates = np.count_nonzero(ids[1:] == ids[:-1])
+        duplicates = len(ids) - len(set(ids))
         notes = sorted({report["refusal"] for report in reports} - {None})
         if (longest_ms := max(report["longest_ms"] for report in reports)) > BLOCKED_MS:
             notes.append(f"blocked {longest_ms / 1000:.1f} s")

@@ -1,4 +1,4 @@
-"""The Snowflake generators that are timed and put through faults, each made with its documented defaults."""
+"""The generators that are timed and put through faults, each made with its documented defaults."""
 
 from typing import NamedTuple
 
@@ -38,7 +38,30 @@ NODE = {
     ),
 }
 
-RUNTIMES = {"python": PYTHON, "node": NODE}
+# Marks a peer whose randomness is not cryptographic.
+WEAK = " †"
+
+# These take no worker, and give text.
+PYTHON_TEXTS = {
+    "snowmint uuid7": Generator("from snowmint import uuid7_string", "uuid7_string()"),
+    "uuid-utils": Generator("from uuid_utils import uuid7", "str(uuid7())"),
+    f"fastuuidv7{WEAK}": Generator("from fastuuidv7 import uuid7_str", "uuid7_str()"),
+    f"c-uuid-v7{WEAK}": Generator("from c_uuid_v7 import uuid7", "str(uuid7())"),
+    f"uuid7-rs{WEAK}": Generator("from uuid7_rs import uuid7", "str(uuid7())"),
+    "snowmint ulid": Generator("from snowmint import ulid", "ulid()"),
+    f"ulid-transform{WEAK}": Generator("from ulid_transform import ulid_now", "ulid_now()"),
+}
+
+NODE_TEXTS = {
+    "snowmint uuid7": Generator("const { uuid7 } = require('snowmint');", "uuid7()"),
+    "uuidv7": Generator("const { uuidv7 } = require('uuidv7');", "uuidv7()"),
+    "uniku uuid7": Generator("const { uuidv7 } = require('uniku/uuid/v7');", "uuidv7()"),
+    "@napi-rs/uuid": Generator("const { v4 } = require('@napi-rs/uuid');", "v4()"),
+    "snowmint ulid": Generator("const { ulid } = require('snowmint');", "ulid()"),
+    "uniku ulid": Generator("const { ulid } = require('uniku/ulid');", "ulid()"),
+}
+
+RUNTIMES = {"python": PYTHON | PYTHON_TEXTS, "node": NODE | NODE_TEXTS}
 SUFFIXES = {"python": ".py", "node": ".cjs"}
 
 # A sequence so wide that no caller has to wait for the next tick.

@@ -12,6 +12,11 @@ import threading
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+# The tests' own packages, such as `harness`, can be imported once this module has been.
+sys.path.append(str(HERE.parent))
+
+from installs import installing  # noqa: E402
+
 REPO = HERE.parents[1]
 BINARY = REPO / "target" / "release" / "snowmint"
 PEER_MODULES = REPO / "target" / "bench" / "node_modules"
@@ -53,9 +58,16 @@ def chromium():
     return path
 
 
-def program(name):
+def javascript(runtime):
+    """Node, unless the runtime is one of the other two, which the tests of installing use as well."""
+    if runtime == "node26":
+        return installing.from_conda("nodejs", "26.10.0") / "node"
+    return installing.from_npm("@oven/bun-*/bin/bun") if runtime == "bun" else "node"
+
+
+def program(name, runtime=None):
     """The command that runs a file of programs/."""
-    return [sys.executable if name.endswith(".py") else "node", PROGRAMS / name]
+    return [sys.executable if name.endswith(".py") else javascript(runtime), PROGRAMS / name]
 
 
 def failure(stderr, status):
@@ -85,9 +97,9 @@ def snowmint(folder, command):
     return output([sys.executable, "-m", "snowmint", *arguments], folder)
 
 
-def answer(name, folder, **job):
+def answer(name, folder, runtime=None, /, **job):
     """Gives a program its job, and reads its answer. Both are JSON."""
-    return json.loads(output(program(name), folder, json.dumps(job)))
+    return json.loads(output(program(name, runtime), folder, json.dumps(job)))
 
 
 class Child(contextlib.AbstractContextManager):

@@ -54,6 +54,8 @@ def conditions_table():
         "Rust": program_version("rustc"),
         "Python": platform.python_version(),
         "Node": program_version("node"),
+        "the newest Node": program_version(launch.javascript("node26")),
+        "Bun": program_version(launch.javascript("bun")),
         "Chromium": program_version(launch.chromium()),
     }
     lines = [

@@ -10,13 +10,15 @@ import crate
 import duplicates
 import footprint
 import page
+import standard_library
 import stores
 import text_ids
 import throughput
+import uuids
 from figures import HEADINGS, Figure, reason
 
-ROWS = [*crate.ROWS, *calls.ROWS, *text_ids.ROWS, *throughput.ROWS, *columns.ROWS, *stores.ROWS]
-ROWS += [*column_default.ROWS, *footprint.ROWS]
+SINGLE_CALLS = [crate, calls, uuids, text_ids, standard_library]
+ROWS = [row for part in [*SINGLE_CALLS, throughput, columns, stores, column_default, footprint] for row in part.ROWS]
 FIGURE_LINE = "{:48} {:>12}  {:26} {:>12} {:>7} {:>10}  {}"
 DUPLICATES_LINE = "{:28} {:26} {:26} {:36} {}"
 

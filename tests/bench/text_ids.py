@@ -1,6 +1,7 @@
 """The rows for public IDs, ULIDs, TypeIDs and Nano IDs."""
 
 from calls import READ
+from generators import WEAK
 from race import Race
 
 PYTHON_CODECS = """
@@ -34,7 +35,7 @@ const uniku = {{ ...require("uniku/ulid"), ...require("uniku/typeid"), ...requir
 ROWS = [
     Race("python keyed encode", PYTHON_CODECS, "orders.encode(id)", {"sqids": "sqids.encode([id])"}, 80),
     Race("python keyed decode", PYTHON_CODECS, "orders.decode(ours)", {"sqids": "sqids.decode(theirs)[0]"}, 80, True),
-    Race("python ulid()", PYTHON_FORMATS, "ulid()", {"ulid-transform": "ulid_now()"}, 1),
+    Race("python ulid()", PYTHON_FORMATS, "ulid()", {f"ulid-transform{WEAK}": "ulid_now()"}, 1),
     Race("python typeid()", PYTHON_FORMATS, "typeid('user')", {"typeid-python": "str(TypeID('user'))"}, 10),
     Race("python nanoid()", PYTHON_FORMATS, "nanoid()", {"fastnanoid": "generate()"}, 8),
     Race(

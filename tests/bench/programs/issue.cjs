@@ -17,7 +17,7 @@ function issue(nextId, seconds, path) {
     report.longest_ms = Math.max(report.longest_ms, now - last);
     last = now;
   } while (last < end);
-  writeFileSync(`${path}.ids`, new BigUint64Array(ids));
+  writeFileSync(`${path}.ids`, ids.join("\n"));
   writeFileSync(`${path}.json`, JSON.stringify(report));
 }
 

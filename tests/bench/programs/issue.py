@@ -4,12 +4,11 @@ import json
 import os
 import sys
 import time
-from array import array
 from pathlib import Path
 
 
 def issue(next_id, seconds, path):
-    ids, refusal, longest = array("Q"), None, 0
+    ids, refusal, longest = [], None, 0
     clock_ms, last = time.time() * 1000, time.monotonic()
     end = last + seconds
     while True:
@@ -24,7 +23,7 @@ def issue(next_id, seconds, path):
         longest, last = max(longest, now - last), now
         if now >= end:
             break
-    Path(f"{path}.ids").write_bytes(ids)
+    Path(f"{path}.ids").write_text("\n".join(map(str, ids)))
     report = {"refusal": refusal, "longest_ms": longest * 1000, "clock_ms": clock_ms}
     Path(f"{path}.json").write_text(json.dumps(report))
 
