@@ -2,17 +2,22 @@
 
 import os
 import re
+import shlex
 import sys
 from pathlib import Path
 
 import pytest
 from harness import children
-from harness.places import REPO
+from harness.places import NODE_MODULES, REPO
 from harness.prerequisites import tool
 from harness.servers.daemon import HOST, free_port
 
 PAGES = sorted([*REPO.glob("*.md"), *REPO.glob("docs/*.md"), *REPO.glob("bindings-*/README.md")])
+# A reader copies the first example of these pages before reading any condition.
+FIRST_PAGES = [page for page in PAGES if page.name == "README.md"]
+FIRST_PAGES += [REPO / "docs" / f"{guide}.md" for guide in ("python", "node", "rust", "browsers", "deployment")]
 SUFFIXES = {"python": "py", "js": "mjs", "sh": "sh"}
+NODE_COMMAND = NODE_MODULES / "snowmint" / "dist" / "cli.js"
 
 
 def snippets(page):
@@ -36,6 +41,8 @@ def test_a_pages_snippets_run_in_order_in_an_empty_folder(page, npm_folder):
             assert all(line.split("#")[0].strip() in ci for line in source.splitlines())
             continue
         file = npm_folder / f"snippet{index}.{SUFFIXES[language]}"
+        # The tests' packages have no links in .bin, so npx would ask a registry for the command.
+        source = source.replace("npx snowmint", shlex.join([str(tool("node")), str(NODE_COMMAND)]))
         file.write_text(source.replace(f"{HOST}:8080", f"{HOST}:{free_port()}"))
         command = [tool("bash"), "-e", file] if language == "sh" else children.program(file)
         children.run(command, cwd=npm_folder, env=env)
@@ -49,6 +56,12 @@ def test_links_between_pages_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)$", linked.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", FIRST_PAGES, ids=name)
+def test_the_first_example_is_safe_in_every_replica(page):
+    first = re.search(r"^```(?:python|js|rust)\b.*?^```$", page.read_text(), re.MULTILINE | re.DOTALL)[0]
+    assert "Lease" in first or ("uuid7" in first and "IdGenerator" not in first)
 
 
 def test_the_readme_lists_every_page():

@@ -9,7 +9,7 @@ from harness.places import REPO
 @on_stores(["sqlite", "postgres", "mysql", "oracle_mysql"])
 def test_leases_and_segments_work_on_the_tables_in_the_manual(fleet):
     server = fleet.server
-    [block] = re.findall(r"^```sql\n(.*?)^```", (REPO / "docs" / "deployment.md").read_text(), re.M | re.S)
+    [block] = re.findall(r"^```sql\n(.*?)^```", (REPO / "docs" / "stores.md").read_text(), re.M | re.S)
     leases, mysql_leases, segments = re.findall(r"CREATE TABLE .*?;", block, re.S)
     [mysql_options] = re.findall(r"add (ENGINE.*)\.", block)
     server.wipe()
