@@ -26,6 +26,11 @@ export interface TimeFits {
 
 /** A Unix timestamp as a Date. There is no default unit. */
 export function toDate(count: number | bigint | string, unit: Unit): Date {
+  // A whole number of seconds or milliseconds that is this small needs no check, and no rounding.
+  if (Number.isInteger(count) && Math.abs(count as number) < 2 ** 42) {
+    if (unit === "ms") return new Date(count as number);
+    if (unit === "s") return new Date((count as number) * 1000);
+  }
   return dateOf(call("toUnixMs", count, unit));
 }
 

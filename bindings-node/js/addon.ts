@@ -3,6 +3,9 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import type { Engine, RawStatus } from "../../bindings-js/js/engine.js";
 
+/** A fast path that gives text, or gives up. */
+type Shortcut = (...args: unknown[]) => string | undefined;
+
 export interface NativeIssuer {
   tryClaim(bits: bigint, ids: BigUint64Array): number;
   claim(bits: bigint, ids: BigUint64Array, deadline: object): number;
@@ -36,8 +39,11 @@ interface Addon {
   hostOrdinal(name: unknown): number;
   call(name: string, args: unknown[], followedMs?: number): unknown;
   reader(spec: string, scratch: ArrayBuffer): (id: unknown) => void;
-  decoders(scratch: ArrayBuffer): Record<"uuid" | "objectId", (text: unknown) => void>;
-  quick(scratch: ArrayBuffer): Engine["quick"];
+  decoders(
+    scratch: ArrayBuffer,
+  ): Record<"uuid" | "objectId" | "decimal", (text: unknown) => void> &
+    Record<"ulid" | "typeid" | "format", Shortcut> & { parse(text: unknown, encoding: unknown): true | undefined };
+  quick(scratch: ArrayBuffer): Engine["quick"] & Record<"uuid1" | "uuid3" | "uuid6", Shortcut>;
   codec(
     settings: unknown[],
     scratch: ArrayBuffer,

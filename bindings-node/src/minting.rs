@@ -1,11 +1,10 @@
 //! The fast paths of the formats that need no generator.
 
-use crate::raw_napi::{self, Call, text_function};
+use crate::raw_napi::{self, text_function};
 use napi::bindgen_prelude::*;
-use napi::sys;
 use napi_derive::napi;
 use snowmint::Uuid;
-use snowmint::internal::{legacy_origin, mint_followed, minter, now};
+use snowmint::internal::{legacy_origin, mint_followed, minter, now, this_second};
 use snowmint_bindings::{generators::followed_time, uuids};
 use snowmint_core::formats::typeid::{MAX_TEXT, Prefix};
 use snowmint_core::formats::uuid::to_ascii;
@@ -33,9 +32,14 @@ impl snowmint_js::Platform for Process {
     }
 }
 
-#[inline(always)]
-fn uuid(call: &Call, made: snowmint_core::Result<Uuid>) -> sys::napi_value {
-    made.map_or(raw_napi::UNDEFINED, |uuid| call.ascii(to_ascii(uuid)))
+/// A function of a namespace and a short name.
+fn named<'env>(env: &'env Env, scratch: ArrayBuffer<'_>, hash: fn(Uuid, &str) -> Uuid) -> Result<Unknown<'env>> {
+    raw_napi::function(env, scratch, move |call, _| {
+        let mut buffers = ([0; 64], [0; 512]);
+        let namespace = call.text_argument(0, &mut buffers.0).and_then(|text| uuids::namespace(&text.into()).ok());
+        let made = namespace.zip(call.text_argument(1, &mut buffers.1)).map(|(namespace, name)| hash(namespace, name));
+        made.map_or(raw_napi::UNDEFINED, |uuid| call.ascii(to_ascii(uuid)))
+    })
 }
 
 /// Raw napi functions for the commonest calls.
@@ -44,18 +48,13 @@ pub fn quick<'env>(env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Object<'e
     let mut functions = Object::new(env)?;
     functions.set("uuid4", text_function!(env, minter().uuid4().map(to_ascii))?)?;
     functions.set("uuid7", text_function!(env, minter().uuid7(now()).map(to_ascii))?)?;
-    functions.set("objectId", text_function!(env, minter().object_id(now(), None).map(ObjectId::to_ascii))?)?;
+    functions.set("objectId", text_function!(env, minter().object_id(this_second(), None).map(ObjectId::to_ascii))?)?;
     functions.set("ulid", text_function!(env, minter().ulid(now()).map(Ulid::to_ascii))?)?;
     functions.set("nanoid", text_function!(env, minter().nanoid())?)?;
-    let uuid5 = raw_napi::function(env, scratch, |call, _| {
-        match (call.text_argument(0, &mut [0; 64]), call.text_argument(1, &mut [0; 512])) {
-            (Some(namespace), Some(name)) => {
-                uuid(call, uuids::namespace(&namespace.into()).map(|namespace| snowmint::uuid5(namespace, name)))
-            }
-            _ => raw_napi::UNDEFINED,
-        }
-    });
-    functions.set("uuid5", uuid5?)?;
+    functions.set("uuid1", text_function!(env, minter().uuid1(now(), None).map(to_ascii))?)?;
+    functions.set("uuid6", text_function!(env, minter().uuid6(now(), None).map(to_ascii))?)?;
+    functions.set("uuid3", named(env, scratch, |namespace, name| snowmint::uuid3(Some(namespace), name))?)?;
+    functions.set("uuid5", named(env, scratch, |namespace, name| snowmint::uuid5(namespace, name))?)?;
     let typeid = raw_napi::function(env, scratch, |call, _| {
         let mut buffer = [0; 32];
         let given = call.ascii_argument(&mut buffer).and_then(|text| str::from_utf8(text).ok());

@@ -1,6 +1,8 @@
 //! Python values in, and results and errors out.
 
-use crate::exiting::guard_thread;
+pub use crate::datetimes::datetime;
+
+use crate::{datetimes, exiting::guard_thread};
 use pyo3::exceptions::{PyException, PyMemoryError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -90,6 +92,8 @@ fn rare_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
         Input::Flag(flag.is_true())
     } else if let Ok(float) = value.cast::<PyFloat>() {
         Input::Float(float.value(), value.str()?.to_string())
+    } else if let Some(time) = datetimes::from_plain(value) {
+        Input::Time(time)
     } else if let Some(uuid) = crate::uuid_objects::from_object(value)? {
         Input::Bytes(uuid.as_bytes().to_vec().into())
     } else if value.is_instance_of::<PyByteArray>() || value.is_instance_of::<PyMemoryView>() {
@@ -208,21 +212,6 @@ pub fn check(value: &Bound<'_, PyAny>, is_valid: impl FnOnce(&Input) -> bool) ->
 #[inline(always)]
 pub fn ascii<'py>(py: Python<'py>, text: &[u8]) -> Result<Bound<'py, PyString>> {
     Ok(PyString::from_bytes(py, text)?)
-}
-
-/// An aware datetime in UTC. The stable ABI has no call that makes one, and the quickest way in from Python is the one
-/// that pickles use: the class is given its ten bytes.
-pub fn datetime(py: Python<'_>, time: Time) -> Result<Bound<'_, PyAny>> {
-    static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    static UTC: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    guard_thread();
-    let (year, month, day) = time.in_calendar()?.date();
-    let (clock_s, us) = (time.unix_s().rem_euclid(86_400), time.unix_us().rem_euclid(1_000_000));
-    let parts = [year >> 8, year, month, day, clock_s / 3_600, clock_s / 60 % 60, clock_s % 60, us >> 16, us >> 8, us];
-    let state = PyBytes::new(py, &parts.map(|part| part as u8));
-    let class =
-        CLASS.get_or_try_init(py, || py.import("snowmint._time")?.call_method0("real_datetime").map(Bound::unbind))?;
-    Ok(class.bind(py).call1((state, UTC.import(py, "datetime", "UTC")?))?)
 }
 
 pub fn output(py: Python<'_>, value: Value) -> Result<Bound<'_, PyAny>> {

@@ -20,6 +20,12 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// `compose`, for a dict that has a plain int for each field and nothing else.
+    fn try_compose(&self, time: Time, fields: &Bound<'_, PyDict>) -> Option<u64> {
+        let value = |name| fields.get_item(name).ok()??.cast_exact::<PyInt>().ok()?.extract().ok();
+        self.inner.try_compose(time, self.names.iter().map(value)).filter(|_| fields.len() == self.names.len())
+    }
+
     /// Takes a `Layout` as it is, and parses anything else.
     pub fn from_argument<'py>(layout: &Bound<'py, PyAny>) -> Result<Bound<'py, Self>> {
         match layout.cast::<Self>() {
@@ -100,7 +106,11 @@ impl Layout {
     /// The ID with this time, floored to the tick, and these values. Nothing makes it unique.
     #[pyo3(signature = (time, fields = None))]
     fn compose(&self, time: &Bound<'_, PyAny>, fields: Option<&Bound<'_, PyAny>>) -> Result<u64> {
-        Ok(self.inner.compose(input(time)?.time()?, layouts::field_values(&field_values(fields)?))?)
+        let time = input(time)?.time()?;
+        if let Some(id) = fields.and_then(|fields| self.try_compose(time, fields.cast_exact().ok()?)) {
+            return Ok(id);
+        }
+        Ok(self.inner.compose(time, layouts::field_values(&field_values(fields)?))?)
     }
 
     /// `(low, high)` such that `low <= id < high` for exactly the IDs with `start <= time < end`.

@@ -4,6 +4,7 @@ mod backfill;
 mod codec;
 mod columns;
 mod convert;
+mod datetimes;
 mod events;
 mod exiting;
 mod fast_calls;

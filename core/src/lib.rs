@@ -30,3 +30,6 @@ pub use uuid::Uuid;
 
 /// The largest integer that a JavaScript number holds exactly.
 pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
+
+/// Whether a shortcut is worth its bytes. A page pays for each, so wasm does without.
+const IS_FOR_SPEED: bool = cfg!(not(target_family = "wasm"));

@@ -1,7 +1,7 @@
 //! What the bindings and the command need beyond the public API. Any of it may change in any release, as may every item
 //! that is marked `#[doc(hidden)]`.
 
-pub use crate::clock::now;
+pub use crate::clock::{now, this_second};
 pub use crate::deadline::{Deadline, Obstacle};
 pub use crate::events::{Event, queue_for as queue_events_for, take as take_events};
 pub use crate::host::{StateRecord, StateSummary, finish_syncs, ordinal_of};

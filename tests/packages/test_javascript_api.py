@@ -9,3 +9,7 @@ from harness import children
 @pytest.mark.parametrize("name", children.NPM_NAMES.values())
 def test_the_package_behaves_as_javascript_expects(name):
     children.run(children.program(Path(__file__).with_name("programs") / "api.cjs", name))
+
+
+def test_nodes_fast_paths_agree_with_the_general_ones():
+    assert children.run(children.program(Path(__file__).with_name("programs") / "fast_paths.cjs")) == "compared\n"

@@ -1,8 +1,11 @@
 """The Python types of UUIDs, ObjectIds, timestamps and readings."""
 
+import copy
+import dataclasses
 import pickle
+import random
 import uuid
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 import snowmint
@@ -62,3 +65,45 @@ def test_identify_reads_bytes_as_text_if_they_are_text_and_else_as_a_uuid():
     assert snowmint.identify(b"1710081000123456")[0].unix_ms == 1710081000123
     made = snowmint.uuid7()
     assert [reading.id for reading in snowmint.identify(made.bytes)] == [str(made)]
+
+
+DECODED = {
+    "uuid": lambda: snowmint.decode_uuid("C232AB00-9414-11EC-B3C8-9F6BDECED846"),
+    "uuid without a time": lambda: snowmint.decode_uuid(uuid.UUID(int=0)),
+    "object_id": lambda: snowmint.decode_object_id(bytearray(range(12))),
+    "ulid": lambda: snowmint.decode_ulid(type("Text", (str,), {})("01arz3ndektsv4rrffq69g5fav")),
+    "typeid": lambda: snowmint.decode_typeid("user_01h455vb4pex5vsknk084sn02q"),
+}
+
+
+@pytest.mark.parametrize("kind", DECODED)
+def test_a_decoded_result_is_a_dataclass_like_one_that_was_constructed(kind):
+    decoded = DECODED[kind]()
+    attributes = dataclasses.asdict(decoded)
+    constructed = type(decoded)(**attributes)
+    assert type(decoded) is getattr(snowmint, type(decoded).__name__)
+    assert (decoded, hash(decoded), repr(decoded)) == (constructed, hash(constructed), repr(constructed))
+    assert vars(decoded) == vars(constructed) == attributes
+    assert pickle.dumps(decoded) == pickle.dumps(constructed) and copy.deepcopy(decoded) == decoded
+    assert vars(dataclasses.replace(decoded, id="other", unix_ms=1)) == attributes | {"id": "other", "unix_ms": 1}
+    for name in attributes:
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            setattr(decoded, name, None)
+
+
+def test_a_decoded_result_does_not_follow_a_buffer_that_changes():
+    buffer = bytearray(12)
+    decoded = snowmint.decode_object_id(buffer)
+    buffer[0] = 1
+    assert decoded.id == "0" * 24
+
+
+def test_datetimes_go_out_and_come_in_exactly():
+    chance, epoch = random.Random(0), datetime(1970, 1, 1, tzinfo=UTC)
+    layout = snowmint.Layout("time:64;tick=1us;epoch=0001-01-01")
+    first, last = -62_135_596_800 * 10**6, 253_402_300_800 * 10**6 - 1
+    for us in [first, -1, 0, last, *(chance.randint(first + 10**11, last - 10**11) for _ in range(2000))]:
+        moment = snowmint.to_datetime(us, "us")
+        assert (type(moment), moment, moment.fold) == (datetime, epoch + timedelta(microseconds=us), 0)
+        zone = UTC if us in (first, last) else timezone(timedelta(minutes=chance.randint(-1439, 1439)))
+        assert layout.compose(moment.astimezone(zone), {}) == us - first

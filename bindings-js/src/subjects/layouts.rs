@@ -1,12 +1,13 @@
 //! `Layout`, `formatId` and `parseId`.
 
 use crate::{Arguments, named};
-use snowmint_bindings::{Value, layouts};
+use snowmint_bindings::{Input, Value, layouts};
 use snowmint_core::{Layout, Result};
+use std::cell::RefCell;
 
 /// A [`Subject`](crate::Subject).
 pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
-    let layout = || layouts::layout(arguments.at(0));
+    let layout = || layout_of(arguments.at(0));
     let big = |id: u64| Value::Big(id.into());
     Ok(Some(match name {
         "presets" => Value::list(Layout::preset_names()),
@@ -30,6 +31,16 @@ pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
         "parseId" => big(layouts::parse_id(arguments.at(0), arguments.at(1))?),
         _ => return Ok(None),
     }))
+}
+
+/// Parsing a spec takes longer than the rest of a call, so the last layout is kept, except where bytes matter more.
+fn layout_of(spec: &Input) -> Result<Layout> {
+    thread_local!(static LAST: RefCell<Option<(String, Layout)>> = const { RefCell::new(None) });
+    let Some(text) = spec.text().filter(|_| cfg!(not(target_family = "wasm"))) else { return layouts::layout(spec) };
+    LAST.with_borrow_mut(|last| match last {
+        Some((known, layout)) if known == text => Ok(layout.clone()),
+        _ => Ok(last.insert((text.into(), layouts::layout(spec)?)).1.clone()),
+    })
 }
 
 fn describe(layout: &Layout) -> Value {

@@ -1,17 +1,13 @@
-"""Datetimes to and from integers. No float is involved, so no microsecond is lost."""
+"""Dates and datetimes as integers. No float is involved, so no microsecond is lost."""
 
 import datetime as dt
 
 # While freezegun is on, `dt.datetime` is its subclass. It also swaps the class in every module that holds it by name,
 # so only an instance is kept here.
-_EPOCH: dt.datetime = next(each for each in dt.datetime.__mro__ if each.__module__ == "datetime")(
+EPOCH: dt.datetime = next(each for each in dt.datetime.__mro__ if each.__module__ == "datetime")(
     1970, 1, 1, tzinfo=dt.UTC
 )
 _MICROSECOND = dt.timedelta(microseconds=1)
-
-
-def real_datetime() -> type[dt.datetime]:
-    return type(_EPOCH)
 
 
 def unix_us(value: object) -> int | str:
@@ -19,8 +15,8 @@ def unix_us(value: object) -> int | str:
     if not isinstance(value, dt.date):
         return f"a value of type {type(value).__name__}"
     if not isinstance(value, dt.datetime):
-        return (value.toordinal() - _EPOCH.toordinal()) * 86_400_000_000
+        return (value.toordinal() - EPOCH.toordinal()) * 86_400_000_000
     if value.tzinfo is None or value.utcoffset() is None:
         return f"the naive datetime {value}"
     # A subclass, such as pendulum's, may subtract in a way of its own.
-    return type(_EPOCH).__sub__(value, _EPOCH) // _MICROSECOND
+    return type(EPOCH).__sub__(value, EPOCH) // _MICROSECOND

@@ -58,15 +58,21 @@ pub fn object_id(text: &[u8]) -> Option<u128> {
     read([group(text, 0)?, group(text, 8)?, group(text, 16)?]).filter(|_| text.len() == 24)
 }
 
-/// The 32 digits of `number`, in lower case. With no table and no branch, the compiler does 16 at a time.
+/// The eight digits of `number`, in lower case. This undoes [`eight`].
 #[inline(always)]
-pub fn write(number: u128) -> [u8; 32] {
-    let digit = |value: u8| value + if value < 10 { b'0' } else { b'a' - 10 };
-    let mut text = [0; 32];
-    for (pair, byte) in text.as_chunks_mut().0.iter_mut().zip(number.to_be_bytes()) {
-        *pair = [digit(byte >> 4), digit(byte & 15)];
-    }
-    text
+pub fn write(number: u32) -> [u8; 8] {
+    let fours = (u64::from(number) << 16 | u64::from(number)) & 0x0000_ffff_0000_ffff;
+    let pairs = (fours << 8 | fours) & 0x00ff_00ff_00ff_00ff;
+    let digits = (pairs << 4 | pairs) & (0x0f * ONES);
+    // Adding 6 carries into the fifth bit for just the digits that are letters.
+    let letters = (digits + 6 * ONES) >> 4 & ONES;
+    (digits + u64::from(b'0') * ONES + u64::from(b'a' - b'0' - 10) * letters).to_be_bytes()
+}
+
+/// The value of 16 hex digits and nothing else.
+#[inline(always)]
+pub fn word(text: &[u8]) -> Option<u64> {
+    read([group(text, 0)?, group(text, 8)?]).filter(|_| text.len() == 16).map(|number| number as u64)
 }
 
 #[cfg(test)]
@@ -79,8 +85,8 @@ mod tests {
     #[test]
     fn writes_what_the_standard_library_does() {
         let mut random = fastrand::Rng::with_seed(0);
-        for number in (0..1000).map(|_| random.u128(..)).chain([0, u128::MAX]) {
-            assert_eq!(super::write(number), format!("{number:032x}").as_bytes());
+        for number in (0..1000).map(|_| random.u32(..)).chain([0, u32::MAX]) {
+            assert_eq!(super::write(number), format!("{number:08x}").as_bytes());
         }
     }
 

@@ -64,8 +64,9 @@ impl ObjectId {
     #[doc(hidden)]
     #[inline(always)]
     pub fn to_ascii(self) -> [u8; 24] {
-        let [_, _, _, _, _, _, _, _, digits @ ..] = hex::write(self.0);
-        digits
+        let mut text = [0; 24];
+        text.copy_from_slice([64, 32, 0].map(|shift| hex::write((self.0 >> shift) as u32)).as_flattened());
+        text
     }
 
     /// The error for a value that is not an ObjectId.

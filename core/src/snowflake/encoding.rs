@@ -1,7 +1,9 @@
 //! 64-bit IDs as text.
 
 use super::decimal;
-use crate::text::trim;
+use crate::IS_FOR_SPEED;
+use crate::formats::hex;
+use crate::text::{ascii, trim};
 use crate::{Error, Quoted, Result, error, option};
 use std::str::FromStr;
 
@@ -87,6 +89,10 @@ impl Encoding {
         if self == Self::Decimal {
             return text.decimal.format(id);
         }
+        if self == Self::Hex && IS_FOR_SPEED {
+            text.fixed.copy_from_slice([id >> 32, id].map(|half| hex::write(half as u32)).as_flattened());
+            return ascii(&text.fixed);
+        }
         let alphabet = self.alphabet().as_bytes();
         let places = &mut text.fixed[..self.width()];
         for place in places.iter_mut().rev() {
@@ -99,10 +105,12 @@ impl Encoding {
     /// Reads an ID, ignoring white space around it.
     #[inline]
     pub fn parse(self, text: &str) -> Result<u64> {
-        match (self == Self::Decimal).then(|| decimal::parse(text.as_bytes())).flatten() {
-            Some(id) => Ok(id),
-            None => self.parse_with_care(text),
-        }
+        let usual = match self {
+            Self::Decimal => decimal::parse(text.as_bytes()),
+            Self::Hex if IS_FOR_SPEED => hex::word(text.as_bytes()),
+            _ => None,
+        };
+        usual.map_or_else(|| self.parse_with_care(text), Ok)
     }
 
     fn parse_with_care(self, text: &str) -> Result<u64> {

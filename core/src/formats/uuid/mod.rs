@@ -22,8 +22,7 @@ pub type Node = [u8; 6];
 /// Reads a UUID in either case: hyphenated, plain, in braces, or as a URN.
 #[inline]
 pub fn parse(text: &str) -> Result<Uuid> {
-    // In wasm, size matters more.
-    if cfg!(not(target_family = "wasm"))
+    if crate::IS_FOR_SPEED
         && let Some(bits) = hex::uuid(text.as_bytes())
     {
         return Ok(Uuid::from_u128(bits));
@@ -47,9 +46,12 @@ pub fn text(uuid: Uuid) -> String {
 /// As [`text`], for a binding to copy from.
 #[inline(always)]
 pub fn to_ascii(uuid: Uuid) -> [u8; 36] {
-    let (digits, mut text) = (hex::write(uuid.as_u128()), [b'-'; 36]);
-    for (hyphens, group) in [0..8, 8..12, 12..16, 16..20, 20..32].into_iter().enumerate() {
-        text[group.start + hyphens..group.end + hyphens].copy_from_slice(&digits[group]);
+    let [first, second, third, last] = [96, 64, 32, 0].map(|shift| hex::write((uuid.as_u128() >> shift) as u32));
+    let mut text = [b'-'; 36];
+    for (start, digits) in
+        [(0, &first[..]), (9, &second[..4]), (14, &second[4..]), (19, &third[..4]), (24, &third[4..]), (28, &last)]
+    {
+        text[start..start + digits.len()].copy_from_slice(digits);
     }
     text
 }

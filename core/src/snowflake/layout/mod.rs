@@ -208,6 +208,18 @@ impl Layout {
         fill(&self.value_fields().collect::<Vec<_>>(), Some(time_bits), &named_values(fields), true)
     }
 
+    /// As [`Layout::compose`], with a value for each of [`Layout::value_fields`] in turn. It gives up on any fault, and
+    /// `compose` then says which.
+    #[doc(hidden)]
+    #[inline]
+    pub fn try_compose(&self, time: Time, mut values: impl Iterator<Item = Option<u64>>) -> Option<u64> {
+        let tick = u64::try_from(time.since(self.epoch).0).ok()? / self.tick.0 as u64;
+        let time_bits = (tick <= self.last_readable_tick).then(|| tick << self.time_shift)?;
+        self.value_fields().try_fold(time_bits, |id, field| {
+            values.next()?.filter(|value| *value <= field.max()).map(|value| id | value << field.shift)
+        })
+    }
+
     /// The bits that all IDs of one generator share. With a `base`, the values are changes to it; else all are needed.
     #[doc(hidden)]
     pub fn generator_bits(&self, base: Option<u64>, values: &[NamedValue]) -> Result<u64> {

@@ -1,0 +1,58 @@
+// Prints each call whose outcome by the Node package's fast paths is not that of wasm, which has none of them.
+const { isDeepStrictEqual, inspect } = require("node:util");
+const [node, wasm] = [require("snowmint"), require("snowmint-wasm")];
+
+const ID = 175928847299117063n;
+const ENCODINGS = [undefined, "decimal", "hex", " hex", "crockford32", "base62", "base32-sortable", "octal", 5];
+const uuids = [
+  node.uuid1(),
+  node.uuid2("org", 7),
+  node.uuid4(),
+  node.uuid6(),
+  node.uuid7(),
+  node.NIL_UUID,
+  node.MAX_UUID,
+];
+
+/** The text as it is, and as it may be mistyped or pasted. */
+function variants(text) {
+  const swapped = [..."g0A -\u0130\u0161\0"].flatMap((character) =>
+    [0, 8, text.length - 1].map((place) => text.slice(0, place) + character + text.slice(place + 1)),
+  );
+  const cut = [text.slice(1), `${text}0`, ` ${text}\n`, text.repeat(5), text.replaceAll("-", "")];
+  return [text, text.toUpperCase(), text.toLowerCase(), ...cut, ...swapped, undefined, null, 5, new String(text)];
+}
+
+const calls = [
+  ...uuids.flatMap(variants).flatMap((text) => ["decodeUuid", "isUuid", "decodeUlid"].map((name) => [name, text])),
+  ...variants(node.objectId()).flatMap((text) =>
+    [undefined, 3, { legacy: true }].map((more) => ["decodeObjectId", text, more]),
+  ),
+  ...variants(node.ulid()).map((text) => ["decodeUlid", text]),
+  ...["", "a", "sub_item", "p".repeat(63)]
+    .flatMap((prefix) => variants(node.typeid(prefix)))
+    .map((text) => ["decodeTypeid", text]),
+  ...ENCODINGS.flatMap((encoding) =>
+    [0n, ID, 2n ** 64n - 1n, 2n ** 64n, -1n, "5", 5].map((id) => ["formatId", id, encoding]),
+  ),
+  ...["decimal", "hex", "crockford32", "base62"]
+    .flatMap((encoding) => variants(wasm.formatId(ID, encoding)))
+    .flatMap((text) => ENCODINGS.map((encoding) => ["parseId", text, encoding])),
+  ...["dns", uuids[0], null, undefined].flatMap((space) =>
+    ["a", "é\ud800", "n".repeat(600)].map((name) => ["uuid3", space, name]),
+  ),
+];
+
+function outcome(snowmint, name, args) {
+  try {
+    return snowmint[name](...args);
+  } catch (error) {
+    return error.code;
+  }
+}
+
+for (const [name, ...args] of calls) {
+  const [fast, general] = [node, wasm].map((snowmint) => outcome(snowmint, name, args));
+  if (!isDeepStrictEqual(fast, general)) console.log(name, inspect({ args, fast, general }));
+}
+console.log(calls.length > 1000 ? "compared" : "too few");
