@@ -17,16 +17,20 @@ PROGRAMS = Path(__file__).with_name("programs")
 
 @pytest.fixture(scope="module")
 def shown_at():
-    """Opens a URL in Chromium, and gives what the page reports."""
-    browser = tool("chromium", "chromium-browser", "google-chrome")
-    with children.started(children.program(PROGRAMS / "visit.cjs", browser)) as visitor:
+    """Opens a URL in both browsers, and gives what the page reports in each."""
+    in_chromium = children.program(PROGRAMS / "visit.cjs", tool("chromium", "chromium-browser", "google-chrome"))
+    in_firefox = children.program(PROGRAMS / "visit-firefox.mjs", tool("firefox-esr", "firefox"))
+    with children.started(in_chromium) as chromium, children.started(in_firefox) as firefox:
+        visitors = {"chromium": chromium, "firefox": firefox}
 
         def visit(url):
-            print(url, file=visitor.stdin, flush=True)
-            return json.loads(visitor.stdout.readline())
+            for visitor in visitors.values():
+                print(url, file=visitor.stdin, flush=True)
+            return {name: json.loads(visitor.stdout.readline()) for name, visitor in visitors.items()}
 
         yield visit
-        visitor.communicate(timeout=children.PATIENCE_S)
+        for visitor in visitors.values():
+            visitor.communicate(timeout=children.PATIENCE_S)
 
 
 @pytest.fixture(scope="session")

@@ -41,6 +41,10 @@ APPS = {
 }
 
 
+def in_both(report):
+    return {"chromium": report, "firefox": report}
+
+
 def choose(project, app):
     (project / "app.js").write_text(f'export {{ report }} from "./{app}.js";')
 
@@ -81,7 +85,8 @@ def listening(command, port, project):
 @pytest.mark.parametrize("app", APPS)
 def test_a_build_works_and_holds_each_module_it_needs_once(project, site, shown_at, build, app):
     choose(project, app)
-    assert (shown_at(f"{site}/{build(project)}"), modules_in(project / "dist")) == APPS[app]
+    report, modules = APPS[app]
+    assert (shown_at(f"{site}/{build(project)}"), modules_in(project / "dist")) == (in_both(report), modules)
 
 
 @each_bundler
@@ -90,8 +95,9 @@ def test_a_minified_build_passes_the_conformance_set(project, site, shown_at, bu
     (project / "cases.json").write_text(json.dumps(cases))
     shutil.copy(runtimes.HERE / "runner.mjs", project)
     choose(project, "conforming")
-    outcomes = zip(cases, shown_at(f"{site}/{build(project)}"), strict=True)
-    assert [fault for case, outcome in outcomes for fault in verdict.faults(case, outcome, "wasm")] == []
+    for browser, report in shown_at(f"{site}/{build(project)}").items():
+        outcomes = zip(cases, report, strict=True)
+        assert [fault for case, outcome in outcomes for fault in verdict.faults(case, outcome, "wasm")] == [], browser
 
 
 @pytest.mark.parametrize("app", wasm_size.LIMITS)
@@ -112,16 +118,16 @@ def test_it_works_under_vites_dev_server(project, shown_at, app):
     choose(project, app)
     port = free_port()
     with listening([VITE, f"--host={HOST}", f"--port={port}", "--strictPort"], port, project):
-        assert shown_at(f"http://{HOST}:{port}/") == BOTH
+        assert shown_at(f"http://{HOST}:{port}/") == in_both(BOTH)
 
 
 def test_it_works_from_a_module_script_with_no_build(project, site, shown_at):
     choose(project, "both")
-    assert shown_at(f"{site}/module.html") == BOTH
+    assert shown_at(f"{site}/module.html") == in_both(BOTH)
 
 
 def test_a_classic_script_defines_the_global_snowmint(site, shown_at):
-    assert shown_at(f"{site}/classic.html") == SNOWFLAKES | UUIDS
+    assert shown_at(f"{site}/classic.html") == in_both(SNOWFLAKES | UUIDS)
 
 
 def test_it_works_in_workerd(project):
