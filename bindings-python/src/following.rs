@@ -3,6 +3,7 @@
 use crate::convert::Result;
 use crate::exiting::guard_thread;
 use pyo3::prelude::*;
+use pyo3::sync::critical_section::with_critical_section;
 use snowmint_bindings::generators::followed_time;
 use snowmint_core::Time;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
@@ -29,6 +30,14 @@ pub fn is_on() -> bool {
 /// Looks `time.time` up for each call, since a test replaces it.
 #[cold]
 pub fn now(py: Python<'_>) -> Result<Time> {
+    with_now(py, Ok)
+}
+
+/// Gives `action` the time. Without a GIL, another thread could use a later reading first, and this one would then look
+/// like a clock that was set back. So threads take turns, under a lock that CPython drops whenever it would drop the GIL.
+#[cold]
+pub fn with_now<T>(py: Python<'_>, action: impl FnOnce(Time) -> Result<T>) -> Result<T> {
     guard_thread();
-    Ok(followed_time(py.import("time")?.call_method0("time")?.extract::<f64>()? * 1e6)?)
+    let time = py.import("time")?;
+    with_critical_section(&time, || action(followed_time(time.call_method0("time")?.extract::<f64>()? * 1e6)?))
 }

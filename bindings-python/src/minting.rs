@@ -18,6 +18,6 @@ pub fn mint<T>(make: impl FnOnce(&mut Minter) -> snowmint_core::Result<T>) -> Re
 pub fn mint_now<T>(py: Python<'_>, make: impl FnOnce(&mut Minter, Time) -> snowmint_core::Result<T>) -> Result<T> {
     match following::is_on() {
         false => mint(|minter| make(minter, now())),
-        true => Ok(mint_followed(following::now(py)?, make)?),
+        true => following::with_now(py, |now| Ok(mint_followed(now, make)?)),
     }
 }

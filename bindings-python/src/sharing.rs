@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// The values that this process has made, oldest first.
 ///
-/// A forked child may use them all, since each starts afresh there. The lock is only held along with the GIL, and while no
-/// Python code runs, so a child never inherits it taken.
+/// A forked child may use them all, since each starts afresh there. The lock is only held by a thread that is attached to
+/// the interpreter, and while it runs no Python code. `os.fork` first takes the GIL, or where there is none waits for every
+/// other thread to detach, so a child never inherits the lock taken.
 pub struct Registry<T> {
     entries: Mutex<Vec<Entry<T>>>,
     have_same_settings: fn(&T, &T) -> bool,

@@ -60,7 +60,9 @@ impl Source {
     fn poll(&self, py: Python<'_>, want: usize, deadline: &mut Deadline) -> Result<Poll> {
         guard_thread();
         if let Some(clock) = &self.clock {
-            return Ok(Poll::Ready(self.ids.claim_at(clock_reading(&input(&clock.bind(py).call0()?)?)?, want)?));
+            let claim = || Ok(Poll::Ready(self.ids.claim_at(clock_reading(&input(&clock.bind(py).call0()?)?)?, want)?));
+            // Threads take turns, for the reason that `following::with_now` gives.
+            return pyo3::sync::critical_section::with_critical_section(clock.bind(py), claim);
         }
         if following::is_on()
             && let Some(run) = self.ids.claim_followed(following::now(py)?, want)

@@ -5,6 +5,7 @@ use super::cells::Cells;
 use super::chunk::{Chunk, Values};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
+use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::PyCapsule;
 use snowmint_core::{Quoted, error};
 use std::ffi::{CStr, c_char, c_int, c_void};
@@ -58,7 +59,8 @@ macro_rules! owned {
             fn take(capsule: &Bound<'_, PyAny>) -> PyResult<Self> {
                 let pointer = capsule.cast::<PyCapsule>()?.pointer_checked(Some($capsule))?;
                 // SAFETY: a capsule with this name holds this struct, which the protocol lets a consumer move.
-                let taken = unsafe { pointer.cast::<Self>().replace(Self::released()) };
+                // The lock keeps two threads from both moving it, where there is no GIL to do so.
+                let taken = with_critical_section(capsule, || unsafe { pointer.cast::<Self>().replace(Self::released()) });
                 taken.release.map(|_| taken).ok_or_else(|| PyRuntimeError::new_err("the Arrow data was already consumed"))
             }
         }

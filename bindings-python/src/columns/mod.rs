@@ -14,6 +14,7 @@ use cells::Cells;
 use chunk::Chunk;
 use ids::Ids;
 use pyo3::prelude::*;
+use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::{PyDict, PyString};
 use snowmint_bindings::columns::{Rows, configure, format};
 use snowmint_bindings::{Input, MAX_ENTRIES, MAX_LENGTH};
@@ -52,7 +53,8 @@ pub fn decode<'py, K: Rows>(
     }
     configure(&mut plan, columns.map(names).transpose()?.as_deref(), &optional(errors)?, &optional(allow_rounded)?)?;
     plan.float_advice = "; in pandas, where one empty cell turns a column into float64, read it with dtype=\"Int64\"";
-    fill_columns(&plan, ids)
+    // Without a GIL, this keeps other threads from changing a list while it is read.
+    with_critical_section(ids, || fill_columns(&plan, ids))
         .map_err(|failure| if failure.is_memory_error(ids.py()) { out_of_memory().into() } else { failure })
 }
 
