@@ -19,3 +19,4 @@ git config --global --add safe.directory "$PWD"
 
 cargo xtask dist python node
 .github/try-packages.sh
+.github/free-threaded.sh

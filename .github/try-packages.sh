@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Installs the wheel and the registry's npm packages from dist/ into an empty folder, and uses them there.
-# The test suite needs Linux and several servers; this runs on every platform that has a package.
+# The test suite needs Linux and several servers; this runs on every platform that has a package. Host state goes where a
+# user's would, so set SNOWMINT_STATE_DIR to keep it out of your account's folder.
 set -euo pipefail
 repo=$(cd "$(dirname "$0")/.." && pwd)
 project=$(mktemp -d)
 trap 'cd "$repo"; rm -rf "$project"' EXIT
 cd "$project"
 cp "$repo"/tests/installs/programs/use.* .
-export SNOWMINT_STATE_DIR="$project/state"
 
 python3 -m venv venv
 programs=venv/bin
@@ -23,3 +23,5 @@ node use.cjs
 # Each package's command decodes the other's ID.
 "$programs/snowmint" decode --layout standard "${from_node%$'\r'}" | grep "worker=7 "
 node_modules/.bin/snowmint decode --layout standard "${from_python%$'\r'}" | grep "worker=7 "
+
+NODE_PATH="$project/node_modules" "$programs/python" "$repo/tests/platforms/check.py"
