@@ -26,7 +26,7 @@ from platforms.system import PATIENCE_S, Child, System  # noqa: E402
 # Its ticks fill up, so processes that shared nothing would soon make the same ID.
 CROWDED = "time:41,worker:10,sequence:6;tick=1ms;epoch=2025-03-14"
 # A few IDs take it minutes ahead of the clock, where only the shared state can tell the next process to begin.
-SLOW = "time:31,worker:10,sequence:1;tick=1s;epoch=2025-03-14"
+SLOW = "time:31,worker:20,sequence:1;tick=1s;epoch=2025-03-14"
 
 
 class Checks(unittest.TestCase):
@@ -92,10 +92,13 @@ class Checks(unittest.TestCase):
         self.assert_distinct([child.ids() for child in children], 50_000)
 
     def test_each_process_goes_on_from_where_the_last_one_stopped(self) -> None:
-        # Runs that follow each other closely would use up one worker's borrowed time.
-        request = {"layout": SLOW, "worker": secrets.randbelow(1024), "count": 200, "borrow_ms": 3_600_000}
-        runs = [self.mint(minter, **request).ids() for minter in self.system.minters() * 2]
-        self.assert_increasing(list(chain(*runs)), 200 * len(runs))
+        # At random, since the worker of an earlier run may still be ahead of the clock.
+        request = {"layout": SLOW, "worker": secrets.randbelow(1 << 20)}
+        # New state counts all that its maker may borrow as used, so the first process borrows nothing.
+        ids = self.mint("command", count=1, **request).ids()
+        for minter in self.system.minters() * 2:
+            ids += self.mint(minter, count=200, borrow_ms=3_600_000, **request).ids()
+        self.assert_increasing(ids, 1 + 400 * len(self.system.minters()))
 
     def test_a_process_killed_while_issuing_holds_up_no_one(self) -> None:
         for minter in self.system.minters():
