@@ -5,4 +5,4 @@ from conformance import firefox
 @pytest.fixture(scope="module", autouse=True)
 def _close_firefox():
     yield
-    firefox.close_all()
+    firefox.close()

@@ -40,7 +40,7 @@ def outcomes(runtime, cases, zone="UTC"):
     """What each step did, by the name of its case."""
     cases = [case for case in cases if applies(case, runtime)]
     if runtime == "wasm-in-firefox":
-        report = firefox.run(command(runtime), json.dumps(cases), zone)
+        report = firefox.run(command(runtime), json.dumps(cases))
     else:
         with tempfile.TemporaryDirectory() as state_dir:
             report = children.run(

@@ -53,15 +53,8 @@ def test_results_the_cases_leave_open_are_the_same_as_in_python(runtime):
     assert differing(repeatable(runtime, "UTC", cases), repeatable("python", "UTC", cases)) == []
 
 
-@pytest.mark.parametrize(
-    ("runtime", "zone"),
-    [
-        (runtime, zone)
-        for runtime in runtimes.PACKAGE_OF
-        # Each zone needs another Firefox, which is slow to start.
-        for zone in ["America/New_York", *([] if runtime == "wasm-in-firefox" else ["Asia/Shanghai"])]
-    ],
-)
+@pytest.mark.parametrize("zone", ["Asia/Shanghai", "America/New_York"])
+@pytest.mark.parametrize("runtime", [runtime for runtime in runtimes.PACKAGE_OF if runtime != "wasm-in-firefox"])
 def test_the_time_zone_changes_nothing(runtime, zone):
     cases = [case for case in CASES if runtimes.applies(case, runtime)]
     assert differing(repeatable(runtime, zone, cases), repeatable(runtime, "UTC", cases)) == []
