@@ -4,6 +4,7 @@ mod bundling;
 mod checks;
 mod earlier_release;
 mod engines;
+mod free_threaded;
 mod inspector;
 mod napi;
 mod packages;
@@ -20,6 +21,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   quick                    run the core's Rust tests, and the conformance set on an unoptimised wheel
   test [PYTEST ARGUMENTS]  run every test, or only those that the arguments pick (paths are from tests/)
   engines [ARGUMENTS]      run the slow tests on Spark, Dask and ClickHouse; the arguments go to pytest, in tests/engines/
+  free-threaded [PYTHON]   build and test a wheel for free-threaded CPython: that one, or 3.14t from conda-forge
   lint                     run the formatters' checks, the linters and the type checkers
   format                   run the formatters
   bench [ROW...]           time the built packages beside their peers
@@ -41,6 +43,8 @@ fn main() -> Result<()> {
         ["quick"] => quick::check(&sh),
         ["test", ref picks @ ..] => checks::test(&sh, picks),
         ["engines", ref picks @ ..] => engines::test(&sh, picks),
+        ["free-threaded"] => free_threaded::build_and_test(&sh, None),
+        ["free-threaded", python] => free_threaded::build_and_test(&sh, Some(python)),
         ["lint"] => checks::lint(&sh),
         ["format"] => checks::format(&sh),
         ["bench", ref rows @ ..] => checks::bench(&sh, rows),
