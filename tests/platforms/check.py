@@ -138,6 +138,7 @@ def chosen_system() -> tuple[System, list[str]]:
     """The system that the arguments describe, and those arguments that are for unittest."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--without-node", action="store_true", help="leave out the npm package")
+    parser.add_argument("--node", default="node", metavar="PATH", help="the Node to use, if not the one on PATH")
     parser.add_argument("--only-command", metavar="PATH", help="check this build of the command, and no package")
     parser.add_argument("--store", action="append", default=[], metavar="URL", help="a store to try besides SQLite")
     parser.add_argument("--launcher", type=shlex.split, default=[], help="start every program with this emulator")
@@ -146,7 +147,7 @@ def chosen_system() -> tuple[System, list[str]]:
         return System([], [], [*options.launcher, options.only_command], options.store), others
     python, node = [*options.launcher, sys.executable], []
     if not options.without_node:
-        node = [*options.launcher, shutil.which("node") or parser.error("put Node on PATH, or pass --without-node")]
+        node = [*options.launcher, shutil.which(options.node) or parser.error("install Node, or pass --without-node")]
     return System(python, node, [*python, "-m", "snowmint"], options.store), others
 
 

@@ -6,7 +6,9 @@ mod earlier_release;
 mod engines;
 mod inspector;
 mod napi;
+mod old_glibc;
 mod packages;
+mod platforms;
 mod quick;
 mod soak;
 mod tools;
@@ -26,6 +28,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   fuzz SECONDS             run each fuzz target for that long
   soak SECONDS [SEED]      put the built packages through random faults, and check every ID and call
   mixed-fleet [COMMIT]     run them beside the latest release, or that commit, as in a rolling deploy
+  platforms [NAME...]      build for other systems and check them here: old-glibc, windows, arm64, musl, macos
   inspect                  build the inspector page and open it
   dist [PACKAGE...]        write the wheel, the sdist, the npm tarballs and the inspector to dist/, or only some
   build PART               build one of python, node, wasm and inspector
@@ -51,8 +54,11 @@ fn main() -> Result<()> {
         ["mixed-fleet", commit] => soak::mixed_fleet(&sh, commit),
         ["dist"] => packages::dist(&sh),
         ["dist", ref names @ ..] => packages::build_and_pack(&sh, names),
+        ["platforms", ref names @ ..] => platforms::check(&sh, names),
         ["inspect"] => inspector::open(&sh),
         ["build", "inspector"] => inspector::build(&sh),
+        // An install from git runs this, for a machine that may have neither Python nor Zig.
+        ["build", "node"] => packages::node(&sh, old_glibc::Link::default()),
         ["build", package] => packages::build(&sh, package),
         ["install"] => packages::install(&sh, &packages::ALL),
         ["install", ref names @ ..] => packages::install(&sh, names),

@@ -65,7 +65,7 @@ pub fn pack_for_registry(sh: &Shell) -> Result<()> {
     Ok(())
 }
 
-fn copy_folder(sh: &Shell, from: &Path, to: &Path) -> Result<()> {
+pub fn copy_folder(sh: &Shell, from: &Path, to: &Path) -> Result<()> {
     sh.create_dir(to)?;
     for entry in sh.read_dir(from)? {
         let copy = to.join(entry.file_name().context("a folder's entry has no name")?);

@@ -1,6 +1,7 @@
 //! Builds the three packages, and installs them for the tests.
 
 use crate::bundling::{FOR_NODE, bundle, esbuild};
+use crate::old_glibc::{self, Link};
 use crate::tools::{self, python_tool};
 use anyhow::{Context, Result, bail};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
@@ -13,7 +14,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub fn build(sh: &Shell, package: &str) -> Result<()> {
     match package {
         "python" => wheel(sh),
-        "node" => node(sh),
+        "node" => node(sh, old_glibc::link(sh)?),
         "wasm" => crate::wasm::build(sh),
         _ => bail!("there is no package {package}; there are {}", ALL.join(", ")),
     }
@@ -99,16 +100,25 @@ fn wheels(sh: &Shell) -> Result<Vec<PathBuf>> {
 fn wheel(sh: &Shell) -> Result<()> {
     wheels(sh)?.iter().try_for_each(|old| sh.remove_path(old))?;
     let (maturin, python) = (python_tool(sh, "maturin")?, python_tool(sh, "python")?);
-    Ok(cmd!(sh, "{maturin} build --release --locked --target-dir target --interpreter {python} --out dist").run()?)
+    let Link { for_maturin, for_rustc, env } = old_glibc::link(sh)?;
+    let build = cmd!(sh, "{maturin} build --release --locked --target-dir target --interpreter {python} --out dist");
+    Ok(build.args(for_maturin).arg("--").args(for_rustc).envs(env).run()?)
 }
 
-fn node(sh: &Shell) -> Result<()> {
+pub fn node(sh: &Shell, link: Link) -> Result<()> {
     // npm builds a git dependency in a new clone each time, so only this variable can save compiling everything again.
     let target = sh.var("CARGO_TARGET_DIR").unwrap_or("target".into());
-    cmd!(sh, "cargo build --release --locked --target-dir {target} --package snowmint-node").run()?;
-    bundle(sh, "bindings-node", &[])?;
-    esbuild(sh, "bindings-node/js/cli.ts", "bindings-node/dist/cli.js", &FOR_NODE)?;
+    let nothing_undefined = (!link.for_rustc.is_empty()).then_some("-Clink-arg=-Wl,-z,defs");
+    let build = cmd!(sh, "cargo rustc --release --locked --target-dir {target} --package snowmint-node --");
+    build.args(link.for_rustc).args(nothing_undefined).envs(link.env).run()?;
+    node_scripts(sh)?;
     let platform = cmd!(sh, "node --print").arg("process.platform + '-' + process.arch").read()?;
     let library = format!("{target}/release/{DLL_PREFIX}snowmint_node{DLL_SUFFIX}");
     Ok(sh.copy_file(library, format!("bindings-node/dist/snowmint.{platform}.node"))?)
+}
+
+/// Writes all of `bindings-node/dist` but the addon.
+pub fn node_scripts(sh: &Shell) -> Result<()> {
+    bundle(sh, "bindings-node", &[])?;
+    esbuild(sh, "bindings-node/js/cli.ts", "bindings-node/dist/cli.js", &FOR_NODE)
 }

@@ -80,8 +80,13 @@ pub fn node_tool(sh: &Shell, name: &str) -> Result<PathBuf> {
 }
 
 pub fn wasm_target(sh: &Shell) -> Result<()> {
-    if !Path::new(&cmd!(sh, "rustc --print target-libdir --target {WASM_TARGET}").read()?).exists() {
-        cmd!(sh, "rustup target add {WASM_TARGET}").run().context("install Rust's standard library for wasm32")?;
+    rust_target(sh, WASM_TARGET)
+}
+
+pub fn rust_target(sh: &Shell, target: &str) -> Result<()> {
+    if !Path::new(&cmd!(sh, "rustc --print target-libdir --target {target}").read()?).exists() {
+        let install = cmd!(sh, "rustup target add {target}");
+        install.run().with_context(|| format!("install Rust's standard library for {target}"))?;
     }
     Ok(())
 }
@@ -89,8 +94,7 @@ pub fn wasm_target(sh: &Shell) -> Result<()> {
 /// Checks the code that differs by system. The stores are left out: their C needs each system's own compiler.
 pub fn check_other_systems(sh: &Shell) -> Result<()> {
     for target in ["x86_64-pc-windows-msvc", "aarch64-apple-darwin", "x86_64-unknown-linux-musl"] {
-        let installed = Path::new(&cmd!(sh, "rustc --print target-libdir --target {target}").read()?).exists();
-        if !installed && cmd!(sh, "rustup target add {target}").run().is_err() {
+        if rust_target(sh, target).is_err() {
             eprintln!("SKIPPED the check for {target}: Rust's standard library for it could not be installed");
             continue;
         }
@@ -102,7 +106,9 @@ pub fn check_other_systems(sh: &Shell) -> Result<()> {
 
 /// Installs the servers and programs that the tests need, or says how to.
 pub fn system_packages(sh: &Shell) -> Result<()> {
-    debian_packages(sh)?;
+    if let Some(line) = debian_packages(sh, SYSTEM_PACKAGES)? {
+        eprintln!("Tests that need a missing program will be skipped. On Debian, this installs them:\n  {line}");
+    }
     conda_packages(sh);
     Ok(())
 }
@@ -120,24 +126,23 @@ fn conda_packages(sh: &Shell) {
     }
 }
 
-/// Installs when running as root on Debian, and else says how to.
-fn debian_packages(sh: &Shell) -> Result<()> {
+/// Installs when running as root on Debian, and else gives the command that would install what is missing.
+pub fn debian_packages(sh: &Shell, packages: &[&str]) -> Result<Option<String>> {
     let installed = |package: &str| {
         cmd!(sh, "dpkg-query --status {package}")
             .ignore_stderr()
             .read()
             .is_ok_and(|status| status.contains("ok installed"))
     };
-    let missing: Vec<&str> = SYSTEM_PACKAGES.iter().copied().filter(|package| !installed(package)).collect();
+    let missing: Vec<&str> = packages.iter().copied().filter(|package| !installed(package)).collect();
     if missing.is_empty() {
-        return Ok(());
+        return Ok(None);
     }
     if which::which("apt-get").is_err() || cmd!(sh, "id -u").read()? != "0" {
-        let line = format!("sudo apt-get install --no-install-recommends {}", missing.join(" "));
-        eprintln!("Tests that need a missing program will be skipped. On Debian, this installs them:\n  {line}");
-        return Ok(());
+        return Ok(Some(format!("sudo apt-get install --no-install-recommends {}", missing.join(" "))));
     }
     let _quiet = sh.push_env("DEBIAN_FRONTEND", "noninteractive");
     cmd!(sh, "apt-get update -qq").run()?;
-    Ok(cmd!(sh, "apt-get install -qq --yes --no-install-recommends {missing...}").run()?)
+    cmd!(sh, "apt-get install -qq --yes --no-install-recommends {missing...}").run()?;
+    Ok(None)
 }
