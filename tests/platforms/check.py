@@ -5,8 +5,10 @@ kept where a user's would be: in SNOWMINT_STATE_DIR, or else in the account's fo
 """
 
 import argparse
+import http.client
 import json
 import os
+import re
 import secrets
 import shlex
 import shutil
@@ -21,7 +23,7 @@ TESTS = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(TESTS))
 
 from conformance import verdict  # noqa: E402
-from platforms.system import PATIENCE_S, Child, System  # noqa: E402
+from platforms.system import PATIENCE_S, PROGRAMS, Child, System  # noqa: E402
 
 # Its ticks fill up, so processes that shared nothing would soon make the same ID.
 CROWDED = "time:41,worker:10,sequence:6;tick=1ms;epoch=2025-03-14"
@@ -46,6 +48,12 @@ class Checks(unittest.TestCase):
     def command(self, *arguments: str) -> str:
         return self.start([*self.system.command, *arguments]).output()
 
+    def use_new_state(self) -> Path:
+        """Gives this test's later children a state folder of their own, with a name such as users' folders have."""
+        folder = self.scratch / "état 状态"
+        self.enterContext(mock.patch.dict(os.environ, SNOWMINT_STATE_DIR=str(folder)))
+        return folder
+
     def assert_increasing(self, ids: list[int], count: int) -> None:
         self.assertEqual(len(ids), count)
         self.assertTrue(verdict.PROPERTIES["increasing"](ids), "an ID is no higher than the one before it")
@@ -63,9 +71,8 @@ class Checks(unittest.TestCase):
         cases = [case for case in every if package in case.get("only", [package])]
         self.assertTrue(cases)
         command = [*interpreter, str(TESTS / "conformance" / runner), *arguments]
-        state = {"SNOWMINT_STATE_DIR": str(self.scratch)}
-        with mock.patch.dict(os.environ, state):
-            outcomes = json.loads(self.start(command, json.dumps(cases)).output())
+        self.use_new_state()
+        outcomes = json.loads(self.start(command, json.dumps(cases)).output())
         pairs = zip(cases, outcomes, strict=True)
         if faults := [fault for case, outcome in pairs for fault in verdict.faults(case, outcome, package)]:
             self.fail("\n".join(faults))
@@ -99,6 +106,38 @@ class Checks(unittest.TestCase):
         for minter in self.system.minters() * 2:
             ids += self.mint(minter, count=200, borrow_ms=3_600_000, **request).ids()
         self.assert_increasing(ids, 1 + 400 * len(self.system.minters()))
+        # A process that could not read the system's boot ID would skip seconds, as after a power cut.
+        seconds = {each >> 21 for each in ids[200:]}
+        self.assertEqual(len(seconds), max(seconds) - min(seconds) + 1, "a process took its start for a reboot")
+
+    def test_state_that_is_reset_or_deleted_in_use_repeats_nothing(self) -> None:
+        folder = self.use_new_state()
+        request = {"layout": CROWDED, "worker": 3, "count": 20_000, "gate": str(self.scratch / "gate")}
+        holder = self.mint(self.system.minters()[0], **request)
+        holder.wait_for_output()
+        self.assertEqual(len(json.loads(self.command("state", "reset", "--yes", "--json"))["files"]), 1)
+        # Windows may refuse to delete a file that is in use.
+        shutil.rmtree(folder, ignore_errors=True)
+        newcomer = self.mint(self.system.minters()[-1], **request)
+        newcomer.wait_for_output()
+        (self.scratch / "gate").touch()
+        self.assert_distinct([holder.ids(), newcomer.ids()], 20_000)
+
+    @unittest.skipUnless(hasattr(os, "fork"), "this system has no fork")
+    def test_forked_children_repeat_nothing(self) -> None:
+        if not self.system.python:
+            self.skipTest("python was left out")
+        made = self.start([*self.system.python, str(PROGRAMS / "forks.py"), CROWDED]).output().split()
+        self.assertEqual(len(set(made)), 4 * 3 * 100)
+
+    def test_the_service_answers(self) -> None:
+        flags = ["--bind=127.0.0.1:0", f"--layout={CROWDED}", "--field=worker=4"]
+        service = self.start([*self.system.command, "serve", *flags])
+        service.wait_for_output()
+        connection = http.client.HTTPConnection(re.findall(r"127\.0\.0\.1:\d+", service.so_far())[0], timeout=PATIENCE_S)
+        self.addCleanup(connection.close)
+        connection.request("GET", "/api/snowflake/get/check")
+        self.assertEqual(int(connection.getresponse().read()) >> 6 & 1023, 4)
 
     def test_a_process_killed_while_issuing_holds_up_no_one(self) -> None:
         for minter in self.system.minters():

@@ -38,6 +38,9 @@ fn set_up_wine(sh: &Shell, prefix: &Path) -> Result<()> {
         // Without these two, Wine doesn't offer to download .NET and a browser.
         cmd!(sh, "wine winecfg -v win10").env("WINEDLLOVERRIDES", "mscoree,mshtml=").run()?;
     }
+    // Windows counts its boots here, and Wine doesn't.
+    let key = r"HKLM\SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters";
+    cmd!(sh, "wine reg add {key} /v BootId /t REG_DWORD /d 1 /f").ignore_stdout().run()?;
     if !random.exists() {
         cmd!(sh, "x86_64-w64-mingw32-gcc -shared tests/platforms/bcryptprimitives.c -ladvapi32 -o {random}").run()?;
     }
