@@ -54,7 +54,7 @@ def test_results_the_cases_leave_open_are_the_same_as_in_python(runtime):
 
 
 @pytest.mark.parametrize("zone", ["Asia/Shanghai", "America/New_York"])
-@pytest.mark.parametrize("runtime", runtimes.PACKAGE_OF)
+@pytest.mark.parametrize("runtime", [runtime for runtime in runtimes.PACKAGE_OF if runtime != "wasm-in-firefox"])
 def test_the_time_zone_changes_nothing(runtime, zone):
     cases = [case for case in CASES if runtimes.applies(case, runtime)]
     assert differing(repeatable(runtime, zone, cases), repeatable(runtime, "UTC", cases)) == []

@@ -4,9 +4,12 @@ mod bundling;
 mod checks;
 mod earlier_release;
 mod engines;
+mod free_threaded;
 mod inspector;
 mod napi;
+mod old_glibc;
 mod packages;
+mod platforms;
 mod quick;
 mod soak;
 mod tools;
@@ -20,12 +23,14 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   quick                    run the core's Rust tests, and the conformance set on an unoptimised wheel
   test [PYTEST ARGUMENTS]  run every test, or only those that the arguments pick (paths are from tests/)
   engines [ARGUMENTS]      run the slow tests on Spark, Dask and ClickHouse; the arguments go to pytest, in tests/engines/
+  free-threaded [PYTHON]   build and test a wheel for free-threaded CPython: that one, or 3.14t from conda-forge
   lint                     run the formatters' checks, the linters and the type checkers
   format                   run the formatters
   bench [ROW...]           time the built packages beside their peers
   fuzz SECONDS             run each fuzz target for that long
   soak SECONDS [SEED]      put the built packages through random faults, and check every ID and call
   mixed-fleet [COMMIT]     run them beside the latest release, or that commit, as in a rolling deploy
+  platforms [NAME...]      build for other systems and check them here: old-glibc, windows, arm64, musl, macos
   inspect                  build the inspector page and open it
   dist [PACKAGE...]        write the wheel, the sdist, the npm tarballs and the inspector to dist/, or only some
   build PART               build one of python, node, wasm and inspector
@@ -41,6 +46,8 @@ fn main() -> Result<()> {
         ["quick"] => quick::check(&sh),
         ["test", ref picks @ ..] => checks::test(&sh, picks),
         ["engines", ref picks @ ..] => engines::test(&sh, picks),
+        ["free-threaded"] => free_threaded::build_and_test(&sh, None),
+        ["free-threaded", python] => free_threaded::build_and_test(&sh, Some(python)),
         ["lint"] => checks::lint(&sh),
         ["format"] => checks::format(&sh),
         ["bench", ref rows @ ..] => checks::bench(&sh, rows),
@@ -51,8 +58,11 @@ fn main() -> Result<()> {
         ["mixed-fleet", commit] => soak::mixed_fleet(&sh, commit),
         ["dist"] => packages::dist(&sh),
         ["dist", ref names @ ..] => packages::build_and_pack(&sh, names),
+        ["platforms", ref names @ ..] => platforms::check(&sh, names),
         ["inspect"] => inspector::open(&sh),
         ["build", "inspector"] => inspector::build(&sh),
+        // An install from git runs this, for a machine that may have neither Python nor Zig.
+        ["build", "node"] => packages::node(&sh, old_glibc::Link::default()),
         ["build", package] => packages::build(&sh, package),
         ["install"] => packages::install(&sh, &packages::ALL),
         ["install", ref names @ ..] => packages::install(&sh, names),
