@@ -4,7 +4,7 @@ use crate::raw_napi::{self, text_function};
 use napi::bindgen_prelude::*;
 use napi_derive::napi;
 use snowmint::Uuid;
-use snowmint::internal::{legacy_origin, mint_followed, minter, now, this_second};
+use snowmint::internal::{legacy_origin, mint, mint_followed, mint_this_ms, now, this_second};
 use snowmint_bindings::{generators::followed_time, uuids};
 use snowmint_core::formats::typeid::{MAX_TEXT, Prefix};
 use snowmint_core::formats::uuid::to_ascii;
@@ -22,7 +22,7 @@ pub struct Process;
 impl snowmint_js::Platform for Process {
     fn mint<T>(make: impl FnOnce(&mut Minter, Time) -> snowmint_core::Result<T>) -> snowmint_core::Result<T> {
         match FOLLOWED_MS.get() {
-            None => make(&mut minter(), now()),
+            None => mint(|minter| make(minter, now())),
             Some(ms) => mint_followed(followed_time(ms * 1_000.0)?, make),
         }
     }
@@ -46,20 +46,23 @@ fn named<'env>(env: &'env Env, scratch: ArrayBuffer<'_>, hash: fn(Uuid, &str) ->
 #[napi]
 pub fn quick<'env>(env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Object<'env>> {
     let mut functions = Object::new(env)?;
-    functions.set("uuid4", text_function!(env, minter().uuid4().map(to_ascii))?)?;
-    functions.set("uuid7", text_function!(env, minter().uuid7(now()).map(to_ascii))?)?;
-    functions.set("objectId", text_function!(env, minter().object_id(this_second(), None).map(ObjectId::to_ascii))?)?;
-    functions.set("ulid", text_function!(env, minter().ulid(now()).map(Ulid::to_ascii))?)?;
-    functions.set("nanoid", text_function!(env, minter().nanoid())?)?;
-    functions.set("uuid1", text_function!(env, minter().uuid1(now(), None).map(to_ascii))?)?;
-    functions.set("uuid6", text_function!(env, minter().uuid6(now(), None).map(to_ascii))?)?;
+    functions.set("uuid4", text_function!(env, mint(Minter::uuid4).map(to_ascii))?)?;
+    functions.set("uuid7", text_function!(env, mint_this_ms(Minter::uuid7).map(to_ascii))?)?;
+    functions.set(
+        "objectId",
+        text_function!(env, mint(|minter| minter.object_id(this_second(), None)).map(ObjectId::to_ascii))?,
+    )?;
+    functions.set("ulid", text_function!(env, mint_this_ms(Minter::ulid).map(Ulid::to_ascii))?)?;
+    functions.set("nanoid", text_function!(env, mint(Minter::nanoid))?)?;
+    functions.set("uuid1", text_function!(env, mint(|minter| minter.uuid1(now(), None)).map(to_ascii))?)?;
+    functions.set("uuid6", text_function!(env, mint(|minter| minter.uuid6(now(), None)).map(to_ascii))?)?;
     functions.set("uuid3", named(env, scratch, |namespace, name| snowmint::uuid3(Some(namespace), name))?)?;
     functions.set("uuid5", named(env, scratch, |namespace, name| snowmint::uuid5(namespace, name))?)?;
     let typeid = raw_napi::function(env, scratch, |call, _| {
         let mut buffer = [0; 32];
         let given = call.ascii_argument(&mut buffer).and_then(|text| str::from_utf8(text).ok());
         let Some(Ok(prefix)) = given.map(Prefix::new) else { return raw_napi::UNDEFINED };
-        let made = minter().uuid7(now());
+        let made = mint_this_ms(Minter::uuid7);
         made.map_or(raw_napi::UNDEFINED, |uuid| call.ascii(prefix.before_uuid(uuid, &mut [0; MAX_TEXT])))
     });
     functions.set("typeid", typeid?)?;

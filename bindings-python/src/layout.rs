@@ -15,8 +15,6 @@ pub struct Layout {
     pub inner: core::Layout,
     /// The keys of `Decoded.fields`, made once.
     names: Vec<Py<PyString>>,
-    /// A dict with those keys. Copying it is quicker than growing a new one.
-    blank_fields: Py<PyDict>,
 }
 
 impl Layout {
@@ -44,10 +42,8 @@ impl Layout {
             Ok(layout) => layout.get().inner.clone(),
             Err(_) => layouts::layout(&input(spec)?)?,
         };
-        let py = spec.py();
-        let names: Vec<_> = inner.value_fields().map(|field| PyString::intern(py, &field.name).unbind()).collect();
-        let blank_fields = names.iter().map(|name| (name, 0)).into_py_dict(py)?.unbind();
-        Ok(Self { inner, names, blank_fields })
+        let names = inner.value_fields().map(|field| PyString::intern(spec.py(), &field.name).unbind()).collect();
+        Ok(Self { inner, names })
     }
 
     /// The name of every preset, aliases included.
@@ -65,8 +61,8 @@ impl Layout {
 
     /// Reads the time and the fields of an ID.
     fn decode(slf: Py<Self>, id: &Bound<'_, PyAny>) -> Result<Decoded> {
-        let (py, id, Self { inner, names, blank_fields }) = (id.py(), id_from(id)?, slf.get());
-        let (time, fields) = (inner.time_of(id)?, blank_fields.bind(py).copy()?);
+        let (py, id, Self { inner, names }) = (id.py(), id_from(id)?, slf.get());
+        let (time, fields) = (inner.time_of(id)?, PyDict::new(py));
         for (name, field) in names.iter().zip(inner.value_fields()) {
             fields.set_item(name, field.read(id) as i64)?;
         }

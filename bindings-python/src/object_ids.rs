@@ -4,11 +4,15 @@ use crate::convert::{Result, ascii, flag, input, result};
 use crate::{fast_calls::fast_call, lazy_results::LazyResult, minting::mint_now};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use snowmint::internal::{legacy_origin, minter, this_second};
+use snowmint::internal::{legacy_origin, this_second};
 use snowmint_bindings::object_ids;
 use snowmint_core::ObjectId;
 
-fast_call!(FastObjectId, "object_id", minter().object_id(this_second(), None).ok().map(ObjectId::to_ascii));
+fast_call!(
+    FastObjectId,
+    "object_id",
+    snowmint::internal::mint(|minter| minter.object_id(this_second(), None)).ok().map(ObjectId::to_ascii)
+);
 
 /// A MongoDB ObjectId as 24 hex digits.
 #[pyfunction]

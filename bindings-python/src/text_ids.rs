@@ -6,12 +6,12 @@ use crate::lazy_results::LazyResult;
 use crate::minting::{mint, mint_now};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use snowmint::internal::{minter, now};
+use snowmint::internal::mint_this_ms;
 use snowmint_bindings::text_ids;
-use snowmint_core::{Ulid, formats::typeid::MAX_TEXT};
+use snowmint_core::{Minter, Ulid, formats::typeid::MAX_TEXT};
 
-fast_call!(FastUlid, "ulid", minter().ulid(now()).ok().map(Ulid::to_ascii));
-fast_call!(FastNanoid, "nanoid", minter().nanoid().ok());
+fast_call!(FastUlid, "ulid", mint_this_ms(Minter::ulid).ok().map(Ulid::to_ascii));
+fast_call!(FastNanoid, "nanoid", snowmint::internal::mint(Minter::nanoid).ok());
 
 /// A ULID: milliseconds, then random bits.
 #[pyfunction]

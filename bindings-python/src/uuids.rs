@@ -5,12 +5,12 @@ use crate::minting::{mint, mint_now};
 use crate::{fast_calls::fast_call, lazy_results::LazyResult, uuid_names::hash_name, uuid_objects::object};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use snowmint::internal::{minter, now};
+use snowmint::internal::mint_this_ms;
 use snowmint_bindings::uuids;
-use snowmint_core::Uuid;
 use snowmint_core::formats::uuid::{DecodedUuid, NameHasher, to_ascii};
+use snowmint_core::{Minter, Uuid};
 
-fast_call!(FastUuid7, "uuid7_string", minter().uuid7(now()).ok().map(to_ascii));
+fast_call!(FastUuid7, "uuid7_string", mint_this_ms(Minter::uuid7).ok().map(to_ascii));
 
 /// A result that Python gets as a `uuid.UUID`.
 pub struct AsObject(Uuid);

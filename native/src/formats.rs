@@ -1,22 +1,22 @@
 //! The formats that need no generator: the core's, with this process's clock and randomness.
 
 use crate::clock::now;
-use crate::process::minting::{legacy_origin, minter};
+use crate::process::minting::{legacy_origin, mint, mint_this_ms};
 use snowmint_core::formats::nanoid::{Alphabet, SIZES};
 use snowmint_core::formats::uuid::{self, NameHasher};
 use snowmint_core::identify::Reading;
-use snowmint_core::{ObjectId, Result, Time, TypeId, Ulid, Uuid, option::within, text::ascii};
+use snowmint_core::{Minter, ObjectId, Result, Time, TypeId, Ulid, Uuid, option::within, text::ascii};
 use std::ops::Range;
 
 /// A version 1 UUID: a time and a node. The node is random unless given, so that no MAC address leaks.
 pub fn uuid1(node: Option<[u8; 6]>) -> Result<Uuid> {
-    minter().uuid1(now(), node)
+    mint(|minter| minter.uuid1(now(), node))
 }
 
 /// A version 2 UUID, DCE Security. Domain 0 is a person, 1 a group and 2 an organisation. After 64 in 7 minutes for the
 /// same arguments, it fails with `SequenceExhausted`.
 pub fn uuid2(domain: u8, local_id: u32, node: Option<[u8; 6]>) -> Result<Uuid> {
-    minter().uuid2(now(), domain, local_id, node)
+    mint(|minter| minter.uuid2(now(), domain, local_id, node))
 }
 
 /// A version 3 UUID: the MD5 of a name. With no namespace, it equals Java's `UUID.nameUUIDFromBytes`.
@@ -27,7 +27,7 @@ pub fn uuid3(namespace: Option<Uuid>, name: impl AsRef<[u8]>) -> Uuid {
 /// A version 4 UUID: 122 bits of cryptographic randomness.
 #[inline]
 pub fn uuid4() -> Result<Uuid> {
-    minter().uuid4()
+    mint(Minter::uuid4)
 }
 
 /// A version 5 UUID: the SHA-1 of a name.
@@ -43,7 +43,7 @@ pub fn uuid5(namespace: Uuid, name: impl AsRef<[u8]>) -> Uuid {
 
 /// A version 6 UUID: as [`uuid1`], in an order that sorts by time.
 pub fn uuid6(node: Option<[u8; 6]>) -> Result<Uuid> {
-    minter().uuid6(now(), node)
+    mint(|minter| minter.uuid6(now(), node))
 }
 
 /// A version 7 UUID: milliseconds, then random bits. Each is above all that this process made before.
@@ -54,12 +54,12 @@ pub fn uuid6(node: Option<[u8; 6]>) -> Result<Uuid> {
 /// ```
 #[inline]
 pub fn uuid7() -> Result<Uuid> {
-    minter().uuid7(now())
+    mint_this_ms(Minter::uuid7)
 }
 
 /// A version 7 UUID with exactly this time, for a row from the past.
 pub fn uuid7_at(time: Time) -> Result<Uuid> {
-    minter().uuid7_at(time)
+    mint(|minter| minter.uuid7_at(time))
 }
 
 /// The range that holds the version 7 UUIDs whose time is in `start..end`.
@@ -75,13 +75,13 @@ pub fn uuid8(data: [u8; 16]) -> Uuid {
 /// A new MongoDB ObjectId.
 #[inline]
 pub fn object_id() -> Result<ObjectId> {
-    minter().object_id(now(), None)
+    mint(|minter| minter.object_id(now(), None))
 }
 
 /// A new ObjectId in the older form, with the machine and the process in place of the random bytes.
 pub fn legacy_object_id() -> Result<ObjectId> {
     let origin = legacy_origin();
-    minter().object_id(now(), Some(origin))
+    mint(|minter| minter.object_id(now(), Some(origin)))
 }
 
 /// A ULID. Each is above all that this process made before.
@@ -92,12 +92,12 @@ pub fn legacy_object_id() -> Result<ObjectId> {
 /// ```
 #[inline]
 pub fn ulid() -> Result<Ulid> {
-    minter().ulid(now())
+    mint_this_ms(Minter::ulid)
 }
 
 /// A ULID with exactly this time, for a row from the past.
 pub fn ulid_at(time: Time) -> Result<Ulid> {
-    minter().ulid_at(time)
+    mint(|minter| minter.ulid_at(time))
 }
 
 /// A TypeID: this prefix, and a new version 7 UUID.
@@ -107,7 +107,7 @@ pub fn typeid(prefix: &str) -> Result<TypeId> {
 
 /// A Nano ID: 21 random letters, digits, `_` and `-`.
 pub fn nanoid() -> Result<String> {
-    Ok(ascii(&minter().nanoid()?).into())
+    Ok(ascii(&mint(Minter::nanoid)?).into())
 }
 
 /// A Nano ID of 1 to 1,024 characters, from the usual alphabet or from one of 2 to 256 different characters.
@@ -119,7 +119,7 @@ pub fn nanoid() -> Result<String> {
 pub fn nanoid_of(size: usize, alphabet: Option<&str>) -> Result<String> {
     within("size", size as u64, SIZES)?;
     let alphabet = alphabet.map(Alphabet::new).transpose()?.unwrap_or_default();
-    minter().nanoid_of(size, &alphabet)
+    mint(|minter| minter.nanoid_of(size, &alphabet))
 }
 
 /// What a pasted ID, timestamp or link could be, best reading first. The list is empty if nothing fits.

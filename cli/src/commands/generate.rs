@@ -5,7 +5,7 @@ use crate::failure::{Failure, Outcome};
 use crate::flags::input;
 use crate::generator::{GeneratorFlags, SEGMENTS, SNOWFLAKE};
 use crate::output::Output;
-use snowmint::internal::{Deadline, IdSource, Poll, minter};
+use snowmint::internal::{Deadline, IdSource, Poll, mint};
 use snowmint::{Encoding, Layout, Result, Uuid};
 use snowmint_bindings::{Value, text_ids, uuids};
 use snowmint_core::{Quoted, snowflake::IdText};
@@ -111,7 +111,7 @@ impl Generate {
             }
             "nanoid" => {
                 let (size, alphabet) = text_ids::nanoid_shape(&input(&self.size), &input(&self.alphabet))?;
-                self.texts(&["size", "alphabet"], output, || minter().nanoid_of(size, &alphabet))
+                self.texts(&["size", "alphabet"], output, || mint(|minter| minter.nanoid_of(size, &alphabet)))
             }
             "key" => self.texts(&[], output, || snowmint::nanoid_of(KEY_SIZE, Some(KEY_ALPHABET))),
             "segment" => {

@@ -1,16 +1,30 @@
 //! This process's maker of the formats that need no generator, and its randomness.
 
-use crate::{clock, process::fork::PerProcess};
+use super::{fork::PerProcess, millisecond::Millisecond};
+use crate::clock;
 use chacha20::ChaCha12Rng;
 use chacha20::rand_core::{Rng, SeedableRng};
-use snowmint_core::{Minter, Result, error};
+use snowmint_core::{Minter, Result, Time, error};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// The minter, held until the guard is dropped. A forked child gets a new one, with no randomness of its parent's.
-#[inline]
-pub fn minter() -> MutexGuard<'static, Minter> {
-    static MINTER: PerProcess<Mutex<Minter>> = PerProcess::new();
-    MINTER.get_or_make(|| Mutex::new(new_minter())).lock().unwrap_or_else(PoisonError::into_inner)
+/// Runs `make` while it holds the minter. A forked child gets a new one, with no randomness of its parent's.
+#[inline(always)]
+pub fn mint<T>(make: impl FnOnce(&mut Minter) -> T) -> T {
+    make(&mut lock().0)
+}
+
+/// As [`mint`], with a time in the present millisecond.
+#[inline(always)]
+pub fn mint_this_ms<T>(make: impl FnOnce(&mut Minter, Time) -> T) -> T {
+    let (minter, millisecond) = &mut *lock();
+    make(minter, millisecond.now())
+}
+
+#[inline(always)]
+fn lock() -> MutexGuard<'static, (Minter, Millisecond)> {
+    static MINTER: PerProcess<Mutex<(Minter, Millisecond)>> = PerProcess::new();
+    let made = MINTER.get_or_make(|| Mutex::new((new_minter(), Millisecond::new())));
+    made.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(super) fn new_minter() -> Minter {

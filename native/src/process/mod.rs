@@ -4,6 +4,7 @@ pub mod backfill;
 pub mod following;
 pub mod fork;
 pub mod lock_free;
+mod millisecond;
 pub mod minting;
 mod state;
 pub mod warnings;

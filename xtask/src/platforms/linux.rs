@@ -43,7 +43,8 @@ pub fn arm64(sh: &Shell, folder: &Path) -> Result<()> {
 
 /// The command is linked statically, so it runs here as it would on Alpine.
 pub fn musl(sh: &Shell, folder: &Path) -> Result<()> {
-    let command = Cross::by_zig(sh, "x86_64-unknown-linux-musl", "x86_64-linux-musl")?.build("snowmint-cli", "snowmint")?;
+    let command =
+        Cross::by_zig(sh, "x86_64-unknown-linux-musl", "x86_64-linux-musl")?.build("snowmint-cli", "snowmint")?;
     let python = tools::python_tool(sh, "python")?;
     Ok(with_stores(sh, folder)?.arg(python).args([CHECK, "--only-command"]).arg(command).run()?)
 }
