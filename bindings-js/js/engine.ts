@@ -17,6 +17,8 @@ export const FIELDS = 2;
 /** Decodes an ID into the scratch. Its time there is NaN for anything but a valid ID in a usual form. */
 export type Reader = (id: unknown) => Scratch;
 
+export type Composer = (time: unknown, fields: unknown) => bigint | undefined;
+
 /** One call's record of its waits, which the binding fills in. */
 export interface Waits {
   deadline?: object;
@@ -88,6 +90,8 @@ export interface Engine {
     sql(spec: string, column: unknown, dialect: unknown, options: unknown): string;
     infer(ids: unknown, times: unknown): NonNullable<ReturnType<Calls["inferred"]>["__respelt"]>;
   };
+  /** A shortcut for `Layout.compose`, given the names of every field but time. It gives up on anything unusual. */
+  composer?(spec: string, names: string[]): Composer;
   reader(spec: string): Reader;
   issuer(settings: Settings): Issuer;
   manualIssuer(settings: Settings): ManualIssuer;

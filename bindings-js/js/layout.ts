@@ -3,7 +3,7 @@ import { cached } from "./cache.js";
 import type { LayoutDescription } from "./calls.js";
 import { decodeMany, type DecodeManyOptions, type Ids } from "./columns.js";
 import { Decoded } from "./decoded.js";
-import { FIELDS, UNIX_MS, call, engine, flatten, succeeds, type Engine, type Reader } from "./engine.js";
+import { FIELDS, UNIX_MS, call, engine, flatten, succeeds, type Composer, type Engine, type Reader } from "./engine.js";
 import { serialisable } from "./json.js";
 import { validator, type StandardValidator } from "./standard-schema.js";
 
@@ -37,6 +37,8 @@ export interface Inferred {
 /** What is worked out once for each spec. */
 interface Shape extends LayoutDescription {
   read: Reader;
+  /** Made at first use, if the engine has one. */
+  compose?: Composer | undefined;
   /** Every field but time, with its place in the scratch. */
   values: { name: string; place: number }[];
   labelled: { name: string; labels: Map<number, string> }[];
@@ -142,7 +144,12 @@ export class Layout {
 
   /** The ID with this time, floored to the tick, and a value for every other field. Nothing makes it unique. */
   compose(time: TimeInput, fields?: FieldValues): bigint {
-    return call("compose", this.#shape.spec, time, ...flatten(fields));
+    const shape = this.#shape;
+    shape.compose ??= engine.composer?.(
+      shape.spec,
+      shape.values.map(({ name }) => name),
+    );
+    return shape.compose?.(time, fields) ?? call("compose", shape.spec, time, ...flatten(fields));
   }
 
   /** `[low, high]` such that `low <= id < high` for exactly the IDs with `start <= time < end`. */

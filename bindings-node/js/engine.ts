@@ -11,6 +11,7 @@ import {
 import { following } from "../../bindings-js/js/following.js";
 import { timersAreFake } from "../../bindings-js/js/source.js";
 import { addon, type NativeIssuer } from "./addon.js";
+import { composer } from "./composer.js";
 import { listenForEvents } from "./events.js";
 import { adopt } from "./realm.js";
 import { noteProcessState, withWarnings } from "./warnings.js";
@@ -93,6 +94,7 @@ install({
       },
     };
   },
+  composer,
   reader(spec) {
     const read = addon.reader(spec, buffer);
     return (id) => {

@@ -40,6 +40,10 @@ macro_rules! fast_call {
 }
 pub(crate) use fast_call;
 
+/// CPython copies text a word at a time only from the start of a word.
+#[repr(align(8))]
+struct Aligned<T>(T);
+
 unsafe extern "C" fn call<F: FastCall>(
     module: *mut PyObject,
     arguments: *const *mut PyObject,
@@ -51,7 +55,8 @@ unsafe extern "C" fn call<F: FastCall>(
         && !crate::following::is_on()
         && let Some(text) = F::make()
     {
-        let text = text.as_ref();
+        let text = Aligned(text);
+        let text = text.0.as_ref();
         // SAFETY: the thread is attached, as in any call from Python, and the pointer and length are those of `text`.
         return unsafe { ffi::PyUnicode_DecodeASCII(text.as_ptr().cast(), text.len() as Py_ssize_t, std::ptr::null()) };
     }

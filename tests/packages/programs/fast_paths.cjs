@@ -43,8 +43,23 @@ const calls = [
   ),
 ];
 
+const TIMES = [new Date("2026-06-01"), new Date(0), new Date(NaN), new Date(8e15), "2026-06-01"];
+const FIELDS = [0, 1023, 1024, -1, 1.5, NaN, 2 ** 64, "7", 7n, undefined].map((worker) => ({ sequence: 4095, worker }));
+for (const fields of [
+  ...FIELDS,
+  { worker: 1 },
+  { worker: 1, sequence: 1, time: 1 },
+  [1, 2],
+  new Map(),
+  null,
+  undefined,
+]) {
+  calls.push(...TIMES.map((time) => ["compose", time, fields]));
+}
+
 function outcome(snowmint, name, args) {
   try {
+    if (name === "compose") return new snowmint.Layout("standard").compose(...args);
     return snowmint[name](...args);
   } catch (error) {
     return error.code;
