@@ -61,7 +61,8 @@ impl<'a> Cross<'a> {
             .envs(self.env.clone())
             .run()?;
         let wheels = sh.read_dir(out)?;
-        cmd!(sh, "{python} -m pip install --quiet --no-deps --platform {tag} --target {installed} {wheels...}").run()?;
+        cmd!(sh, "{python} -m pip install --quiet --no-deps --platform {tag} --target {installed} {wheels...}")
+            .run()?;
         Ok(installed)
     }
 

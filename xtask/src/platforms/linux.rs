@@ -4,15 +4,17 @@ use super::{CHECK, cross::Cross, from_conda, require_debian_packages, with_store
 use crate::old_glibc::VERSION;
 use crate::{packages, tools};
 use anyhow::Result;
-use std::path::Path;
-use xshell::Shell;
+use std::path::{Path, PathBuf};
+use xshell::{Shell, cmd};
+
+const BUN: &str = "1.5.0";
 
 /// Runs the very packages of `dist/` on the oldest glibc that they are for, by way of its dynamic linker.
 pub fn old_glibc(sh: &Shell, folder: &Path) -> Result<()> {
     let conda = from_conda(sh, "linux-64", &["python=3.11", "nodejs=20", &format!("sysroot_linux-64={VERSION}")])?;
     packages::build_and_install(sh, &["python", "node"])?;
     let python = tools::python_tool(sh, "python")?;
-    let site = xshell::cmd!(sh, "{python} -c").arg("import site; print(site.getsitepackages()[0])").read()?;
+    let site = cmd!(sh, "{python} -c").arg("import site; print(site.getsitepackages()[0])").read()?;
     let (glibc, programs) = (conda.join("x86_64-conda-linux-gnu/sysroot/lib64"), conda.join("bin"));
     let libraries = format!("{}:{}", glibc.display(), conda.join("lib").display());
     let launcher = format!("'{}/ld-linux-x86-64.so.2' --inhibit-cache --library-path '{libraries}'", glibc.display());
@@ -26,24 +28,40 @@ pub fn old_glibc(sh: &Shell, folder: &Path) -> Result<()> {
 }
 
 pub fn arm64(sh: &Shell, folder: &Path) -> Result<()> {
-    require_debian_packages(sh, &["libc6-arm64-cross", "qemu-user-static"])?;
+    require_debian_packages(sh, &["libc6-arm64-cross", "libgcc-s1-arm64-cross", "qemu-user-static"])?;
     let conda = from_conda(sh, "linux-aarch64", &["python=3.11"])?;
     let cross = Cross::by_zig(sh, "aarch64-unknown-linux-gnu", &format!("aarch64-linux-gnu.{VERSION}"))?;
-    cross.build("snowmint-node", "libsnowmint_node.so")?;
+    let modules = cross.install_npm_package(folder, "libsnowmint_node.so", "linux-arm64")?;
     let site = cross.install_wheel(folder, &format!("manylinux_{}_aarch64", VERSION.replace('.', "_")))?;
     let emulator = "qemu-aarch64-static";
     Ok(with_stores(sh, folder)?
         .arg(emulator)
         .arg(conda.join("bin/python"))
-        .args([CHECK, "--launcher", emulator, "--without-node"])
+        .args([CHECK, "--launcher", emulator, "--node"])
+        .arg(bun_for_arm64(sh, folder)?)
+        .env("BUN_OPTIONS", "--no-install")
+        .env("NODE_PATH", modules)
         .env("QEMU_LD_PREFIX", "/usr/aarch64-linux-gnu")
         .env("PYTHONPATH", site)
         .run()?)
 }
 
+/// Bun loads the addon in Node's place, since its makers publish an arm64 build that needs no other package.
+fn bun_for_arm64(sh: &Shell, folder: &Path) -> Result<PathBuf> {
+    let folder = sh.create_dir(folder.join(format!("bun-{BUN}")))?;
+    let bun = folder.join("package/bin/bun");
+    if !bun.exists() {
+        let (npm, _folder) = (tools::npm()?, sh.push_dir(&folder));
+        let tarball = cmd!(sh, "{npm} pack --silent @oven/bun-linux-aarch64@{BUN}").read()?;
+        cmd!(sh, "tar -xzf {tarball}").run()?;
+    }
+    Ok(bun)
+}
+
 /// The command is linked statically, so it runs here as it would on Alpine.
 pub fn musl(sh: &Shell, folder: &Path) -> Result<()> {
-    let command = Cross::by_zig(sh, "x86_64-unknown-linux-musl", "x86_64-linux-musl")?.build("snowmint-cli", "snowmint")?;
+    let command =
+        Cross::by_zig(sh, "x86_64-unknown-linux-musl", "x86_64-linux-musl")?.build("snowmint-cli", "snowmint")?;
     let python = tools::python_tool(sh, "python")?;
     Ok(with_stores(sh, folder)?.arg(python).args([CHECK, "--only-command"]).arg(command).run()?)
 }
