@@ -134,7 +134,9 @@ class Checks(unittest.TestCase):
         flags = ["--bind=127.0.0.1:0", f"--layout={CROWDED}", "--field=worker=4"]
         service = self.start([*self.system.command, "serve", *flags])
         service.wait_for_output()
-        connection = http.client.HTTPConnection(re.findall(r"127\.0\.0\.1:\d+", service.so_far())[0], timeout=PATIENCE_S)
+        connection = http.client.HTTPConnection(
+            re.findall(r"127\.0\.0\.1:\d+", service.so_far())[0], timeout=PATIENCE_S
+        )
         self.addCleanup(connection.close)
         connection.request("GET", "/api/snowflake/get/check")
         self.assertEqual(int(connection.getresponse().read()) >> 6 & 1023, 4)
