@@ -23,7 +23,7 @@ class Child:
             self.process = subprocess.Popen(command, stdin=reads, stdout=writes, stderr=complains)
 
     def so_far(self, stream: str = "out") -> str:
-        return (self._folder / stream).read_text(encoding="utf-8")
+        return (self._folder / stream).read_text(encoding="utf-8", errors="replace")
 
     def wait_for_output(self, size: int = 1) -> None:
         deadline = time.monotonic() + PATIENCE_S

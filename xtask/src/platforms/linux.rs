@@ -3,7 +3,7 @@
 use super::{CHECK, cross::Cross, from_conda, require_debian_packages, with_stores};
 use crate::old_glibc::VERSION;
 use crate::{packages, tools};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
@@ -17,7 +17,11 @@ pub fn old_glibc(sh: &Shell, folder: &Path) -> Result<()> {
     let site = cmd!(sh, "{python} -c").arg("import site; print(site.getsitepackages()[0])").read()?;
     let (glibc, programs) = (conda.join("x86_64-conda-linux-gnu/sysroot/lib64"), conda.join("bin"));
     let libraries = format!("{}:{}", glibc.display(), conda.join("lib").display());
-    let launcher = format!("'{}/ld-linux-x86-64.so.2' --inhibit-cache --library-path '{libraries}'", glibc.display());
+    let linker = glibc.join("ld-linux-x86-64.so.2");
+    let question = "import os; print(os.confstr('CS_GNU_LIBC_VERSION'))";
+    let loaded = cmd!(sh, "{linker} --library-path {libraries} {programs}/python -c {question}").read()?;
+    ensure!(loaded == format!("glibc {VERSION}"), "{} loaded {loaded}", linker.display());
+    let launcher = format!("'{}' --library-path '{libraries}'", linker.display());
     Ok(with_stores(sh, folder)?
         .arg(programs.join("python"))
         .args([CHECK, "--launcher", &launcher, "--node"])
