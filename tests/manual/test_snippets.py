@@ -14,7 +14,7 @@ from harness.servers.daemon import HOST, free_port
 
 PAGES = sorted([*REPO.glob("*.md"), *REPO.glob("docs/*.md"), *REPO.glob("bindings-*/README.md")])
 # A reader copies the first example of these pages before reading any condition.
-FIRST_PAGES = [page for page in PAGES if page.name == "README.md"]
+FIRST_PAGES = [page for page in PAGES if page.name == "README.md"] + [REPO / "native" / "README.md"]
 FIRST_PAGES += [REPO / "docs" / f"{guide}.md" for guide in ("python", "node", "rust", "browsers", "deployment")]
 SUFFIXES = {"python": "py", "js": "mjs", "sh": "sh"}
 NODE_COMMAND = NODE_MODULES / "snowmint" / "dist" / "cli.js"
