@@ -17,6 +17,7 @@ pub fn follow_clock(change: isize) {
 }
 
 /// For a forked child, which goes back to the real clock. If it went on following, it would make its parent's IDs.
+#[cfg(unix)]
 pub fn stop() {
     DEPTH.store(0, Relaxed);
 }
