@@ -3,7 +3,7 @@
 use super::dce::Used;
 use super::{GREGORIAN_OFFSET, Node};
 use crate::formats::minter::ended;
-use crate::{Minter, Result, Time, error};
+use crate::{IS_FOR_SPEED, Minter, Result, Time, error};
 use uuid::{Builder, Uuid};
 
 /// Version 7 has 74 bits after the time. This many count up within a millisecond; the rest are random each time.
@@ -46,7 +46,7 @@ impl Minter {
         }
         // Only a new millisecond needs more than the 32 bits that follow the counter.
         let is_new = u128::from(ms) > self.uuids.v7 >> COUNTER_BITS;
-        let random = if is_new { self.random_at(now)? } else { self.random_bytes_at(now, 4)? };
+        let random = if is_new || !IS_FOR_SPEED { self.random_at(now)? } else { self.random_bytes_at(now, 4)? };
         self.uuids.v7 = if is_new { v7_start(ms, random) } else { self.uuids.v7 + 1 };
         Ok(v7(self.uuids.v7, random))
     }
