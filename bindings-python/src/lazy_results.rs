@@ -84,8 +84,8 @@ impl LazyResult {
     }
 }
 
-/// An attribute that is worked out when it is read. It has no `__set__`, so an instance's own value comes first, as in
-/// a result that was constructed or unpickled.
+/// An attribute that is worked out when it is read. A result that was constructed or unpickled has it in its dict instead.
+/// Serializers such as msgspec pass over a descriptor that has no `__set__`.
 #[pyclass(frozen, module = "snowmint._snowmint")]
 struct Part {
     of: &'static LazyResult,
@@ -94,15 +94,25 @@ struct Part {
 
 #[pymethods]
 impl Part {
+    fn __set__(&self, result: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        guard_thread();
+        stored(result)?.set_item(&self.name, value)
+    }
+
     fn __get__<'py>(
-        slf: Bound<'py, Self>,
+        &self,
+        py: Python<'py>,
         result: Option<Bound<'py, PyAny>>,
         _class: Option<Bound<'py, PyAny>>,
     ) -> Result<Bound<'py, PyAny>> {
         guard_thread();
-        let (py, Self { of, name }) = (slf.py(), slf.get());
-        let Some(result) = result else { return Ok(slf.clone().into_any()) };
-        let source = result.getattr(intern!(py, "_source"))?;
+        let Self { of, name } = self;
+        // The class itself has no such attribute, or a dataclass that derives from it would take that for a default.
+        let missing = || PyAttributeError::new_err(name.clone());
+        let result = result.ok_or_else(missing)?;
+        let Ok(source) = result.getattr(intern!(py, "_source")) else {
+            return Ok(stored(&result)?.get_item(name).map_err(|_| missing())?);
+        };
         let id = unguarded_input(&source)?;
         let value = match name.as_str() {
             "time" => (of.time)(&id)?.map(Value::Time),
@@ -112,5 +122,13 @@ impl Part {
             _ => None,
         };
         output(py, value.into())
+    }
+}
+
+/// A result's own dict, which its `__dict__` would fill first.
+fn stored<'py>(result: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    // SAFETY: the object is alive, and the call gives a new reference, or null with an exception set.
+    unsafe {
+        Bound::from_owned_ptr_or_err(result.py(), ffi::PyObject_GenericGetDict(result.as_ptr(), std::ptr::null_mut()))
     }
 }

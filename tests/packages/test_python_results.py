@@ -2,13 +2,17 @@
 
 import copy
 import dataclasses
+import functools
 import pickle
 import random
+import sys
 import uuid
 from datetime import UTC, datetime, timedelta, timezone
 
+import msgspec
 import pytest
 import snowmint
+from harness import children
 
 NAMED = (snowmint.NAMESPACE_DNS, "example.org")
 ARGUMENTS = {1: (), 2: ("org", 9), 3: NAMED, 4: (), 5: NAMED, 6: (), 7: (), 8: (bytes(16),)}
@@ -84,11 +88,42 @@ def test_a_decoded_result_is_a_dataclass_like_one_that_was_constructed(kind):
     assert type(decoded) is getattr(snowmint, type(decoded).__name__)
     assert (decoded, hash(decoded), repr(decoded)) == (constructed, hash(constructed), repr(constructed))
     assert vars(decoded) == vars(constructed) == attributes
-    assert pickle.dumps(decoded) == pickle.dumps(constructed) and copy.deepcopy(decoded) == decoded
+    assert pickle.loads(pickle.dumps(decoded)) == copy.deepcopy(decoded) == decoded
+    assert msgspec.to_builtins(DECODED[kind]()) == msgspec.to_builtins(constructed) == msgspec.to_builtins(attributes)
     assert vars(dataclasses.replace(decoded, id="other", unix_ms=1)) == attributes | {"id": "other", "unix_ms": 1}
     for name in attributes:
         with pytest.raises(dataclasses.FrozenInstanceError):
             setattr(decoded, name, None)
+
+
+def test_a_subclass_of_a_result_keeps_its_own_fields_and_state():
+    attributes = dataclasses.asdict(DECODED["uuid"]())
+
+    @dataclasses.dataclass(frozen=True, kw_only=True)
+    class Versioned(snowmint.DecodedUuid):
+        version: int
+
+        @functools.cached_property
+        def note(self):
+            return []
+
+    made = Versioned(**attributes)
+    assert made.note is made.note is copy.copy(made).note
+    del attributes["version"]
+    with pytest.raises(TypeError, match="version"):
+        Versioned(**attributes)
+
+
+def test_results_keep_their_classes_when_a_test_resets_the_modules():
+    program = """if True:
+        import pickle, sys, snowmint
+        from unittest import mock
+        with mock.patch.dict(sys.modules):
+            snowmint.decode_uuid("0" * 32)
+        decoded = snowmint.decode_uuid("0" * 32)
+        print(isinstance(decoded, snowmint.DecodedUuid), pickle.loads(pickle.dumps(decoded)) == decoded)
+    """
+    assert children.run([sys.executable, "-c", program]) == "True True\n"
 
 
 def test_a_decoded_result_does_not_follow_a_buffer_that_changes():

@@ -1,10 +1,12 @@
 """What decoding and identifying return. A `time` is in UTC, and None outside the years 1 to 9999."""
 
+import sys
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 from uuid import UUID
 
+from . import _snowmint
 from ._errors import SnowmintError
 from ._lazy import Lazy, every_attribute
 
@@ -164,3 +166,8 @@ class Status:
     """How long IDs would last without the store. None without a lease or segments."""
     last_error: SnowmintError | None
     """Why the last try at the store, the disk or the clock failed. A success clears it."""
+
+
+# The extension keeps the classes that it first used. A test that resets `sys.modules` runs this file again, and must
+# get the same ones.
+sys.modules[__name__] = vars(_snowmint).setdefault("_results", sys.modules[__name__])
