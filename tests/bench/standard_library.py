@@ -39,7 +39,8 @@ PYTHON_CALLS = [
 
 NODE = f"""{READ}
 const crypto = require("node:crypto");
-const {{ Layout, decodeUlid, formatId, isUuid, nanoid, parseId, toDate, ulid, uuid1, uuid3, uuid7 }} = require("snowmint");
+const {{ Layout, decodeUlid, formatId, isUuid, nanoid, parseId, toDate }} = require("snowmint");
+const {{ ulid, uuid1, uuid3, uuid7 }} = require("snowmint");
 const many = (make) => Array.from({{ length: 1024 }}, (_, index) => make(index));
 const layout = new Layout("discord"), EPOCH = 1420070400000;
 const ids = many((index) => 1056191128120082432n + BigInt(index) * 987654321987n);
