@@ -3,7 +3,7 @@
 use crate::bundling::{ESBUILD_FLAGS, bundle, esbuild};
 use crate::tools::{self, WASM_TARGET, node_tool};
 use anyhow::Result;
-use std::cmp::Reverse;
+use std::{cmp::Reverse, path::PathBuf};
 use xshell::{Shell, cmd};
 
 const GLUE: &str = "bindings-wasm/glue";
@@ -45,8 +45,20 @@ pub fn glue(sh: &Shell) -> Result<()> {
     tools::wasm_target(sh)?;
     let flags = ["--profile=wasm", "--locked", "--target-dir=target", "--package=snowmint-wasm", "--examples"];
     cmd!(sh, "cargo build {flags...} --target {WASM_TARGET}").run()?;
-    sh.remove_path(GLUE)?;
-    names(sh, "bindings-wasm/modules", "rs")?.iter().try_for_each(|name| bind(sh, name))
+    let modules = names(sh, "bindings-wasm/modules", "rs")?;
+    modules.iter().filter(|name| !is_bound(sh, name).unwrap_or(false)).try_for_each(|name| bind(sh, name))
+}
+
+fn compiled(name: &str) -> String {
+    format!("target/{WASM_TARGET}/wasm/examples/{name}.wasm")
+}
+
+/// Whether the last file that `bind` writes is newer than all that it depends on. wasm-opt takes seconds for each module.
+fn is_bound(sh: &Shell, name: &str) -> Result<bool> {
+    let modified = |path: PathBuf| sh.current_dir().join(path).metadata()?.modified();
+    let bound = modified(format!("{GLUE}/{name}_module.ts").into())?;
+    let inputs = [compiled(name).into(), "xtask/tools/package-lock.json".into(), std::env::current_exe()?];
+    Ok(inputs.into_iter().all(|input| modified(input).is_ok_and(|input| input < bound)))
 }
 
 /// The names of a folder's files that have this extension, without it.
@@ -60,7 +72,7 @@ fn names(sh: &Shell, folder: &str, extension: &str) -> Result<Vec<String>> {
 fn bind(sh: &Shell, name: &str) -> Result<()> {
     let root = sh.current_dir();
     wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(root.join(format!("target/{WASM_TARGET}/wasm/examples/{name}.wasm")))
+        .input_path(root.join(compiled(name)))
         .web(true)?
         .typescript(true)
         // Else Vite sees a URL in the glue, and ships a second copy of the module.
