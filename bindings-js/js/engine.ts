@@ -17,7 +17,11 @@ export const FIELDS = 2;
 /** Decodes an ID into the scratch. Its time there is NaN for anything but a valid ID in a usual form. */
 export type Reader = (id: unknown) => Scratch;
 
-export type Composer = (time: unknown, fields: unknown) => bigint | undefined;
+/** Shortcuts for the methods of a `Layout` that turn times into IDs. They give up on anything unusual. */
+export interface Composer {
+  compose(time: unknown, fields: unknown): bigint | undefined;
+  bounds(start: unknown, end: unknown): [low: bigint, high: bigint] | undefined;
+}
 
 /** One call's record of its waits, which the binding fills in. */
 export interface Waits {
@@ -90,7 +94,7 @@ export interface Engine {
     sql(spec: string, column: unknown, dialect: unknown, options: unknown): string;
     infer(ids: unknown, times: unknown): NonNullable<ReturnType<Calls["inferred"]>["__respelt"]>;
   };
-  /** A shortcut for `Layout.compose`, given the names of every field but time. It gives up on anything unusual. */
+  /** It is given the names of every field but time. A binding need not have it. */
   composer?(spec: string, names: string[]): Composer;
   reader(spec: string): Reader;
   issuer(settings: Settings): Issuer;

@@ -38,7 +38,7 @@ export interface Inferred {
 interface Shape extends LayoutDescription {
   read: Reader;
   /** Made at first use, if the engine has one. */
-  compose?: Composer | undefined;
+  composer?: Composer | undefined;
   /** Every field but time, with its place in the scratch. */
   values: { name: string; place: number }[];
   labelled: { name: string; labels: Map<number, string> }[];
@@ -72,6 +72,13 @@ function fieldsFrom({ values }: Shape, numbers: Float64Array): Record<string, nu
   if (count > 2) fields[values[2]!.name] = numbers[values[2]!.place]!;
   for (let index = 3; index < count; index++) fields[values[index]!.name] = numbers[values[index]!.place]!;
   return fields;
+}
+
+function composerOf(shape: Shape): Composer | undefined {
+  return (shape.composer ??= engine.composer?.(
+    shape.spec,
+    shape.values.map(({ name }) => name),
+  ));
 }
 
 /** Only a bundled snowmint-wasm can be without them. */
@@ -145,16 +152,13 @@ export class Layout {
   /** The ID with this time, floored to the tick, and a value for every other field. Nothing makes it unique. */
   compose(time: TimeInput, fields?: FieldValues): bigint {
     const shape = this.#shape;
-    shape.compose ??= engine.composer?.(
-      shape.spec,
-      shape.values.map(({ name }) => name),
-    );
-    return shape.compose?.(time, fields) ?? call("compose", shape.spec, time, ...flatten(fields));
+    return composerOf(shape)?.compose(time, fields) ?? call("compose", shape.spec, time, ...flatten(fields));
   }
 
   /** `[low, high]` such that `low <= id < high` for exactly the IDs with `start <= time < end`. */
   bounds(start: TimeInput, end: TimeInput): [low: bigint, high: bigint] {
-    return serialisable(call("bounds", this.#shape.spec, start, end));
+    const shape = this.#shape;
+    return serialisable(composerOf(shape)?.bounds(start, end) ?? call("bounds", shape.spec, start, end));
   }
 
   /**

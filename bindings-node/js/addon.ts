@@ -43,7 +43,7 @@ interface Addon {
     scratch: ArrayBuffer,
   ): Record<"uuid" | "objectId" | "decimal", (text: unknown) => void> &
     Record<"ulid" | "typeid" | "format", Shortcut> & { parse(text: unknown, encoding: unknown): true | undefined };
-  composer(spec: string, scratch: ArrayBuffer): () => true | undefined;
+  composer(spec: string, scratch: ArrayBuffer): Record<"compose" | "bounds", () => true | undefined>;
   quick(scratch: ArrayBuffer): Engine["quick"] & Record<"uuid1" | "uuid3" | "uuid6", Shortcut>;
   codec(
     settings: unknown[],

@@ -6,6 +6,7 @@
 mod backfill;
 mod codec;
 mod columns;
+mod composing;
 mod convert;
 mod decoding;
 mod events;
@@ -17,7 +18,7 @@ mod stores;
 use convert::{Coded, inputs, output};
 use napi::bindgen_prelude::*;
 use napi_derive::napi;
-use snowmint_core::{Layout, Time, Unit, error};
+use snowmint_core::{Layout, error};
 
 /// Runs one of the functions that the JavaScript bindings share. Under `followClock`, `followed_ms` is the time.
 #[napi(catch_unwind)]
@@ -41,20 +42,6 @@ pub fn reader<'env>(env: &'env Env, spec: String, scratch: ArrayBuffer<'_>) -> R
     raw_napi::function(env, scratch, move |call, scratch| {
         scratch.read(&layout, call.id_argument());
         raw_napi::UNDEFINED
-    })
-}
-
-/// A function that makes an ID from the time and the fields in `scratch`, and says whether it could.
-#[napi(catch_unwind)]
-pub fn composer<'env>(env: &'env Env, spec: String, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
-    let layout = Layout::parse(&spec).coded()?;
-    raw_napi::function(env, scratch, move |call, scratch| {
-        let whole = |number: f64| Some(number as i64).filter(|whole| *whole as f64 == number);
-        let values = scratch.fields.iter().map(|value| u64::try_from(whole(*value)?).ok());
-        let time = whole(scratch.unix_ms).and_then(|ms| Time::from_unix(ms, Unit::Milliseconds));
-        let Some(id) = time.and_then(|time| layout.try_compose(time, values)) else { return raw_napi::UNDEFINED };
-        scratch.id = id;
-        call.yes()
     })
 }
 

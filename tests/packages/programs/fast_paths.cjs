@@ -54,13 +54,19 @@ for (const fields of [
   null,
   undefined,
 ]) {
-  calls.push(...TIMES.map((time) => ["compose", time, fields]));
+  calls.push(...TIMES.map((time) => ["compose", "standard", time, fields]));
 }
+
+// The last layout has bounds whose bits are those of a NaN, and a bound of 2^64.
+const SPECS = ["standard", "sonyflake", "seata", "time:32,sequence:32;tick=1ms;epoch=0ms"];
+const ENDS = [...TIMES, ...[-1, 0x7ff00001, 2 ** 32 - 1, 2 ** 32, 1780272000005].map((ms) => new Date(ms)), 5, undefined];
+calls.push(...SPECS.flatMap((spec) => ENDS.flatMap((start) => ENDS.map((end) => ["bounds", spec, start, end]))));
 
 function outcome(snowmint, name, args) {
   try {
-    if (name === "compose") return new snowmint.Layout("standard").compose(...args);
-    return snowmint[name](...args);
+    return name in snowmint.Layout.prototype
+      ? new snowmint.Layout(args[0])[name](...args.slice(1))
+      : snowmint[name](...args);
   } catch (error) {
     return error.code;
   }
