@@ -241,6 +241,23 @@ def test_a_restored_dump_carries_on_above_its_rows(script, format):
             assert distinct_count(connection) == 10_000
 
 
+def test_a_copy_of_the_schema_alone_makes_ids(script):
+    """That is how a logical replica starts, and its sequences have never been called."""
+    with all_servers.running("postgres") as server:
+        with psycopg.connect(server.url, autocommit=True) as connection:
+            highest = one(with_table(connection, script(CRAMPED)), "SELECT snowmint_next()")
+        dump = subprocess.check_output([postgres_program("pg_dump"), "--schema-only", server.url])
+        server.administer(f"CREATE DATABASE copy OWNER {server.user}")
+        copy = server.url.replace("/ids", "/copy")
+        subprocess.run([postgres_program("psql"), "-Xq", "--set=ON_ERROR_STOP=1", copy], input=dump, check=True)
+
+        with contextlib.ExitStack() as stack:
+            clients = [stack.enter_context(psycopg.connect(copy, autocommit=True)) for _ in range(8)]
+            in_parallel(lambda connection: connection.execute(INSERT, [20]), clients)
+            assert distinct_count(clients[0]) == 8 * 20
+            assert one(clients[0], "SELECT min(id) FROM orders") > highest
+
+
 def test_installing_again_is_harmless_even_during_inserts(connect, script):
     text = script(CRAMPED)
     admin = with_table(connect(), text)
@@ -264,6 +281,7 @@ def test_a_sequence_that_reads_as_null_is_never_taken_for_zero(connect, script, 
     connection = connect()
     connection.execute(script())
     connection.execute("CREATE FUNCTION pg_sequence_last_value(regclass) RETURNS bigint RETURN NULL::bigint")
+    connection.execute("CREATE FUNCTION has_sequence_privilege(regclass, text) RETURNS boolean RETURN false")
     connection.execute(f"SET search_path = {schema}, pg_catalog; SET statement_timeout = '20s'")
     with pytest.raises(psycopg.errors.InsufficientPrivilege, match="needs USAGE and UPDATE"):
         connection.execute("SELECT snowmint_next()")

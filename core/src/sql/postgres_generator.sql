@@ -3,7 +3,6 @@
 --   GRANT USAGE, UPDATE ON SEQUENCE snowmint_{state}_count, snowmint_{state}_base TO that_role;
 CREATE SEQUENCE IF NOT EXISTS snowmint_{state}_count;
 CREATE SEQUENCE IF NOT EXISTS snowmint_{state}_base MINVALUE 0;
-PERFORM nextval('snowmint_{state}_base') FROM snowmint_{state}_base WHERE NOT is_called;
 IF (SELECT count(*) FROM pg_class WHERE relname = 'snowmint_{state}_base') > 1 THEN
   RAISE 'snowmint: another schema makes IDs with these field values, and the two would repeat each other'
     USING HINT = 'Call that schema''s function, or pass another --field.';
@@ -26,9 +25,11 @@ BEGIN
     IF old_base = pg_sequence_last_value(base) AND word >> {sequence_bits} = ({elapsed_us}) / {tick_us} AND word >> {sequence_bits} <= {last_tick} THEN
       RETURN {id};
     END IF;
-    -- From PostgreSQL 18, a sequence that may not be read gives NULL rather than an error.
+    -- A base that has never been set reads as NULL. From PostgreSQL 18, so does a sequence that may not be read.
     IF old_base + pg_sequence_last_value(counter) IS NULL THEN
-      RAISE insufficient_privilege USING MESSAGE = format('snowmint: %s needs USAGE and UPDATE on %s and %s', current_user, counter, base);
+      IF NOT (has_sequence_privilege(counter, 'USAGE, SELECT') AND has_sequence_privilege(base, 'USAGE, SELECT')) THEN
+        RAISE insufficient_privilege USING MESSAGE = format('snowmint: %s needs USAGE and UPDATE on %s and %s', current_user, counter, base);
+      END IF;
     END IF;
     CONTINUE WHEN old_base IS DISTINCT FROM pg_sequence_last_value(base);
 
@@ -47,9 +48,9 @@ BEGIN
     BEGIN
       ignored := pg_advisory_xact_lock(1259, base::integer) IS NULL;
       word := pg_sequence_last_value(counter) + 1;
-      IF word + pg_sequence_last_value(base) < tick << {sequence_bits} THEN
+      IF coalesce(word + pg_sequence_last_value(base) < tick << {sequence_bits}, true) THEN
         -- A tick starts in the lowest quarter of its range, so that id % n spreads evenly at low rates.
-        ignored := setval(base, (tick << {sequence_bits}) - word + floor(random() * {start_range})::bigint) IS NULL;
+        ignored := setval(base, greatest((tick << {sequence_bits}) - word, 0) + floor(random() * {start_range})::bigint) IS NULL;
       END IF;
       RAISE SQLSTATE 'SM000';
     EXCEPTION WHEN SQLSTATE 'SM000' THEN
