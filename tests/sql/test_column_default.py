@@ -298,6 +298,16 @@ def test_another_layout_cannot_replace_the_installed_one_but_new_labels_can(conn
     assert one(connection, "SELECT now() - snowmint_time(snowmint_next()) < interval '1 minute'")
 
 
+def test_a_layout_is_known_without_the_comment_that_names_it(connect, script):
+    connection = connect()
+    connection.execute(script())
+    connection.execute("COMMENT ON FUNCTION snowmint_time IS NULL")
+    with pytest.raises(psycopg.errors.RaiseException, match="another layout"):
+        connection.execute(script("leaf"))
+    assert one(connection, "SELECT snowmint_time(0)") == Layout("standard").epoch
+    connection.execute(script())
+
+
 def test_two_names_for_one_worker_share_its_ids(connect, script):
     connection = connect()
     connection.execute(script(CRAMPED, "--name", "orders"))
