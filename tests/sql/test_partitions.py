@@ -2,12 +2,14 @@
 
 import json
 import re
+import subprocess
 import uuid
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import psycopg
 import pytest
+from harness.servers.postgres import postgres_program
 from snowmint import Layout, uuid7
 
 STANDARD = Layout("standard")
@@ -78,6 +80,16 @@ def test_a_table_that_only_has_a_partitions_name_is_not_passed_over(postgres, pa
     postgres.execute("ALTER TABLE orders RENAME TO old; CREATE TABLE orders (id bigint) PARTITION BY RANGE (id)")
     with pytest.raises(psycopg.errors.RaiseException, match="is not this partition"):
         postgres.execute(script)
+
+
+def test_a_client_that_goes_on_after_an_error_is_told_which_partition_is_missing(servers, postgres, partitions):
+    postgres.execute(partitions("postgresql", "year", "2026-01-01", "2027-01-01"))
+    assert homes(postgres, [at(2027, 7, 1)]) == ["_after"]
+    [schema] = postgres.execute("SELECT current_schema()").fetchone()
+    script = f"SET search_path = {schema};\n" + partitions("postgresql", "year", "2026-01-01", "2029-01-01")
+    psql = [postgres_program("psql"), "-Xq", servers["postgres"].url]
+    errors = subprocess.run(psql, input=script, capture_output=True, text=True, check=True).stderr
+    assert '"orders_p2027" could not be made' in errors and "was there already" not in errors
 
 
 def test_uuids_are_partitioned_too(postgres, partitions):
