@@ -183,3 +183,10 @@ def test_a_narrow_column_is_shifted_as_a_wide_one(database):
     expression = database.show_time(Layout("tiktok").sql("id", database.dialect))
     [[time]] = database.select([expression], "id", "INTEGER", [2**31 - 1])
     assert database.unix_us(time) == 0
+
+
+def test_a_number_beyond_64_bits_is_no_id(snowmint, database):
+    kind = {"duckdb": "HUGEINT", "clickhouse": "Int128"}.get(database.dialect, database.signed)
+    too_wide = [f"'{2**64 + 7}'", f"'{-(2**63) - 1}'"] if kind != database.signed else []
+    reader = Reader(snowmint, database, "discord")
+    assert reader.read("sequence", kind, [7, -1, *too_wide]) == ["7", "4095", *[None] * len(too_wide)]

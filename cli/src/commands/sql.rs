@@ -51,7 +51,10 @@ impl Sql {
                 flags::check_given_once(values.iter().map(|(name, _)| name.as_str()))?;
                 Ok(Some(layout.generator_bits(None, &layouts::field_values(&values))?))
             }
-            _ => Err(Failure::usage("--field is for making Snowflake IDs, which only postgresql can do: drop it")),
+            IdKind::Snowflake(_) => {
+                Err(Failure::usage("--field is for making IDs, which only postgresql can do: drop it"))
+            }
+            IdKind::Fixed(_) => Err(Failure::usage("--field is only for Snowflake layouts: drop it")),
         }
     }
 }

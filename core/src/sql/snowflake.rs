@@ -43,7 +43,14 @@ fn checks(layout: &Layout, dialect: Dialect, id: &str) -> Vec<String> {
         _ => None,
     };
     let width = layout.max_id().count_ones();
-    let fits = (width < 64).then(|| format!("{} = 0", dialect.bits(&widened(dialect, id), width, None)));
+    let fits = match dialect {
+        _ if width < 64 => Some(format!("{} = 0", dialect.bits(&widened(dialect, id), width, None))),
+        // These two have wider integers.
+        Dialect::DuckDb | Dialect::ClickHouse => {
+            Some(format!("{} BETWEEN -1 AND 1", dialect.bits(&widened(dialect, id), 63, None)))
+        }
+        _ => None,
+    };
     is_integer.into_iter().chain(fits).collect()
 }
 
