@@ -165,6 +165,21 @@ fn local_stamps_are_mentioned_and_never_shifted() {
 }
 
 #[test]
+fn stamps_that_are_all_seconds_off_are_mentioned() {
+    let round = preset("time:41,low:22;tick=1ms;epoch=2019-03-01");
+    for (layout, delay, words) in [
+        (preset("discord"), 2 * SECOND, "2 seconds after discord's"),
+        (preset("twitter"), -200 * SECOND, "3 minutes before twitter's"),
+        (round, 30 * SECOND, "30 seconds after midnight"),
+    ] {
+        let mut rows = table(&mut Rng::with_seed(3), &layout, 300, START, YEAR);
+        restamp(&mut rows, |time| time + delay);
+        let found = infer(&rows).unwrap();
+        assert!(found.preset.is_none() && mentions(&found, words), "{found:?}");
+    }
+}
+
+#[test]
 fn dates_find_a_preset_but_fix_no_other_epoch() {
     let dated = |layout: &str| {
         let mut rows = table(&mut Rng::with_seed(3), &preset(layout), 300, START, 3 * YEAR);

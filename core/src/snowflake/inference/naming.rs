@@ -9,6 +9,8 @@ const QUARTER_HOUR: i128 = 15 * MINUTE;
 const FURTHEST_ZONE: i128 = 14 * HOUR;
 /// A delay or a difference of clocks that all stamps may share, and still match a preset or a midnight.
 const SHARED_DELAY: i128 = SECOND;
+/// A queue or a bad clock can delay every stamp by this much, while few epochs are so near a round one by chance.
+const LONG_DELAY: i128 = 5 * MINUTE;
 /// With a larger error, an epoch that is no preset's would be a guess.
 const MAX_ERROR: i128 = 6 * HOUR;
 
@@ -117,14 +119,14 @@ fn custom(line: &Line, interval: &Interval, candidates: &[Candidate]) -> Result<
         ((epoch - preset.epoch).abs() <= FURTHEST_ZONE).then_some((epoch, preset))
     });
     let midnight = interval.on_grid(0, DAY, SHARED_DELAY);
-    let (epoch, zone_note) = if let Some((epoch, preset)) = zoned {
+    let (epoch, epoch_note) = if let Some((epoch, preset)) = zoned {
         let (offset, name) = (utc_offset(epoch - preset.epoch), preset.name);
         let note = format!("if the stamps are local time at {offset}, the layout is {name}: give their zone");
         (epoch, Some(note))
     } else if let Some(epoch) = midnight {
         (epoch, None)
     } else if let Some(epoch) = interval.on_quarter_hour_from(0) {
-        let offset = utc_offset((epoch + DAY / 2).rem_euclid(DAY) - DAY / 2);
+        let offset = utc_offset(from_midnight(epoch));
         let note = format!(
             "the epoch is {offset} from midnight UTC: either it is a local midnight, or the stamps are local time and \
              it is wrong by that much, so check their zone"
@@ -132,7 +134,8 @@ fn custom(line: &Line, interval: &Interval, candidates: &[Candidate]) -> Result<
         (epoch, Some(note))
     } else {
         let whole_ms = interval.likeliest.div_euclid(MILLISECOND) * MILLISECOND;
-        (interval.on_grid(0, SECOND, 0).unwrap_or(whole_ms), None)
+        let epoch = interval.on_grid(0, SECOND, 0).unwrap_or(whole_ms);
+        (epoch, near_miss(epoch, candidates))
     };
 
     // Rows that are made at one time of day all lose the same to a date, which leaves no scatter to show it.
@@ -166,8 +169,25 @@ fn custom(line: &Line, interval: &Interval, candidates: &[Candidate]) -> Result<
         layout: layout(line, epoch)?,
         preset: None,
         error,
-        notes: zone_note.into_iter().chain(above_note).collect(),
+        notes: epoch_note.into_iter().chain(above_note).collect(),
     })
+}
+
+/// A note for an epoch that may be a preset's or a midnight, seen through stamps that are all late or all early.
+fn near_miss(epoch: i128, candidates: &[Candidate]) -> Option<String> {
+    let presets = candidates.iter().map(|preset| (epoch - preset.epoch, format!("{}'s", preset.name)));
+    let midnight = (from_midnight(epoch), "midnight UTC".into());
+    let (gap, mark) = presets.chain([midnight]).find(|(gap, _)| gap.abs() <= LONG_DELAY)?;
+    let (side, gap) = (if gap > 0 { "after" } else { "before" }, roughly(gap.abs()));
+    Some(format!(
+        "the epoch is {gap} {side} {mark}: if the stamps are all off by that much, so is the epoch, beyond the stated \
+         error, so look for it in the old generator's code before you generate"
+    ))
+}
+
+/// How far `time` is after the nearest midnight in UTC.
+fn from_midnight(time: i128) -> i128 {
+    (time + DAY / 2).rem_euclid(DAY) - DAY / 2
 }
 
 fn layout(line: &Line, epoch: i128) -> Result<Layout> {
