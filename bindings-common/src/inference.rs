@@ -1,6 +1,7 @@
 //! `Layout.infer`.
 
 use crate::{Input, Value};
+use snowmint_core::identify::exported_time;
 use snowmint_core::snowflake::Inference;
 use snowmint_core::{Error, Result, error};
 
@@ -9,7 +10,8 @@ pub fn push(inference: &mut Inference, index: usize, id: &Input, time: &Input) -
     let is_null = |value: &Input| *value == Input::Nothing || matches!(value, Input::Float(float, _) if float.is_nan());
     if !is_null(id) && !is_null(time) {
         let located = |cause: Error| Error::new(cause.code(), format_args!("at index {index}: {cause}"));
-        inference.push(id.id().map_err(located)?, time.time().map_err(located)?);
+        let time = time.time().or_else(|cause| time.text().and_then(exported_time).ok_or(cause));
+        inference.push(id.id().map_err(located)?, time.map_err(located)?);
     }
     Ok(())
 }

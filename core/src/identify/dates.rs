@@ -42,6 +42,14 @@ pub fn read_start(text: &str) -> Option<Reading> {
     with_clock.or_else(|| reading(day, Possible, "Only the date is read, as midnight in UTC. ", false))
 }
 
+/// Reads a date, a time of day and an offset as databases export them, and nothing else.
+pub fn exported_time(mut text: &str) -> Option<Time> {
+    let rest = &mut text;
+    let (day, (clock, _), offset) = (take(rest, DAYS)?, take_clock(rest)?, take_offset(rest)?);
+    // Go writes the zone's name after its offset.
+    matches!(*rest, "" | " UTC").then(|| Time::parse(&[day, "T", &clock, &offset].concat()).ok())?
+}
+
 /// Takes the first of `shapes` that `rest` starts with, unless that would cut a number or a word. A 9 is any digit.
 fn take<'a>(rest: &mut &'a str, shapes: &[&str]) -> Option<&'a str> {
     let fits = |wanted, found: char| match wanted {

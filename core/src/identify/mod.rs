@@ -13,6 +13,7 @@ mod uuids;
 mod values;
 mod wrappers;
 
+pub use dates::exported_time;
 pub use wrappers::unwrap;
 
 use crate::snowflake::looks_like_float;

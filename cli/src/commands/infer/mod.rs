@@ -51,14 +51,14 @@ impl Infer {
             if reading.unreadable > reading.used {
                 return Err(first.followed_by(&format!("Rows that can't be read: {}", reading.unreadable)));
             }
-            warn(
-                output,
-                &format!("skipped rows that can't be read: {}; the first is {}", reading.unreadable, first.message),
-            );
+            output.warn(&format!(
+                "skipped rows that can't be read: {}; the first is {}",
+                reading.unreadable, first.message
+            ));
         }
         if stamps.assumed_utc {
             let fix = "if they are local, pass --tz, or the epoch is wrong by their offset";
-            warn(output, &format!("the times have no zone, so they were read as UTC: {fix}"));
+            output.warn(&format!("the times have no zone, so they were read as UTC: {fix}"));
         }
         let inferred = reading.inference.finish().map_err(|refusal| {
             let failure = Failure { blame: Blame::DataOrHost, ..refusal.into() };
@@ -69,10 +69,6 @@ impl Infer {
         })?;
         if output.json { output.value(&describe(inferred, &reading)) } else { show(inferred, &reading, output) }
     }
-}
-
-fn warn(output: &mut Output, warning: &str) {
-    output.tell(&format!("snowmint: warning: {warning}\n"));
 }
 
 fn describe(inferred: Inferred, reading: &Reading) -> Value {

@@ -3,6 +3,7 @@
 use crate::failure::Outcome;
 use crate::zone::Zone;
 use jiff::{Timestamp, civil::DateTime};
+use snowmint_core::identify::exported_time;
 use snowmint_core::time::timestamps::Count;
 use snowmint_core::{Quoted, Time, Unit, error};
 use std::ops::Range;
@@ -26,11 +27,12 @@ impl<'a> Stamps<'a> {
         if let Some(count) = Count::parse(text) {
             return self.read_number(count, text);
         }
-        let instant = self.read_text(&tidied(text)).ok_or_else(|| {
+        let dashed = text.replacen('/', "-", 2);
+        let time = self.read_iso(&dashed).map(|instant| Time::from_unix_us(instant.as_microsecond()));
+        Ok(time.or_else(|| exported_time(&dashed)).ok_or_else(|| {
             let forms = "2024-01-01 10:00:00, with or without a fraction and an offset, or as a Unix number";
             error!(InvalidTime, "{} is not a time: export it like {forms}", Quoted(text))
-        })?;
-        Ok(Time::from_unix_us(instant.as_microsecond()))
+        })?)
     }
 
     fn read_number(&self, count: Count, text: &str) -> Outcome<Time> {
@@ -49,22 +51,12 @@ impl<'a> Stamps<'a> {
         }?)
     }
 
-    fn read_text(&mut self, text: &str) -> Option<Timestamp> {
+    fn read_iso(&mut self, text: &str) -> Option<Timestamp> {
         // In this order, since reading a civil time drops any offset.
         text.parse().ok().or_else(|| {
             let civil: DateTime = text.parse().ok().filter(|_| !text.contains('['))?;
             self.assumed_utc |= !self.zone.is_given();
             self.zone.instant_of(civil)
         })
-    }
-}
-
-/// Mends what ISO 8601 doesn't allow: slashes after a year, BigQuery's " UTC", and SQL Server's space before an offset.
-fn tidied(text: &str) -> String {
-    let text = text.replacen('/', "-", 2).replace(" +", "+").replace(" -", "-");
-    match text.strip_suffix(" UTC") {
-        Some(rest) if rest.contains('+') => rest.into(),
-        Some(rest) => format!("{rest}Z"),
-        None => text,
     }
 }
