@@ -38,9 +38,19 @@ impl Path {
     }
 }
 
+/// The steps that are left after a member with this key, if the path goes through it. The key `a.b` takes two steps.
+pub fn after_key<'a>(steps: &'a [Step], key: &str) -> Option<&'a [Step]> {
+    let (Step::Key(first), rest) = steps.split_first()? else { return None };
+    match key.strip_prefix(first.as_str())? {
+        "" => Some(rest),
+        more => after_key(rest, more.strip_prefix('.')?),
+    }
+}
+
 fn steps(text: &str) -> Option<Vec<Step>> {
     // These are how JSONPath and jq begin.
-    let mut rest = text.strip_prefix("$.").or(text.strip_prefix('.')).unwrap_or(text);
+    let text = text.strip_prefix('$').filter(|rest| rest.starts_with(['.', '['])).unwrap_or(text);
+    let mut rest = text.strip_prefix('.').unwrap_or(text);
     let mut steps = Vec::new();
     while !rest.is_empty() {
         if let Some(bracketed) = rest.strip_prefix('[') {

@@ -51,7 +51,10 @@ impl<'a> Records<'a> {
         }
         let Some(object) = Object::parse(&text) else {
             if text != "null" {
-                let fix = "for an array of IDs alone, end --path with []";
+                let fix = match text.starts_with('[') {
+                    true => "export each row as an object, which can take the added members",
+                    false => "for an array of IDs alone, end --path with []",
+                };
                 output.report(&located(Failure::input(format!("{} is not an object: {fix}", Quoted(&text)))));
             }
             return emit(record, output);

@@ -1,7 +1,7 @@
 //! Steps through the arrays and objects around the records, copying them to the output, so that they may be any size.
 
 use super::object::unquoted;
-use super::path::Step;
+use super::path::{Step, after_key};
 use super::record::Records;
 use super::window::{Flaw, Window};
 use crate::failure::{Failure, Outcome};
@@ -70,8 +70,12 @@ impl Walk<'_, '_> {
                 self.records.has_array |= rest.is_empty();
                 self.items(|walk| walk.follow(rest))
             }
-            (Some((Step::Key(wanted), rest)), Some(b'{')) => {
-                self.members(|walk, key| if key == wanted { walk.follow(rest) } else { walk.copy(COPY_DEPTH) })
+            (Some((Step::Key(_), _)), Some(b'{')) => {
+                self.members(|walk, key| walk.follow_or_copy(after_key(steps, key)))
+            }
+            (Some((Step::Key(key), rest)), Some(b'[')) if let Ok(wanted) = key.parse::<usize>() => {
+                let mut indexes = 0..;
+                self.items(|walk| walk.follow_or_copy((indexes.next() == Some(wanted)).then_some(rest)))
             }
             (_, Some(b'n') | None) => self.copy(0),
             (Some((step, _)), _) => {
@@ -82,6 +86,10 @@ impl Walk<'_, '_> {
                 Ok(())
             }
         }
+    }
+
+    fn follow_or_copy(&mut self, steps: Option<&[Step]>) -> Outcome {
+        if let Some(steps) = steps { self.follow(steps) } else { self.copy(COPY_DEPTH) }
     }
 
     fn record(&mut self, length: usize) -> Outcome {
