@@ -1,5 +1,6 @@
 //! One kind of ID, read or converted, as a JSON object or as a row of cells.
 
+use crate::doubts::is_on_first_day;
 use crate::failure::{Failure, Outcome};
 use crate::zone::Zone;
 use snowmint_bindings::{Value, codecs, object_ids, text_ids, uuids};
@@ -51,7 +52,7 @@ impl Decoder {
                 Value::map([("id", Value::Big(id.into())), unix_ms, time, fields, labels])
             }
             Self::ObjectId { legacy } => object_ids::describe(text.parse()?, *legacy),
-            Self::Uuid => uuids::describe(uuid::parse(text)?),
+            Self::Uuid => uuids::describe(read_uuid(text)?),
             Self::Ulid => text_ids::describe_ulid(text_ids::ulid(&text.into())?),
             Self::TypeId => text_ids::describe_typeid(&text.parse()?),
             Self::ToPublic(codec) => {
@@ -64,11 +65,11 @@ impl Decoder {
         })
     }
 
-    /// Whether this is a Snowflake ID from its layout's first day, as every small number is.
+    /// Whether this is a Snowflake ID from its layout's first day.
     pub fn is_from_first_day(&self, text: &str) -> bool {
         let Self::Snowflake(layout, encoding) = self else { return false };
         let time = encoding.parse(text).and_then(|id| layout.time_of(id));
-        time.is_ok_and(|time| time.since(layout.epoch()).as_ms() < 86_400_000)
+        time.is_ok_and(|time| is_on_first_day(time, layout.epoch()))
     }
 
     /// The names of what [`Decoder::cells`] gives.
@@ -115,7 +116,7 @@ impl Decoder {
                 cells.extend(id.fields(*legacy).into_iter().map(|(_, value)| Value::field(value)));
             }
             Self::Uuid => {
-                let decoded @ DecodedUuid { version, variant, time, .. } = uuid::parse(text)?.into();
+                let decoded @ DecodedUuid { version, variant, time, .. } = read_uuid(text)?.into();
                 cells.extend(when(time));
                 cells.extend([version.map(Value::field).into(), variant.into()]);
                 cells.extend(decoded.fields().map(|(_, value)| value.map(Value::field).into()));
@@ -158,6 +159,12 @@ impl Decoder {
             other => matches!(other, Self::Uuid),
         }
     }
+}
+
+/// Also takes the hex that SQL clients print for a column of 16 bytes.
+fn read_uuid(text: &str) -> Result<Uuid> {
+    let hex = ["0x", "0X", "\\x"].iter().find_map(|mark| text.strip_prefix(mark));
+    uuid::parse(hex.filter(|hex| hex.len() == 32).unwrap_or(text))
 }
 
 /// Reads a layout where `others` would do as well, which the library's list of presets leaves out.

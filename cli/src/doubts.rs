@@ -10,7 +10,12 @@ const DAY_MS: i64 = 86_400_000;
 /// By chance, five IDs in a row that look rounded are rarer than one in a hundred thousand.
 const ENOUGH: usize = 5;
 
-/// Counts IDs from the layout's first day, as every small number is, and from the future.
+/// Every small number decodes to its layout's first day.
+pub fn is_on_first_day(time: Time, epoch: Time) -> bool {
+    time.since(epoch).as_ms() < DAY_MS
+}
+
+/// Counts IDs from the layout's first day and from the future.
 pub struct OddTimes {
     epoch: Option<Time>,
     now: Time,
@@ -38,7 +43,7 @@ impl OddTimes {
     /// Looks at the time among an ID's `cells`. `place` says where the ID is, if it is in a file.
     pub fn note(&mut self, id: &str, cells: &[Value], place: impl FnOnce() -> Option<String>) {
         let Some(&Value::Time(time)) = cells.get(1) else { return };
-        if self.epoch.is_some_and(|epoch| time.since(epoch).as_ms() < DAY_MS) {
+        if self.epoch.is_some_and(|epoch| is_on_first_day(time, epoch)) {
             self.early += 1;
         } else if self.is_future(time) {
             self.future += 1;

@@ -45,6 +45,8 @@ def test_wrappers_are_seen_through(decode):
     [
         ("objectid", "ObjectId(65920080aabbccddee112233)", "2024-01-01T00:00:00.000Z"),
         ("uuid", "UUID('017f22e2-79b0-7cc3-98c4-dc0c0c07398f')", "2022-02-22T19:22:22.000"),
+        ("uuid", "0x017F22E279B07CC398C4DC0C0C07398F", "2022-02-22T19:22:22.000"),
+        ("uuid", "\\x017f22e279b07cc398c4dc0c0c07398f", "2022-02-22T19:22:22.000"),
     ],
 )
 def test_other_kinds_have_wrappers_too(decode, layout, text, time):
