@@ -15,6 +15,7 @@ const NOTHING_FITS = "Nothing known fits this. Put each ID on its own line, or g
 /** The sentence that the library adds to a note when a number looks rounded. */
 const ROUNDING = /[^.]*digits may be lost\./;
 const SEVERAL_CELLS = "This row has several cells, and the result is for only one. Paste one column at a time.";
+const OTHER_FORM = "The form of this row points to another layout than yours, so that reading comes first.";
 const CHOSEN_NOTES = {
   sound: "Read by the layout you chose. It is right only if that layout made the ID.",
   future: "By the layout you chose, this ID has not been made yet. Another layout or epoch probably made it.",
@@ -48,8 +49,16 @@ export interface ChosenLayout {
   preset: string | undefined;
 }
 
-/** The readings of the last paste. They are most of the work, and a change of layout doesn't change them. */
-let identified = new Map<string, Reading[] | SnowmintError>();
+/** What is known of a row whatever layout is chosen. */
+interface Identified {
+  readings: Reading[];
+  /** The best reading of a number that a layout could read too. */
+  number: Reading | undefined;
+  isByForm: boolean;
+}
+
+/** The rows of the last paste. Identifying them is most of the work. */
+let identified = new Map<string, Identified | SnowmintError>();
 
 /** A day's grace allows for clocks and zones that are set wrong. */
 function futureDoubt(unixMs: number | null): "future" | undefined {
@@ -97,11 +106,22 @@ function outranks({ kind, confidence, unixMs }: Reading, { doubt }: Finding): bo
   return doubt !== undefined && TIMES.has(kind) && confidence === "likely" && !futureDoubt(unixMs);
 }
 
-function rowOf(text: string, readings: Reading[], chosen: ChosenLayout | undefined): Row {
-  // A layout doesn't overrule a row that says what it is, and has no bearing on one that isn't a number.
+/** Whether a Snowflake reading rests on how the row is written, as a mention's does, and not on its number alone. */
+function restsOnForm(text: string, { kind, id, layout, confidence, note }: Reading): boolean {
+  const isSame = (other: Reading) => other.layout === layout && other.confidence === confidence && other.note === note;
+  return kind === "snowflake" && text !== id && !identify(id).some(isSame);
+}
+
+function identifyRow(text: string): Identified {
+  const readings = identify(text);
   const number =
     readings.find(({ kind }) => kind === "snowflake" || kind === "overflowed") ??
-    readings.find(({ kind }) => TIMES.has(kind));
+    readings.find(({ kind, id }) => TIMES.has(kind) && /^\d+$/.test(id));
+  return { readings, number, isByForm: number !== undefined && restsOnForm(text, number) };
+}
+
+function rowOf(text: string, { readings, number, isByForm }: Identified, chosen: ChosenLayout | undefined): Row {
+  // A layout doesn't overrule a row that says what it is, and has no bearing on one that isn't a whole number.
   const isSettled = readings[0]?.confidence === "certain" || (readings.length > 0 && !number);
   if (!chosen || isSettled) {
     return { text, findings: readings.map(fromReading), ...(readings.length === 0 && { problem: NOTHING_FITS }) };
@@ -110,6 +130,9 @@ function rowOf(text: string, readings: Reading[], chosen: ChosenLayout | undefin
   const rounding = ROUNDING.exec(number?.note ?? "")?.[0] ?? "";
   const own = attempt(() => fromLayout(chosen, number?.id ?? text, rounding));
   if (own instanceof SnowmintError) return { text, findings: readings.map(fromReading), problem: own.message };
+  if (isByForm && number?.layout !== chosen.preset) {
+    return { text, findings: [...readings.map(fromReading), own], problem: OTHER_FORM };
+  }
   const others = readings.filter(({ layout }) => layout !== chosen.preset);
   const ahead = others.filter((reading) => outranks(reading, own));
   const behind = others.filter((reading) => !ahead.includes(reading));
@@ -121,10 +144,10 @@ export function examine(texts: string[], chosen: ChosenLayout | undefined): Row[
   identified = new Map();
   return texts.map((text) => {
     if (!text) return { text, findings: [] };
-    const readings = earlier.get(text) ?? attempt(() => identify(text));
-    identified.set(text, readings);
-    if (readings instanceof SnowmintError) return { text, findings: [], problem: readings.message };
-    const row = rowOf(text, readings, chosen);
+    const known = earlier.get(text) ?? attempt(() => identifyRow(text));
+    identified.set(text, known);
+    if (known instanceof SnowmintError) return { text, findings: [], problem: known.message };
+    const row = rowOf(text, known, chosen);
     if (row.findings.length === 0 || !hasSeveralCells(text)) return row;
     return { ...row, problem: [row.problem, SEVERAL_CELLS].filter(Boolean).join(" ") };
   });

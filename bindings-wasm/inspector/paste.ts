@@ -24,7 +24,7 @@ export function isOversized(text: string): boolean {
   return text.length > MAX_CHARACTERS;
 }
 
-/** A tab always parts cells. Commas and semicolons also occur in dates and numbers, so they count only between IDs. */
+/** A tab always parts cells. Commas, semicolons and spaces also occur within a value, so they count only between IDs. */
 export function hasSeveralCells(row: string): boolean {
-  return row.includes("\t") || row.split(/[,;]/).filter((cell) => /^[\s"]*[\w-]{15,}[\s"]*$/.test(cell)).length > 1;
+  return row.includes("\t") || row.split(/[,;\s]/).filter((cell) => /^"*(?=.*\d)[\w-]{15,}"*$/.test(cell)).length > 1;
 }

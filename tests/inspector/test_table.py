@@ -116,5 +116,20 @@ def test_a_rounded_id_is_flagged_wherever_it_is_shown(page, id, layout):
 
 def test_a_row_with_several_cells_says_so(page):
     uuid4 = "919108f7-52d1-4320-9bac-f847db4148a8"
-    page.load(ids=f"{DISCORD}\t{uuid4}\n{DISCORD},{uuid4}\n{DISCORD}\t", layout="discord")
-    assert ["several cells" in row["Remark"] for row in copied_table(page)] == [True, True, False]
+    page.load(ids=f"{DISCORD}\t{uuid4}\n{DISCORD},{uuid4}\n{DISCORD} {DISCORD}\n{DISCORD}\t", layout="discord")
+    assert ["several cells" in row["Remark"] for row in copied_table(page)] == [True, True, True, False]
+
+
+def test_a_chosen_layout_does_not_silently_overrule_a_rows_form(page):
+    years = {
+        "https://fosstodon.org/@a/109321406286622035": "2022",
+        f"<@{DISCORD}>": "2016",
+        "350516713443272192-675839352282854986": "2020",
+        "CuY3kR9sVxL": "2023",
+    }
+    page.load(ids="\n".join([*years, f'"{DISCORD}"', "2026-12-01 10:00:00", "1700000000.5"]), layout="twitter")
+    *formed, quoted, date, seconds = copied_table(page)
+    assert [row["Time (UTC)"][:4] for row in formed] == list(years.values())
+    assert all("another layout than yours" in row["Remark"] for row in formed)
+    assert (quoted["Confidence"], quoted["Remark"]) == ("Your layout", "")
+    assert "not an ID" not in date["Remark"] and seconds["Remark"] == ""
