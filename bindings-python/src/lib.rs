@@ -64,7 +64,12 @@ mod _snowmint {
         {
             use pyo3::types::{IntoPyDict, PyCFunction};
             let py = module.py();
-            let before = PyCFunction::new_closure(py, None, None, |_, _| snowmint::internal::finish_syncs())?;
+            let before = PyCFunction::new_closure(py, None, None, |arguments, _| {
+                exiting::guard_thread();
+                let loaded = arguments.py().import("snowmint._first_calls").map(drop);
+                snowmint::internal::finish_syncs();
+                loaded
+            })?;
             let in_child = PyCFunction::new_closure(py, None, None, |_, _| following::stop())?;
             let hooks = [("before", before), ("after_in_child", in_child)].into_py_dict(py)?;
             py.import("os")?.call_method("register_at_fork", (), Some(&hooks))?;

@@ -127,7 +127,7 @@ if TYPE_CHECKING:
     # The native module imports these when it needs them. Naming them here lets packagers such as PyInstaller find them.
     import array  # noqa: F401
 
-    from . import _time, _waiting  # noqa: F401
+    from . import _first_calls, _time, _waiting  # noqa: F401
     from ._constants import MAX_UUID, NAMESPACE_DNS, NAMESPACE_OID, NAMESPACE_URL, NAMESPACE_X500, NIL_UUID
     from ._results import (
         DecodedObjectId,
