@@ -1,13 +1,13 @@
 //! The results of `decode_uuid` and its like. They are dataclasses, but filling in every attribute would take fifty times
-//! as long as decoding does. So a result holds only its `unix_ms` and the ID, and a [`Part`] works out each other
-//! attribute when it is read. `_lazy.py` is the other half.
+//! as long as decoding does. So a result holds only its `unix_ms` and the ID, and a [`Part`] works out the rest
+//! when one is read. `_lazy.py` is the other half.
 
 use crate::convert::{Result, output, result_class, unguarded_input};
 use crate::exiting::guard_thread;
 use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyInt, PyString};
+use pyo3::types::{PyBytes, PyDict, PyInt, PyString};
 use pyo3::{ffi, intern};
 use snowmint_bindings::{Input, Value};
 use snowmint_core::Time;
@@ -64,15 +64,31 @@ impl LazyResult {
         }
     }
 
+    /// Puts every attribute in the dict of a result whose ID is `source`, and marks it as complete.
+    fn complete(&self, result: &Bound<'_, PyAny>, source: Option<Bound<'_, PyAny>>) -> Result<()> {
+        let py = result.py();
+        if let Some(source) = source.filter(|source| !source.is_none()) {
+            let parts = output(py, (self.describe)(&unguarded_input(&source)?)?)?;
+            stored(result)?.update_if_missing(parts.cast::<PyDict>().map_err(PyErr::from)?.as_mapping())?;
+        }
+        // SAFETY: this is the C form of `object.__setattr__`, given live objects.
+        match unsafe {
+            ffi::PyObject_GenericSetAttr(result.as_ptr(), intern!(py, "_source").as_ptr(), py.None().as_ptr())
+        } {
+            0 => Ok(()),
+            _ => Err(PyErr::fetch(py).into()),
+        }
+    }
+
     /// Gives the class a [`Part`] for each attribute that has no slot.
     #[cold]
     fn prepare(&'static self, py: Python<'_>) -> PyResult<Class> {
         let class = result_class(py, self.name)?.cast_into::<pyo3::types::PyType>()?;
         let (unix_ms, source) = (class.getattr("unix_ms")?, class.getattr("_source")?);
         for name in class.getattr("__dataclass_fields__")?.try_iter()? {
-            let name: String = name?.extract()?;
+            let name = name?.cast_into::<PyString>()?;
             if name != "unix_ms" {
-                class.setattr(&name, Part { of: self, name: name.clone() })?;
+                class.setattr(&name, Part { of: self, is_time: name == "time", name: name.clone().unbind() })?;
             }
         }
         // SAFETY: the type is alive, and this slot is null or a function of that signature.
@@ -84,19 +100,22 @@ impl LazyResult {
     }
 }
 
-/// An attribute that is worked out when it is read. A result that was constructed or unpickled has it in its dict instead.
-/// Serializers such as msgspec pass over a descriptor that has no `__set__`.
+/// An attribute that is worked out when it is first read, along with the others, and is then kept in the result's dict. A
+/// result that was constructed or unpickled has it there from the start.
 #[pyclass(frozen, module = "snowmint._snowmint")]
 struct Part {
     of: &'static LazyResult,
-    name: String,
+    name: Py<PyString>,
+    /// `time` is often all that is read, and costs less to work out than to keep.
+    is_time: bool,
 }
 
 #[pymethods]
 impl Part {
-    fn __set__(&self, result: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
+    fn __set__(&self, result: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> Result<()> {
         guard_thread();
-        stored(result)?.set_item(&self.name, value)
+        self.of.complete(result, source_of(result))?;
+        Ok(stored(result)?.set_item(&self.name, value)?)
     }
 
     fn __get__<'py>(
@@ -106,29 +125,30 @@ impl Part {
         _class: Option<Bound<'py, PyAny>>,
     ) -> Result<Bound<'py, PyAny>> {
         guard_thread();
-        let Self { of, name } = self;
         // The class itself has no such attribute, or a dataclass that derives from it would take that for a default.
-        let missing = || PyAttributeError::new_err(name.clone());
+        let missing = || PyAttributeError::new_err(self.name.clone_ref(py));
         let result = result.ok_or_else(missing)?;
-        let Ok(source) = result.getattr(intern!(py, "_source")) else {
-            return Ok(stored(&result)?.get_item(name).map_err(|_| missing())?);
-        };
-        let id = unguarded_input(&source)?;
-        let value = match name.as_str() {
-            "time" => (of.time)(&id)?.map(Value::Time),
-            _ if let Value::Map(parts) = (of.describe)(&id)? => {
-                parts.into_iter().find_map(|(key, value)| (key == *name).then_some(value))
+        match source_of(&result) {
+            Some(source) if source.is_none() => {}
+            Some(source) if self.is_time => {
+                return output(py, (self.of.time)(&unguarded_input(&source)?)?.map(Value::Time).into());
             }
-            _ => None,
-        };
-        output(py, value.into())
+            source => self.of.complete(&result, source)?,
+        }
+        Ok(stored(&result)?.get_item(&self.name)?.ok_or_else(missing)?)
     }
 }
 
+/// The ID, until the result is complete, and then Python's `None`. A result that is being constructed has neither.
+fn source_of<'py>(result: &Bound<'py, PyAny>) -> Option<Bound<'py, PyAny>> {
+    result.getattr(intern!(result.py(), "_source")).ok()
+}
+
 /// A result's own dict, which its `__dict__` would fill first.
-fn stored<'py>(result: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+fn stored<'py>(result: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
     // SAFETY: the object is alive, and the call gives a new reference, or null with an exception set.
-    unsafe {
+    let dict = unsafe {
         Bound::from_owned_ptr_or_err(result.py(), ffi::PyObject_GenericGetDict(result.as_ptr(), std::ptr::null_mut()))
-    }
+    };
+    Ok(dict?.cast_into()?)
 }

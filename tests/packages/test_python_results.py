@@ -96,6 +96,22 @@ def test_a_decoded_result_is_a_dataclass_like_one_that_was_constructed(kind):
             setattr(decoded, name, None)
 
 
+@pytest.mark.parametrize("kind", DECODED)
+def test_a_results_attributes_keep_their_order_their_identity_and_what_is_written(kind):
+    decoded = DECODED[kind]()
+    names = [field.name for field in dataclasses.fields(decoded)]
+    for result in (DECODED[kind](), dataclasses.replace(decoded), pickle.loads(pickle.dumps(decoded))):
+        assert list(vars(result)) == names
+        assert result.id is result.id and result.time is result.time
+    for name in names:
+        written = DECODED[kind]()
+        object.__setattr__(written, name, "written")
+        assert getattr(written, name) == "written"
+        assert vars(written) == vars(decoded) | {name: "written"}
+    decoded.__dict__["id"] = "written"
+    assert decoded.id == "written"
+
+
 def test_a_subclass_of_a_result_keeps_its_own_fields_and_state():
     attributes = dataclasses.asdict(DECODED["uuid"]())
 

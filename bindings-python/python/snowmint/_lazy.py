@@ -18,8 +18,13 @@ class Lazy:
 
 
 def _completed(result: Any) -> dict[str, Any]:
-    attributes: dict[str, Any] = vars(Lazy)["__dict__"].__get__(result)
-    attributes.update({field.name: getattr(result, field.name) for field in dataclasses.fields(result)})
+    own = vars(Lazy)["__dict__"]
+    fields = {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
+    # A new dict puts the fields in their order. It is made once, since a caller may keep it or write to it.
+    if list(own.__get__(result))[: len(fields)] != list(fields):
+        own.__set__(result, fields | own.__get__(result))
+    attributes: dict[str, Any] = own.__get__(result)
+    attributes.update(fields)
     return attributes
 
 
