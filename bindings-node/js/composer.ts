@@ -3,6 +3,15 @@
 import { FIELDS, SCRATCH_WORDS, UNIX_MS, type Composer } from "../../bindings-js/js/engine.js";
 import { addon } from "./addon.js";
 
+/** NaN for anything but a real Date. As on the general path, a subclass's own `getTime` has no say. */
+function unixMs(time: unknown): number {
+  try {
+    return time instanceof Date ? Date.prototype.getTime.call(time) : NaN;
+  } catch {
+    return NaN;
+  }
+}
+
 /** @internal */
 export function composer(spec: string, names: string[]): Composer {
   const numbers = new Float64Array(SCRATCH_WORDS);
@@ -21,14 +30,13 @@ export function composer(spec: string, names: string[]): Composer {
         numbers[place] = value;
         count++;
       }
-      numbers[UNIX_MS] = time.getTime();
+      numbers[UNIX_MS] = unixMs(time);
       // A getter that made another call has written over the values.
       return count > 0 && count === names.length && call === calls && compose() ? ids[0] : undefined;
     },
     bounds(start, end) {
-      if (!(start instanceof Date && end instanceof Date)) return undefined;
       calls++;
-      [numbers[UNIX_MS], numbers[FIELDS]] = [start.getTime(), end.getTime()];
+      [numbers[UNIX_MS], numbers[FIELDS]] = [unixMs(start), unixMs(end)];
       return bounds() ? [ids[0]!, ids[FIELDS]!] : undefined;
     },
   };

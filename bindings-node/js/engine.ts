@@ -68,7 +68,8 @@ export function wrap(native: NativeIssuer): Issuer {
   };
 }
 
-const quick = addon.quick(buffer);
+/** @internal */
+export const quick = addon.quick(buffer);
 
 install({
   call: (name, args) => adopt(addon.call(name, args, following.depth ? Date.now() : undefined)),

@@ -8,11 +8,11 @@ import * as objectIds from "../../bindings-js/js/object-id.js";
 import * as textIds from "../../bindings-js/js/text-ids.js";
 import * as uuids from "../../bindings-js/js/uuid.js";
 import { addon } from "./addon.js";
+import { quick } from "./engine.js";
 
 const numbers = new Float64Array(SCRATCH_WORDS);
 const ids = new BigUint64Array(numbers.buffer);
 const read = addon.decoders(numbers.buffer);
-const make = addon.quick(numbers.buffer);
 
 function orNull(place: number): number | null {
   const value = numbers[place]!;
@@ -88,15 +88,15 @@ export function formatId(id: Id, encoding: encodings.Encoding): string {
 
 /** Version 1: a time and a node. */
 export function uuid1(options?: uuids.NodeOptions): string {
-  return (options === undefined && !following.depth && make.uuid1()) || uuids.uuid1(options);
+  return (options === undefined && !following.depth && quick.uuid1()) || uuids.uuid1(options);
 }
 
 /** Version 3: the MD5 of a name. With null for a namespace, it equals Java's `UUID.nameUUIDFromBytes`. */
 export function uuid3(namespace: uuids.UuidInput | null, name: string | Uint8Array): string {
-  return make.uuid3(namespace, name) ?? uuids.uuid3(namespace, name);
+  return quick.uuid3(namespace, name) ?? uuids.uuid3(namespace, name);
 }
 
 /** Version 6: as version 1, in an order that sorts by time. */
 export function uuid6(options?: uuids.NodeOptions): string {
-  return (options === undefined && !following.depth && make.uuid6()) || uuids.uuid6(options);
+  return (options === undefined && !following.depth && quick.uuid6()) || uuids.uuid6(options);
 }

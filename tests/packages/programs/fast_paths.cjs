@@ -43,7 +43,7 @@ const calls = [
   ),
 ];
 
-const TIMES = [new Date("2026-06-01"), new Date(0), new Date(NaN), new Date(8e15), "2026-06-01"];
+const TIMES = [new Date("2026-06-01"), new Date(0), new Date(NaN), new Date(8e15), "2026-06-01", new Proxy(new Date(), {})];
 const FIELDS = [0, 1023, 1024, -1, 1.5, NaN, 2 ** 64, "7", 7n, undefined].map((worker) => ({ sequence: 4095, worker }));
 for (const fields of [
   ...FIELDS,
