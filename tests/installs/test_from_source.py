@@ -61,3 +61,12 @@ def test_npm_builds_and_installs_from_git(npm, build, tmp_path):
     (tmp_path / "package.json").write_text('{"private": true}')
     build([*command, "install", "--no-audit", "--no-fund", GIT_URL], tmp_path)
     installing.assert_works_in_javascript(tmp_path)
+    program = 'typeof require("snowmint/testing").followClock'
+    assert subprocess.check_output([tool("node"), "--print", program], cwd=tmp_path, text=True) == "function\n"
+
+
+def test_the_manifest_for_git_offers_what_the_package_does():
+    package = json.loads((REPO / "bindings-node" / "package.json").read_text())
+    for_git = json.loads((REPO / "package.json").read_text().replace("bindings-node/dist", "dist"))
+    shared = package.keys() - {"description"}
+    assert {key: for_git.get(key) for key in shared} == {key: package[key] for key in shared}
