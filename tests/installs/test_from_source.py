@@ -1,5 +1,6 @@
 """Installs that compile Rust. Those from git build the last commit, not the working tree."""
 
+import json
 import os
 import shutil
 import subprocess
