@@ -43,7 +43,14 @@ const calls = [
   ),
 ];
 
-const TIMES = [new Date("2026-06-01"), new Date(0), new Date(NaN), new Date(8e15), "2026-06-01", new Proxy(new Date(), {})];
+const TIMES = [
+  new Date("2026-06-01"),
+  new Date(0),
+  new Date(NaN),
+  new Date(8e15),
+  "2026-06-01",
+  new Proxy(new Date(), {}),
+];
 const FIELDS = [0, 1023, 1024, -1, 1.5, NaN, 2 ** 64, "7", 7n, undefined].map((worker) => ({ sequence: 4095, worker }));
 for (const fields of [
   ...FIELDS,
@@ -59,7 +66,12 @@ for (const fields of [
 
 // The last layout has bounds whose bits are those of a NaN, and a bound of 2^64.
 const SPECS = ["standard", "sonyflake", "seata", "time:32,sequence:32;tick=1ms;epoch=0ms"];
-const ENDS = [...TIMES, ...[-1, 0x7ff00001, 2 ** 32 - 1, 2 ** 32, 1780272000005].map((ms) => new Date(ms)), 5, undefined];
+const ENDS = [
+  ...TIMES,
+  ...[-1, 0x7ff00001, 2 ** 32 - 1, 2 ** 32, 1780272000005].map((ms) => new Date(ms)),
+  5,
+  undefined,
+];
 calls.push(...SPECS.flatMap((spec) => ENDS.flatMap((start) => ENDS.map((end) => ["bounds", spec, start, end]))));
 
 function outcome(snowmint, name, args) {
