@@ -38,7 +38,11 @@ pub fn generator(layout: &Layout, bits: u64, next: &str, claim: &str) -> Result<
     let digest = Sha256::digest(format!("{space}-bits{bits}"));
     let state: String = digest[..8].iter().map(|byte| format!("{byte:02x}")).collect();
     let Space { time_shift, sequence_shift, sequence_bits, .. } = space;
-    let sequence = format!("(word & {}) << {sequence_shift}", (1u64 << sequence_bits) - 1);
+    let last_sequence = (1u64 << sequence_bits) - 1;
+    let sequence = match sequence_shift {
+        0 => format!("word & {last_sequence}"),
+        _ => format!("(word & {last_sequence}) << {sequence_shift}"),
+    };
     let clock_us = "(date_part('epoch', clock_timestamp()) * 1000000)::bigint";
     Ok(format!(
         include_str!("postgres_generator.sql"),
@@ -50,6 +54,7 @@ pub fn generator(layout: &Layout, bits: u64, next: &str, claim: &str) -> Result<
         elapsed_us = format_args!("{clock_us} + {}", -space.epoch.unix_us()),
         tick_us = space.tick.0,
         last_tick = layout.last_tick(),
+        last_word = layout.last_tick() << sequence_bits | last_sequence,
         sequence_bits = sequence_bits,
         start_range = (1u64 << sequence_bits) / 4,
         max_wait_us = Policy::default().max_rollback.0 + space.tick.0,

@@ -11,6 +11,7 @@ END IF;
 CREATE OR REPLACE FUNCTION {claim}(counter regclass, base regclass, bits bigint) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
   old_base bigint;
+  new_base bigint;
   word bigint;
   tick bigint;
   elapsed_us bigint;
@@ -21,36 +22,33 @@ BEGIN
     -- The sum stands only if the base was the same before and after the count was taken.
     old_base := pg_sequence_last_value(base);
     word := old_base + nextval(counter);
-    -- Each expression is set up again in every transaction, so the usual case has few.
-    IF old_base = pg_sequence_last_value(base) AND word >> {sequence_bits} = ({elapsed_us}) / {tick_us} AND word >> {sequence_bits} <= {last_tick} THEN
+    -- Each expression is set up again in every transaction, so the usual cases have few.
+    IF old_base = pg_sequence_last_value(base) AND word >> {sequence_bits} = ({elapsed_us}) / {tick_us} AND word <= {last_word} THEN
       RETURN {id};
     END IF;
-    -- A base that has never been set reads as NULL. From PostgreSQL 18, so does a sequence that may not be read.
-    IF old_base + pg_sequence_last_value(counter) IS NULL THEN
+
+    -- The clock is read once, so that a slow caller doesn't chase it for ever. Mostly it has just moved on.
+    tick := coalesce(tick, ({elapsed_us}) / {tick_us});
+    IF (word >> {sequence_bits} < tick AND tick <= {last_tick} AND pg_sequence_last_value(counter) IS NOT NULL) IS NOT TRUE THEN
+      -- From PostgreSQL 18, a sequence that may not be read gives NULL rather than an error.
       IF NOT (has_sequence_privilege(counter, 'USAGE, SELECT') AND has_sequence_privilege(base, 'USAGE, SELECT')) THEN
         RAISE insufficient_privilege USING MESSAGE = format('snowmint: %s needs USAGE and UPDATE on %s and %s', current_user, counter, base);
-      END IF;
-    END IF;
-    CONTINUE WHEN old_base IS DISTINCT FROM pg_sequence_last_value(base);
-
-    -- The clock is read once, so that a slow caller doesn't chase it for ever.
-    IF tick IS NULL THEN
-      elapsed_us := {elapsed_us};
-      tick := elapsed_us / {tick_us};
-      IF elapsed_us < 0 OR tick > {last_tick} THEN
+      ELSIF {elapsed_us} < 0 OR tick > {last_tick} THEN
         RAISE 'snowmint: the clock is outside this layout''s years [layout_expired]';
       END IF;
+      CONTINUE WHEN old_base IS DISTINCT FROM pg_sequence_last_value(base);
+      -- A base that has never been set is NULL too.
+      EXIT WHEN word >> {sequence_bits} >= tick;
     END IF;
-    EXIT WHEN word >> {sequence_bits} >= tick;
 
-    -- The clock has moved on, so one caller at a time raises the base. Rolling this block back frees its lock at once,
-    -- where the end of the transaction could be hours away, and a sequence keeps its value.
+    -- One caller at a time raises the base. Rolling this block back frees its lock at once, where the end of the
+    -- transaction could be hours away, and a sequence keeps its value.
     BEGIN
       ignored := pg_advisory_xact_lock(1259, base::integer) IS NULL;
-      word := pg_sequence_last_value(counter) + 1;
-      IF coalesce(word + pg_sequence_last_value(base) < tick << {sequence_bits}, true) THEN
+      new_base := (tick << {sequence_bits}) - pg_sequence_last_value(counter) - 1;
+      IF coalesce(pg_sequence_last_value(base) < new_base, old_base IS NULL) THEN
         -- A tick starts in the lowest quarter of its range, so that id % n spreads evenly at low rates.
-        ignored := setval(base, greatest((tick << {sequence_bits}) - word, 0) + floor(random() * {start_range})::bigint) IS NULL;
+        ignored := setval(base, greatest(new_base, 0) + floor(random() * {start_range})::bigint) IS NULL;
       END IF;
       RAISE SQLSTATE 'SM000';
     EXCEPTION WHEN SQLSTATE 'SM000' THEN
