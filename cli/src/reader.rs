@@ -3,7 +3,7 @@
 use crate::decoder::Decoder;
 use crate::failure::{Failure, Outcome};
 use snowmint_bindings::Value;
-use snowmint_core::identify::{self, MAX_PASTE};
+use snowmint_core::identify::{self, MAX_PASTE, is_invisible};
 use snowmint_core::{Encoding, MAX_SAFE_INTEGER};
 use std::borrow::Cow;
 
@@ -74,19 +74,15 @@ impl Spelling {
         if text.len() > MAX_PASTE {
             return None;
         }
-        let mut id = text;
-        loop {
-            let inner = identify::unwrap(id.trim_matches(is_invisible)).0;
-            if inner.len() == id.len() {
-                break;
-            }
-            id = inner;
-        }
+        let (id, _) = identify::unwrap(text);
         if id.is_empty() {
             return None;
         }
         let (before, rest) = text.split_at(id.as_ptr().addr() - text.as_ptr().addr());
-        let (before, after) = (before.to_ascii_lowercase(), rest[id.len()..].trim_start_matches(is_invisible));
+        let (before, after) = (
+            before.to_ascii_lowercase(),
+            rest[id.len()..].trim_start_matches(|c: char| c.is_whitespace() || is_invisible(c)),
+        );
         let is_cut_short = after.starts_with("..");
         let is_another_type = ["float", "double", "number(", "$date"].iter().any(|name| before.contains(name));
         // A dot may end a sentence, but it is also how NumPy ends a float.
@@ -105,10 +101,4 @@ fn negative(id: &str) -> Option<i64> {
 
 fn is_large_float(number: i128) -> bool {
     number.unsigned_abs() > MAX_SAFE_INTEGER as u128 && number as f64 as i128 == number
-}
-
-/// Space, and the marks of width and direction that come along when text is copied from a page.
-fn is_invisible(c: char) -> bool {
-    let is_direction = matches!(c, '\u{61c}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    c.is_whitespace() || is_direction || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }

@@ -14,11 +14,10 @@ mod values;
 mod wrappers;
 
 pub use dates::exported_time;
-pub use wrappers::unwrap;
+pub use wrappers::{is_invisible, unwrap};
 
 use crate::snowflake::looks_like_float;
 use crate::{Encoding, Quoted, Result, Time, Unit, error};
-use wrappers::is_invisible;
 
 /// Longer text is refused unread.
 pub const MAX_PASTE: usize = 2_048;
