@@ -1,6 +1,6 @@
 //! The results of `decode_uuid` and its like. They are dataclasses, but filling in every attribute would take fifty times
-//! as long as decoding does. So a result holds only its `unix_ms` and the ID, and a [`Part`] works out the rest
-//! when one is read. `_lazy.py` is the other half.
+//! as long as decoding does. So a result holds only its `unix_ms` and the ID, and a [`Part`] works out each other
+//! attribute when it is read. `_lazy.py` is the other half.
 
 use crate::convert::{Result, output, result_class, unguarded_input};
 use crate::exiting::guard_thread;
@@ -64,22 +64,6 @@ impl LazyResult {
         }
     }
 
-    /// Puts every attribute in the dict of a result whose ID is `source`, and marks it as complete.
-    fn complete(&self, result: &Bound<'_, PyAny>, source: Option<Bound<'_, PyAny>>) -> Result<()> {
-        let py = result.py();
-        if let Some(source) = source.filter(|source| !source.is_none()) {
-            let parts = output(py, (self.describe)(&unguarded_input(&source)?)?)?;
-            stored(result)?.update_if_missing(parts.cast::<PyDict>().map_err(PyErr::from)?.as_mapping())?;
-        }
-        // SAFETY: this is the C form of `object.__setattr__`, given live objects.
-        match unsafe {
-            ffi::PyObject_GenericSetAttr(result.as_ptr(), intern!(py, "_source").as_ptr(), py.None().as_ptr())
-        } {
-            0 => Ok(()),
-            _ => Err(PyErr::fetch(py).into()),
-        }
-    }
-
     /// Gives the class a [`Part`] for each attribute that has no slot.
     #[cold]
     fn prepare(&'static self, py: Python<'_>) -> PyResult<Class> {
@@ -100,22 +84,24 @@ impl LazyResult {
     }
 }
 
-/// An attribute that is worked out when it is first read, along with the others, and is then kept in the result's dict. A
-/// result that was constructed or unpickled has it there from the start.
+/// An attribute that is worked out when it is first read, and is then kept in the result's dict. A result that was
+/// constructed or unpickled has it there from the start.
 #[pyclass(frozen, module = "snowmint._snowmint")]
 struct Part {
     of: &'static LazyResult,
     name: Py<PyString>,
-    /// `time` is often all that is read, and costs less to work out than to keep.
+    /// `time` is often all that is read, so it is spared the dict until the result is complete.
     is_time: bool,
 }
 
 #[pymethods]
 impl Part {
-    fn __set__(&self, result: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> Result<()> {
+    fn __set__(&self, result: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
         guard_thread();
-        self.of.complete(result, source_of(result))?;
-        Ok(stored(result)?.set_item(&self.name, value)?)
+        if self.is_time && source_of(result).is_some() {
+            result.getattr("__dict__")?;
+        }
+        stored(result)?.set_item(&self.name, value)
     }
 
     fn __get__<'py>(
@@ -125,23 +111,32 @@ impl Part {
         _class: Option<Bound<'py, PyAny>>,
     ) -> Result<Bound<'py, PyAny>> {
         guard_thread();
+        let name = self.name.bind(py);
         // The class itself has no such attribute, or a dataclass that derives from it would take that for a default.
         let missing = || PyAttributeError::new_err(self.name.clone_ref(py));
         let result = result.ok_or_else(missing)?;
-        match source_of(&result) {
-            Some(source) if source.is_none() => {}
-            Some(source) if self.is_time => {
-                return output(py, (self.of.time)(&unguarded_input(&source)?)?.map(Value::Time).into());
-            }
-            source => self.of.complete(&result, source)?,
+        // Another thread may complete the result, so the ID is taken before the dict is looked at.
+        let source = source_of(&result);
+        if let Some(source) = source.as_ref().filter(|_| self.is_time) {
+            return output(py, (self.of.time)(&unguarded_input(source)?)?.map(Value::Time).into());
         }
-        Ok(stored(&result)?.get_item(&self.name)?.ok_or_else(missing)?)
+        let stored = stored(&result)?;
+        if let Some(value) = stored.get_item(name)? {
+            return Ok(value);
+        }
+        let Value::Map(parts) = (self.of.describe)(&unguarded_input(&source.ok_or_else(missing)?)?)? else {
+            return Err(missing().into());
+        };
+        let wanted = name.to_str()?;
+        let value = output(py, parts.into_iter().find_map(|(key, value)| (key == wanted).then_some(value)).into())?;
+        stored.set_item(name, &value)?;
+        Ok(value)
     }
 }
 
-/// The ID, until the result is complete, and then Python's `None`. A result that is being constructed has neither.
+/// The ID of a result that is not complete. Reading its `__dict__` completes it.
 fn source_of<'py>(result: &Bound<'py, PyAny>) -> Option<Bound<'py, PyAny>> {
-    result.getattr(intern!(result.py(), "_source")).ok()
+    result.getattr(intern!(result.py(), "_source")).ok().filter(|source| !source.is_none())
 }
 
 /// A result's own dict, which its `__dict__` would fill first.

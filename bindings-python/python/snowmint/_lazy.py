@@ -25,6 +25,7 @@ def _completed(result: Any) -> dict[str, Any]:
         own.__set__(result, fields | own.__get__(result))
     attributes: dict[str, Any] = own.__get__(result)
     attributes.update(fields)
+    object.__setattr__(result, "_source", None)
     return attributes
 
 
