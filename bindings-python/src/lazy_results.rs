@@ -115,21 +115,22 @@ impl Part {
         // The class itself has no such attribute, or a dataclass that derives from it would take that for a default.
         let missing = || PyAttributeError::new_err(self.name.clone_ref(py));
         let result = result.ok_or_else(missing)?;
-        // Another thread may complete the result, so the ID is taken before the dict is looked at.
-        let source = source_of(&result);
-        if let Some(source) = source.as_ref().filter(|_| self.is_time) {
-            return output(py, (self.of.time)(&unguarded_input(source)?)?.map(Value::Time).into());
-        }
-        let stored = stored(&result)?;
-        if let Some(value) = stored.get_item(name)? {
+        let kept = || stored(&result)?.get_item(name);
+        if !self.is_time
+            && let Some(value) = kept()?
+        {
             return Ok(value);
         }
-        let Value::Map(parts) = (self.of.describe)(&unguarded_input(&source.ok_or_else(missing)?)?)? else {
-            return Err(missing().into());
-        };
+        // The dict is asked again, since another thread may just have completed the result.
+        let Some(source) = source_of(&result) else { return Ok(kept()?.ok_or_else(missing)?) };
+        let id = unguarded_input(&source)?;
+        if self.is_time {
+            return output(py, (self.of.time)(&id)?.map(Value::Time).into());
+        }
+        let Value::Map(parts) = (self.of.describe)(&id)? else { return Err(missing().into()) };
         let wanted = name.to_str()?;
         let value = output(py, parts.into_iter().find_map(|(key, value)| (key == wanted).then_some(value)).into())?;
-        stored.set_item(name, &value)?;
+        stored(&result)?.set_item(name, &value)?;
         Ok(value)
     }
 }
