@@ -247,5 +247,5 @@ pub fn result<'py>(py: Python<'py>, name: &str, attributes: Value) -> Result<Bou
 /// A class of `snowmint._results`, which is imported at first use since dataclasses are slow to load.
 pub fn result_class<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
     static RESULTS: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
-    RESULTS.get_or_try_init(py, || py.import("snowmint._results").map(Bound::unbind))?.bind(py).getattr(name)
+    crate::forking::loaded(py, &RESULTS, || py.import("snowmint._results").map(Bound::unbind))?.bind(py).getattr(name)
 }

@@ -2,6 +2,7 @@
 
 use crate::convert::Result;
 use crate::exiting::guard_thread;
+use crate::forking::imported;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -11,7 +12,7 @@ use snowmint_core::Time;
 /// The start of 1970 in UTC, as an instance of the real class even under freezegun.
 fn epoch(py: Python<'_>) -> PyResult<&Bound<'_, PyAny>> {
     static EPOCH: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    EPOCH.import(py, "snowmint._time", "EPOCH")
+    imported(py, &EPOCH, "snowmint._time", "EPOCH")
 }
 
 /// An aware datetime in UTC. The quickest way in is the one that pickles use: the class is given its ten bytes.
@@ -22,7 +23,7 @@ pub fn datetime(py: Python<'_>, time: Time) -> Result<Bound<'_, PyAny>> {
     let (clock_s, us) = (time.unix_s().rem_euclid(86_400), time.unix_us().rem_euclid(1_000_000));
     let parts = [year >> 8, year, month, day, clock_s / 3_600, clock_s / 60 % 60, clock_s % 60, us >> 16, us >> 8, us];
     let state = PyBytes::new(py, &parts.map(|part| part as u8));
-    Ok(epoch(py)?.get_type().call1((state, UTC.import(py, "datetime", "UTC")?))?)
+    Ok(epoch(py)?.get_type().call1((state, imported(py, &UTC, "datetime", "UTC")?))?)
 }
 
 /// The time of an aware datetime that is of no subclass.

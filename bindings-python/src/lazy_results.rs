@@ -4,6 +4,7 @@
 
 use crate::convert::{Result, output, result_class, unguarded_input};
 use crate::exiting::guard_thread;
+use crate::forking::loaded;
 use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -50,7 +51,7 @@ impl LazyResult {
             Input::Text(text) if !value.is_exact_instance_of::<PyString>() => PyString::new(py, text).into_any(),
             _ => value.clone(),
         };
-        let class = self.class.get_or_try_init(py, || self.prepare(py))?;
+        let class = loaded(py, &self.class, || self.prepare(py))?;
         // SAFETY: these are the C forms of `object.__new__` and of a slot's `__set__`, given live objects of the types
         // that they belong to, with their failures checked.
         unsafe {

@@ -10,6 +10,7 @@ mod exiting;
 mod fast_calls;
 mod fast_next;
 mod following;
+mod forking;
 mod generator;
 mod gevent;
 mod inference;
@@ -61,19 +62,7 @@ mod _snowmint {
         exiting::guard_thread();
         snowmint::internal::fork::generation();
         #[cfg(unix)]
-        {
-            use pyo3::types::{IntoPyDict, PyCFunction};
-            let py = module.py();
-            let before = PyCFunction::new_closure(py, None, None, |arguments, _| {
-                exiting::guard_thread();
-                let loaded = arguments.py().import("snowmint._first_calls").map(drop);
-                snowmint::internal::finish_syncs();
-                loaded
-            })?;
-            let in_child = PyCFunction::new_closure(py, None, None, |_, _| following::stop())?;
-            let hooks = [("before", before), ("after_in_child", in_child)].into_py_dict(py)?;
-            py.import("os")?.call_method("register_at_fork", (), Some(&hooks))?;
-        }
+        forking::register_hooks(module.py())?;
         snowmint::internal::queue_events_for(events::wake);
         module.py().import("atexit")?.call_method1("register", (wrap_pyfunction!(events::stop_events, module)?,))?;
         fast_next::install(module.py())?;

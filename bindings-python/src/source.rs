@@ -110,8 +110,8 @@ impl Source {
 
     /// `count` new IDs in an `array("q")`.
     pub fn array<'py>(&self, py: Python<'py>, count: usize) -> Result<Bound<'py, PyAny>> {
-        static ARRAY: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-        let array = ARRAY.import(py, "array", "array")?.call1(("q", (0,)))?.mul(count)?;
+        static ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let array = crate::forking::imported(py, &ARRAY, "array", "array")?.call1(("q", (0,)))?.mul(count)?;
         if count > 0 {
             let buffer = PyBuffer::<i64>::get(&array)?;
             // SAFETY: the buffer holds `count` aligned 64-bit integers, and no other code has seen the array yet.

@@ -1,6 +1,7 @@
 //! Reading and making instances of Python's `uuid.UUID`.
 
 use crate::exiting::guard_thread;
+use crate::forking::loaded;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyType;
@@ -9,7 +10,7 @@ use snowmint_core::Uuid;
 
 fn class(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
     static UUID: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-    UUID.import(py, "uuid", "UUID")
+    Ok(loaded(py, &UUID, || Ok(py.import("uuid")?.getattr("UUID")?.cast_into()?.unbind()))?.bind(py))
 }
 
 /// The value of a `uuid.UUID`.
@@ -24,8 +25,8 @@ pub fn from_object(value: &Bound<'_, PyAny>) -> PyResult<Option<Uuid>> {
 pub fn object(py: Python<'_>, uuid: Uuid) -> PyResult<Bound<'_, PyAny>> {
     static UNKNOWN: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     guard_thread();
-    let unknown = UNKNOWN
-        .get_or_try_init(py, || py.import("uuid")?.getattr("SafeUUID")?.getattr("unknown").map(Bound::unbind))?;
+    let unknown =
+        loaded(py, &UNKNOWN, || py.import("uuid")?.getattr("SafeUUID")?.getattr("unknown").map(Bound::unbind))?;
     let integer = uuid.as_u128().into_pyobject(py)?;
     // SAFETY: these are the C forms of `object.__new__` and `object.__setattr__`, given live objects, with their
     // failures checked.

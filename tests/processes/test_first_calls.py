@@ -1,9 +1,11 @@
-"""A fork while another thread is making its first call, which loads modules and fills caches under locks."""
+"""A fork during a first call, which loads modules and fills caches under locks."""
 
 import sys
 
 import pytest
 from harness import children
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no fork")
 
 PROGRAM = """
 import datetime, os, signal, sys, threading, time
@@ -33,9 +35,36 @@ CALLS = [
 ]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no fork")
+def run(program):
+    return children.run([sys.executable, "-W", "ignore::DeprecationWarning", "-c", program])
+
+
 @pytest.mark.parametrize("call", CALLS)
 def test_the_child_can_make_the_same_call(call):
     for delay in (0, 0.0003, 0.001):
-        program = PROGRAM.format(call=call, delay=delay)
-        assert children.run([sys.executable, "-W", "ignore::DeprecationWarning", "-c", program]) == "0\n"
+        assert run(PROGRAM.format(call=call, delay=delay)) == "0\n"
+
+
+def test_the_thread_that_is_making_the_call_may_fork():
+    """A signal's handler could. Here an import does, to be sure of the moment."""
+    program = """if True:
+        import os, signal, sys, threading, time, snowmint
+
+        class Forking:
+            def find_spec(self, name, *_):
+                if name == "snowmint._lazy" and self in sys.meta_path:
+                    sys.meta_path.remove(self)
+                    os.wait() if os.fork() else os._exit(0)
+
+        signal.alarm(20)
+        sys.stderr = sys.stdout
+        sys.meta_path.insert(0, Forking())
+        threading.Thread(target=time.sleep, args=[60], daemon=True).start()
+        print(snowmint.decode_uuid(snowmint.uuid7_string()).version)
+    """
+    assert run(program) == "7\n"
+
+
+def test_a_fork_with_no_other_thread_loads_nothing():
+    program = "import os, sys, snowmint; os.wait() if os.fork() else os._exit(0); print('uuid' in sys.modules)"
+    assert run(program) == "False\n"
