@@ -302,8 +302,9 @@ def test_a_layout_is_known_without_the_comment_that_names_it(connect, script):
     connection = connect()
     connection.execute(script())
     connection.execute("COMMENT ON FUNCTION snowmint_time IS NULL")
-    with pytest.raises(psycopg.errors.RaiseException, match="another layout"):
-        connection.execute(script("leaf"))
+    for other in ("leaf", "time:41,worker:9,sequence:13;tick=1ms;epoch=2026-01-01"):
+        with pytest.raises(psycopg.errors.RaiseException, match="another layout"):
+            connection.execute(script(other))
     assert one(connection, "SELECT snowmint_time(0)") == Layout("standard").epoch
     connection.execute(script())
 

@@ -18,12 +18,21 @@ pub fn block(body: &str) -> String {
     format!("DO {tag}$\n{body}{tag}$;")
 }
 
-/// Wraps `statements` in one, which refuses to change what an installed time function means. Indexes and partitions
-/// may rest on it, and a generator of another layout could repeat the first one's IDs.
-pub fn install(time_name: &str, time_signature: &str, meaning: &str, statements: &str) -> String {
+/// Wraps `statements` in one, which refuses to change what the installed functions mean. Indexes and partitions may
+/// rest on them, and a generator of another layout could repeat the first one's IDs. `names` are those of the functions
+/// that read IDs, with time's first.
+pub fn install(names: &[String], time_signature: &str, meaning: &str, statements: &str) -> String {
+    let names: Vec<_> = names.iter().map(|name| literal(name)).collect();
+    let functions =
+        "FROM pg_proc JOIN pg_namespace ON pg_namespace.oid = pronamespace WHERE nspname = current_schema()";
     block(&format!(
         include_str!("postgres_install.sql"),
-        time_name = literal(time_name),
+        functions = functions,
+        definitions = format_args!(
+            "ARRAY(SELECT pg_get_functiondef(pg_proc.oid) {functions} AND proname IN ({}))",
+            names.join(", ")
+        ),
+        time_name = names[0],
         time_signature = time_signature,
         meaning = meaning,
         statements = statements

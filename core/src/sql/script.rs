@@ -59,7 +59,8 @@ impl Script<'_> {
         Ok(match self.dialect {
             PostgreSql => {
                 let signature = format!("{}({})", self.name("time")?, self.types().0);
-                postgres::install(&format!("{}_time", self.prefix), &signature, &self.meaning(), &body)
+                let names: Vec<_> = parts.iter().map(|part| format!("{}_{}", self.prefix, part.name)).collect();
+                postgres::install(&names, &signature, &self.meaning(), &body)
             }
             _ => body,
         })
