@@ -29,6 +29,7 @@ def table(pairs, write=datetime.isoformat):
         lambda time: f"{time:%FT%T}Z",
         lambda time: f"{time:%F %T.%f} UTC",
         lambda time: f"{time:%F %T.%f} Z",
+        lambda time: f"{time:%F %T.%f} +00",
         lambda time: f"{time:%F %T} +0000 UTC",
         lambda time: f"{time.astimezone(ZoneInfo('America/New_York')):%Y/%m/%d %T.%f0 %z}",
         lambda time: time.astimezone(ZoneInfo("Asia/Kolkata")).isoformat(" "),

@@ -43,8 +43,9 @@ pub fn read_start(text: &str) -> Option<Reading> {
 }
 
 /// Reads a date, a time of day and an offset as databases export them, and nothing else.
-pub fn exported_time(mut text: &str) -> Option<Time> {
-    let rest = &mut text;
+pub fn exported_time(text: &str) -> Option<Time> {
+    let text = text.replacen('/', "-", 2).replace(" +", "+").replace(" -", "-");
+    let rest = &mut text.as_str();
     let (day, (clock, _), offset) = (take(rest, DAYS)?, take_clock(rest)?, take_offset(rest)?);
     // Go writes the zone's name after its offset.
     matches!(*rest, "" | " UTC").then(|| Time::parse(&[day, "T", &clock, &offset].concat()).ok())?

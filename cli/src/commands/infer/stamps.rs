@@ -27,9 +27,9 @@ impl<'a> Stamps<'a> {
         if let Some(count) = Count::parse(text) {
             return self.read_number(count, text);
         }
-        let dashed = text.replacen('/', "-", 2);
-        let time = self.read_iso(&dashed).map(|instant| Time::from_unix_us(instant.as_microsecond()));
-        Ok(time.or_else(|| exported_time(&dashed)).ok_or_else(|| {
+        let time =
+            self.read_iso(&text.replacen('/', "-", 2)).map(|instant| Time::from_unix_us(instant.as_microsecond()));
+        Ok(time.or_else(|| exported_time(text)).ok_or_else(|| {
             let forms = "2024-01-01 10:00:00, with or without a fraction and an offset, or as a Unix number";
             error!(InvalidTime, "{} is not a time: export it like {forms}", Quoted(text))
         })?)
