@@ -54,6 +54,7 @@ SAVED = {
     "JSONPath's root": ("$[*].id", '[{"id":#@}]'),
     "a key with a dollar": ("$id", '{"$id":#@}'),
     "index before the records": ("a[1].b[].id", '{"a":[{"b":[{"id":1}]},{"b":[{"id":#@}]}]}'),
+    "index at the start": ("[0].b[].id", '[{"b":[{"id":#@}]},{"b":[{"id":1}]}]'),
     "flattened key before the records": ("a.b[].id", '{"a.bc":[{"id":1}],"a.b":[{"id":#@}]}'),
     "twitter archive": ("tweet.id_str", 'window.YTD.tweets.part0 = [ {"tweet" : {"id_str" : "#"}@} ];'),
     "no records": ("messages[].id", '{"messages":[]}'),

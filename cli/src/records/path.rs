@@ -13,6 +13,13 @@ pub enum Step {
     Each,
 }
 
+impl Step {
+    /// Whether it is `[]` or an index.
+    pub fn enters_array(&self) -> bool {
+        !matches!(self, Self::Key(key) if key.parse::<usize>().is_err())
+    }
+}
+
 pub struct Path {
     /// As the user wrote it, quoted for a message.
     pub shown: String,

@@ -28,7 +28,7 @@ impl Walk<'_, '_> {
                 b';' if is_script => self.pass(1)?,
                 // Joining files that each have a byte order mark leaves marks between the records.
                 0xef if self.window.rest_of_line(self.output).map(|_| self.is_at_mark())? => _ = self.window.take(3),
-                b'[' if steps.first() != Some(&Step::Each) => self.items(|walk| walk.follow(steps))?,
+                b'[' if !steps.first().is_some_and(Step::enters_array) => self.items(|walk| walk.follow(steps))?,
                 b'[' | b'{' if !steps.is_empty() => self.follow(steps)?,
                 _ => match self.window.value(self.output)? {
                     Ok(length) if steps.is_empty() => self.record(length)?,
