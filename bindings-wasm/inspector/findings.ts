@@ -130,7 +130,7 @@ function rowOf(text: string, { readings, number, isByForm }: Identified, chosen:
   const rounding = ROUNDING.exec(number?.note ?? "")?.[0] ?? "";
   const own = attempt(() => fromLayout(chosen, number?.id ?? text, rounding));
   if (own instanceof SnowmintError) return { text, findings: readings.map(fromReading), problem: own.message };
-  if (isByForm && number?.layout !== chosen.preset) {
+  if (isByForm && number?.layout && String(new Layout(number.layout)) !== String(chosen.layout)) {
     return { text, findings: [...readings.map(fromReading), own], problem: OTHER_FORM };
   }
   const others = readings.filter(({ layout }) => layout !== chosen.preset);

@@ -133,3 +133,9 @@ def test_a_chosen_layout_does_not_silently_overrule_a_rows_form(page):
     assert all("another layout than yours" in row["Remark"] for row in formed)
     assert (quoted["Confidence"], quoted["Remark"]) == ("Your layout", "")
     assert "not an ID" not in date["Remark"] and seconds["Remark"] == ""
+
+
+def test_a_typed_spec_that_agrees_with_a_rows_form_gets_no_remark(page):
+    page.load(ids=f"<@{DISCORD}>", layout="time:42,worker:5,process:5,sequence:12;tick=1ms;epoch=2015-01-01")
+    [row] = copied_table(page)
+    assert (row["Confidence"], row["Remark"]) == ("Your layout", "")
