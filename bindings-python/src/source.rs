@@ -7,7 +7,7 @@ use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{IntoPyDict, PyCFunction, PyDict, PyList, PyTuple, PyType};
+use pyo3::types::{IntoPyDict, PyCFunction, PyDict, PyList, PyTuple};
 use snowmint::Status;
 use snowmint::internal::{Deadline, IdSource, Obstacle, Poll, warnings};
 use snowmint_bindings::generators::clock_reading;

@@ -1,6 +1,6 @@
 DECLARE
   installed text;
-  definitions text[] := {definitions};
+  definitions text[];
   advice text := 'Pass another --name, or drop those functions first. A new layout can repeat the old one''s IDs, so '
     'check with: snowmint explain OLD --to NEW';
 BEGIN
@@ -11,6 +11,7 @@ AND proname = {time_name} ORDER BY obj_description(pg_proc.oid, 'pg_proc') <> '{
 IF installed <> '{meaning}' THEN
   RAISE 'snowmint: the functions of this name are for another layout, %', installed USING HINT = advice;
 END IF;
+definitions := {definitions};
 
 {statements}
 
