@@ -39,7 +39,8 @@ pub fn register_hooks(py: Python<'_>) -> PyResult<()> {
 #[cfg(unix)]
 fn finish_first_calls(py: Python<'_>) -> PyResult<()> {
     crate::exiting::guard_thread();
-    if py.import("sys")?.call_method0("_current_frames")?.len()? > 1 {
+    // This counts every thread but the main one. `sys._current_frames` can deadlock in CPython 3.11.
+    if py.import("_thread")?.call_method0("_count")?.is_truthy()? {
         py.import("snowmint._first_calls")?;
     }
     Ok(())
