@@ -1,7 +1,8 @@
 """Makes the calls that load something at their first use. It is imported before a fork, if there are threads.
 
-A first call holds a lock while it loads, and a child that was forked meanwhile by another thread would wait on that lock for
-ever. Making the calls here waits for any that are under way, and leaves nothing to load. None of them touches shared state.
+A first call holds a lock while it loads, and a child that was forked meanwhile by another thread would wait on that
+lock for ever. Making the calls here waits for any that are under way, and leaves nothing to load. None of them touches
+shared state.
 """
 
 from ._snowmint import IdGenerator, decode_object_id, decode_typeid, decode_ulid, decode_uuid, to_datetime, uuid5
