@@ -14,13 +14,26 @@ from snowmint import *
 def call():
     {call}
 
-threading.Thread(target=call).start()
-time.sleep({delay})
+{start}
 if os.fork() == 0:
     signal.alarm(20)
     call()
     os._exit(0)
 print(os.wait()[1])
+"""
+RACING = "threading.Thread(target=call).start(); time.sleep({delay})"
+# The thread stalls in the first module that it runs, and so holds that module's lock. Some calls load none.
+STALLING = """
+reached = threading.Event()
+
+def stall(event, _):
+    if event == "exec" and not reached.is_set():
+        reached.set()
+        time.sleep(0.3)
+
+sys.addaudithook(stall)
+threading.Thread(target=lambda: (call(), reached.set())).start()
+reached.wait()
 """
 CALLS = [
     "uuid7()",
@@ -42,7 +55,12 @@ def run(program):
 @pytest.mark.parametrize("call", CALLS)
 def test_the_child_can_make_the_same_call(call):
     for delay in (0, 0.0003, 0.001):
-        assert run(PROGRAM.format(call=call, delay=delay)) == "0\n"
+        assert run(PROGRAM.format(call=call, start=RACING.format(delay=delay))) == "0\n"
+
+
+@pytest.mark.parametrize("call", CALLS)
+def test_a_fork_waits_for_a_module_that_is_loading(call):
+    assert run(PROGRAM.format(call=call, start=STALLING)) == "0\n"
 
 
 def test_the_thread_that_is_making_the_call_may_fork():
