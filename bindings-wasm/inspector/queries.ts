@@ -32,11 +32,18 @@ export function snowflakeRange(layout: Layout, column: Column, start: string, en
   return { low: String(low), high: String(high), query };
 }
 
+/** The condition holds for a UUID in either case, with or without hyphens. For bytes it holds too, or it is an error. */
 export function uuid7Range(column: Column, start: string, end: string): Range {
   const [low, high] = uuid7Bounds(start, end);
-  // ClickHouse orders UUIDs by their second half.
-  const id = column.dialect === "clickhouse" ? `toString(${quoted(column)})` : quoted(column);
-  return { low, high, query: `${id} >= '${low}' AND ${id} < '${high}'` };
+  const between = (id: string, spelt = (bound: string) => bound): Range => {
+    return { low, high, query: `${id} >= '${spelt(low)}' AND ${id} < '${spelt(high)}'` };
+  };
+  const id = quoted(column);
+  if (column.dialect === "postgresql" || column.dialect === "duckdb") return between(`CAST(${id} AS UUID)`);
+  // The others compare text with bytes without a word, and ClickHouse orders its UUIDs by their second half.
+  const text = column.dialect === "clickhouse" ? `toString(${id})` : id;
+  const digits = `lower(CASE WHEN length(hex(${id})) = 32 THEN hex(${id}) ELSE replace(${text}, '-', '') END)`;
+  return between(digits, (bound) => bound.replaceAll("-", ""));
 }
 
 export function objectIdRange(start: string, end: string): Range {

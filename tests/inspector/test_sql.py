@@ -4,6 +4,8 @@ import sqlite3
 from contextlib import closing
 from urllib.parse import urlsplit
 
+from snowmint import uuid7
+
 DISCORD = 175928847299117063
 APRIL = {"from": "2016-04-01T00:00:00Z", "to": "2016-05-01T00:00:00Z"}
 AWKWARD = "a\"b`c\\d'); --"
@@ -51,4 +53,15 @@ def test_a_bound_is_left_out_only_where_the_column_cannot_hold_it(page):
 
 def test_clickhouse_compares_uuids_as_text(page):
     page.load(kind="uuid7", dialect="clickhouse", **APRIL)
-    assert page.facts("#bounds")["Query"].startswith("toString(id) >= '")
+    assert "replace(toString(id), '-', '')" in page.facts("#bounds")["Query"]
+
+
+def test_the_condition_for_uuids_holds_however_they_are_stored(page):
+    page.load(kind="uuid7", dialect="sqlite", **APRIL)
+    ids = [uuid7(f"2016-{month:02}-15T00:00:00Z") for month in (3, 4, 5)]
+    rows = [(place, form) for place, id in enumerate(ids) for form in (str(id), str(id).upper(), id.hex, id.bytes)]
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("CREATE TABLE events (place, id)")
+        database.executemany("INSERT INTO events VALUES (?, ?)", rows)
+        query = f"SELECT place FROM events WHERE {page.facts('#bounds')['Query']}"
+        assert database.execute(query).fetchall() == [(1,)] * 4
