@@ -15,6 +15,7 @@ class Database:
     unsigned = None
     text = "TEXT"
     uuid = None
+    binary = "BLOB"
     has_functions = True
     # The finest time that it reads, and the years that it holds.
     resolution_us = 1
@@ -39,6 +40,9 @@ class Database:
     def time_literal(self, time):
         return f"'{time.isoformat(' ', 'microseconds')}'"
 
+    def bytes_literal(self, raw):
+        return f"X'{raw.hex()}'"
+
     def unix_us(self, text):
         """The instant that `show_time` gave."""
         return int(text)
@@ -61,7 +65,7 @@ class _Printed(Database):
 
 
 class Postgres(Database):
-    dialect, time, uuid = "postgresql", "timestamptz", "uuid"
+    dialect, time, uuid, binary = "postgresql", "timestamptz", "uuid", "bytea"
 
     def __init__(self, connection):
         self.connection = connection
@@ -72,12 +76,15 @@ class Postgres(Database):
         cursor = self.connection.execute(statement)
         return cursor.fetchall() if cursor.description else []
 
+    def bytes_literal(self, raw):
+        return f"decode('{raw.hex()}', 'hex')"
+
     def show_time(self, expression):
         return f"CAST(extract(epoch FROM {expression}) * 1000000 AS bigint)"
 
 
 class MySql(_Printed):
-    dialect, time, unsigned = "mysql", "DATETIME(6)", "BIGINT UNSIGNED"
+    dialect, time, unsigned, binary = "mysql", "DATETIME(6)", "BIGINT UNSIGNED", "BINARY({length})"
 
     def __init__(self, server):
         self.server = server
@@ -92,6 +99,8 @@ class Sqlite(_Printed):
 
     def __init__(self):
         self.connection = sqlite3.connect(":memory:")
+        if sqlite3.sqlite_version_info < (3, 41):
+            self.connection.create_function("unhex", 1, lambda digits: digits and bytes.fromhex(digits))
 
     def run(self, statement):
         return self.connection.execute(statement).fetchall()
@@ -107,13 +116,17 @@ class DuckDb(Database):
     def run(self, statement):
         return self.connection.execute(statement).fetchall()
 
+    def bytes_literal(self, raw):
+        return f"unhex('{raw.hex()}')"
+
     def show_time(self, expression):
         return f"epoch_us({expression})"
 
 
 class ClickHouse(_Printed):
     dialect, time, uuid, years = "clickhouse", "DateTime64(6, 'UTC')", "UUID", (1900, 2299)
-    signed, unsigned, text = "Int64", "UInt64", "String"
+    signed, unsigned, text, binary = "Int64", "UInt64", "String", "FixedString({length})"
+    bytes_literal = DuckDb.bytes_literal
 
     def __init__(self, session):
         self.session = session
@@ -134,7 +147,7 @@ class ClickHouse(_Printed):
 
 
 class Spark(Database):
-    dialect, time, text, has_functions = "spark", "TIMESTAMP", "STRING", False
+    dialect, time, text, binary, has_functions = "spark", "TIMESTAMP", "STRING", "BINARY", False
     quote = _Printed.quote
 
     def __init__(self, session):

@@ -1,6 +1,7 @@
 """Checks of `snowmint sql` against the library. A module that has a `database` fixture imports them all."""
 
 import random
+import re
 import uuid
 from datetime import UTC, datetime, timedelta
 
@@ -36,25 +37,29 @@ LAYOUTS = ["standard", "discord", "sonyflake", "seata", "tiktok", "js53", *EDGES
 class Reader:
     """SQL for each part of one kind of ID: its function where the engine has them, and else its printed expression."""
 
-    def __init__(self, snowmint, database, layout, prefix=None):
+    def __init__(self, snowmint, database, layout, *flags, prefix=None):
         self.database = database
         self.prefix = prefix or f"f{uuid.uuid4().hex[:8]}"
-        arguments = ["sql", database.dialect, "--layout", layout, "--name", self.prefix]
+        arguments = ["sql", database.dialect, "--layout", layout, "--name", self.prefix, *flags]
         [self.expressions] = snowmint(*arguments, "--column", "id", "--json").values
         if database.has_functions:
             script = snowmint(*arguments).text
             database.install(script)
             database.install(script)
 
-    def forms(self, part):
-        if not self.database.has_functions:
-            return [self.expressions[part]]
-        argument = "moment" if part == "floor" else "id"
-        return [self.expressions[part], f"{self.database.quote(f'{self.prefix}_{part}')}({argument})"]
+    def forms(self, part, moment=None, id=None):
+        """The part's expression and its function's call. `moment` and `id` are SQL to stand for those columns."""
+        expression, arguments = self.expressions[part], []
+        for name, value in [("moment", moment), ("id", id)]:
+            if (column := self.database.quote(name)) in expression:
+                expression = expression.replace(column, value or column)
+                arguments.append(value or column)
+        call = f"{self.database.quote(f'{self.prefix}_{part}')}({', '.join(arguments)})"
+        return [expression, call] if self.database.has_functions else [expression]
 
-    def read(self, part, kind, literals):
+    def read(self, part, kind, literals, id=None):
         """One result for each literal, on which both forms agree. A time is in Unix microseconds."""
-        database, forms = self.database, self.forms(part)
+        database, forms = self.database, self.forms(part, id=id)
         shown = map(database.show_time, forms) if part == "time" else forms
         rows = database.select(shown, "moment" if part == "floor" else "id", kind, [*literals, "NULL"])
         assert all(len(set(row)) == 1 for row in rows), rows
@@ -62,8 +67,8 @@ class Reader:
         assert of_null is None
         return [result and database.unix_us(result) for result in results] if part == "time" else results
 
-    def floors(self, times):
-        return self.read("floor", self.database.time, map(self.database.time_literal, times))
+    def floors(self, times, id=None):
+        return self.read("floor", self.database.time, map(self.database.time_literal, times), id)
 
 
 def held(database, time):
@@ -144,20 +149,129 @@ def test_sql_reads_a_format_as_the_library_does(snowmint, database, name):
         for spelling in (str.lower, str.upper):
             assert reader.read("time", database.text, [f"'{spelling(id)}'" for id in ids]) == expected
         good = ids[-1]
-        junk = ["", "no ID at all", good[:-1], good + "0", good[:-1] + "u", "u" + good[1:], good + "\n"]
+        junk = ["", "no ID", good[:-1], good + "0", good[:-1] + "u", "u" + good[1:], good + "\n"]
         junk += ["8" + good[1:]] if name == "ulid" else []
         assert reader.read("time", database.text, [f"'{text}'" for text in junk]) == [None] * len(junk)
     if name == "uuid7":
         others = [uuid.UUID(int=0), library.uuid4(), library.uuid6(), ids[-1][:19] + "c" + ids[-1][20:]]
         kind = database.uuid or database.text
         assert reader.read("time", kind, [f"'{id}'" for id in ids + others]) == expected + [None] * len(others)
-        if binary := {"mysql": "BINARY(16)", "sqlite": "BLOB", "spark": "BINARY"}.get(database.dialect):
-            assert reader.read("time", binary, [f"X'{uuid.UUID(id).hex}'" for id in ids]) == expected
 
     times = times_around(database, times)
     lows = [bounds(time, time)[0] for time in times]
     as_integers = (name, database.dialect) == ("uuid7", "clickhouse")
-    assert reader.floors(times) == [str(low.int if as_integers else low) for low in lows]
+    id = f"toUUID('{ids[-1]}')" if as_integers else f"'{ids[-1]}'"
+    assert reader.floors(times, id) == [str(low.int if as_integers else low) for low in lows]
+
+
+STORAGES = {
+    "uuid7": ["text", "upper", "hex", "upper-hex", "bytes", "uuid"],
+    "objectid": ["text", "upper", "bytes"],
+    "ulid": ["text", "lower", "hex", "upper-hex", "bytes", "uuid"],
+}
+
+
+def stored(database, name, storage, ids):
+    """The type of a column that holds `ids` in this way, and their literals."""
+    as_uuid = (lambda id: library.decode_ulid(id).uuid) if name == "ulid" else uuid.UUID
+    raw = [bytes.fromhex(id) if name == "objectid" else as_uuid(id).bytes for id in ids]
+    if storage == "bytes":
+        return database.binary.format(length=len(raw[0])), [database.bytes_literal(id) for id in raw]
+    if storage == "uuid":
+        return database.uuid or database.text, [f"'{uuid.UUID(bytes=id)}'" for id in raw]
+    texts = [id.hex() for id in raw] if storage.endswith("hex") else ids
+    case = {"text": str, "upper": str.upper, "upper-hex": str.upper}.get(storage, str.lower)
+    return database.text, [f"'{case(text)}'" for text in texts]
+
+
+def outcome(database, expression, column):
+    """The expression's results on the column, or the error's message."""
+    try:
+        return [result for [result] in database.select([expression], "id", *column)]
+    except Exception as refusal:
+        return str(refusal)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_sql_gives_the_right_rows_for_its_storage_and_those_or_an_error_for_another(snowmint, database, name):
+    chance, unit_us = random.Random(name), 10**6 if name == "objectid" else 1000
+    # Its digits have letters in them, and so do those of the times around it.
+    middle = 0x6ABCDEFA if name == "objectid" else 0x019ABCDEFABC
+    counts = [middle + side * 2**place for place in range(0, 26, 2) for side in (-1, 1)] + [middle]
+    ids = [made(name, count, chance) for count in counts]
+    moment = f"CAST({database.time_literal(EPOCH + middle * unit_us * US)} AS {database.time})"
+    readers = {storage: Reader(snowmint, database, name, "--storage", storage) for storage in STORAGES[name]}
+
+    def check(stated, column):
+        """The messages of the errors. Whatever gave no error gave the right answer."""
+        id = "toUInt128(id)" if (database.dialect, stated) == ("clickhouse", "uuid") else "id"
+        errors = []
+        for floor in readers[stated].forms("floor", moment):
+            found = outcome(database, f"CASE WHEN {id} < {floor} THEN 1 ELSE 0 END", column)
+            if isinstance(found, str):
+                errors.append(found)
+            else:
+                assert found == [str(int(count < middle)) for count in counts], (stated, column)
+        for time in readers[stated].forms("time"):
+            found = outcome(database, database.show_time(time), column)
+            if isinstance(found, str):
+                errors.append(found)
+            else:
+                assert None not in found, (stated, column)
+                assert list(map(database.unix_us, found)) == [count * unit_us for count in counts], (stated, column)
+        return errors
+
+    for actual in readers:
+        column = stored(database, name, actual, ids)
+        assert check(actual, column) == []
+        errors = [error for stated in readers if stated != actual for error in check(stated, column)]
+        # An engine may quote the whole statement after its message, and with it the other messages.
+        advised = {found[1] for error in errors if (found := re.search(r"snowmint: .*?--storage ([a-z-]+)", error))}
+        assert errors and (advised or database.dialect == "postgresql")
+        for storage in advised - {actual}:
+            assert check(storage, column) == [], (actual, storage)
+
+
+def test_a_floor_needs_an_id_of_its_format_unless_the_table_is_empty(snowmint, database):
+    reader, time = Reader(snowmint, database, "ulid"), datetime(2026, 3, 1, tzinfo=UTC)
+    with pytest.raises(Exception, match="this is no ulid"):
+        reader.floors([time], "'01Kb8sD3vG0000000000000000'")
+    no_id = "CAST(NULL AS Nullable(String))" if database.dialect == "clickhouse" else "NULL"
+    assert reader.floors([time], no_id) == [library.ulid_bounds(time, time)[0]]
+
+
+def test_snowflake_ids_in_a_column_of_text_give_the_right_rows_or_an_error(database):
+    if database.dialect == "mysql" and database.server.kind == "oracle_mysql":
+        pytest.skip("MySQL compares text with any number as a float, which is a listed limit")
+    layout, time = Layout("standard"), datetime(2027, 1, 1, tzinfo=UTC)
+    low, moment = layout.bounds(time, time)[0], f"CAST({database.time_literal(time)} AS {database.time})"
+    floor = layout.sql("moment", database.dialect, "floor").replace(database.quote("moment"), moment)
+    column = database.text, [f"'{id}'" for id in (9, low - 1, low, 10**18)]
+    found = outcome(database, f"CASE WHEN id < {floor} THEN 1 ELSE 0 END", column)
+    assert found == ["1", "1", "0", "0"] or re.search("text|VARCHAR|String", str(found))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("discord", ["twitter"]),
+        ("discord", ["time:42,worker:4,process:6,sequence:12;tick=1ms;epoch=2015-01-01"]),
+        ("discord", ["ulid"]),
+        ("ulid", ["ulid", "--storage", "lower"]),
+    ],
+)
+def test_a_second_layout_needs_a_name_of_its_own(snowmint, database, first, second):
+    if not database.has_functions:
+        pytest.skip("this engine keeps no functions")
+    reader = Reader(snowmint, database, first)
+    arguments = ["sql", database.dialect, "--layout", *second]
+    with pytest.raises(Exception, match="--name") as refusal:
+        database.install(snowmint(*arguments, "--name", reader.prefix).text)
+    database.install(snowmint("sql", database.dialect, "--layout", first, "--name", reader.prefix).text)
+    if first == "discord":
+        assert reader.read("worker", database.signed, [175928847299117063]) == ["1"]
+    flag, name = re.search(r"pass: (--name) (\w+)", str(refusal.value)).groups()
+    database.install(snowmint(*arguments, flag, name + reader.prefix).text)
 
 
 def test_a_users_names_stay_names(snowmint, database):

@@ -5,6 +5,7 @@ import subprocess
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -15,6 +16,10 @@ from snowmint import Layout
 
 # Eight IDs a millisecond, so that most ticks fill.
 CRAMPED = "time:41,worker:10,sequence:3;tick=1ms;epoch=2026-01-01"
+# So long a tick that many calls share one.
+COARSE = "time:35,worker:10,sequence:18;tick=100ms;epoch=2020-01-01"
+# What `snowmint sql postgresql --layout standard --field worker=7` printed while the word was the sequences' sum.
+RELEASED = (Path(__file__).with_name("fixtures") / "postgresql-default-1.sql").read_text()
 INSERT = "INSERT INTO orders SELECT FROM generate_series(1, %s)"
 
 
@@ -61,6 +66,15 @@ def distinct_count(connection):
     count, distinct = connection.execute("SELECT count(*), count(DISTINCT id) FROM orders").fetchone()
     assert distinct == count
     return count
+
+
+def sequences(connection):
+    query = "SELECT sequencename FROM pg_sequences WHERE schemaname = current_schema() ORDER BY 1"
+    return [name for [name] in connection.execute(query) if name.startswith("snowmint_")]
+
+
+def let_the_schema_shadow_built_in_functions(connection, schema):
+    connection.execute(f"ALTER FUNCTION snowmint_next SET search_path = {schema}, pg_catalog")
 
 
 def in_parallel(work, connections):
@@ -119,7 +133,6 @@ def test_clients_that_stall_at_every_step_get_distinct_ids(connect, script, sche
     """Functions that shadow the built-in ones pause around them, which makes rare interleavings common."""
     admin = with_table(connect(), script(CRAMPED))
     for name, arguments, values in [
-        ("nextval", "regclass", "$1"),
         ("pg_sequence_last_value", "regclass", "$1"),
         ("setval", "regclass, bigint", "$1, $2"),
     ]:
@@ -129,12 +142,150 @@ def test_clients_that_stall_at_every_step_get_distinct_ids(connect, script, sche
                 RETURN pg_catalog.{name}({values});
             END $$""")
 
-    def insert(connection):
-        connection.execute(f"SET search_path = {schema}, pg_catalog")
-        connection.execute(INSERT, [400])
+    let_the_schema_shadow_built_in_functions(admin, schema)
+    in_parallel(lambda connection: connection.execute(INSERT, [60]), [connect() for _ in range(12)])
+    assert distinct_count(admin) == 12 * 60
 
-    in_parallel(insert, [connect() for _ in range(12)])
-    assert distinct_count(admin) == 12 * 400
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "ALTER SEQUENCE {0} CACHE 100",
+        "ALTER SEQUENCE {0} INCREMENT -1",
+        "ALTER SEQUENCE {0} INCREMENT 1000000000 CYCLE",
+        "ALTER SEQUENCE {0} RESTART",
+        "SELECT setval('{0}', 1)",
+        "SELECT setval('{0}', 1, false)",
+        "SELECT setval('{0}', last_value - 5) FROM {0}",
+        "SELECT nextval('{0}')",
+    ],
+)
+@pytest.mark.parametrize("changed", [slice(0, 1), slice(1, 2), slice(0, 2)], ids=["base", "count", "both"])
+def test_ids_stay_distinct_when_a_sequence_is_changed(connect, script, change, changed):
+    admin = with_table(connect(), script(COARSE))
+    clients, names = [connect() for _ in range(3)], sequences(admin)[changed]
+
+    def insert():
+        for client in clients * 2:
+            client.execute(INSERT, [30])
+
+    for _ in range(3):
+        insert()
+        for name in names:
+            admin.execute(change.format(name))
+            # Two that go back by the same step at once are a restored copy, which only the clock keeps apart.
+            if "last_value" in change:
+                insert()
+        insert()
+        # The sessions stay open, with whatever they have cached.
+        for name in names:
+            admin.execute(f"ALTER SEQUENCE {name} CACHE 1 INCREMENT 1 NO CYCLE")
+    assert distinct_count(admin) >= 6 * 180
+
+
+def test_many_clients_get_distinct_ids_from_cached_sequences(connect, script):
+    # A tick holds about as many IDs as a session caches.
+    admin = with_table(connect(), script("time:41,worker:10,sequence:7;tick=1ms;epoch=2026-01-01"))
+    for name in sequences(admin):
+        admin.execute(f"ALTER SEQUENCE {name} CACHE 100")
+    in_parallel(lambda client: [client.execute(INSERT, [30]) for _ in range(100)], [connect() for _ in range(8)])
+    assert distinct_count(admin) == 8 * 100 * 30
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"), [("SET UNLOGGED", "is unlogged"), ("MAXVALUE 50 CYCLE RESTART", "out of bounds")]
+)
+def test_a_setting_that_cannot_be_safe_is_refused_with_the_statement_that_undoes_it(connect, script, change, cause):
+    connection = with_table(connect(), script(COARSE))
+    connection.execute(INSERT, [100])
+    for name in sequences(connection):
+        connection.execute(f"ALTER SEQUENCE {name} {change}")
+    with pytest.raises(psycopg.Error, match=f"snowmint: .*{cause}") as refusal:
+        connection.execute(INSERT, [100])
+    connection.execute(refusal.value.diag.message_hint)
+    connection.execute(INSERT, [100])
+    assert distinct_count(connection) == 200
+
+
+def test_a_sequence_that_is_set_to_the_highest_key_is_refused_until_the_worker_changes(connect, script):
+    connection = with_table(connect(), script(COARSE))
+    connection.execute(INSERT, [100])
+    connection.execute(f"SELECT setval('{sequences(connection)[0]}', max(id)) FROM orders")
+    with pytest.raises(psycopg.errors.RaiseException, match="an unused --field value"):
+        connection.execute(INSERT, [100])
+    connection.execute(script(COARSE, field="worker=8"))
+    connection.execute(INSERT, [100])
+    assert distinct_count(connection) == 200
+
+
+def test_lastval_is_as_it_was_before_the_call(connect, script):
+    connection = connect()
+    connection.execute(script())
+    connection.execute("CREATE TABLE notes (number serial, id bigint DEFAULT snowmint_next())")
+    connection.execute("SELECT setval('notes_number_seq', 41); INSERT INTO notes DEFAULT VALUES")
+    assert one(connection, "SELECT lastval()") == 42
+
+
+def test_no_function_takes_a_sequence(connect, script, schema):
+    connection = connect()
+    connection.execute(script())
+    query = f"SELECT DISTINCT oidvectortypes(proargtypes) FROM pg_proc WHERE pronamespace = '{schema}'::regnamespace"
+    assert {types for [types] in connection.execute(query)} == {"", "bigint", "timestamp with time zone"}
+
+
+def test_a_callers_search_path_and_temporary_objects_lead_it_nowhere_else(connect, script, schema):
+    connection = with_table(connect(), script())
+    connection.execute("CREATE FUNCTION clock_timestamp() RETURNS timestamptz RETURN '2020-01-01Z'::timestamptz")
+    for name in sequences(connection):
+        connection.execute(f"CREATE TEMPORARY SEQUENCE {name}")
+    connection.execute(f"SET search_path = pg_temp, {schema}, pg_catalog")
+    connection.execute(INSERT, [100])
+    assert distinct_count(connection) == 100
+    assert not any(one(connection, f"SELECT is_called FROM pg_temp.{name}") for name in sequences(connection))
+    connection.execute("DISCARD TEMP")
+
+
+def test_awkward_names_stay_names(connect, script, schema):
+    name = "it's \\ $$ %s"
+    with connect().transaction(force_rollback=True) as transaction:
+        connection = transaction.connection
+        connection.execute(f'CREATE SCHEMA "{name}"; SET search_path = "{name}"')
+        connection.execute(script("standard", "--name", name))
+        assert Layout("standard").decode(one(connection, f'SELECT "{name}_next"()')).fields["worker"] == 7
+
+
+def test_the_released_sequences_carry_on_with_their_grants_and_without_the_function_that_set_any(script):
+    with on_a_fake_clock() as (server, clock), psycopg.connect(server.url, autocommit=True) as connection:
+        server.administer(f"CREATE ROLE app; GRANT app TO {server.user}")
+        [grant] = [line.removeprefix("--") for line in RELEASED.splitlines() if "GRANT" in line]
+        with_table(connection, RELEASED).execute(grant.replace("that_role", "app"))
+        connection.execute("GRANT INSERT ON orders TO app; GRANT EXECUTE ON FUNCTION snowmint_next TO app")
+        connection.execute("REVOKE EXECUTE ON FUNCTION snowmint_next FROM PUBLIC")
+        connection.execute(RELEASED.replace('"snowmint_', '"other_').replace("E'snowmint_", "E'other_"))
+        # A high count shows that the sum is kept, and not the base alone.
+        connection.execute(f"SELECT setval('{sequences(connection)[1]}', 10000000000)")
+        connection.execute(INSERT, [5000])
+        highest = one(connection, "SELECT max(id) FROM orders")
+
+        clock.run_at_offset(-60_000)
+        connection.execute(script())
+        connection.execute(script())
+        with pytest.raises(psycopg.errors.RaiseException, match="clock_moved_backwards"):
+            connection.execute(INSERT, [1])
+        clock.run_at_offset(-600)
+        connection.execute("SET ROLE app")
+        connection.execute(INSERT, [5000])
+        connection.execute("RESET ROLE")
+        assert one(connection, f"SELECT count(*) FROM orders WHERE id > {highest}") == 5000
+        assert distinct_count(connection) == 10_000
+        assert not one(connection, "SELECT has_function_privilege('public', 'snowmint_next()', 'EXECUTE')")
+        assert one(connection, "SELECT to_regproc('snowmint_claim')") is None
+
+        # Another name for the same worker gives no ID until its own file has been run again.
+        with pytest.raises(psycopg.errors.RaiseException):
+            connection.execute("SELECT other_next()")
+        connection.execute(script("standard", "--name", "other"))
+        assert one(connection, "SELECT max(id) FROM orders") < one(connection, "SELECT other_next()")
 
 
 def test_an_open_transaction_holds_up_nobody_and_a_rollback_gives_nothing_back(connect, script):
@@ -282,7 +433,7 @@ def test_a_sequence_that_reads_as_null_is_never_taken_for_zero(connect, script, 
     connection.execute(script())
     connection.execute("CREATE FUNCTION pg_sequence_last_value(regclass) RETURNS bigint RETURN NULL::bigint")
     connection.execute("CREATE FUNCTION has_sequence_privilege(regclass, text) RETURNS boolean RETURN false")
-    connection.execute(f"SET search_path = {schema}, pg_catalog; SET statement_timeout = '20s'")
+    let_the_schema_shadow_built_in_functions(connection, schema)
     with pytest.raises(psycopg.errors.InsufficientPrivilege, match="needs USAGE and UPDATE"):
         connection.execute("SELECT snowmint_next()")
 

@@ -44,9 +44,9 @@ def server(tmp_path):
 
 
 def test_its_sql_runs_and_the_plan_reads_one_partition(server, tmp_path):
-    select, default, partitions = blocks("sql")
+    select, stored, default, partitions = blocks("sql")
     psql = [postgres_program("psql"), "-XqAt", "--set=ON_ERROR_STOP=1", server.url, "-f", "snowmint.sql", "-f", "-"]
-    id, *plan = children.run(psql, default + partitions + select, cwd=tmp_path).splitlines()
+    id, *plan = children.run(psql, stored + default + partitions + select, cwd=tmp_path).splitlines()
     assert Layout("standard").decode(id).fields["worker"] == 1023
     assert set(re.findall(r"orders_p\d+_\d+|orders_p_[a-z]+", " ".join(plan))) == {"orders_p2026_03"}
 

@@ -99,6 +99,17 @@ def test_uuids_are_partitioned_too(postgres, partitions):
     assert homes(postgres, ids, "events") == ["2024", "2025"]
 
 
+@pytest.mark.parametrize(("layout", "kind"), [("standard", "text"), ("uuid7", "text"), ("uuid7", "bytea")])
+def test_a_key_that_sorts_in_another_way_is_refused(postgres, partitions, layout, kind):
+    postgres.execute(f"CREATE TABLE events (id {kind}) PARTITION BY RANGE (id)")
+    script = partitions("postgresql", "year", "2027-01-01", "2028-01-01", table="events", layout=layout)
+    with pytest.raises(psycopg.errors.RaiseException, match="not partitioned by a column of type") as refusal:
+        postgres.execute(script)
+    postgres.execute(f"DROP TABLE events; {refusal.value.diag.message_hint} {script}")
+    id = at(2027, 7, 1) if layout == "standard" else uuid7(datetime(2027, 7, 1, tzinfo=UTC))
+    assert homes(postgres, [id], "events") == ["2027"]
+
+
 def test_postgres_prunes_by_a_time_filter(postgres, partitions, snowmint):
     postgres.execute(snowmint("sql", "postgresql", "--layout", "standard").text)
     postgres.execute(partitions("postgresql", "month", "2026-01-01", "2027-01-01"))

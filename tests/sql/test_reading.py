@@ -1,13 +1,18 @@
 """The SQL that reads IDs, on the engines that start quickly. tests/engines has ClickHouse and Spark."""
 
+from datetime import UTC, datetime
+from pathlib import Path
+
 import psycopg
 import pytest
-from snowmint import Layout, SnowmintError
+from snowmint import Layout, SnowmintError, decode_ulid, ulid, uuid7
 from sql import databases
 
 pytest.register_assert_rewrite("sql.reading")
 
 from sql.reading import *  # noqa: E402, F403
+
+FIXTURES = Path(__file__).with_name("fixtures")
 
 
 @pytest.fixture(scope="module", params=["postgres", "mysql", "oracle_mysql", "sqlite", "duckdb"])
@@ -32,6 +37,8 @@ def database(request, servers):
         (["spark", "--layout", "standard", "--column", "${env:HOME}"], "variable"),
         (["duckdb", "--layout", "time:41,a:5,A:5;tick=1ms;epoch=0ms"], "one name"),
         (["postgresql", "--layout", "time:41,next:5,sequence:5;tick=1ms;epoch=0ms", "--field", "next=1"], "one name"),
+        (["mysql", "--layout", "standard", "--storage", "text"], "only for uuid7"),
+        (["mysql", "--layout", "objectid", "--storage", "uuid"], "text, upper, bytes"),
         (["mysql", "--layout", "standard", "--field", "worker=1"], "only postgresql"),
         (["postgresql", "--layout", "ulid", "--field", "worker=1"], "Snowflake"),
         (["postgresql", "--layout", "twitter", "--field", "worker=1"], "datacenter is missing"),
@@ -50,6 +57,45 @@ def test_an_engine_without_functions_is_given_the_expressions(snowmint):
     for part in ["time", "worker", "process", "sequence"]:
         assert lines[lines.index(f"-- {part}") + 1] == Layout("discord").sql("message", "sqlite", part)
     assert lines[lines.index("-- floor") + 1] == Layout("discord").sql("moment", "sqlite", "floor")
+
+
+@pytest.mark.parametrize("kind", ["mysql", "oracle_mysql"])
+def test_mysql_keeps_the_grants_on_released_functions_when_the_file_is_run_again(servers, snowmint, kind):
+    server = servers[kind]
+    server.sql("CREATE DATABASE released; USE released; " + (FIXTURES / "mysql-1.sql").read_text())
+    server.sql("CREATE USER reader; GRANT EXECUTE ON FUNCTION released.snowmint_time TO reader")
+    server.sql("USE released; " + snowmint("sql", "mysql", "--layout", "standard").text)
+    assert "snowmint_time" in server.sql("SHOW GRANTS FOR reader")
+
+
+@pytest.mark.parametrize("kind", ["mysql", "oracle_mysql"])
+def test_mysql_uses_the_key_for_a_range_of_bytes(servers, snowmint, kind):
+    server = servers[kind]
+    server.sql(snowmint("sql", "mysql", "--layout", "ulid", "--storage", "bytes", "--name", "ulid").text)
+    ids = [decode_ulid(ulid(datetime(year, 1, 1, tzinfo=UTC))).uuid.hex for year in range(2000, 2300)]
+    values = ", ".join(f"(X'{id}', 0)" for id in ids)
+    server.sql(f"CREATE TABLE events (id BINARY(16) PRIMARY KEY, size INT); INSERT INTO events VALUES {values}")
+    query = "SELECT count(size) FROM events WHERE id < ulid_floor('2093-01-01', (SELECT id FROM events LIMIT 1))"
+    count, *reads = server.sql(f"FLUSH STATUS; {query}; SHOW SESSION STATUS LIKE 'Handler_read%next'").splitlines()
+    assert count == "93"
+    assert 0 < sum(int(line.split()[1]) for line in reads) < 150
+
+
+def test_mariadbs_own_type_of_uuid_gives_the_right_rows(servers, snowmint):
+    server = servers["mysql"]
+    values = ", ".join(f"('{uuid7(datetime(year, 1, 1, tzinfo=UTC))}')" for year in range(2000, 2300))
+    server.sql(f"CREATE TABLE visits (id UUID PRIMARY KEY); INSERT INTO visits VALUES {values}")
+    before = "id < visits_floor('2093-01-01', (SELECT id FROM visits LIMIT 1))"
+    server.sql(snowmint("sql", "mariadb", "--layout", "uuid7", "--name", "visits").text)
+    assert server.sql(f"SELECT count(*), year(max(visits_time(id))) FROM visits WHERE {before}") == "93\t2092"
+
+
+def test_postgres_loses_the_released_floor_that_never_looked_at_the_column(servers, snowmint):
+    with psycopg.connect(servers["postgres"].url) as connection, connection.transaction(force_rollback=True):
+        connection.execute((FIXTURES / "postgresql-ulid-1.sql").read_text())
+        connection.execute(snowmint("sql", "postgresql", "--layout", "ulid").text)
+        query = "SELECT pronargs FROM pg_proc WHERE proname = 'snowmint_floor' AND pg_function_is_visible(oid)"
+        assert connection.execute(query).fetchall() == [(2,)]
 
 
 def test_a_layout_with_a_field_above_time_has_no_floor():

@@ -40,7 +40,8 @@ enum Every {
 
 impl Partitions {
     pub fn run(self, output: &mut Output) -> Outcome {
-        let (dialect, kind) = (self.dialect.parse()?, id_kind(&self.layout)?);
+        let dialect = self.dialect.parse()?;
+        let kind = id_kind(&self.layout, None, dialect)?;
         let (start, end) = (output.zone.read(&self.start)?, output.zone.read(&self.end)?);
         if start >= end {
             return Err(Failure::usage(format!("the start, {start}, must be before the end, {end}")));

@@ -62,6 +62,57 @@ impl Dialect {
         }
     }
 
+    /// `text` as a literal, whether or not the session takes a backslash for an escape.
+    pub(super) fn literal(self, text: &str) -> String {
+        let escaped = text.replace('\\', "\\\\").replace('\'', "''");
+        match self {
+            Self::PostgreSql => format!("E'{escaped}'"),
+            Self::ClickHouse | Self::Spark => format!("'{escaped}'"),
+            Self::MySql if text.contains('\\') => {
+                format!("_utf8mb4 X'{}'", text.bytes().map(|byte| format!("{byte:02x}")).collect::<String>())
+            }
+            Self::MySql | Self::Sqlite | Self::DuckDb => format!("'{}'", text.replace('\'', "''")),
+        }
+    }
+
+    /// A check that passes, unless `condition` holds. Then the statement fails with an error that shows `message`.
+    pub(super) fn fail_if(self, condition: &str, message: &str) -> String {
+        let message = self.literal(&format!("snowmint: {message}"));
+        match self {
+            Self::DuckDb => format!("CASE WHEN {condition} THEN error({message}) ELSE true END"),
+            Self::Spark => format!("CASE WHEN {condition} THEN raise_error({message}) ELSE true END"),
+            Self::ClickHouse => format!("throwIf(ifNull({condition}, 0), {message}) = 0"),
+            // In these three an expression can't raise an error, so it makes a mistake that the engine quotes.
+            Self::PostgreSql => format!("CAST(CASE WHEN {condition} THEN {message} ELSE 'true' END AS BOOLEAN)"),
+            Self::MySql => format!("CASE WHEN {condition} THEN length({message}) + ~0 ELSE 1 END"),
+            Self::Sqlite => format!("json_extract(1, CASE WHEN {condition} THEN {message} ELSE '$' END)"),
+        }
+    }
+
+    pub(super) fn has_uuid_type(self) -> bool {
+        matches!(self, Self::PostgreSql | Self::DuckDb | Self::ClickHouse)
+    }
+
+    /// `value` as text.
+    pub(super) fn text(self, value: &str) -> String {
+        match self {
+            Self::ClickHouse => format!("toString({value})"),
+            // Any bytes are valid in this character set.
+            Self::MySql => format!("CAST({value} AS CHAR CHARACTER SET latin1)"),
+            Self::Spark => format!("CAST({value} AS STRING)"),
+            Self::PostgreSql | Self::Sqlite | Self::DuckDb => format!("CAST({value} AS TEXT)"),
+        }
+    }
+
+    /// `bytes` as hexadecimal digits, in either case.
+    pub(super) fn hex(self, bytes: &str) -> String {
+        match self {
+            Self::PostgreSql => format!("encode({bytes}, 'hex')"),
+            Self::DuckDb => format!("hex(TRY_CAST({bytes} AS BLOB))"),
+            _ => format!("hex({bytes})"),
+        }
+    }
+
     /// The highest integer that its columns hold.
     pub(super) fn max_integer(self) -> u64 {
         match self {

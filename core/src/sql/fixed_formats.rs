@@ -1,7 +1,8 @@
 //! Expressions for UUID v7, ObjectId and ULID. Each begins with its time, so SQL reads it from the ID's first digits.
 
 use super::Dialect::{self, ClickHouse, DuckDb, MySql, PostgreSql, Spark, Sqlite};
-use super::ticks::Ticks;
+use super::storage::{Storage, Stored};
+use super::ticks::{Ticks, only_if};
 use crate::{Micros, Time};
 
 const HEX: &str = "0123456789abcdef";
@@ -10,11 +11,11 @@ const CROCKFORD: &str = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 /// An ID with a fixed shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// As the engine's UUID type or as text; in MySQL, SQLite and Spark, also as 16 bytes.
+    /// A UUID of version 7.
     Uuid7,
-    /// As text.
+    /// MongoDB's ObjectId.
     ObjectId,
-    /// As text.
+    /// A ULID.
     Ulid,
 }
 
@@ -29,30 +30,36 @@ impl Format {
         Ticks { epoch: Time::UNIX_EPOCH, length, last: (1 << bits) - 1 }
     }
 
-    /// The digits of `id`, in the case of the format's alphabet.
+    /// The ways in which a column can hold it.
+    pub(super) fn storages(self) -> &'static [Storage] {
+        use Storage::{Bytes, Hex, Lower, Text, Upper, UpperHex, Uuid};
+        match self {
+            Self::Uuid7 => &[Text, Upper, Hex, UpperHex, Bytes, Uuid],
+            Self::ObjectId => &[Text, Upper, Bytes],
+            Self::Ulid => &[Text, Lower, Hex, UpperHex, Bytes, Uuid],
+        }
+    }
+}
+
+impl Stored {
+    /// The digits of `id`, in the case of their alphabet.
     fn digits(self, dialect: Dialect, id: &str) -> String {
-        let text = match dialect {
-            ClickHouse => format!("toString({id})"),
-            MySql => format!("CAST({id} AS CHAR)"),
-            Spark => format!("CAST({id} AS STRING)"),
-            PostgreSql | Sqlite | DuckDb => format!("CAST({id} AS TEXT)"),
-        };
-        match (self, dialect) {
-            (Self::Ulid, _) => format!("upper({text})"),
-            (Self::ObjectId, _) => format!("lower({text})"),
-            (Self::Uuid7, MySql | Sqlite | Spark) => {
-                format!("lower(CASE WHEN length(hex({id})) = 32 THEN hex({id}) ELSE replace({text}, '-', '') END)")
-            }
-            (Self::Uuid7, _) => format!("lower(replace({text}, '-', ''))"),
+        let text = dialect.text(id);
+        match self.format {
+            _ if self.storage == Storage::Bytes => format!("lower({})", dialect.hex(id)),
+            _ if self.is_base32() => format!("upper({text})"),
+            Format::ObjectId => format!("lower({text})"),
+            Format::Uuid7 | Format::Ulid => format!("lower(replace({text}, '-', ''))"),
         }
     }
 
     /// Each run of digits in an ID: those that may stand there, and how many.
     fn shape(self) -> &'static [(&'static str, usize)] {
-        match self {
-            Self::Uuid7 => &[("0-9a-f", 12), ("7", 1), ("0-9a-f", 3), ("89ab", 1), ("0-9a-f", 15)],
-            Self::ObjectId => &[("0-9a-f", 24)],
-            Self::Ulid => &[("0-7", 1), ("0-9A-HJKMNP-TV-Z", 25)],
+        match self.format {
+            Format::Uuid7 => &[("0-9a-f", 12), ("7", 1), ("0-9a-f", 3), ("89ab", 1), ("0-9a-f", 15)],
+            Format::ObjectId => &[("0-9a-f", 24)],
+            Format::Ulid if self.is_base32() => &[("0-7", 1), ("0-9A-HJKMNP-TV-Z", 25)],
+            Format::Ulid => &[("0-9a-f", 32)],
         }
     }
 
@@ -70,49 +77,62 @@ impl Format {
             MySql | Spark => format!("{digits} RLIKE '^{pattern}'"),
         };
         // In these two, `$` would also match before a last line break.
-        vec![matches, format!("length({digits}) = {}", runs.map(|(_, count)| count).sum::<usize>())]
+        vec![matches, format!("length({digits}) = {}", self.digit_count())]
+    }
+
+    /// The alphabet of its digits, and how many of them hold the time.
+    fn time_digits(self) -> (&'static str, usize) {
+        match self.format {
+            _ if self.is_base32() => (CROCKFORD, 10),
+            Format::ObjectId => (HEX, 8),
+            Format::Uuid7 | Format::Ulid => (HEX, 12),
+        }
     }
 
     pub(super) fn time(self, dialect: Dialect, id: &str) -> String {
         let digits = self.digits(dialect, id);
-        let count = match self {
-            Self::Uuid7 => read_hex(dialect, &digits, 12),
-            Self::ObjectId => read_hex(dialect, &digits, 8),
-            Self::Ulid => read_digit_by_digit(dialect, &digits, 10, CROCKFORD),
+        let count = match self.time_digits() {
+            (HEX, places) => read_hex(dialect, &digits, places),
+            (alphabet, places) => read_digit_by_digit(dialect, &digits, places, alphabet),
         };
         // The count is a branch of its own, since no engine promises to test one side of an AND before the other.
-        let count = super::ticks::only_if(&self.checks(dialect, &digits), count);
-        self.ticks().time(dialect, &count, Vec::new())
+        let count = only_if(&self.checks(dialect, &digits), count);
+        self.if_readable(dialect, id, self.format.ticks().time(dialect, &count, Vec::new()))
     }
 
     pub(super) fn floor(self, dialect: Dialect, time: &str) -> String {
-        let ends = match self {
-            Self::Uuid7 => {
-                ["00000000-0000-7000-8000-000000000000".into(), "ffffffff-ffff-7fff-bfff-ffffffffffff".into()]
-            }
-            Self::ObjectId => ["0".repeat(24), "f".repeat(24)],
-            Self::Ulid => ["0".repeat(26), format!("7{}", "Z".repeat(25))],
-        };
-        let text = self.ticks().floor(dialect, time, ends.map(|end| format!("'{end}'")), |count| {
-            let digits = |alphabet: &'static str, places: std::ops::Range<u32>| {
-                places.rev().map(move |place| write_digit(dialect, count, place, alphabet))
-            };
-            let parts: Vec<String> = match self {
-                Self::Uuid7 => {
-                    let rest = "'-7000-8000-000000000000'".into();
-                    digits(HEX, 4..12).chain(["'-'".into()]).chain(digits(HEX, 0..4)).chain([rest]).collect()
-                }
-                Self::ObjectId => digits(HEX, 0..8).chain([format!("'{}'", "0".repeat(16))]).collect(),
-                Self::Ulid => digits(CROCKFORD, 0..10).chain([format!("'{}'", "0".repeat(16))]).collect(),
-            };
-            if dialect == MySql { format!("concat({})", parts.join(", ")) } else { parts.join(" || ") }
-        });
-        match (self, dialect) {
-            (Self::Uuid7, PostgreSql | DuckDb) => format!("CAST({text} AS UUID)"),
+        let text = self.floor_text(dialect, time);
+        match (self.storage, dialect) {
+            (Storage::Uuid, PostgreSql | DuckDb) => format!("CAST({text} AS UUID)"),
             // ClickHouse sorts its UUIDs by their second half, so only as integers are they in order of time.
-            (Self::Uuid7, ClickHouse) => format!("toUInt128(toUUID({text}))"),
-            _ => text,
+            (Storage::Uuid, ClickHouse) => format!("toUInt128(toUUID({text}))"),
+            (Storage::Bytes, PostgreSql) => format!("decode({text}, 'hex')"),
+            (Storage::Bytes, _) => format!("unhex({text})"),
+            _ if self.is_upper() => format!("upper({text})"),
+            _ => format!("lower({text})"),
         }
+    }
+
+    /// The floor's digits, with hyphens if the column has them.
+    fn floor_text(self, dialect: Dialect, time: &str) -> String {
+        let ends = match self.format {
+            _ if self.is_base32() => ["00000000000000000000000000", "7ZZZZZZZZZZZZZZZZZZZZZZZZZ"],
+            Format::Uuid7 => ["00000000-0000-7000-8000-000000000000", "ffffffff-ffff-7fff-bfff-ffffffffffff"],
+            Format::Ulid => ["00000000-0000-0000-0000-000000000000", "ffffffff-ffff-ffff-ffff-ffffffffffff"],
+            Format::ObjectId => ["000000000000000000000000", "ffffffffffffffffffffffff"],
+        };
+        let ends = ends.map(|end| if self.has_hyphens() { end.into() } else { end.replace('-', "") });
+        let (alphabet, places) = self.time_digits();
+        self.format.ticks().floor(dialect, time, ends.each_ref().map(|end| format!("'{end}'")), |count| {
+            let digit = |place| write_digit(dialect, count, place, alphabet);
+            let mut parts: Vec<String> = (0..places as u32).rev().map(digit).collect();
+            if self.has_hyphens() {
+                parts.insert(8, "'-'".into());
+            }
+            // Each part so far is one character, and the rest is as in the lowest ID of all.
+            parts.push(format!("'{}'", &ends[0][parts.len()..]));
+            if dialect == MySql { format!("concat({})", parts.join(", ")) } else { parts.join(" || ") }
+        })
     }
 }
 

@@ -9,12 +9,14 @@ mod partitions;
 mod postgres;
 mod script;
 mod snowflake;
+mod storage;
 mod ticks;
 
 pub use dialect::Dialect;
 pub use fixed_formats::Format;
 pub use partitions::{Partitioning, Period};
 pub use script::Script;
+pub use storage::Stored;
 
 use crate::{Layout, Result};
 
@@ -23,8 +25,8 @@ use crate::{Layout, Result};
 pub enum IdKind {
     /// A Snowflake ID of this layout.
     Snowflake(Layout),
-    /// An ID with a fixed shape.
-    Fixed(Format),
+    /// An ID with a fixed shape, as one kind of column holds it.
+    Fixed(Stored),
 }
 
 impl IdKind {
@@ -32,15 +34,20 @@ impl IdKind {
     fn time(&self, dialect: Dialect, id: &str) -> String {
         match self {
             Self::Snowflake(layout) => snowflake::time(layout, dialect, id),
-            Self::Fixed(format) => format.time(dialect, id),
+            Self::Fixed(stored) => stored.time(dialect, id),
         }
     }
 
-    /// The lowest ID whose time is `time` or later.
-    fn floor(&self, dialect: Dialect, time: &str) -> Result<String> {
+    /// The lowest ID whose time is `time` or later. Where its type is no guard, it checks how `id` is stored.
+    fn floor(&self, dialect: Dialect, time: &str, id: &str) -> Result<String> {
         match self {
             Self::Snowflake(layout) => snowflake::floor(layout, dialect, time),
-            Self::Fixed(format) => Ok(format.floor(dialect, time)),
+            Self::Fixed(stored) if stored.is_typed(dialect) => Ok(stored.floor(dialect, time)),
+            Self::Fixed(stored) => Ok(stored.if_holding(dialect, id, stored.floor(dialect, time))),
         }
+    }
+
+    fn floor_takes_an_id(&self, dialect: Dialect) -> bool {
+        matches!(self, Self::Fixed(stored) if !stored.is_typed(dialect))
     }
 }

@@ -1,7 +1,7 @@
 //! Range partitions on an ID, one for each period of time.
 
 use super::postgres::{block, literal};
-use super::{Dialect, Format, IdKind};
+use super::{Dialect, Format, IdKind, Stored};
 use crate::formats::uuid::v7_bounds;
 use crate::{Layout, Micros, Result, Time, error};
 
@@ -41,7 +41,7 @@ impl Partitioning<'_> {
             (IdKind::Snowflake(layout), Dialect::PostgreSql | Dialect::MySql) => {
                 self.snowflake_ranges(layout, periods)?
             }
-            (IdKind::Fixed(Format::Uuid7), Dialect::PostgreSql) => {
+            (IdKind::Fixed(Stored { format: Format::Uuid7, .. }), Dialect::PostgreSql) => {
                 periods.iter().map(uuid_range).collect::<Result<_>>()?
             }
             _ => {
@@ -84,7 +84,13 @@ impl Partitioning<'_> {
         bounds.extend(ranges.iter().map(|(label, low, high)| (*label, format!("FOR VALUES FROM ({low}) TO ({high})"))));
         bounds.push(("_after", "DEFAULT".into()));
 
-        let (mut sql, mut rows) = (format!("-- For a table that has PARTITION BY RANGE ({column}).\n"), Vec::new());
+        let key = format!(
+            include_str!("postgres_partition_key.sql"),
+            table = literal(&table),
+            column = literal(&column),
+            types = if matches!(self.kind, IdKind::Snowflake(_)) { "'bigint', 'numeric'" } else { "'uuid'" },
+        );
+        let (mut sql, mut rows) = (format!("{}\n\n", block(&key)), Vec::new());
         for (label, bound) in &bounds {
             let name = self.dialect.quote(&format!("{}_p{label}", self.table))?;
             sql += &format!("CREATE TABLE IF NOT EXISTS {name} PARTITION OF {table} {bound};\n");

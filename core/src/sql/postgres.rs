@@ -1,12 +1,15 @@
 //! What only PostgreSQL gets: an installation that is all or nothing, and a generator.
 
+use super::Dialect;
 use crate::snowflake::issuing::{Policy, Space};
 use crate::{Layout, Result};
 use sha2::{Digest, Sha256};
 
-/// Text as a literal, whatever `standard_conforming_strings` says.
+/// What the second sequence holds beyond the first. Every word is below it.
+const MARK: u64 = 1 << 62;
+
 pub fn literal(text: &str) -> String {
-    format!("E'{}'", text.replace('\\', "\\\\").replace('\'', "''"))
+    Dialect::PostgreSql.literal(text)
 }
 
 /// One statement that runs `body`, quoted by a tag that no name in it can end.
@@ -39,8 +42,14 @@ pub fn install(names: &[String], time_signature: &str, meaning: &str, statements
     ))
 }
 
-/// Defines the function `next`, which gives IDs with these field `bits`, and the function `claim` that does its work.
-pub fn generator(layout: &Layout, bits: u64, next: &str, claim: &str) -> Result<String> {
+/// Drops the function of this `signature` from the current schema, if it is there.
+pub fn drop_function(signature: &str) -> String {
+    let function = format!("to_regprocedure(format('%I.%s', current_schema(), {}))", literal(signature));
+    format!("IF {function} IS NOT NULL THEN\n  DROP FUNCTION {signature};\nEND IF;")
+}
+
+/// Defines the function `next`, which gives IDs with these field `bits`.
+pub fn generator(layout: &Layout, bits: u64, next: &str) -> Result<String> {
     let space = Space::of(layout)?;
     // Generators that could make the same ID share their sequences, whatever they are called. Databases hold these
     // names, so they must never change.
@@ -55,15 +64,16 @@ pub fn generator(layout: &Layout, bits: u64, next: &str, claim: &str) -> Result<
     let clock_us = "(date_part('epoch', clock_timestamp()) * 1000000)::bigint";
     Ok(format!(
         include_str!("postgres_generator.sql"),
-        next = next,
-        claim = claim,
-        state = state,
-        bits = bits,
-        id = format_args!("(word >> {sequence_bits} << {time_shift}) | ({sequence}) | bits"),
+        next = literal(next),
+        base = format_args!("snowmint_{state}_base"),
+        count = format_args!("snowmint_{state}_count"),
+        full_range = format_args!("AS bigint MINVALUE 0 MAXVALUE {}", i64::MAX),
+        mark = MARK,
+        id = format_args!("(word >> {sequence_bits} << {time_shift}) | ({sequence}) | {bits}"),
         elapsed_us = format_args!("{clock_us} + {}", -space.epoch.unix_us()),
         tick_us = space.tick.0,
-        last_tick = layout.last_tick(),
-        last_word = layout.last_tick() << sequence_bits | last_sequence,
+        last_tick = layout.last_tick().min((MARK - 1) >> sequence_bits),
+        last_sequence = last_sequence,
         sequence_bits = sequence_bits,
         start_range = (1u64 << sequence_bits) / 4,
         max_wait_us = Policy::default().max_rollback.0 + space.tick.0,

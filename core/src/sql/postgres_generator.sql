@@ -1,76 +1,93 @@
--- An ID's tick and sequence, as one number, are the sum of these two. Neither ever goes down, so no sum comes twice.
--- Never set, restart or cache them. Another role that inserts needs:
---   GRANT USAGE, UPDATE ON SEQUENCE snowmint_{state}_count, snowmint_{state}_base TO that_role;
-CREATE SEQUENCE IF NOT EXISTS snowmint_{state}_count;
-CREATE SEQUENCE IF NOT EXISTS snowmint_{state}_base MINVALUE 0;
-IF (SELECT count(*) FROM pg_class WHERE relname = 'snowmint_{state}_base') > 1 THEN
+-- A word is an ID's tick and sequence as one number. The first of these holds the last word that was given out, and the
+-- second holds that plus 2^62, so that a change to either shows. Another role that inserts needs:
+--   GRANT USAGE, UPDATE ON SEQUENCE {base}, {count} TO that_role;
+CREATE SEQUENCE IF NOT EXISTS {base} MINVALUE 0;
+CREATE SEQUENCE IF NOT EXISTS {count};
+IF (SELECT count(*) FROM pg_class WHERE relname = '{base}') > 1 THEN
   RAISE 'snowmint: another schema makes IDs with these field values, and the two would repeat each other'
     USING HINT = 'Call that schema''s function, or pass another --field.';
 END IF;
 
-CREATE OR REPLACE FUNCTION {claim}(counter regclass, base regclass, bits bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+-- In their first format, the last word was the sum of the two. Altering them waits for the transactions that use them.
+IF pg_sequence_last_value('{count}') < {mark} THEN
+  ALTER SEQUENCE {base} {full_range};
+  ALTER SEQUENCE {count} {full_range};
+  PERFORM setval('{base}', pg_sequence_last_value('{base}') + pg_sequence_last_value('{count}'))
+    WHERE pg_sequence_last_value('{count}') < {mark};
+  PERFORM setval('{count}', {mark});
+END IF;
+
+-- The function has its caller's rights. It names its sequences with their schema and fixes its search_path, so that no
+-- caller's settings can lead it to other objects.
+EXECUTE format('CREATE OR REPLACE FUNCTION %s() RETURNS bigint LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS %L', {next}, format($$
 DECLARE
-  old_base bigint;
-  new_base bigint;
+  original CONSTANT regclass := %L;
+  copied CONSTANT regclass := %L;
   word bigint;
-  tick bigint;
+  word_copy bigint;
   elapsed_us bigint;
+  tick bigint;
+  wait_us numeric;
   -- Assigning to this is quicker than PERFORM.
   ignored boolean;
 BEGIN
-  LOOP
-    -- The sum stands only if the base was the same before and after the count was taken.
-    old_base := pg_sequence_last_value(base);
-    word := old_base + nextval(counter);
-    -- Each expression is set up again in every transaction, so the usual cases have few.
-    IF old_base = pg_sequence_last_value(base) AND word >> {sequence_bits} = ({elapsed_us}) / {tick_us} AND word <= {last_word} THEN
-      RETURN {id};
+  -- Reading the sequences holds off ALTER SEQUENCE until the transaction ends, so nobody waits for that under the lock.
+  ignored := pg_sequence_last_value(original) = pg_sequence_last_value(copied);
+  -- Only an unlogged relation has this fork. One sequence that outlives a crash is enough.
+  IF pg_relation_size(original, 'init') > 0 THEN
+    RAISE USING MESSAGE = concat('snowmint: ', original, ' is unlogged, so a crash would set it back'),
+      HINT = concat('ALTER SEQUENCE ', original, ' SET LOGGED;');
+  END IF;
+
+  -- Callers take turns. Rolling this block back frees its lock at once, where the end of the transaction could be hours
+  -- away, and a sequence keeps its value. There is no nextval, so CACHE, INCREMENT and CYCLE play no part, and lastval()
+  -- stays as it was.
+  BEGIN
+    ignored := pg_advisory_xact_lock(1259, original::integer) IS NULL;
+    word := pg_sequence_last_value(original);
+    word_copy := pg_sequence_last_value(copied) - {mark};
+    elapsed_us := {elapsed_us};
+    tick := elapsed_us / {tick_us};
+    IF elapsed_us < 0 OR tick > {last_tick} THEN
+      RAISE 'snowmint: the clock is outside this layout''s years [layout_expired]';
     END IF;
 
-    -- The clock is read once, so that a slow caller doesn't chase it for ever. Mostly it has just moved on.
-    tick := coalesce(tick, ({elapsed_us}) / {tick_us});
-    IF (word >> {sequence_bits} < tick AND tick <= {last_tick} AND pg_sequence_last_value(counter) IS NOT NULL) IS NOT TRUE THEN
+    IF (word = word_copy) IS NOT TRUE THEN
       -- From PostgreSQL 18, a sequence that may not be read gives NULL rather than an error.
-      IF NOT (has_sequence_privilege(counter, 'USAGE, SELECT') AND has_sequence_privilege(base, 'USAGE, SELECT')) THEN
-        RAISE insufficient_privilege USING MESSAGE = format('snowmint: %s needs USAGE and UPDATE on %s and %s', current_user, counter, base);
-      ELSIF {elapsed_us} < 0 OR tick > {last_tick} THEN
-        RAISE 'snowmint: the clock is outside this layout''s years [layout_expired]';
+      IF NOT (has_sequence_privilege(original, 'USAGE, SELECT') AND has_sequence_privilege(copied, 'USAGE, SELECT')) THEN
+        RAISE insufficient_privilege
+          USING MESSAGE = concat('snowmint: ', current_user, ' needs USAGE and UPDATE on ', original, ' and ', copied);
       END IF;
-      CONTINUE WHEN old_base IS DISTINCT FROM pg_sequence_last_value(base);
-      -- A base that has never been set is NULL too.
-      EXIT WHEN word >> {sequence_bits} >= tick;
+      -- The sequences are new, or were set or restarted. No ID is ahead of the clock, so the next tick is unused.
+      word := greatest(word, word_copy, (tick << {sequence_bits}) | {last_sequence}) + 1;
+    ELSIF word >> {sequence_bits} < tick THEN
+      -- A tick starts in the lowest quarter of its range, so that IDs spread evenly over shards at low rates.
+      word := (tick << {sequence_bits}) + floor(random() * {start_range})::bigint;
+    ELSE
+      word := word + 1;
     END IF;
 
-    -- One caller at a time raises the base. Rolling this block back frees its lock at once, where the end of the
-    -- transaction could be hours away, and a sequence keeps its value.
-    BEGIN
-      ignored := pg_advisory_xact_lock(1259, base::integer) IS NULL;
-      new_base := (tick << {sequence_bits}) - pg_sequence_last_value(counter) - 1;
-      IF coalesce(pg_sequence_last_value(base) < new_base, old_base IS NULL) THEN
-        -- A tick starts in the lowest quarter of its range, so that id % n spreads evenly at low rates.
-        ignored := setval(base, greatest(new_base, 0) + floor(random() * {start_range})::bigint) IS NULL;
+    -- The tick is full, or the clock has stepped back. Every caller would have to wait, so this one keeps the lock.
+    IF word >> {sequence_bits} > tick THEN
+      wait_us := (word >> {sequence_bits})::numeric * {tick_us} - elapsed_us;
+      IF wait_us > {max_wait_us} THEN
+        RAISE USING MESSAGE = concat('snowmint: the clock is ', div(wait_us, 1000), ' ms behind the last ID [clock_moved_backwards]'),
+          HINT = 'Correct the clock, or wait for it. If it had jumped ahead, or a sequence was set forward, '
+            'run snowmint sql again with an unused --field value.';
+      ELSIF word >> {sequence_bits} > {last_tick} THEN
+        RAISE 'snowmint: this layout''s last tick is full [layout_expired]';
       END IF;
-      RAISE SQLSTATE 'SM000';
-    EXCEPTION WHEN SQLSTATE 'SM000' THEN
-    END;
-  END LOOP;
+      PERFORM pg_sleep(wait_us / 1000000);
+    END IF;
 
-  -- The ID may be ahead of the clock, if a tick is full or the clock has stepped back.
-  tick := word >> {sequence_bits};
-  IF tick > {last_tick} THEN
-    RAISE 'snowmint: this layout''s last tick is full [layout_expired]';
-  END IF;
-  elapsed_us := {elapsed_us};
-  IF tick * {tick_us} - elapsed_us > {max_wait_us} THEN
-    RAISE 'snowmint: the clock is % ms behind the last ID [clock_moved_backwards]', (tick * {tick_us} - elapsed_us) / 1000
-      USING HINT = 'Correct the clock, wait for it to catch up, or install the function again with an unused field value.';
-  ELSIF tick * {tick_us} > elapsed_us THEN
-    PERFORM pg_sleep((tick * {tick_us} - elapsed_us) / 1000000.0::float8);
-  END IF;
-  RETURN {id};
+    ignored := setval(copied, word + {mark}) = setval(original, word);
+    RAISE SQLSTATE 'SM000';
+  EXCEPTION
+    WHEN SQLSTATE 'SM000' THEN
+      RETURN {id};
+    WHEN numeric_value_out_of_range THEN
+      RAISE numeric_value_out_of_range USING MESSAGE = concat('snowmint: ', SQLERRM),
+        HINT = concat('ALTER SEQUENCE ', original, ' {full_range}; ALTER SEQUENCE ', copied, ' {full_range};');
+  END;
 END
-$$;
-
--- This binds the sequences now, so that no caller's search_path can lead to others.
-CREATE OR REPLACE FUNCTION {next}() RETURNS bigint
-RETURN {claim}('snowmint_{state}_count', 'snowmint_{state}_base', {bits});
+$$, format('%I.{base}', current_schema()), format('%I.{count}', current_schema())));

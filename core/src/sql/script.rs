@@ -1,10 +1,12 @@
 //! What `snowmint sql` prints: a function for each part of an ID, or else the expressions.
 
 use super::Dialect::{self, ClickHouse, DuckDb, MySql, PostgreSql, Spark, Sqlite};
-use super::{Format, IdKind, postgres, snowflake};
+use super::storage::Storage;
+use super::{IdKind, postgres, snowflake};
 use crate::{Layout, Result, error};
+use sha2::{Digest, Sha256};
 
-/// A function's one argument.
+/// The functions' arguments.
 const ID: &str = "id";
 const MOMENT: &str = "moment";
 
@@ -33,7 +35,7 @@ enum Role {
 }
 
 impl Script<'_> {
-    /// Each part's name and its expression, on the `column` of IDs, or for the floor on a column named `moment`.
+    /// Each part's name and its expression, on the `column` of IDs, and for the floor a column of times named `moment`.
     pub fn expressions(&self, column: &str) -> Result<Vec<(String, String)>> {
         let parts = self.parts(&self.dialect.quote(column)?, &self.dialect.quote(MOMENT)?)?;
         Ok(parts.into_iter().map(|part| (part.name, part.expression)).collect())
@@ -44,55 +46,57 @@ impl Script<'_> {
         !matches!(self.dialect, Sqlite | Spark)
     }
 
-    /// Statements that define the functions, and can be run again. With `generator_bits`, PostgreSQL gets
-    /// `PREFIX_next()` too.
+    /// Statements that define the functions. They can be run again, which keeps grants, and they fail rather than
+    /// change what an installed function means. With `generator_bits`, PostgreSQL gets `PREFIX_next()` too.
     pub fn functions(&self, generator_bits: Option<u64>) -> Result<String> {
         let parts = self.parts(ID, MOMENT)?;
-        let taken =
-            parts.iter().map(|part| &*part.name).chain(generator_bits.into_iter().flat_map(|_| ["next", "claim"]));
-        check_apart(taken)?;
-        let mut statements = parts.iter().map(|part| self.define(part)).collect::<Result<Vec<_>>>()?;
-        if let (PostgreSql, IdKind::Snowflake(layout), Some(bits)) = (self.dialect, self.kind, generator_bits) {
-            statements.push(postgres::generator(layout, bits, &self.name("next")?, &self.name("claim")?)?);
+        check_apart(parts.iter().map(|part| &*part.name).chain(generator_bits.map(|_| "next")))?;
+        let define = |part: &Part| self.define(part, &self.name(&part.name)?);
+        let mut statements = parts.iter().map(define).collect::<Result<Vec<_>>>()?;
+        if self.dialect != PostgreSql {
+            let checks = parts.iter().map(|part| self.check_installed(part)).collect::<Result<Vec<_>>>()?;
+            return Ok([checks, statements].concat().join("\n\n"));
         }
-        let body = statements.join("\n\n");
-        Ok(match self.dialect {
-            PostgreSql => {
-                let signature = format!("{}({})", self.name("time")?, self.types().0);
-                let names: Vec<_> = parts.iter().map(|part| format!("{}_{}", self.prefix, part.name)).collect();
-                postgres::install(&names, &signature, &self.meaning(), &body)
-            }
-            _ => body,
-        })
+
+        // A database may hold two functions that these don't replace, since their arguments differ. Both are unsafe:
+        // one sets any sequence that it is given, and the other gives a floor without looking at the column.
+        if let (IdKind::Snowflake(layout), Some(bits)) = (self.kind, generator_bits) {
+            statements.push(postgres::generator(layout, bits, &self.name("next")?)?);
+            statements.push(postgres::drop_function(&format!("{}(regclass, regclass, bigint)", self.name("claim")?)));
+        } else if self.kind.floor_takes_an_id(PostgreSql) {
+            statements.push(postgres::drop_function(&format!("{}(timestamptz)", self.name("floor")?)));
+        }
+        let signature = format!("{}({})", self.name("time")?, self.types().0);
+        let names: Vec<_> = parts.iter().map(|part| format!("{}_{}", self.prefix, part.name)).collect();
+        Ok(postgres::install(&names, &signature, &self.meaning(), &statements.join("\n\n")))
     }
 
     /// Comments to stand above the rest.
     pub fn heading(&self) -> String {
         let subject = match self.kind {
             IdKind::Snowflake(layout) => layout.to_string(),
-            IdKind::Fixed(format) => format.as_str().into(),
+            IdKind::Fixed(stored) => stored.to_string(),
         };
-        let caution = match (self.kind, self.dialect) {
-            (IdKind::Snowflake(layout), _) if !is_time_first(layout) => {
+        let remark = match self.kind {
+            IdKind::Snowflake(layout) if !is_time_first(layout) => {
                 "\n-- A field stands above time, so no range of time is one range of IDs, and there is no floor."
             }
-            (IdKind::Fixed(Format::Uuid7), ClickHouse) => {
+            IdKind::Fixed(stored) if (stored.storage, self.dialect) == (Storage::Uuid, ClickHouse) => {
                 "\n-- ClickHouse sorts UUIDs by their second half, so compare the floor with toUInt128(id)."
-            }
-            (IdKind::Fixed(Format::Uuid7), PostgreSql) => "",
-            (IdKind::Fixed(_), _) => {
-                "\n-- Unless both are of a UUID type, spell the floor as the column does: its case, and its hyphens or bytes."
             }
             _ => "",
         };
-        format!("-- Written by snowmint for {subject}{caution}")
+        let check =
+            "\n-- The floor takes an ID of the column beside the time, and fails if that is stored in another way.";
+        let check = if self.kind.floor_takes_an_id(self.dialect) { check } else { "" };
+        format!("-- Written by snowmint for {subject}{check}{remark}")
     }
 
     fn parts(&self, id: &str, moment: &str) -> Result<Vec<Part>> {
         let part = |name: &str, role, expression| Part { name: name.into(), expression, role };
         let mut parts = vec![part("time", Role::Time, self.kind.time(self.dialect, id))];
         if !matches!(self.kind, IdKind::Snowflake(layout) if !is_time_first(layout)) {
-            parts.push(part("floor", Role::Floor, self.kind.floor(self.dialect, moment)?));
+            parts.push(part("floor", Role::Floor, self.kind.floor(self.dialect, moment, id)?));
         }
         if let IdKind::Snowflake(layout) = self.kind {
             let read = |field| snowflake::field(layout, field, self.dialect, id);
@@ -112,38 +116,83 @@ impl Script<'_> {
         match (self.dialect, self.kind) {
             // As text, a signed or an unsigned integer arrives whole, and a float can be told from both.
             (MySql, IdKind::Snowflake(_)) => ("VARCHAR(255)", "BIGINT UNSIGNED", "DATETIME(6)"),
-            (MySql, IdKind::Fixed(_)) => ("VARBINARY(255)", "VARCHAR(36) CHARACTER SET ascii", "DATETIME(6)"),
             (_, IdKind::Snowflake(_)) => ("bigint", "bigint", "timestamptz"),
-            (_, IdKind::Fixed(Format::Uuid7)) => ("uuid", "uuid", "timestamptz"),
-            (_, IdKind::Fixed(_)) => ("text", "text", "timestamptz"),
+            (_, IdKind::Fixed(stored)) => match (self.dialect, stored.storage) {
+                (MySql, Storage::Bytes) => ("VARBINARY(255)", "VARBINARY(16)", "DATETIME(6)"),
+                // This takes any bytes whole, and MariaDB's UUID as its text.
+                (MySql, _) => ("VARCHAR(255) CHARACTER SET latin1", "VARCHAR(36) CHARACTER SET ascii", "DATETIME(6)"),
+                (_, Storage::Uuid) => ("uuid", "uuid", "timestamptz"),
+                (_, Storage::Bytes) => ("bytea", "bytea", "timestamptz"),
+                _ => ("text", "text", "timestamptz"),
+            },
         }
     }
 
-    fn define(&self, part: &Part) -> Result<String> {
-        let (name, body, (id_in, id_out, time)) = (self.name(&part.name)?, &part.expression, self.types());
-        let (argument, takes, gives) = match part.role {
-            Role::Time => (ID, id_in, time),
-            Role::Floor => (MOMENT, time, id_out),
-            Role::Field => (ID, id_in, "bigint"),
+    /// The statement that gives `part` a function with this quoted `name`. Outside PostgreSQL it replaces nothing.
+    fn define(&self, part: &Part, name: &str) -> Result<String> {
+        let (body, (id_in, id_out, time)) = (&part.expression, self.types());
+        let (arguments, gives) = match part.role {
+            Role::Time => (vec![(ID, id_in)], time),
+            Role::Floor if self.kind.floor_takes_an_id(self.dialect) => (vec![(MOMENT, time), (ID, id_in)], id_out),
+            Role::Floor => (vec![(MOMENT, time)], id_out),
+            Role::Field => (vec![(ID, id_in)], "bigint"),
         };
-        let typed = format!("{name}({argument} {takes}) RETURNS {gives}");
+        let untyped = arguments.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+        let typed = arguments.iter().map(|(name, takes)| format!("{name} {takes}")).collect::<Vec<_>>().join(", ");
+        let head = format!("{name}({typed}) RETURNS {gives}");
         Ok(match self.dialect {
-            PostgreSql => format!("CREATE OR REPLACE FUNCTION {typed} IMMUTABLE PARALLEL SAFE\nRETURN {body};"),
-            MySql => {
-                format!("DROP FUNCTION IF EXISTS {name};\nCREATE FUNCTION {typed} DETERMINISTIC NO SQL\nRETURN {body};")
-            }
-            DuckDb => format!("CREATE OR REPLACE MACRO {name}({argument}) AS\n{body};"),
-            ClickHouse => format!("CREATE OR REPLACE FUNCTION {name} AS ({argument}) ->\n{body};"),
+            PostgreSql => format!("CREATE OR REPLACE FUNCTION {head} IMMUTABLE PARALLEL SAFE\nRETURN {body};"),
+            MySql => format!("CREATE FUNCTION IF NOT EXISTS {head} DETERMINISTIC NO SQL\nRETURN {body};"),
+            DuckDb => format!("CREATE MACRO IF NOT EXISTS {name}({untyped}) AS\n{body};"),
+            ClickHouse => format!("CREATE FUNCTION IF NOT EXISTS {name} AS ({untyped}) ->\n{body};"),
             Sqlite | Spark => {
                 return Err(error!(InvalidOption, "{} has no functions: use the expressions", self.dialect));
             }
         })
     }
 
+    /// Statements that fail if a function has the name of `part` and another definition.
+    fn check_installed(&self, part: &Part) -> Result<String> {
+        let (dialect, name) = (self.dialect, format!("{}_{}", self.prefix, part.name));
+        let message = "the installed functions differ from these. Drop them first, or pass: --name other";
+        if dialect == MySql {
+            let digest = Sha256::digest(format!("RETURN {}", part.expression));
+            let digest: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+            let differs = format!(
+                "EXISTS (SELECT 1 FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE() AND \
+                 ROUTINE_TYPE = 'FUNCTION' AND ROUTINE_NAME = {} AND NOT SHA2(ROUTINE_DEFINITION, 256) <=> '{digest}')",
+                dialect.literal(&name)
+            );
+            return Ok(format!("SET @snowmint = {};", dialect.fail_if(&differs, message)));
+        }
+
+        // The others reword a definition, so it is compared with a draft's. No field has a space in its name.
+        let draft = format!("{name} draft");
+        let quoted = dialect.quote(&draft)?;
+        let (name, draft, define) = (dialect.literal(&name), dialect.literal(&draft), self.define(part, &quoted)?);
+        let (define, definitions) = if dialect == DuckDb {
+            let query = format!(
+                "SELECT macro_definition AS body FROM duckdb_functions() WHERE function_name = {draft} OR \
+                 (database_name, schema_name, lower(function_name)) = \
+                 (current_database(), current_schema(), lower({name}))"
+            );
+            (define.replacen("CREATE", "CREATE TEMPORARY", 1), query)
+        } else {
+            let body = "extract(create_query, ' -> (.*)')";
+            (define, format!("SELECT {body} AS body FROM system.functions WHERE name IN ({name}, {draft})"))
+        };
+        let check = dialect.fail_if("count(DISTINCT body) > 1", message);
+        let drop = format!("DROP FUNCTION IF EXISTS {quoted};");
+        Ok(format!("{drop}\n{define}\nSELECT {check} AS checked FROM ({definitions});\n{drop}"))
+    }
+
     /// All that the functions' results depend on. Labels are left out, so that adding one is no change.
     fn meaning(&self) -> String {
         match self.kind {
-            IdKind::Fixed(format) => format.as_str().into(),
+            IdKind::Fixed(stored) if stored.storage == Storage::usual(stored.format, self.dialect) => {
+                stored.format.as_str().into()
+            }
+            IdKind::Fixed(stored) => stored.to_string(),
             IdKind::Snowflake(layout) => {
                 let fields: Vec<_> =
                     layout.fields().iter().map(|field| format!("{}:{}", field.name, field.bits)).collect();

@@ -92,5 +92,7 @@ pub fn floor(layout: &Layout, dialect: Dialect, time: &str) -> Result<String> {
         format!("{} * {}", typed(count), typed(&step))
     });
     // ClickHouse has no type that holds both a signed and an unsigned literal of 64 bits, but for one of 128.
-    Ok(if dialect == Dialect::ClickHouse && !is_unsigned { dialect.bigint(&floor) } else { floor })
+    let is_signed_in_clickhouse = dialect == Dialect::ClickHouse && !is_unsigned;
+    // Only a cast makes SQLite compare it with a column of text as a number, and not digit by digit.
+    Ok(if is_signed_in_clickhouse || dialect == Dialect::Sqlite { dialect.bigint(&floor) } else { floor })
 }
