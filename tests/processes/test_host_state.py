@@ -143,23 +143,6 @@ def test_a_btrfs_disk_that_fills_up_later_stops_nothing(start_minter, state_dir,
             minter.take(fields={"worker": worker})
 
 
-def test_a_file_that_an_earlier_release_made_on_btrfs_works_with_a_warning(
-    start_minter, state_dir, on_btrfs, capfd, package
-):
-    creator = start_minter(package, prefix=on_btrfs)
-    creator.take()
-    [file] = state_files(as_seen_by(creator, state_dir))
-    content = file.read_bytes()
-    file.unlink()
-    file.write_bytes(content)
-    assert capfd.readouterr().err == ""
-    user = start_minter(package, prefix=["nsenter", "--mount", "--target", creator.process.pid])
-    user.take(2, "next_async")
-    # Node prints a warning on a later tick, which has surely come once it answers again.
-    user.take()
-    assert "copy-on-write" in capfd.readouterr().err
-
-
 REMOTE = {
     "BeeGFS": 0x19830326,
     "PanFS": 0xAAD7AAEA,

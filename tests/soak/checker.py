@@ -37,7 +37,7 @@ class Tally:
     """What one source has given to all its clients."""
 
     seen: IdSet = field(default_factory=IdSet)
-    # Counts by release and package.
+    # Counts by package.
     ids: Counter = field(default_factory=Counter)
     # Counts by code.
     errors: Counter = field(default_factory=Counter)
@@ -55,10 +55,9 @@ class Stop:
 class Checker:
     """Follows one process and the children that it forks, and raises a `Violation` at the first broken promise."""
 
-    def __init__(self, source, tally, release, package):
-        self._source, self._tally, self._release = source, tally, release
-        self._maker = (release.name, package)
-        self._who = f"{source.name}, {release.name} {package}"
+    def __init__(self, source, tally, package):
+        self._source, self._tally, self._package = source, tally, package
+        self._who = f"{source.name}, {package}"
         # Both by process ID: the report that began its open call, and its last ID for each set of field values.
         self._open_calls = {}
         self._last_ids = defaultdict(dict)
@@ -101,13 +100,13 @@ class Checker:
         if issued_id < last_ids.get(values, 0):
             raise Violation("decrease", f"{issued_id} came after {last_ids[values]} from {self._describe(call)}")
         last_ids[values] = issued_id
-        self._tally.ids[self._maker] += 1
+        self._tally.ids[self._package] += 1
 
     def _check_deadline(self, call, now):
         stopped_s = sum(max(0, min(stop.end, now) - max(stop.start, call["at"])) for stop in self.stops)
         taken_s, deadline_s = now - call["at"] - stopped_s, self._source.deadline_s(call["count"])
         self._tally.longest_call_s = max(self._tally.longest_call_s, taken_s)
-        if taken_s > deadline_s + SLACK_S and self._release.has_deadlines:
+        if taken_s > deadline_s + SLACK_S:
             raise Violation("deadline", f"{self._describe(call)} has taken {taken_s:.1f} s of its {deadline_s:.1f} s")
 
     def _describe(self, call):

@@ -5,25 +5,13 @@ import json
 import os
 import signal
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from harness import children
 
 PROGRAM = Path(__file__).parent / "programs" / "issue_and_report"
 PIPE_BYTES = 65_536
-
-
-@dataclass(frozen=True)
-class Release:
-    """A build of the packages, and the variables that make a process load it."""
-
-    name: str
-    env: dict = field(default_factory=dict)
-    has_deadlines: bool = True
-
-
-INSTALLED = Release("installed")
 
 
 class Process(contextlib.ExitStack):
@@ -94,7 +82,6 @@ class Client:
 
     source: object
     package: str
-    release: Release
     clock: object
     # Its own way to the store, so that it can be cut off while its rivals are not. Host state has none.
     link: object

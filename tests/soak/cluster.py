@@ -15,7 +15,7 @@ from harness.slow_disk import SlowDisk
 from harness.slow_link import SlowLink
 from soak import stepped_clock
 from soak.checker import Checker, Tally, Violation
-from soak.client import INSTALLED, Client, Process
+from soak.client import Client, Process
 from soak.sources import SOURCES
 from soak.stepped_clock import SteppedClock
 
@@ -26,14 +26,14 @@ CHECK_INTERVAL_S = 0.05
 class Cluster(contextlib.ExitStack):
     """For each source, a client in each of `packages`. All is killed and deleted on the way out."""
 
-    def __init__(self, seed, *, release=INSTALLED, sources=SOURCES, packages=PACKAGES):
+    def __init__(self, seed, *, env=None, sources=SOURCES, packages=PACKAGES):
         super().__init__()
         self.seed = seed
         self.tallies = {source: Tally() for source in sources}
         self.fault_counts = Counter()
         self.servers = {}
         self.clients = []
-        self._first_release, self._packages = release, packages
+        self._env, self._packages = env or {}, packages
         self._serials = itertools.count()
         # Faults start processes from other threads.
         self._processes, self._processes_lock = [], threading.Lock()
@@ -57,13 +57,13 @@ class Cluster(contextlib.ExitStack):
         if not source.store:
             # The clients of host state are on one host. Each of the others is a host of its own.
             clock = self._new_clock()
-            self.clients += [Client(source, package, self._first_release, clock, None) for package in self._packages]
+            self.clients += [Client(source, package, clock, None) for package in self._packages]
             return
         server = self.servers[source] = self.enter_context(servers.running(source.store))
-        children.run(command_line(*source.setup_arguments(server.url)), env=self._first_release.env)
+        children.run(command_line(*source.setup_arguments(server.url)))
         for package in self._packages:
             link = self.enter_context(SlowLink(server))
-            self.clients.append(Client(source, package, self._first_release, self._new_clock(), link))
+            self.clients.append(Client(source, package, self._new_clock(), link))
 
     def _new_clock(self):
         return SteppedClock(self._clock_library, self._folder / f"{next(self._serials)}.clock")
@@ -79,8 +79,8 @@ class Cluster(contextlib.ExitStack):
         """Give a client a new process."""
         serial, source = next(self._serials), client.source
         plan = {**source.plan(client.link and client.link.url), "seed": f"{self.seed}/{serial}"}
-        env = {**self.disk.beside(client.clock.env), **client.release.env, "SNOWMINT_STATE_DIR": str(self._folder)}
-        checker = Checker(source, self.tallies[source], client.release, client.package)
+        env = {**self.disk.beside(client.clock.env), **self._env, "SNOWMINT_STATE_DIR": str(self._folder)}
+        checker = Checker(source, self.tallies[source], client.package)
         client.process = Process(client.package, plan, env, self._folder / f"{serial}.stderr", checker)
         with self._processes_lock:
             self._processes.append(client.process)
@@ -107,12 +107,12 @@ class Cluster(contextlib.ExitStack):
         self.check_until(lambda: False, seconds)
 
     def wait_for_ids(self, patience_s=PATIENCE_S):
-        """Wait for a new ID from each source, in each release that is running."""
+        """Wait for a new ID from each source."""
         start = time.monotonic()
 
         def silent():
-            names = {client: f"{client.source.name} ({client.release.name})" for client in self.clients}
-            return set(names.values()) - {name for client, name in names.items() if client.has_issued_since(start)}
+            heard = {client.source.name for client in self.clients if client.has_issued_since(start)}
+            return {source.name for source in self.tallies} - heard
 
         if not self.check_until(lambda: not silent(), patience_s):
             raise Violation("no IDs", f"none came in {patience_s} s from {', '.join(sorted(silent()))}")
@@ -121,9 +121,7 @@ class Cluster(contextlib.ExitStack):
         """See that neither package covered for the other, then let every process exit, which it must do cleanly."""
 
         def silent():
-            made = {
-                client: self.tallies[client.source].ids[client.release.name, client.package] for client in self.clients
-            }
+            made = {client: self.tallies[client.source].ids[client.package] for client in self.clients}
             return sorted(f"{client.source.name} ({client.package})" for client, count in made.items() if not count)
 
         if not self.check_until(lambda: not silent()):

@@ -12,19 +12,18 @@ def table(headings, rules, lines):
 
 
 def sources_table(tallies):
-    makers = sorted({maker for tally in tallies.values() for maker in tally.ids})
-    has_one_release = len({release for release, _ in makers}) == 1
-    titles = [f"IDs, {'' if has_one_release else release + ' '}{package.title()}" for release, package in makers]
+    packages = sorted({package for tally in tallies.values() for package in tally.ids})
+    titles = [f"IDs, {package.title()}" for package in packages]
     lines = [
         [
             source.name,
-            *(f"{tally.ids[maker]:,}" for maker in makers),
+            *(f"{tally.ids[package]:,}" for package in packages),
             ", ".join(f"{count:,} `{code}`" for code, count in tally.errors.most_common()) or "none",
             f"{tally.longest_call_s:.1f} s",
         ]
         for source, tally in tallies.items()
     ]
-    rules = ["---", *["--:"] * len(makers), "---", "--:"]
+    rules = ["---", *["--:"] * len(packages), "---", "--:"]
     return table(["source", *titles, "coded errors", "longest call"], rules, lines)
 
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 from soak.checker import SLACK_S, Checker, Stop, Tally, Violation
-from soak.client import INSTALLED, Release
 from soak.cluster import Cluster
 from soak.sources import HOST_STATE, Source
 
@@ -14,8 +13,8 @@ LATE_S = LEASE.deadline_s(1) + SLACK_S + 1
 
 def flawed_cluster(flaw):
     """Two real processes, which load a package that has this flaw."""
-    release = Release("flawed", {"PYTHONPATH": str(Path(__file__).parent / "programs" / "flawed"), "FLAW": flaw})
-    return Cluster(1, release=release, sources=[Source("segments", "segments")], packages=["python", "python"])
+    env = {"PYTHONPATH": str(Path(__file__).parent / "programs" / "flawed"), "FLAW": flaw}
+    return Cluster(1, env=env, sources=[Source("segments", "segments")], packages=["python", "python"])
 
 
 @pytest.mark.parametrize("flaw", ["duplicate", "decrease", "crash", "deadline"])
@@ -31,7 +30,7 @@ def test_a_source_that_only_refuses_is_caught():
 
 
 def new_checker(source=LEASE):
-    return Checker(source, Tally(), INSTALLED, "python")
+    return Checker(source, Tally(), "python")
 
 
 def call(checker, ids, *, method="next", seconds=0):

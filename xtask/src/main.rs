@@ -2,7 +2,6 @@
 
 mod bundling;
 mod checks;
-mod earlier_release;
 mod engines;
 mod free_threaded;
 mod inspector;
@@ -29,7 +28,6 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   bench [ROW...]           time the built packages beside their peers
   fuzz SECONDS             run each fuzz target for that long
   soak SECONDS [SEED]      put the built packages through random faults, and check every ID and call
-  mixed-fleet [COMMIT]     run them beside the latest release, or that commit, as in a rolling deploy
   platforms [NAME...]      build for other systems and check them here: old-glibc, windows, arm64, musl, macos
   inspect                  build the inspector page and open it
   dist [PACKAGE...]        write the wheel, the sdist, the npm tarballs and the inspector to dist/, or only some
@@ -54,8 +52,6 @@ fn main() -> Result<()> {
         ["fuzz", seconds] => checks::fuzz(&sh, seconds),
         ["soak", seconds] => soak::soak(&sh, seconds, None),
         ["soak", seconds, seed] => soak::soak(&sh, seconds, Some(seed)),
-        ["mixed-fleet"] => soak::mixed_fleet(&sh, earlier_release::LATEST),
-        ["mixed-fleet", commit] => soak::mixed_fleet(&sh, commit),
         ["dist"] => packages::dist(&sh),
         ["dist", ref names @ ..] => packages::build_and_pack(&sh, names),
         ["platforms", ref names @ ..] => platforms::check(&sh, names),

@@ -7,7 +7,6 @@
 use super::header::{HEADER_SIZE, Header, file_name, fingerprint};
 use super::{creation, failed};
 use crate::host::slot::Word;
-use crate::process::warnings::warn_once;
 use crate::{host::table::Table, os};
 use snowmint_core::snowflake::issuing::{Space, Tick};
 use snowmint_core::{Error, Micros, Result, Time, error};
@@ -71,13 +70,6 @@ impl StateFile {
         let reached = table.first_unused_tick(&space).0.max(table.contents().ceiling.get());
         if reached > table.contents().stored_ceiling.get() {
             return Err(damaged(&path, "it records IDs above its own ceiling"));
-        }
-        if os::is_copy_on_write(&file) {
-            warn_once!(
-                "the state file {} is copy-on-write, so a full disk would kill this process. Stop every process that \
-                 uses it, check that the clock is right, and delete it: a new one is rewritten in place",
-                path.display()
-            );
         }
         let identity = os::FileIdentity::of(file).map_err(fail)?;
         Ok(Self { table, space, path, identity, confirmed: i64::MIN.into(), lead: USUAL_LEAD.0.into() })

@@ -99,16 +99,15 @@ fn a_ceiling_that_failed_to_sync_is_not_published() {
 }
 
 #[test]
-fn the_successor_of_a_deleted_file_starts_above_its_ids_and_stops_its_other_users() {
+fn the_successor_of_a_deleted_file_starts_above_its_ids() {
     let host = Host::new();
     let lost = host.open(Some("first boot"), 9_000).unwrap();
     let last = host.issue(&lost, 9_000).unwrap();
     fs::remove_file(host.path()).unwrap();
     let successor = host.open(Some("first boot"), 8_000).unwrap();
     assert!(!lost.is_at_its_path() && successor.is_at_its_path());
-    successor.succeed(&lost, || at(8_000)).unwrap();
+    successor.succeed(&lost, at(8_000)).unwrap();
     assert_eq!(host.issue(&successor, 8_000).unwrap(), last + 1);
-    assert_eq!(lost.table.contents().ceiling.get(), 0);
     assert!(host.issue(&host.open(Some("second boot"), 8_000).unwrap(), 8_000).unwrap() > last);
 }
 
@@ -126,32 +125,6 @@ fn a_ceiling_is_raised_while_two_seconds_of_it_are_left() {
     let file = host.open(Some("first boot"), 2_000).unwrap();
     host.issue(&file, 2_000).unwrap();
     assert_eq!([2_999, 3_001].map(|ms| file.is_near_ceiling(Tick(ms as u64), at(ms))), [false, true]);
-}
-
-/// `host` stands for an earlier release, and the folder that this gives for the new default.
-fn moved(host: &Host, folder: &Path) -> StateFile {
-    StateFile::open_moved(host.folder.path(), folder, host.rule.space(), Some("first boot"), || at(2_000)).unwrap()
-}
-
-#[test]
-fn a_moved_default_shares_one_file_with_earlier_releases_whichever_came_first() {
-    for old_is_first in [true, false] {
-        let (host, folder) = (Host::new(), tempfile::tempdir().unwrap());
-        if !old_is_first {
-            fs::remove_file(host.path()).unwrap();
-        }
-        let (new, old) = (moved(&host, folder.path()), host.open(Some("first boot"), 2_000).unwrap());
-        let ids = [&old, &new, &old, &new].map(|file| host.issue(file, 5_000).unwrap());
-        assert!(ids.is_sorted_by(|a, b| a < b), "{ids:?}");
-    }
-}
-
-#[test]
-fn a_moved_default_takes_in_a_former_file_that_it_cannot_share() {
-    let (host, folder) = (Host::new(), tempfile::tempdir().unwrap());
-    StateFile::open(folder.path(), host.rule.space(), Some("first boot"), || at(1_000)).unwrap();
-    let last = host.issue(&host.open(Some("first boot"), 9_000).unwrap(), 9_000).unwrap();
-    assert_eq!(host.issue(&moved(&host, folder.path()), 2_000).unwrap(), last + 1);
 }
 
 #[test]

@@ -34,11 +34,6 @@ pub fn locate(chosen: Option<&Path>) -> Result<PathBuf> {
     Ok(base.join("snowmint"))
 }
 
-/// Our subfolder of the account's folder as earlier releases know it, where that is another place.
-pub fn former_default() -> Option<PathBuf> {
-    Some(os::former_account_state_folder()?.join("snowmint"))
-}
-
 /// Makes the subfolder if need be, and checks that it is fit for shared memory.
 pub fn prepare(folder: &Path) -> Result<()> {
     let fail = |cause| failed(folder, cause);

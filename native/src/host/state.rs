@@ -157,21 +157,14 @@ impl HostState {
         // Whoever is deleting the folder may take a new one with it.
         let file = (1..OPEN_TRIES).fold(self.open(&folder), |opened, _| opened.or_else(|_| self.open(&folder)))?;
         if let Some(lost) = held {
-            file.succeed(lost, clock::now)?;
+            file.succeed(lost, clock::now())?;
         }
         Ok(self.file.replace(held, file))
     }
 
     fn open(&self, folder: &Path) -> Result<StateFile> {
         folder::prepare(folder)?;
-        let (space, boot) = (&self.space, os::boot_id());
-        if self.folder.is_none() {
-            folder::warn_if_private_to_container(folder);
-            if let Some(former) = folder::former_default() {
-                return StateFile::open_moved(&former, folder, space, boot.as_deref(), clock::now);
-            }
-        }
-        StateFile::open(folder, space, boot.as_deref(), clock::now)
+        StateFile::open(folder, &self.space, os::boot_id().as_deref(), clock::now)
     }
 
     /// Adds the way out to a claim's error. For a large gap, a higher `max_rollback_ms` would only date IDs wrongly.

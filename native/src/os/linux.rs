@@ -1,5 +1,5 @@
 use nix::sys::statfs::{BTRFS_SUPER_MAGIC, fstatfs, statfs};
-use rustix::fs::{IFlags, ioctl_getflags, ioctl_setflags};
+use rustix::fs::{IFlags, ioctl_setflags};
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -7,10 +7,6 @@ use std::{env, io};
 
 pub fn account_state_folder() -> Option<PathBuf> {
     Some(super::unix::home()?.join(".local/state"))
-}
-
-pub fn former_account_state_folder() -> Option<PathBuf> {
-    None
 }
 
 pub fn boot_id() -> Option<String> {
@@ -58,15 +54,9 @@ pub fn is_container_layer(folder: &Path) -> bool {
     matches!(filesystem_type(folder), Ok(OVERLAY | AUFS)) || in_container && device(folder) == device(Path::new("/"))
 }
 
-/// Whether the file is on btrfs, and needs a new block for each change.
-pub fn is_copy_on_write(file: &File) -> bool {
-    fstatfs(file).is_ok_and(|found| found.filesystem_type() == BTRFS_SUPER_MAGIC)
-        && ioctl_getflags(file).is_ok_and(|flags| !flags.contains(IFlags::NOCOW))
-}
-
-/// As `chattr +C`. It works only on an empty file, and a failure leads to a warning when the file is opened.
+/// On btrfs, as `chattr +C`. It works only on an empty file.
 pub fn disable_copy_on_write(file: &File) {
-    if is_copy_on_write(file) {
+    if fstatfs(file).is_ok_and(|found| found.filesystem_type() == BTRFS_SUPER_MAGIC) {
         _ = ioctl_setflags(file, IFlags::NOCOW);
     }
 }

@@ -7,10 +7,6 @@ pub fn account_state_folder() -> Option<PathBuf> {
     Some(super::unix::home()?.join("Library/Application Support"))
 }
 
-pub fn former_account_state_folder() -> Option<PathBuf> {
-    None
-}
-
 pub fn boot_id() -> Option<String> {
     Ctl::new("kern.bootsessionuuid").ok()?.value_string().ok()
 }
@@ -23,11 +19,7 @@ pub fn is_container_layer(_folder: &Path) -> bool {
     false
 }
 
-/// No file can opt out here, so there is nothing to do or to advise.
-pub fn is_copy_on_write(_file: &File) -> bool {
-    false
-}
-
+/// No file can opt out here.
 pub fn disable_copy_on_write(_file: &File) {}
 
 /// `msync` leaves its pages in the drive's cache. `sync_all` is `F_FULLFSYNC` here, which empties that.

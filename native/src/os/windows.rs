@@ -8,10 +8,6 @@ pub fn account_state_folder() -> Option<PathBuf> {
     Some(get_known_folder_path(KnownFolder::Profile)?.join(r".local\state"))
 }
 
-pub fn former_account_state_folder() -> Option<PathBuf> {
-    get_known_folder_path(KnownFolder::LocalAppData)
-}
-
 /// Windows counts its boots.
 pub fn boot_id() -> Option<String> {
     let key = r"SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters";
@@ -29,11 +25,7 @@ pub fn is_container_layer(_folder: &Path) -> bool {
     false
 }
 
-/// No file can opt out here, so there is nothing to do or to advise.
-pub fn is_copy_on_write(_file: &File) -> bool {
-    false
-}
-
+/// No file can opt out here.
 pub fn disable_copy_on_write(_file: &File) {}
 
 /// Flushing the mapping has done it.

@@ -27,9 +27,7 @@ let source = openSource();
 function reopen() {
   const old = source;
   source = openSource();
-  // The `Segments` of earlier releases have no `close`, and keep their connection until they are collected.
-  if (old.close) old.close();
-  else setImmediate(globalThis.gc);
+  old.close();
   return [];
 }
 

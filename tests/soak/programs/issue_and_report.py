@@ -34,9 +34,7 @@ def open_source():
 
 def reopen(_):
     global source
-    # The `Segments` of earlier releases have no `close`.
-    if hasattr(source, "close"):
-        source.close()
+    source.close()
     source = open_source()
     return []
 

@@ -18,6 +18,9 @@ class Segments:
     def __init__(self, *arguments, **options):
         pass
 
+    def close(self):
+        pass
+
     def batch(self, count):
         if FLAW == "crash":
             os._exit(1)
