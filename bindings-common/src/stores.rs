@@ -1,7 +1,7 @@
 //! Leases, segments and ordinals.
 
 use crate::{Input, MAX_LENGTH, Named};
-use snowmint::internal::{STRIDES, TIMEOUT_MS, TTL_MS, ordinal_of};
+use snowmint::internal::{STRIDES, TIMEOUT_MS, TTL_MS};
 use snowmint::{Lease, Segments};
 use snowmint_core::{Error, Quoted, Result, error};
 use std::{ops::RangeInclusive, time::Duration};
@@ -40,11 +40,11 @@ pub fn segments(url: &Input, tag: &Input, options: &[Named]) -> Result<Segments>
     segments.build()
 }
 
-/// `host_ordinal`. The caller says the warning that it may queue.
+/// `host_ordinal`.
 pub fn host_ordinal(name: &Input) -> Result<u64> {
     match name {
-        Input::Nothing => ordinal_of(None),
-        Input::Text(name) => ordinal_of(Some(name)),
+        Input::Nothing => snowmint::host_ordinal(None),
+        Input::Text(name) => snowmint::host_ordinal(Some(name)),
         other => Err(error!(InvalidField, "{other} is not a StatefulSet pod's name: pass text, such as \"web-3\"")),
     }
 }

@@ -15,7 +15,7 @@ export interface GeneratorOptions {
   borrowMs?: number | undefined;
   /** "random", the default, spreads IDs evenly over `id % n` shards at low rates. */
   sequenceStart?: "random" | "zero" | undefined;
-  /** "process" keeps state in memory, so no other process may have the same field values. wasm has only that. */
+  /** "process" keeps state in memory, so no other process may have the same field values. wasm needs it. */
   state?: "host" | "process" | undefined;
   /** An absolute path for host state, instead of SNOWMINT_STATE_DIR or the account's state folder. */
   stateDir?: string | undefined;
@@ -86,7 +86,7 @@ function fieldsOf(layout: Layout, { bits, leased }: GeneratorParts, workerBits: 
 
 /**
  * Makes Snowflake IDs. In Node they are unique across every thread and process that shares a state folder, or a lease
- * namespace. In wasm the state is in memory, so each instance needs field values of its own, and only async calls wait.
+ * namespace. wasm needs `state: "process"` and field values for each instance, and only its async calls wait.
  */
 export class IdGenerator extends IdSource {
   /** The layout of its IDs. */

@@ -50,13 +50,12 @@ interface Addon {
     scratch: ArrayBuffer,
   ): { encode(id: unknown): string | undefined; decode(text: unknown): string | true | undefined };
   runCommand(args: string[]): number;
-  markClusterWorker(): void;
+  markSibling(what: string): void;
   pause(ms: number): Promise<void>;
   afterRestore(): void;
   libraryId(): string;
   onEvents(listener: () => void): void;
   takeEvents(): [name: string, level: string, message: string][];
-  takeWarnings(): string[];
   Deadline: new () => object;
   generator(
     spec: string,

@@ -12,16 +12,13 @@ import { following } from "../../bindings-js/js/following.js";
 import { timersAreFake } from "../../bindings-js/js/source.js";
 import { addon, type NativeIssuer } from "./addon.js";
 import { composer } from "./composer.js";
-import { listenForEvents } from "./events.js";
+import { listenForEvents, withEvents } from "./events.js";
 import { adopt } from "./realm.js";
-import { noteProcessState, withWarnings } from "./warnings.js";
+import { noteProcessState } from "./siblings.js";
 
 const buffer = new ArrayBuffer(SCRATCH_WORDS * 8);
 const ids = new BigUint64Array(buffer);
 const scratch: Scratch = { ids, numbers: new Float64Array(buffer) };
-
-// Loading node:cluster takes milliseconds, and a process with no channel to a parent is no worker.
-if (process.send && (require("node:cluster") as { isWorker: boolean }).isWorker) addon.markClusterWorker();
 
 function surroundings(): string {
   return process.env["SNOWMINT_STATE_DIR"] ?? "";
@@ -55,11 +52,11 @@ export function wrap(native: NativeIssuer): Issuer {
     // A deadline costs as much as several IDs, so a call gets one only when it has to wait.
     claim: (bits, places, waits) =>
       (!waits.deadline && native.tryClaim(bits, places)) ||
-      withWarnings(() => native.claim(bits, places, (waits.deadline ??= new addon.Deadline()))),
+      withEvents(() => native.claim(bits, places, (waits.deadline ??= new addon.Deadline()))),
     poll(bits, places, waits) {
       const step =
         (!waits.deadline && native.tryClaim(bits, places)) ||
-        withWarnings(() => native.poll(bits, places, (waits.deadline ??= new addon.Deadline())));
+        withEvents(() => native.poll(bits, places, (waits.deadline ??= new addon.Deadline())));
       if (typeof step !== "number") return pause(...step);
       return step <= 0 && timersAreFake() ? pause(-step) : step;
     },

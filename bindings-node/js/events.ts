@@ -5,8 +5,7 @@ import { addon } from "./addon.js";
 
 let isListening = false;
 
-/** @internal */
-export function publishEvents(): void {
+function publishEvents(): void {
   for (const [name, level, text] of addon.takeEvents()) {
     const channel = (require("node:diagnostics_channel") as typeof import("node:diagnostics_channel")).channel(
       "snowmint",
@@ -14,6 +13,15 @@ export function publishEvents(): void {
     const message = respell(text);
     if (channel.hasSubscribers) channel.publish({ name, level, message });
     else if (level !== "info") console.error("snowmint: %s [%s]", message, name);
+  }
+}
+
+/** @internal Runs a call that may wait, and then publishes what happened meanwhile. */
+export function withEvents<T>(action: () => T): T {
+  try {
+    return action();
+  } finally {
+    publishEvents();
   }
 }
 

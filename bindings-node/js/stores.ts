@@ -9,7 +9,6 @@ import { LEASE, type LeaseHooks } from "../../bindings-js/js/generator.js";
 import { IdSource } from "../../bindings-js/js/source.js";
 import { addon, type NativeIssuer, type NativeLease } from "./addon.js";
 import { wrap } from "./engine.js";
-import { withWarnings } from "./warnings.js";
 
 /** How a lease behaves. */
 export interface LeaseOptions {
@@ -90,7 +89,7 @@ export class Segments extends IdSource {
 
 /** The number that ends a StatefulSet pod's name, for use as a worker. The default name is this host's. */
 export function hostOrdinal(name?: string): number {
-  return coded(() => withWarnings(() => addon.hostOrdinal(name)));
+  return coded(() => addon.hostOrdinal(name));
 }
 
 /**

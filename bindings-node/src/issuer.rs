@@ -36,8 +36,7 @@ pub struct Issuer {
 
 impl From<&IdSource> for Issuer {
     fn from(source: &IdSource) -> Self {
-        // Warnings stay in the queue, for `withWarnings` to emit.
-        Self { inner: source.clone().warning_by(|| ()) }
+        Self { inner: source.clone() }
     }
 }
 

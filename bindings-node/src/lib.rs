@@ -47,8 +47,8 @@ pub fn reader<'env>(env: &'env Env, spec: String, scratch: ArrayBuffer<'_>) -> R
 
 /// Tells native code what only JavaScript knows.
 #[napi]
-pub fn mark_cluster_worker() {
-    snowmint::internal::fork::mark_cluster_worker();
+pub fn mark_sibling(what: String) {
+    snowmint::internal::fork::mark_sibling(&what);
 }
 
 /// Makes a restored snapshot start afresh.
@@ -61,12 +61,6 @@ pub fn after_restore() {
 #[napi]
 pub fn library_id() -> String {
     snowmint::internal::fork::library_id().to_string()
-}
-
-/// The warnings that have not been said yet.
-#[napi]
-pub fn take_warnings() -> Vec<String> {
-    snowmint::internal::warnings::take()
 }
 
 /// Runs the `snowmint` command, and gives its exit status.

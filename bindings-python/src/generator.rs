@@ -84,7 +84,7 @@ impl IdGenerator {
         }
         let inner = builder.build()?;
         if inner.source().has_process_state() && is_spawned_worker(layout.py()).unwrap_or(false) {
-            snowmint::internal::fork::mark_spawned_worker();
+            snowmint::internal::fork::mark_sibling("a worker that multiprocessing started");
         }
         Ok(Self { layout: layout.clone().unbind(), source: Source::new(inner.source(), clock), inner, leased })
     }

@@ -4,24 +4,15 @@ use crate::convert::{Failure, Result, input};
 use crate::{exiting::guard_thread, following, gevent};
 use pyo3::IntoPyObjectExt;
 use pyo3::buffer::PyBuffer;
-use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{IntoPyDict, PyCFunction, PyDict, PyList, PyTuple};
 use snowmint::Status;
-use snowmint::internal::{Deadline, IdSource, Obstacle, Poll, warnings};
+use snowmint::internal::{Deadline, IdSource, Obstacle, Poll};
 use snowmint_bindings::generators::clock_reading;
 use snowmint_core::snowflake::issuing::Run;
 use std::sync::{Mutex, PoisonError};
-use std::{ffi::CString, thread, time::Duration};
-
-/// Raises each warning that the native side has queued.
-pub fn emit_warnings(py: Python<'_>) -> PyResult<()> {
-    let category = py.get_type::<PyRuntimeWarning>();
-    warnings::take()
-        .iter()
-        .try_for_each(|text| PyErr::warn(py, &category, &CString::new(format!("snowmint: {text}"))?, 1))
-}
+use std::{thread, time::Duration};
 
 /// Sleeps with the GIL released. Where gevent has patched `time.sleep`, only that lets other greenlets run.
 fn sleep(py: Python<'_>, pause: Duration) -> PyResult<()> {
@@ -45,7 +36,7 @@ pub fn status_object(py: Python<'_>, status: Status) -> Result<Bound<'_, PyAny>>
     Ok(py.import("snowmint._results")?.call_method("Status", (), Some(&attributes))?)
 }
 
-/// An `IdSource`, with Python's ways of waiting and warning.
+/// An `IdSource`, with Python's ways of waiting.
 pub struct Source {
     ids: IdSource,
     /// A test's `clock` function.
@@ -69,9 +60,7 @@ impl Source {
         {
             return Ok(Poll::Ready(run?));
         }
-        let poll = self.ids.poll(want, deadline);
-        emit_warnings(py)?;
-        Ok(poll?)
+        Ok(self.ids.poll(want, deadline)?)
     }
 
     /// Takes up to `want` IDs. Waits release the GIL and answer signals.

@@ -3,7 +3,7 @@
 use crate::convert::{Result, input, named, optional};
 use crate::pickling::{self, Reduced, StorePickle};
 use crate::sharing::Registry;
-use crate::source::{Source, emit_warnings, issuing_methods, status_object};
+use crate::source::{Source, issuing_methods, status_object};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
 use snowmint_bindings::{generators::batch_size, stores};
@@ -117,10 +117,8 @@ issuing_methods! {
 /// The number that ends a StatefulSet pod's name; by default, this host's.
 #[pyfunction]
 #[pyo3(signature = (name = None))]
-pub fn host_ordinal(py: Python<'_>, name: Option<&Bound<'_, PyAny>>) -> Result<u64> {
-    let ordinal = stores::host_ordinal(&optional(name)?)?;
-    emit_warnings(py)?;
-    Ok(ordinal)
+pub fn host_ordinal(name: Option<&Bound<'_, PyAny>>) -> Result<u64> {
+    Ok(stores::host_ordinal(&optional(name)?)?)
 }
 
 /// Makes a restored snapshot start afresh, as a forked child does.

@@ -71,6 +71,15 @@ function issuer({ spec, options }: Settings): Issuer {
       return step <= 0 && timersAreFake() ? native.claimFollowed(bits, ids) : step;
     },
     claimFollowed: (bits, ids) => native.claimFollowed(bits, ids),
+    status(_, followsClock) {
+      let thrown = null;
+      try {
+        if (!followsClock) native.check();
+      } catch (error) {
+        thrown = (error as Error).message;
+      }
+      return { ready: !thrown, workerBits: null, validForMs: null, thrown };
+    },
   };
 }
 

@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::{input, named};
-use crate::{output::print_warnings, store_url};
+use crate::store_url;
 use snowmint::internal::IdSource;
 use snowmint::{Code, IdGenerator, Layout, Lease, Result};
 use snowmint_bindings::{Input, Named, generators, stores};
@@ -115,7 +115,7 @@ impl GeneratorFlags {
             let needs_advice = is_one_missing && error.code() == Code::InvalidField;
             Failure::from(error).followed_by(if needs_advice { &advice } else { "" })
         })?;
-        Ok(generator.source().clone().warning_by(print_warnings))
+        Ok(generator.source().clone())
     }
 
     fn build(&self, layout: &Layout, fields: &[Named], lease: Option<(&str, Lease)>) -> Result<IdGenerator> {
@@ -181,6 +181,6 @@ impl SegmentStore {
     /// Checks the settings and the tag. It does no I/O.
     pub fn source(&self, tag: &str) -> Result<IdSource> {
         let segments = stores::segments(&self.url.as_str().into(), &tag.into(), &self.options)?;
-        Ok(segments.source().clone().warning_by(print_warnings))
+        Ok(segments.source().clone())
     }
 }

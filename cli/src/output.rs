@@ -100,7 +100,6 @@ impl Output {
 
     pub fn finish(mut self, outcome: Outcome) -> u8 {
         std::mem::replace(&mut self.progress, ProgressBar::hidden()).finish_and_clear();
-        print_warnings();
         let flushed = self.flush();
         match outcome.and(flushed) {
             Err(failure) if failure.blame != Blame::Nobody => {
@@ -109,14 +108,6 @@ impl Output {
             }
             _ => self.status,
         }
-    }
-}
-
-/// Writes the warnings that the library has queued to standard error.
-pub fn print_warnings() {
-    for warning in snowmint::internal::warnings::take() {
-        let line = format!("snowmint: warning: {}\n", printable(&respell(&warning), &[]));
-        _ = Blocking(io::stderr()).write_all(line.as_bytes());
     }
 }
 

@@ -4,11 +4,11 @@
 pub use crate::clock::{now, this_second};
 pub use crate::deadline::{Deadline, Obstacle};
 pub use crate::events::{Event, queue_for as queue_events_for, take as take_events};
-pub use crate::host::{StateRecord, StateSummary, finish_syncs, ordinal_of};
+pub use crate::host::{StateRecord, StateSummary, finish_syncs};
 pub use crate::issuer::Poll;
 pub use crate::process::following::mint_followed;
+pub use crate::process::fork;
 pub use crate::process::minting::{legacy_origin, mint, mint_this_ms};
-pub use crate::process::{fork, warnings};
 pub use crate::remote::TIMEOUT_MS;
 pub use crate::remote::lease::{Listing, TTL_MS, WorkerRecord};
 pub use crate::remote::segments::STRIDES;

@@ -2,7 +2,6 @@
 
 use crate::deadline::Deadline;
 use crate::issuer::{Issuer, Poll};
-use crate::process::warnings;
 use snowmint_core::option::within;
 use snowmint_core::snowflake::issuing::{MAX_PACKED, Run};
 use snowmint_core::{Result, Time, error};
@@ -15,14 +14,12 @@ pub struct IdSource {
     bits: u64,
     /// The bits that belong to the user's fields. Any other would overlap the time, the sequence or a leased worker.
     settable: u64,
-    /// Says the warnings that a poll has queued.
-    warn: fn(),
 }
 
 impl IdSource {
     /// `bits` must lie within `settable`.
     pub(crate) fn new(issuer: Issuer, bits: u64, settable: u64) -> Self {
-        Self { issuer: Arc::new(issuer), bits, settable, warn: warnings::print }
+        Self { issuer: Arc::new(issuer), bits, settable }
     }
 
     /// Its field values, in their places in an ID.
@@ -36,11 +33,6 @@ impl IdSource {
             0 => Ok(Self { bits, ..self.clone() }),
             _ => Err(error!(InvalidField, "{bits} has bits outside this generator's own fields")),
         }
-    }
-
-    /// Makes the calls that wait run `warn` after each poll, and not print to standard error.
-    pub fn warning_by(self, warn: fn()) -> Self {
-        Self { warn, ..self }
     }
 
     /// Whether its state is in this process's memory, and shared by this process's generators.
@@ -61,7 +53,7 @@ impl IdSource {
     }
 
     /// Takes up to `want` IDs, or sets in motion whatever they need. It never blocks, and fails once the call has waited
-    /// too long. The caller says the warnings that it queues.
+    /// too long.
     pub fn poll(&self, want: usize, deadline: &mut Deadline) -> Result<Poll> {
         self.issuer.poll(self.bits, want, deadline)
     }
@@ -85,18 +77,11 @@ impl IdSource {
     #[cold]
     pub fn claim(&self, want: usize, deadline: &mut Deadline) -> Result<Run> {
         loop {
-            match self.poll_and_warn(want, deadline)? {
+            match self.poll(want, deadline)? {
                 Poll::Ready(run) => return Ok(run),
                 Poll::Blocked(_, pause) => thread::sleep(pause),
             }
         }
-    }
-
-    /// As `poll`, and says the warnings.
-    pub fn poll_and_warn(&self, want: usize, deadline: &mut Deadline) -> Result<Poll> {
-        let poll = self.poll(want, deadline);
-        (self.warn)();
-        poll
     }
 
     #[inline(always)]
@@ -131,7 +116,7 @@ impl IdSource {
     /// Takes up to `want` IDs, giving each pause to Tokio's timer.
     pub async fn claim_async(&self, want: usize, deadline: &mut Deadline) -> Result<Run> {
         loop {
-            match self.poll_and_warn(want, deadline)? {
+            match self.poll(want, deadline)? {
                 Poll::Ready(run) => return Ok(run),
                 Poll::Blocked(_, pause) => tokio::time::sleep(pause).await,
             }

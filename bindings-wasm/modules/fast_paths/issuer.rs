@@ -4,7 +4,7 @@ use super::Result;
 use snowmint_bindings::Input;
 use snowmint_bindings::generators::clock_reading;
 use snowmint_core::snowflake::issuing::{
-    self, FollowedTicks, MemorySlots, Options, Policy, Rule, Run, Space, State, Step,
+    self, FollowedTicks, MemorySlots, Options, Rule, Run, Space, State, Step,
 };
 use snowmint_core::{Layout, Time, error};
 use snowmint_wasm::{now, take_arguments};
@@ -16,16 +16,6 @@ thread_local! {
     static SLOTS: RefCell<MemorySlots> = const { RefCell::new(MemorySlots::new()) };
     /// For `followClock`: the ticks that it has used, and the times in which ordinary IDs were many.
     static FOLLOWED: RefCell<(FollowedTicks, Option<Range<Time>>)> = const { RefCell::new((FollowedTicks::new(), None)) };
-}
-
-fn policy() -> Result<Policy> {
-    // Every member is named, so that a new option can't be ignored here unnoticed.
-    let Options { policy, state, state_dir } = snowmint_js::options(&take_arguments())?;
-    if state == Some(State::Host) || state_dir.is_some() {
-        let fix = "drop `state` and `state_dir`, or use the snowmint package in Node";
-        return Err(error!(InvalidOption, "snowmint-wasm has no host state, only memory: {fix}").into());
-    }
-    Ok(policy)
 }
 
 /// Whether an ordinary run may be handed out; see [`FollowedTicks`].
@@ -45,21 +35,46 @@ fn write(run: Run, ids: &mut [u64]) -> f64 {
 
 /// Issues by `Date.now()`.
 #[wasm_bindgen]
-pub struct Issuer(Rule);
+pub struct Issuer {
+    rule: Rule,
+    /// `state`, which is the user's word that no other instance has these field values.
+    state: Option<State>,
+}
 
 #[wasm_bindgen]
 impl Issuer {
     /// Checks the options, which have been passed.
     #[wasm_bindgen(constructor)]
     pub fn new(spec: &str) -> Result<Self> {
-        Ok(Self(Rule::new(&Layout::parse(spec)?, policy()?)?))
+        // Every member is named, so that a new option can't be ignored here unnoticed.
+        let Options { policy, state, state_dir } = snowmint_js::options(&take_arguments())?;
+        if state == Some(State::Host) || state_dir.is_some() {
+            let fix = "drop `state` and `state_dir`, or use the snowmint package in Node";
+            return Err(error!(InvalidOption, "snowmint-wasm has no host state, only memory: {fix}").into());
+        }
+        Ok(Self { rule: Rule::new(&Layout::parse(spec)?, policy)?, state })
+    }
+
+    /// Fails unless it may issue by the real clock. This comes at the first ID, since a test may follow a clock by then.
+    pub fn check(&self) -> Result<()> {
+        let fix = "If each has field values of its own, pass { state: \"process\" }. Otherwise use `uuid7`";
+        match self.state {
+            Some(_) => Ok(()),
+            None => Err(error!(
+                StateUnavailable,
+                "wasm has no host state, so another page, isolate or process with these field values would repeat its \
+                 IDs. {fix}"
+            )
+            .into()),
+        }
     }
 
     fn step(&self, bits: u64, want: usize) -> Result<Step> {
+        self.check()?;
         let now = now();
         loop {
-            match SLOTS.with_borrow_mut(|slots| slots.claim(&self.0, now, bits, want))? {
-                Step::Issue(_, run) if !admits(self.0.space(), run) => {}
+            match SLOTS.with_borrow_mut(|slots| slots.claim(&self.rule, now, bits, want))? {
+                Step::Issue(_, run) if !admits(self.rule.space(), run) => {}
                 step => return Ok(step),
             }
         }
@@ -70,7 +85,7 @@ impl Issuer {
     pub fn claim_followed(&self, bits: u64, ids: &mut [u64]) -> Result<f64> {
         let now = now();
         let claim = |(ticks, busy): &mut (FollowedTicks, Option<Range<Time>>)| {
-            ticks.claim(&self.0, (now, busy.clone().unwrap_or(now..now)), bits, ids.len())
+            ticks.claim(&self.rule, (now, busy.clone().unwrap_or(now..now)), bits, ids.len())
         };
         Ok(write(FOLLOWED.with_borrow_mut(claim)?, ids))
     }
@@ -87,7 +102,7 @@ impl Issuer {
             Step::Issue(_, run) => Ok(write(run, ids)),
             Step::Wait(time) if can_wait => Ok(time.0 as f64 / -1_000.0),
             Step::Wait(_) => {
-                Err(error!(SequenceExhausted, "{}. `batch_async` and `next_async` do wait", self.0.exhausted()).into())
+                Err(error!(SequenceExhausted, "{}. `batch_async` and `next_async` do wait", self.rule.exhausted()).into())
             }
         }
     }

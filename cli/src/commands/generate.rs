@@ -199,7 +199,7 @@ impl Generate {
     fn issue(&self, source: &IdSource, encoding: Encoding, output: &mut Output) -> Outcome {
         let (mut left, mut text, mut deadline) = (self.count, IdText::default(), Deadline::default());
         while left > 0 {
-            match source.poll_and_warn(left.min(LONGEST_RUN) as usize, &mut deadline)? {
+            match source.poll(left.min(LONGEST_RUN) as usize, &mut deadline)? {
                 Poll::Ready(run) => {
                     // The command may run for days, so each run is a call of its own.
                     deadline = Deadline::default();

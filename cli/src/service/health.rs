@@ -13,7 +13,7 @@ const PATIENCE: Duration = Duration::from_millis(700);
 /// Ends once nothing but a full tick can stand in the way of an ID. It may use one up.
 pub async fn wait_until_ready(source: &IdSource) -> Result<()> {
     let mut deadline = Deadline::default();
-    while let Poll::Blocked(Obstacle::Disk | Obstacle::Store, pause) = source.poll_and_warn(1, &mut deadline)? {
+    while let Poll::Blocked(Obstacle::Disk | Obstacle::Store, pause) = source.poll(1, &mut deadline)? {
         sleep(pause).await;
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! Finds the folder for state files. There is one answer or an error: processes that fell back differently would collide.
 
 use super::{failed, unavailable};
-use crate::{os, process::warnings::warn_once};
+use crate::os;
 use snowmint_core::{Quoted, Result, error};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -55,14 +55,20 @@ pub fn prepare(folder: &Path) -> Result<()> {
     }
 }
 
-/// Whoever chose a folder has thought about where it is, so this is for the default one.
-pub fn warn_if_private_to_container(folder: &Path) {
-    if os::is_container_layer(folder) {
-        warn_once!(
-            "the record of issued IDs is in {}, which only this container sees, so any other container with the same \
-             worker will repeat its IDs. Lease the worker, or set SNOWMINT_STATE_DIR: to a volume that they share, or \
-             to any folder if this worker is this container's alone",
-            folder.display()
-        );
+/// As [`locate`], for a caller that will record IDs there. Whoever chose a folder has said that it is the right one. The
+/// account's is refused in a container, where each replica would have its own.
+pub fn for_recording(chosen: Option<&Path>) -> Result<PathBuf> {
+    let folder = locate(chosen)?;
+    if chosen.is_none() && folder.ancestors().find(|path| path.exists()).is_some_and(os::is_private_to_container) {
+        return Err(error!(
+            StateUnavailable,
+            "the record of issued IDs would be in {}, inside this container, so another container with the same worker \
+             would repeat them. Lease the worker, by giving a store's URL such as postgres://HOST/DATABASE in place of \
+             its number, or set SNOWMINT_STATE_DIR to a volume that the containers share. If no other container has \
+             this worker, any folder will do: export SNOWMINT_STATE_DIR='{}'",
+            folder.display(),
+            folder.parent().unwrap_or(&folder).display()
+        ));
     }
+    Ok(folder)
 }

@@ -11,7 +11,7 @@ pub mod slot;
 mod state;
 pub mod table;
 
-pub use ordinal::{host_ordinal, ordinal_of};
+pub use ordinal::host_ordinal;
 pub use records::{StateRecord, StateSummary};
 pub use state::{HostState, finish_syncs};
 

@@ -1,6 +1,5 @@
 //! A worker from a StatefulSet pod's name.
 
-use crate::process::warnings::{self, warn_once};
 use snowmint_core::{Quoted, Result, error, text::trim};
 
 /// The number that ends a StatefulSet pod's name, for use as a worker. The default name is this host's.
@@ -10,11 +9,6 @@ use snowmint_core::{Quoted, Result, error, text::trim};
 /// # Ok::<(), snowmint::Error>(())
 /// ```
 pub fn host_ordinal(name: Option<&str>) -> Result<u64> {
-    ordinal_of(name).inspect(|_| warnings::print())
-}
-
-/// As [`host_ordinal`], leaving any warning in the queue.
-pub fn ordinal_of(name: Option<&str>) -> Result<u64> {
     let host = gethostname::gethostname();
     let host = host.to_string_lossy();
     let name = Quoted(name.unwrap_or(&host));
@@ -30,10 +24,11 @@ pub fn ordinal_of(name: Option<&str>) -> Result<u64> {
         return Err(error!(InvalidField, "{name} is not a StatefulSet pod's name, such as web-3: use a lease instead"));
     };
     if digits.len() > 1 && digits.starts_with('0') {
-        warn_once!(
-            "{name} is taken as ordinal {ordinal}, but is no StatefulSet pod's name, since an ordinal has no leading \
-             zero. Any other host whose name ends in that number will repeat its IDs: if there can be one, use a lease"
-        );
+        return Err(error!(
+            InvalidField,
+            "{name} is not a StatefulSet pod's name, since an ordinal has no leading zero, so another host's name may \
+             end in the same number. Use a lease or, if no other host has this worker, pass {ordinal} itself"
+        ));
     }
     Ok(ordinal)
 }

@@ -15,7 +15,7 @@ pub fn remote_filesystem(folder: &Path) -> io::Result<Option<&'static str>> {
     Ok((!statfs(folder)?.flags().contains(MntFlags::MNT_LOCAL)).then_some("a network or FUSE filesystem"))
 }
 
-pub fn is_container_layer(_folder: &Path) -> bool {
+pub fn is_private_to_container(_folder: &Path) -> bool {
     false
 }
 

@@ -21,7 +21,7 @@ pub fn remote_filesystem(folder: &Path) -> io::Result<Option<&'static str>> {
     Ok(matches!(prefix.kind(), Prefix::UNC(..) | Prefix::VerbatimUNC(..)).then_some("a network share"))
 }
 
-pub fn is_container_layer(_folder: &Path) -> bool {
+pub fn is_private_to_container(_folder: &Path) -> bool {
     false
 }
 

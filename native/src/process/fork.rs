@@ -2,8 +2,8 @@
 //! several IDs' worth of time.
 
 use crate::{os, process::lock_free::Latest};
-use once_cell::race::OnceRef;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::*};
+use once_cell::race::{OnceBox, OnceRef};
+use std::sync::atomic::{AtomicU64, Ordering::*};
 
 /// This process's generation. A fork sets it to 0 in the child.
 static MARK: OnceRef<'static, AtomicU64> = OnceRef::new();
@@ -11,8 +11,8 @@ static MARK: OnceRef<'static, AtomicU64> = OnceRef::new();
 static LATEST: AtomicU64 = AtomicU64::new(0);
 /// The generation of the process that loaded this library.
 static FIRST: AtomicU64 = AtomicU64::new(0);
-static CLUSTER_WORKER: AtomicBool = AtomicBool::new(false);
-static SPAWNED_WORKER: AtomicBool = AtomicBool::new(false);
+/// What a binding has found this process, or this copy of the library, to be.
+static SIBLING: OnceBox<String> = OnceBox::new();
 
 /// A number that differs from what any ancestor of this process got. The first call starts the count, so
 /// bindings call it at import, and a generator when it is built.
@@ -62,18 +62,9 @@ fn new_mark() -> &'static AtomicU64 {
     Box::leak(Box::default())
 }
 
-/// Records that this process is a Node cluster worker, which has siblings just as a forked child has.
-pub fn mark_cluster_worker() {
-    CLUSTER_WORKER.store(true, Relaxed);
-}
-
-/// Records that Python's multiprocessing started this process afresh, most likely as one of several.
-pub fn mark_spawned_worker() {
-    SPAWNED_WORKER.store(true, Relaxed);
-}
-
-pub(crate) fn is_spawned_worker() -> bool {
-    SPAWNED_WORKER.load(Relaxed)
+/// Records a sign of siblings that only a binding can see. `what` follows "this is" in a message.
+pub fn mark_sibling(what: &str) {
+    SIBLING.get_or_init(|| Box::new(what.into()));
 }
 
 /// A number that tells this copy of the library from any other in the process.
@@ -81,9 +72,10 @@ pub fn library_id() -> usize {
     std::ptr::from_ref(&LATEST).addr()
 }
 
-/// Whether other processes are likely to be running this program with the same settings.
-pub(crate) fn has_siblings() -> bool {
-    generation() != FIRST.load(Relaxed) || CLUSTER_WORKER.load(Relaxed) || os::started_as_worker()
+/// What this process is, if others are likely to be running the same program with the same settings.
+pub(crate) fn sibling_kind() -> Option<&'static str> {
+    let is_copy = || generation() != FIRST.load(Relaxed) || os::started_as_worker();
+    SIBLING.get().map(String::as_str).or_else(|| is_copy().then_some("a forked child, a worker or a restored snapshot"))
 }
 
 /// A value that a copy of the process does not inherit. The original's is left as it is in the copy, neither used

@@ -7,6 +7,5 @@ pub mod lock_free;
 mod millisecond;
 pub mod minting;
 mod state;
-pub mod warnings;
 
 pub use state::ProcessState;

@@ -3,7 +3,7 @@
 use crate::host::slot::Word;
 use crate::process::fork::PerProcess;
 use crate::process::lock_free::Registry;
-use crate::{clock, host::table::Table, process::fork, process::warnings::warn_once};
+use crate::{clock, host::table::Table, process::fork};
 use snowmint_core::snowflake::issuing::{Rule, Space};
 use snowmint_core::{Result, error};
 
@@ -28,19 +28,12 @@ impl ProcessState {
     pub fn open(&self, rule: &Rule) -> Result<&Table> {
         self.table.get_or_try_make(|| {
             rule.check_years(clock::now())?;
-            if fork::has_siblings() {
+            if let Some(sibling) = fork::sibling_kind() {
                 return Err(error!(
                     StateUnavailable,
-                    "`state` is \"process\", but this is a forked child, a cluster worker or a restored snapshot, \
-                     whose siblings would issue the same IDs. Drop the option, so that they share host state, or \
-                     lease the worker"
+                    "`state` is \"process\", but this is {sibling}, and its siblings would issue the same IDs. Drop \
+                     the option, so that they share host state, or lease the worker"
                 ));
-            }
-            if fork::is_spawned_worker() {
-                warn_once!(
-                    "`state` is \"process\" in a worker that multiprocessing started, so a sibling with the same \
-                     field values will repeat its IDs. Drop the option, so that they share host state"
-                );
             }
             let table = Table::private(clock::now())?;
             table.contents().ceiling.raise(u64::MAX);

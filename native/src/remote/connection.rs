@@ -1,6 +1,5 @@
 //! Which store to use, a connection to it, and the ways in which work on it can fail.
 
-use crate::process::warnings::warn_once;
 use snowmint_core::{Code, Error, Result, option::within_ms, text::trim};
 use snowmint_stores::{Address, Failure, Store};
 use std::{ops::RangeInclusive, time::Duration};
@@ -83,11 +82,7 @@ impl Connection {
             // A caller's wait should have room for more than one try.
             let connect = || self.settings.address.connect((self.settings.timeout / 3).max(Duration::from_secs(1)));
             let mut store = idle.map_or_else(connect, Ok)?;
-            let outcome = job(store.as_mut());
-            if let Some(warning) = store.split_warning() {
-                warn_once!("{warning}");
-            }
-            match outcome {
+            match job(store.as_mut()) {
                 Err(JobError::Store(_)) if !is_new => {}
                 failed @ Err(JobError::Store(_)) => return failed,
                 outcome => {

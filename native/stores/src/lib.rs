@@ -114,11 +114,6 @@ pub trait Store {
     /// Adds a tag's row unless it has one, and says whether it did.
     fn create_segment(&mut self, tag: &str, row: SegmentRow) -> Result<bool>;
 
-    /// Why other clients may be using other records than these, if a call has found a sign of that.
-    fn split_warning(&self) -> Option<&str> {
-        None
-    }
-
     /// Why a crash of the server could make segments repeat, if its settings can be read and show that.
     fn durability_warning(&mut self) -> Option<String> {
         None

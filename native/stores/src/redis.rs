@@ -14,7 +14,11 @@ const SWAP: &str = "if redis.call('HGET', KEYS[1], ARGV[1]) ~= (ARGV[3] or false
 const CREATE_SEGMENT: &str = "if redis.call('HGET', KEYS[1], 'max_id') then return 0 end \
                               redis.call('HSET', KEYS[1], 'max_id', ARGV[1], 'step', ARGV[2]) return 1";
 
-pub struct Redis(Connection);
+pub struct Redis {
+    connection: Connection,
+    /// The URL says that the store never loses a write.
+    is_durable: bool,
+}
 
 impl Redis {
     pub fn connect(address: &Address, timeout: Duration) -> Result<Self> {
@@ -30,11 +34,11 @@ impl Redis {
         let connection = client(address)?.get_connection_with_timeout(timeout).map_err(failure)?;
         connection.set_read_timeout(Some(timeout)).map_err(failure)?;
         connection.set_write_timeout(Some(timeout)).map_err(failure)?;
-        Ok(Self(connection))
+        Ok(Self { connection, is_durable: address.parameter("durable") == Some("true") })
     }
 
     fn ask<T: FromRedisValue>(&mut self, command: &redis::Cmd) -> Result<T> {
-        command.query(&mut self.0).map_err(|error| {
+        command.query(&mut self.connection).map_err(|error| {
             let is_unknown = error.to_string().contains("unknown command");
             if is_unknown && self.is_sentinel() { sentinel_failure() } else { failure(error) }
         })
@@ -42,7 +46,7 @@ impl Redis {
 
     /// Whether a section of `INFO` can be read, and has this text.
     fn reports(&mut self, section: &str, text: &str) -> bool {
-        let info = cmd("INFO").arg(section).query::<Vec<u8>>(&mut self.0);
+        let info = cmd("INFO").arg(section).query::<Vec<u8>>(&mut self.connection);
         info.is_ok_and(|info| String::from_utf8_lossy(&info).contains(text))
     }
 
@@ -53,24 +57,31 @@ impl Redis {
 
     /// A setting, unless `CONFIG` is denied, as it is by most hosted services.
     fn setting(&mut self, name: &str) -> Option<String> {
-        cmd("CONFIG").arg("GET").arg(name).query::<BTreeMap<String, String>>(&mut self.0).ok()?.remove(name)
+        cmd("CONFIG").arg("GET").arg(name).query::<BTreeMap<String, String>>(&mut self.connection).ok()?.remove(name)
     }
 
     /// The run ID changes at a restart, and the replication ID at a promotion, also of a server that was the primary
     /// before. They are asked for at every read, since a proxy can keep a connection open across a failover.
     fn incarnation(&mut self) -> Result<String> {
-        match cmd("INFO").query::<Vec<u8>>(&mut self.0) {
-            Ok(info) => {
-                // It repeats words from other clients' errors, in any encoding.
-                let info = String::from_utf8_lossy(&info);
-                let value = |name| info.lines().find_map(|line| line.strip_prefix(name)).unwrap_or("").trim();
-                Ok([value("run_id:"), value("master_replid:")].concat())
-            }
+        let (info, lack) = match cmd("INFO").query::<Vec<u8>>(&mut self.connection) {
+            Ok(info) => (info, "INFO gives no run_id or master_replid that could change"),
             Err(error) if error.code() == Some("NOPERM") || error.to_string().contains("unknown command") => {
-                Ok(String::new())
+                (Vec::new(), "INFO is denied")
             }
-            Err(error) => Err(failure(error)),
+            Err(error) => return Err(failure(error)),
+        };
+        // It repeats words from other clients' errors, in any encoding.
+        let info = String::from_utf8_lossy(&info);
+        let value = |name| info.lines().find_map(|line| line.strip_prefix(name)).unwrap_or("").trim();
+        let incarnation = [value("run_id:"), value("master_replid:")].concat();
+        // Some proxies put zeros in their place.
+        if incarnation.trim_matches('0').is_empty() && !self.is_durable {
+            let cause = format!("{lack}, so a restart or a failover that lost leases would go unnoticed");
+            let advice = "allow +info or, if this store never loses a write that it has acknowledged, add durable=true \
+                          to its URL";
+            return Err(Failure::lasting(cause).advise(advice));
         }
+        Ok(incarnation)
     }
 }
 

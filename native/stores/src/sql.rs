@@ -70,11 +70,6 @@ pub trait Database {
         false
     }
 
-    /// As [`Store::split_warning`].
-    fn split_warning(&self) -> Option<&str> {
-        None
-    }
-
     /// Makes a table unless it exists.
     fn create(&mut self, table: Table, columns: &str) -> Outcome<()> {
         let statement = format!("CREATE TABLE IF NOT EXISTS {} ({columns}) {}", table.name(), Self::TABLE_OPTIONS);
@@ -225,10 +220,6 @@ impl<D: Database> Store for Tables<D> {
             Err(Fault::OutOfRange(_)) => Ok(Advance::TooLarge),
             Err(fault) => Err(fault.into()),
         }
-    }
-
-    fn split_warning(&self) -> Option<&str> {
-        self.0.split_warning()
     }
 
     fn create_segment(&mut self, tag: &str, row: SegmentRow) -> Result<bool> {

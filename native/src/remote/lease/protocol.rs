@@ -35,8 +35,6 @@ pub struct Grant {
     pub worker: u64,
     pub floor: Tick,
     pub ceiling: Tick,
-    /// The store has a sign of restarts, which this client can't read.
-    pub misses_restarts: bool,
     /// Who holds it. The record adds a token that changes at each renewal.
     holder: String,
     /// The token that the store last acknowledged, and then those of writes whose answer was lost. A copy of this
@@ -82,7 +80,8 @@ pub fn replace(
 }
 
 /// Whether the store may have gone back to older data since the namespace record was written. A client that can't
-/// tell must not take that for a change, or it and those that can would keep restarting each other's wait.
+/// tell, and was told that the store is durable, must not take that for a change. It and those that can tell would keep
+/// restarting each other's wait.
 fn has_restarted(snapshot: &Snapshot, namespace_record: &NamespaceRecord) -> bool {
     !snapshot.incarnation.is_empty() && snapshot.incarnation != namespace_record.incarnation
 }
@@ -130,7 +129,6 @@ impl Terms {
                 worker,
                 floor,
                 ceiling: floor,
-                misses_restarts: snapshot.incarnation != namespace_record.incarnation,
                 holder: holder.into(),
                 tokens: Vec::new(),
                 until: now,

@@ -102,10 +102,10 @@ fn a_holder_keeps_its_worker_when_the_store_restarts_with_an_earlier_renewal() {
 #[test]
 fn a_client_that_cannot_see_restarts_closes_the_namespace_for_nobody() {
     let mut store = Memory { incarnation: "first", ..Memory::default() };
-    assert!(!store.acquire("sighted").misses_restarts);
+    store.acquire("sighted");
     let namespace_record = store.records[NAMESPACE_KEY].clone();
     store.incarnation = "";
     let mut blind = store.acquire("blind");
-    assert!(blind.misses_restarts && store.renew(&mut blind, 1).unwrap());
+    assert!(store.renew(&mut blind, 1).unwrap());
     assert_eq!(store.records[NAMESPACE_KEY], namespace_record);
 }

@@ -5,7 +5,7 @@ use super::protocol::{Grant, Offer, Terms};
 use super::slots::LeasedSlots;
 use crate::clock;
 use crate::host::slot::Word;
-use crate::process::{minting, warnings::warn_once};
+use crate::process::minting;
 use crate::remote::{Connection, Job, JobError, Trigger};
 use snowmint_core::snowflake::issuing::Tick;
 use snowmint_core::{Micros, Result};
@@ -122,13 +122,6 @@ impl Renewer {
     }
 
     fn publish(&mut self, grant: Grant) {
-        if grant.misses_restarts {
-            warn_once!(
-                "this Redis user may not run INFO, though others in the namespace {} may. It can't see a restart or a \
-                 failover, after which it could repeat IDs: allow it +info",
-                self.terms.namespace
-            );
-        }
         self.slots.set_ceiling(grant.ceiling);
         let left = self.terms.space.start_of(grant.ceiling).since(clock::now()).min(self.terms.ttl);
         self.due = Some(Instant::now() + Duration::from_micros(left.0.max(30_000) as u64 / 3));

@@ -211,7 +211,7 @@ impl Address {
     }
 
     /// A value from a fixed list comes in lower case.
-    pub(crate) fn parameter(&self, name: &str) -> Option<&str> {
+    pub fn parameter(&self, name: &str) -> Option<&str> {
         self.parameters.get(name).map(String::as_str)
     }
 

@@ -32,6 +32,8 @@ pub enum Meaning {
 /// Names, separated by spaces, and what each of them means.
 type Parameters = &'static [(&'static str, Meaning)];
 
+/// snowmint's own, which every scheme takes.
+const OWN: Parameters = &[("durable", Switch), ("namespace range ttl_ms timeout_ms", Text)];
 const LOGIN: Parameters = &[("user password", Text), ("username", Alias("user"))];
 const TLS_FILES: Parameters = &[("ssl_ca_certs ssl_certfile ssl_keyfile", Text)];
 
@@ -175,7 +177,7 @@ impl Scheme {
     }
 
     fn parameters(&self) -> impl Iterator<Item = (&'static str, Meaning)> {
-        let rows = self.parameters.iter().copied().flatten();
+        let rows = self.parameters.iter().copied().flatten().chain(OWN);
         rows.flat_map(|&(names, meaning)| names.split(' ').map(move |name| (name, meaning)))
     }
 
@@ -186,8 +188,7 @@ impl Scheme {
             Some(parameter) => Ok(parameter),
             None => {
                 let used = self.parameters().filter(|(_, meaning)| !matches!(meaning, Alias(_) | Ignored));
-                let used: Vec<_> = used.map(|(name, _)| name).collect();
-                let used = if used.is_empty() { "none".into() } else { used.join(", ") };
+                let used = used.map(|(name, _)| name).collect::<Vec<_>>().join(", ");
                 let (scheme, name) = (self.names[0], Quoted(name));
                 Err(error!(InvalidOption, "the store's URL has the unknown parameter {name}; {scheme}:// takes {used}"))
             }

@@ -27,7 +27,6 @@ pub struct Postgres {
     timeout: Duration,
     address: Address,
     found: Schemas,
-    split_warning: Option<String>,
 }
 
 impl Postgres {
@@ -40,7 +39,6 @@ impl Postgres {
             timeout,
             address: address.clone(),
             found: address.found_schemas.load(),
-            split_warning: None,
         })
     }
 
@@ -141,10 +139,6 @@ impl Database for Postgres {
 
     fn locate(&mut self, table: Table) -> Outcome<String> {
         self.find_table(table)
-    }
-
-    fn split_warning(&self) -> Option<&str> {
-        self.split_warning.as_deref()
     }
 
     fn forget(&mut self, table: Table) -> bool {

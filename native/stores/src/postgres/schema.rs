@@ -6,6 +6,7 @@
 //! be sharing it. Where that can't be told, it is a failure and never a second table.
 
 use crate::{Failure, Result};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use snowmint_core::Quoted;
 
 /// Fills a `Survey`, given a table's name and the `search_path` of the URL's `options`.
@@ -44,8 +45,6 @@ pub struct Survey {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Choice {
     Found(String),
-    /// The table is not where the URL's `options` say, but where clients end up when a pooler drops those.
-    FoundDespiteOptions(String),
     /// The table belongs in this schema, which the URL names.
     MissingFromNamed(String),
     /// No schema has the table, and it belongs in this one as long as that is so.
@@ -70,7 +69,16 @@ impl Survey {
                 return Err(self.refusal(table, "and a pooler drops the URL's options, so either may be in use"));
             }
             (Some(named), _) => return Ok(Choice::Found(named.clone())),
-            (None, Some(other)) => return Ok(Choice::FoundDespiteOptions(other)),
+            // A client that bypasses the pooler would make a second table where the URL's options say.
+            (None, Some(other)) => {
+                let cause = format!(
+                    "a pooler has dropped the search_path in the URL's options, which has no {table}, and its clients \
+                     find the one in the schema {}",
+                    Quoted(&other)
+                );
+                let name = utf8_percent_encode(&other, NON_ALPHANUMERIC);
+                return Err(Failure::lasting(cause).advise(&format!("add schema={name} to every client's URL")));
+            }
             (None, None) => {}
         }
         match url_path.first() {

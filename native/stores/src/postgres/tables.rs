@@ -4,7 +4,6 @@ use super::schema::{self, Choice, Survey};
 use super::{Postgres, options::Options};
 use crate::Failure;
 use crate::sql::{Fault, Outcome, Table};
-use snowmint_core::Quoted;
 use tokio_postgres::types::Type;
 
 impl Postgres {
@@ -36,26 +35,9 @@ impl Postgres {
         if let Some(schema) = self.address.parameter("schema").or(self.found.get(&table).map(String::as_str)) {
             return Ok(schema::qualified(schema, name));
         }
-        let schema = match self.choose(table)? {
-            Choice::Found(schema) => {
-                self.found.insert(table, schema.clone());
-                self.address.found_schemas.store(&self.found);
-                schema
-            }
-            // This is not remembered. A client whose `options` do arrive may yet make the table that they name, and
-            // this one must then stop, or two tables would be in use.
-            Choice::FoundDespiteOptions(schema) => {
-                self.split_warning = Some(format!(
-                    "{}: the search_path in the URL's options did not reach the server, so {name} in the schema {} is \
-                     in use. A client that bypasses the pooler would make a second table, and IDs could repeat; add \
-                     schema=NAME to every client's URL",
-                    self.address,
-                    Quoted(&schema)
-                ));
-                schema
-            }
-            _ => return Err(Fault::NoTable),
-        };
+        let Choice::Found(schema) = self.choose(table)? else { return Err(Fault::NoTable) };
+        self.found.insert(table, schema.clone());
+        self.address.found_schemas.store(&self.found);
         Ok(schema::qualified(&schema, name))
     }
 
@@ -73,7 +55,7 @@ impl Postgres {
         let create =
             |schema| format!("CREATE TABLE IF NOT EXISTS {} ({columns})", schema::qualified(schema, table.name()));
         let statements = match &choice {
-            Choice::Found(_) | Choice::FoundDespiteOptions(_) => return Ok(()),
+            Choice::Found(_) => return Ok(()),
             Choice::MissingFromNamed(schema) => create(schema),
             Choice::MissingEverywhere(schema) => schema::unless_anywhere(table.name(), &create(schema)),
             Choice::NoSchema => {
