@@ -97,6 +97,8 @@ export interface Engine {
   /** It is given the names of every field but time. A binding need not have it. */
   composer?(spec: string, names: string[]): Composer;
   reader(spec: string): Reader;
+  /** The lease that a field's value stands for, if that is a store's URL. Only Node has leases. */
+  leaseAt?(spec: string, field: unknown, value: unknown): object | undefined;
   issuer(settings: Settings): Issuer;
   manualIssuer(settings: Settings): ManualIssuer;
   /** Whatever else decides which state an issuer made now would use. */

@@ -49,8 +49,9 @@ class GeneratorParts {
 const issuers = new Map<string, Issuer>();
 
 /** Sets apart what only JavaScript can recognise, a clock and a lease, and leaves the rest to Rust. */
-function partsOf(spec: string, fields: unknown[], given: GeneratorOptions | undefined): GeneratorParts {
+function partsOf(spec: string, values: unknown[], given: GeneratorOptions | undefined): GeneratorParts {
   const clock = given?.clock;
+  const fields = values.map((value, at) => (at % 2 && engine.leaseAt?.(spec, values[at - 1], value)) || value);
   const options = flatten(given).map((part) => (typeof part === "function" && part === clock ? undefined : part));
   const bits = (...leased: unknown[]): bigint => call("generatorBits", spec, ...fields, ...leased);
   if (typeof clock === "function") {
@@ -96,7 +97,7 @@ export class IdGenerator extends IdSource {
   /**
    * Checks its arguments and touches nothing: state is opened, or a lease taken, at first use.
    * @param layout A Layout, a preset's name or a spec.
-   * @param fields A value for every field but time and sequence. In Node, one may be a Lease.
+   * @param fields A value for every field but time and sequence. In Node, one may be a Lease, or a store's URL for one.
    */
   constructor(
     layout: Layout | string,

@@ -3,7 +3,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import { bindMethods } from "../../bindings-js/js/binding.js";
-import { flatten } from "../../bindings-js/js/engine.js";
+import { cached } from "../../bindings-js/js/cache.js";
+import { flatten, install } from "../../bindings-js/js/engine.js";
 import { coded } from "../../bindings-js/js/error.js";
 import { LEASE, type LeaseHooks } from "../../bindings-js/js/generator.js";
 import { IdSource } from "../../bindings-js/js/source.js";
@@ -52,6 +53,16 @@ export class Lease {
     return this.#native.describe();
   }
 }
+
+const leasesByUrl = new Map<string, Lease>();
+
+// Generators with the same URL share a worker, so that a program may make one for each request.
+install({
+  leaseAt: (spec, field, url) =>
+    typeof url === "string" && url.includes("://")
+      ? cached(leasesByUrl, `${spec} ${String(field)} ${url}`, () => new Lease(url))
+      : undefined,
+});
 
 /** How segments are claimed. */
 export interface SegmentsOptions {

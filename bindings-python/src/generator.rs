@@ -75,14 +75,18 @@ impl IdGenerator {
     ) -> Result<Self> {
         let mut builder = generators::builder(&layout.get().inner, values, options)?;
         let policy = generators::options(options)?.policy;
-        let leased = lease.map(|(field, lease)| Leased { field, lease, policy });
-        if let Some(Leased { field, lease, .. }) = &leased {
+        if let Some((field, lease)) = &lease {
             builder = builder.lease(field, snowmint::Lease::clone(lease));
         }
         if clock.is_some() {
             builder = builder.callers_clock();
         }
         let inner = builder.build()?;
+        let from_url = || {
+            let (field, _) = inner.field_values().find(|(_, value)| value.is_none())?;
+            Some((field.into(), LEASES.add(inner.source().lease()?.clone())))
+        };
+        let leased = lease.or_else(from_url).map(|(field, lease)| Leased { field, lease, policy });
         if inner.source().has_process_state() && is_spawned_worker(layout.py()).unwrap_or(false) {
             snowmint::internal::fork::mark_sibling("a worker that multiprocessing started");
         }

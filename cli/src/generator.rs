@@ -14,7 +14,7 @@ const LEASES: &str = "Leases";
 
 #[derive(clap::Args)]
 pub struct GeneratorFlags {
-    /// A field's value or label; every field but time and sequence needs this, --lease or --ordinal
+    /// A field's value, its label, or a store's URL to lease it from; every field but time and sequence needs this, --lease or --ordinal
     #[arg(long, value_name = "NAME=VALUE", help_heading = SNOWFLAKE)]
     field: Vec<String>,
     /// Give this field the number that ends the host's name, as in a StatefulSet's web-3
@@ -92,12 +92,8 @@ impl GeneratorFlags {
     pub fn for_snowflakes(&self) -> Vec<&'static str> {
         let mut flags =
             vec!["field", "ordinal", "max-rollback-ms", "borrow-ms", "sequence-start", "state", "state-dir", "lease"];
-        flags.extend(self.is_leased().then_some(Self::FOR_LEASES).into_iter().flatten());
+        flags.extend(self.lease.is_some().then_some(Self::FOR_LEASES).into_iter().flatten());
         flags
-    }
-
-    pub fn is_leased(&self) -> bool {
-        self.lease.is_some()
     }
 
     pub fn has_segments(&self) -> bool {

@@ -4,7 +4,7 @@
 use crate::issuer::{Issuer, TestClock};
 use crate::{Lease, Status, events, process::fork, source::IdSource};
 use snowmint_core::option::within_ms;
-use snowmint_core::snowflake::issuing::{ManualIssuer, Options, Policy, SequenceStart, State};
+use snowmint_core::snowflake::issuing::{ManualIssuer, Options, Policy, SequenceStart, Space, State};
 use snowmint_core::snowflake::{NamedValue, named_values};
 use snowmint_core::{Error, Field, FieldValue, Layout, Micros, Quoted, Result, Time, error};
 use std::{collections::HashSet, ffi::OsString, fmt, path::PathBuf, time::Duration};
@@ -165,7 +165,8 @@ pub struct IdGeneratorBuilder {
 }
 
 impl IdGeneratorBuilder {
-    /// Sets a field to an integer, its digits or a label. Every field but time and sequence needs this or a lease.
+    /// Sets a field to an integer, its digits or a label. A store's URL makes it a [`Lease`], so one setting can serve a
+    /// laptop and a fleet. Every field but time and sequence needs this or a lease.
     pub fn field(mut self, name: &str, value: impl Into<FieldValue>) -> Self {
         self.fields.push((name.into(), value.into()));
         self
@@ -235,7 +236,7 @@ impl IdGeneratorBuilder {
 
     /// Checks the fields and the options, and touches nothing: state is opened, or a lease taken, at first use.
     pub fn build(self) -> Result<IdGenerator> {
-        let Self { layout, mut fields, leases, mut options, borrow, clock, state_variable } = self;
+        let Self { layout, mut fields, mut leases, mut options, borrow, clock, state_variable } = self;
         let layout = layout?;
         if let Some(borrow) = borrow {
             within_ms("borrow_ms", borrow, Policy::BORROW_MS)?;
@@ -245,6 +246,11 @@ impl IdGeneratorBuilder {
         fork::generation();
 
         refuse_repeats(&fields)?;
+        for (name, value) in fields.extract_if(.., |(_, value)| value.url().is_some()) {
+            let lease =
+                Lease::shared(value.url().unwrap_or_default(), &Space::of(&layout)?, layout.user_field(&name)?)?;
+            leases.push((name, lease));
+        }
         let lease = sole_lease(leases, &fields)?;
         let leased = lease.as_ref().map(|(name, _)| name.clone());
         fields.extend(leased.clone().map(|name| (name, 0.into())));

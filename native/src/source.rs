@@ -40,6 +40,11 @@ impl IdSource {
         matches!(*self.issuer, Issuer::Process(..))
     }
 
+    /// The lease that it takes a worker from, if it has one.
+    pub fn lease(&self) -> Option<&crate::Lease> {
+        if let Issuer::Leased(_, lease) = &*self.issuer { Some(lease) } else { None }
+    }
+
     /// Takes up to `want` IDs, if they can be had at once. This is the fast path, and gives up on anything unusual.
     #[inline(always)]
     pub fn try_claim(&self, want: usize) -> Option<Run> {

@@ -3,9 +3,7 @@
 use super::Result;
 use snowmint_bindings::Input;
 use snowmint_bindings::generators::clock_reading;
-use snowmint_core::snowflake::issuing::{
-    self, FollowedTicks, MemorySlots, Options, Rule, Run, Space, State, Step,
-};
+use snowmint_core::snowflake::issuing::{self, FollowedTicks, MemorySlots, Options, Rule, Run, Space, State, Step};
 use snowmint_core::{Layout, Time, error};
 use snowmint_wasm::{now, take_arguments};
 use std::{cell::RefCell, ops::Range};
@@ -102,7 +100,8 @@ impl Issuer {
             Step::Issue(_, run) => Ok(write(run, ids)),
             Step::Wait(time) if can_wait => Ok(time.0 as f64 / -1_000.0),
             Step::Wait(_) => {
-                Err(error!(SequenceExhausted, "{}. `batch_async` and `next_async` do wait", self.rule.exhausted()).into())
+                Err(error!(SequenceExhausted, "{}. `batch_async` and `next_async` do wait", self.rule.exhausted())
+                    .into())
             }
         }
     }

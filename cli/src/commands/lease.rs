@@ -39,28 +39,28 @@ impl Place {
         let url = store_url::or_variable(self.url.as_deref())?;
         Ok(stores::lease(&url.as_str().into(), &named([("namespace", &self.namespace), ("ttl_ms", ttl_ms)]))?)
     }
-
-    fn namespace(&self) -> &str {
-        self.namespace.as_deref().map_or("default", str::trim)
-    }
 }
 
 impl Action {
     pub fn run(self, output: &mut Output) -> Outcome {
         match self {
             Self::Init { place, ttl_ms } => {
-                let (created, namespace) = (place.lease(&ttl_ms)?.init()?, place.namespace());
+                let lease = place.lease(&ttl_ms)?;
+                let (created, namespace) = (lease.init()?, lease.settings().namespace);
                 if output.json {
                     return output
                         .value(&Value::map([("namespace", namespace.into()), ("created", Value::Flag(created))]));
                 }
                 output.line(&match (created, ttl_ms) {
                     (true, _) => format!("Made the namespace {namespace}."),
-                    (false, None) => format!("The namespace {namespace} exists already, and was left as it is."),
+                    (false, None) => format!("The namespace {namespace} exists already."),
                     (false, Some(_)) => format!("The namespace {namespace} exists already. Its longest lease was set."),
                 })
             }
-            Self::List(place) => list(place.namespace(), &place.lease(&None)?.list()?, output),
+            Self::List(place) => {
+                let lease = place.lease(&None)?;
+                list(lease.settings().namespace, &lease.list()?, output)
+            }
         }
     }
 }

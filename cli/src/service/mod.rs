@@ -28,14 +28,13 @@ pub struct Snowflakes {
     source: IdSource,
     layout: Layout,
     decoder: Arc<Decoder>,
-    is_leased: bool,
 }
 
 impl Snowflakes {
     pub fn new(layout: Layout, flags: &GeneratorFlags) -> Outcome<Self> {
         let source = flags.snowflakes(&layout)?;
         let decoder = Arc::new(Decoder::Snowflake(layout.clone(), Encoding::Decimal));
-        Ok(Self { source, layout, decoder, is_leased: flags.is_leased() })
+        Ok(Self { source, layout, decoder })
     }
 }
 
@@ -67,7 +66,7 @@ impl Service {
 
     async fn serve(self: &Arc<Self>, address: &str, output: &mut Output) -> Outcome {
         // With no store to wait for, a failure now is a mistake in the setup, and won't pass.
-        if let Some(snowflakes) = self.snowflakes.as_ref().filter(|snowflakes| !snowflakes.is_leased) {
+        if let Some(snowflakes) = self.snowflakes.as_ref().filter(|snowflakes| snowflakes.source.lease().is_none()) {
             health::wait_until_ready(&snowflakes.source).await?;
         }
         let listener = TcpListener::bind(address).await.map_err(|cause| cannot_listen(address, cause))?;

@@ -120,7 +120,7 @@ impl Service {
             }
             Route::Health => Box::pin(self.check_health()).await.map(|()| reply(JSON, r#"{"status":"ok"}"#)),
             Route::Metrics => {
-                let leased = self.snowflakes.as_ref().filter(|snowflakes| snowflakes.is_leased);
+                let leased = self.snowflakes.as_ref().filter(|snowflakes| snowflakes.source.lease().is_some());
                 let lease_left = leased.and_then(|snowflakes| snowflakes.source.status(false).0.valid_for);
                 let live_tags = self.tags.as_ref().map_or(0, Tags::live_count);
                 Ok(reply(metrics::CONTENT_TYPE, self.metrics.text(live_tags, lease_left)))

@@ -153,7 +153,8 @@ impl HostState {
             return Ok(file);
         }
         // The folder stays the same even if the process has since become another user.
-        let folder = held.map_or_else(|| folder::for_recording(self.folder.as_deref()), |file| Ok(file.folder().into()))?;
+        let folder =
+            held.map_or_else(|| folder::for_recording(self.folder.as_deref()), |file| Ok(file.folder().into()))?;
         // Whoever is deleting the folder may take a new one with it.
         let file = (1..OPEN_TRIES).fold(self.open(&folder), |opened, _| opened.or_else(|_| self.open(&folder)))?;
         if let Some(lost) = held {

@@ -1,7 +1,7 @@
 //! The values that callers give for fields.
 
 use crate::Quoted;
-use crate::text::{digits, trim};
+use crate::text::{contains, digits, trim};
 use std::fmt;
 
 /// A value for a field: an integer, its digits as an environment variable holds them, or one of the field's labels.
@@ -15,10 +15,10 @@ use std::fmt;
 /// assert_eq!(layout.compose(layout.epoch(), fields)?, 2 << 12 | 7);
 /// # Ok::<(), snowmint::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct FieldValue(Given);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 enum Given {
     Integer(i128),
     Text(String),
@@ -39,6 +39,15 @@ impl FieldValue {
     #[doc(hidden)]
     pub fn unusable(shown: String) -> Self {
         Self(Given::Unusable(shown))
+    }
+
+    /// Its text if that is a URL, which a generator takes for the store to lease the field from.
+    #[doc(hidden)]
+    pub fn url(&self) -> Option<&str> {
+        match &self.0 {
+            Given::Text(text) if contains(text, "://") => Some(text),
+            _ => None,
+        }
     }
 
     /// The number that it stands for, in a field with these labels.
@@ -88,8 +97,16 @@ impl fmt::Display for FieldValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Given::Integer(integer) => integer.fmt(f),
+            // It may be a store's URL with a slip in its scheme.
+            Given::Text(text) if contains(text, "@") || contains(text, "password") => f.write_str("text with a login"),
             Given::Text(text) => Quoted(text).fmt(f),
             Given::Unusable(shown) => f.write_str(shown),
         }
+    }
+}
+
+impl fmt::Debug for FieldValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }

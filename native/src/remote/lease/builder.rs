@@ -3,7 +3,8 @@
 use super::{Lease, Shared};
 use crate::{process::fork::PerProcess, remote::StoreSettings};
 use once_cell::race::OnceBox;
-use snowmint_core::{Code, Micros, Quoted, Result, error, option::within_ms, text::trim};
+use snowmint_core::{Code, Micros, Quoted, Result, error, option::within_ms, text::digits, text::trim};
+use snowmint_stores::Address;
 use std::{fmt, ops::RangeInclusive, sync::Arc, time::Duration};
 
 /// The milliseconds that a lease may last without its store.
@@ -24,7 +25,7 @@ pub const TTL_MS: RangeInclusive<u64> = 100..=3_600_000;
 #[must_use]
 pub struct LeaseBuilder {
     url: String,
-    namespace: String,
+    namespace: Option<String>,
     range: Option<RangeInclusive<u64>>,
     ttl: Option<Duration>,
     timeout: Option<Duration>,
@@ -32,12 +33,12 @@ pub struct LeaseBuilder {
 
 impl LeaseBuilder {
     pub(super) fn new(url: &str) -> Self {
-        Self { url: url.into(), namespace: "default".into(), range: None, ttl: None, timeout: None }
+        Self { url: url.into(), namespace: None, range: None, ttl: None, timeout: None }
     }
 
     /// IDs are unique among the leases of one namespace. The default is `default`.
     pub fn namespace(self, name: &str) -> Self {
-        Self { namespace: name.into(), ..self }
+        Self { namespace: Some(name.into()), ..self }
     }
 
     /// The workers that may be taken, which leaves the rest for fixed ones. The default is all of them.
@@ -61,7 +62,14 @@ impl LeaseBuilder {
     pub fn build(self) -> Result<Lease> {
         let Self { url, namespace, range, ttl, timeout } = self;
         let settings = StoreSettings::new(&url, timeout, Code::LeaseUnavailable)?;
-        let namespace = checked_namespace(&namespace)?.into();
+        let address = &settings.address;
+        let namespace = option_or_parameter(namespace, address, "namespace=shop", |name| Some(name.into()))?;
+        let range = option_or_parameter(range, address, "range=32-1023", |text| {
+            let (low, high) = text.split_once('-')?;
+            Some(digits(low)?..=digits(high)?)
+        })?;
+        let ttl = option_or_parameter(ttl, address, "ttl_ms=10000", |ms| digits(ms).map(Duration::from_millis))?;
+        let namespace = checked_namespace(namespace.as_deref().unwrap_or("default"))?.into();
         if let Some(backwards) = range.as_ref().filter(|range| range.is_empty()) {
             let (low, high) = (backwards.start(), backwards.end());
             return Err(error!(
@@ -79,6 +87,22 @@ impl LeaseBuilder {
             reported_refusal: false.into(),
             running: PerProcess::new(),
         })))
+    }
+}
+
+/// An option that the URL may give instead, as the parameter in `example`. If both give it, they must agree.
+fn option_or_parameter<T: PartialEq>(
+    option: Option<T>,
+    address: &Address,
+    example: &str,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>> {
+    let name = example.split('=').next().unwrap_or_default();
+    let Some(text) = address.parameter(name) else { return Ok(option) };
+    match parse(text) {
+        None => Err(error!(InvalidOption, "{name} in the store's URL must be written as in {example}")),
+        parameter if option.is_none() || option == parameter => Ok(parameter),
+        _ => Err(error!(InvalidOption, "`{name}` differs from the {name} in the store's URL: keep one")),
     }
 }
 

@@ -17,7 +17,7 @@ pub use records::WorkerRecord;
 use crate::deadline::Deadline;
 use crate::host::slot::{Claim, Word};
 use crate::host::table::Table;
-use crate::process::fork::PerProcess;
+use crate::process::{fork::PerProcess, lock_free::Registry};
 use crate::remote::{JobError, StoreSettings, StoreWorker};
 use crate::{Status, clock, events};
 use health::Health;
@@ -69,9 +69,17 @@ pub struct LeaseSettings<'a> {
 
 impl Lease {
     /// Starts a lease from the store at a `redis://`, `rediss://`, `postgres://`, `mysql://`, `zk://`, `zks://` or
-    /// `sqlite:///` URL.
+    /// `sqlite:///` URL, which may have the parameters `namespace`, `range` and `ttl_ms`.
     pub fn builder(url: &str) -> LeaseBuilder {
         LeaseBuilder::new(url)
+    }
+
+    /// The process's one lease for a URL that was given as this field's value. With a number in that place, a program may
+    /// make a generator for each request, and that must not use up the workers.
+    pub(crate) fn shared(url: &str, space: &Space, field: &Field) -> Result<Self> {
+        static ALL: Registry<(String, Lease)> = Registry::new();
+        let (key, lease) = (format!("{space} {} {} {url}", field.shift, field.bits), Self::builder(url).build()?);
+        Ok(ALL.find_or_add(|(other, _)| *other == key, || (key.clone(), lease.clone())).1.clone())
     }
 
     /// What another process needs to build its like.

@@ -52,6 +52,10 @@ impl SegmentsBuilder {
             let stores = "SQLite, PostgreSQL, MySQL or Redis";
             return Err(error!(InvalidOption, "{} can't hold segments: use {stores}", settings.address));
         }
+        let is_given = |name: &&str| settings.address.parameter(name).is_some();
+        if let Some(name) = ["namespace", "range", "ttl_ms"].into_iter().find(is_given) {
+            return Err(error!(InvalidOption, "{name} in the store's URL is for a lease, not for segments: drop it"));
+        }
         let tag = trim(&self.tag);
         if !(1..=128).contains(&tag.chars().take(129).count()) || tag.contains(char::is_control) {
             return Err(error!(InvalidOption, "the tag is {}, but must be 1 to 128 characters", Quoted(&self.tag)));

@@ -33,7 +33,7 @@ pub enum Meaning {
 type Parameters = &'static [(&'static str, Meaning)];
 
 /// snowmint's own, which every scheme takes.
-const OWN: Parameters = &[("durable", Switch), ("namespace range ttl_ms timeout_ms", Text)];
+const OWN: Parameters = &[("durable", Switch), ("namespace range ttl_ms", Text)];
 const LOGIN: Parameters = &[("user password", Text), ("username", Alias("user"))];
 const TLS_FILES: Parameters = &[("ssl_ca_certs ssl_certfile ssl_keyfile", Text)];
 

@@ -33,13 +33,7 @@ impl Postgres {
     pub fn connect(address: &Address, timeout: Duration) -> Result<Self> {
         let runtime = Runtime::new()?;
         let session = Some(connect::open(address, &runtime, timeout)?);
-        Ok(Self {
-            session,
-            runtime,
-            timeout,
-            address: address.clone(),
-            found: address.found_schemas.load(),
-        })
+        Ok(Self { session, runtime, timeout, address: address.clone(), found: address.found_schemas.load() })
     }
 
     fn session(&self) -> Result<&Session> {
