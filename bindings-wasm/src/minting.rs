@@ -45,8 +45,7 @@ pub struct Instance;
 
 impl snowmint_js::Platform for Instance {
     fn mint<T>(make: impl FnOnce(&mut Minter, Time) -> Result<T>) -> Result<T> {
-        MINTER
-            .with_borrow_mut(|minter| make(minter.get_or_insert_with(|| Minter::new(fill, || now().unix_us())), now()))
+        MINTER.with_borrow_mut(|minter| make(minter.get_or_insert_with(|| Minter::new(fill)), now()))
     }
 
     /// There is no machine or process to name, so random bytes stand for them.

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use snowmint_core::formats::uuid::{DecodedUuid, Node};
 use snowmint_core::{Code, Micros, Minter, ObjectId, Result, Time, Uuid};
-use std::{cell::Cell, collections::HashSet};
+use std::collections::HashSet;
 
 const NO_NODE: Option<Node> = None;
 const NODE: Option<Node> = Some([0, 0, 0, 0, 0, 7]);
@@ -12,7 +12,7 @@ const STRETCH: Micros = Micros(429_496_730);
 
 fn seeded(seed: u64) -> Minter {
     fastrand::seed(seed);
-    Minter::new(fill_from_seed, || 0)
+    Minter::new(fill_from_seed)
 }
 
 fn fill_from_seed(bytes: &mut [u8]) -> Result<()> {
@@ -26,7 +26,7 @@ fn all_ones() -> Minter {
         bytes.fill(0xff);
         Ok(())
     };
-    Minter::new(fill, || 0)
+    Minter::new(fill)
 }
 
 fn second(second: i64) -> Time {
@@ -160,7 +160,7 @@ fn a_clock_beyond_a_uuids_years_is_refused_and_never_wrapped() {
 
 #[test]
 fn nothing_is_made_while_the_source_of_randomness_fails() {
-    let mut minter = Minter::new(|_| Time::parse("").map(drop), || 0);
+    let mut minter = Minter::new(|_: &mut [u8]| Time::parse("").map(drop));
     for _ in 0..2 {
         assert!(minter.uuid4().is_err() && minter.uuid7(second(1)).is_err());
         assert!(minter.object_id(second(1), None).is_err());
@@ -168,23 +168,22 @@ fn nothing_is_made_while_the_source_of_randomness_fails() {
 }
 
 #[test]
-fn two_copies_of_a_minter_share_no_random_byte_once_the_clock_has_moved() {
-    thread_local!(static STEP: Cell<i64> = const { Cell::new(0) });
-    let ways: [fn(&mut Minter) -> Result<Uuid>; 4] = [
-        |minter| minter.uuid4(),
-        |minter| minter.uuid7(second(STEP.get())),
-        |minter| minter.uuid7_at(second(9)),
-        |minter| minter.uuid1(second(STEP.get()), NO_NODE),
+fn two_copies_of_a_minter_share_no_id_though_the_clock_stands_still() {
+    let ways: [fn(&mut Minter) -> Result<String>; 7] = [
+        |minter| Ok(minter.uuid4()?.to_string()),
+        |minter| Ok(minter.uuid7(second(9))?.to_string()),
+        |minter| Ok(minter.uuid7_at(second(9))?.to_string()),
+        |minter| Ok(minter.uuid1(second(9), NO_NODE)?.to_string()),
+        |minter| Ok(minter.ulid(second(9))?.to_string()),
+        |minter| Ok(minter.ulid_at(second(9))?.to_string()),
+        |minter| minter.nanoid_of(21, &Default::default()),
     ];
     for make in ways {
         let [first, second] = [1, 2].map(|seed| {
             // Both copies have the same past, and a system that has been reseeded since.
-            let mut minter = Minter::new(fill_from_seed, || STEP.get());
-            fastrand::seed(0);
-            STEP.set(1);
+            let mut minter = seeded(0);
             (0..100).for_each(|_| _ = make(&mut minter));
             fastrand::seed(seed);
-            STEP.set(2);
             (0..100).map(|_| make(&mut minter).unwrap()).collect::<HashSet<_>>()
         });
         assert!(first.is_disjoint(&second));
@@ -209,12 +208,13 @@ fn a_full_millisecond_does_not_stop_ulids_while_the_clock_is_behind() {
 }
 
 #[test]
-fn copies_of_a_minter_part_ways_once_the_clock_has_moved_even_backwards() {
-    let made_by_copy = |seed| {
-        let mut minter = seeded(0);
-        minter.ulid(second(100)).unwrap();
-        fastrand::seed(seed);
-        (0..1_000).map(|_| minter.ulid(second(99)).unwrap()).collect::<HashSet<_>>()
-    };
-    assert!(made_by_copy(1).is_disjoint(&made_by_copy(2)));
+fn the_longest_jumps_do_not_use_up_a_millisecond_that_starts_near_its_end() {
+    // The first draw leaves 2^40 ULIDs, and every later one is all ones.
+    let mut draws = std::iter::once(u128::MAX << 88).chain(std::iter::repeat(u128::MAX));
+    let mut minter = Minter::new(move |bytes: &mut [u8]| {
+        bytes.copy_from_slice(&draws.next().unwrap().to_le_bytes()[..bytes.len()]);
+        Ok(())
+    });
+    let ids: Vec<_> = (0..100_000).map(|_| minter.ulid(second(100)).unwrap()).collect();
+    assert!(ids.is_sorted_by(|earlier, later| earlier < later) && ids[99_999].time() == second(100));
 }

@@ -54,17 +54,17 @@ fn every_ulid_is_read_or_refused() -> Result<()> {
 }
 
 #[test]
-fn the_next_ulid_of_a_millisecond_is_one_higher_or_an_error() -> Result<()> {
+fn with_a_random_jump_of_zero_the_next_ulid_of_a_millisecond_is_one_higher_or_an_error() -> Result<()> {
     thread_local!(static RANDOM: Cell<u128> = const { Cell::new(0) });
     let fill = |bytes: &mut [u8]| {
-        bytes.copy_from_slice(&RANDOM.get().to_ne_bytes());
+        bytes.copy_from_slice(&RANDOM.take().to_le_bytes()[..bytes.len()]);
         Ok(())
     };
     for row in rows("ulid.json", "monotonic") {
         let previous: Ulid = texts(&row, ["previous"])[0].parse()?;
-        RANDOM.set(Uuid::from(previous).as_u128() << 48);
         for make in [Minter::ulid, Minter::ulid_at] {
-            let mut minter = Minter::new(fill, || 0);
+            RANDOM.set(Uuid::from(previous).as_u128() << 48);
+            let mut minter = Minter::new(fill);
             assert_eq!(make(&mut minter, previous.time())?, previous);
             let next = make(&mut minter, previous.time()).map(|id| id.to_string()).map_err(|error| error.code());
             assert_eq!(next, row["next_in_same_ms"].as_str().map(String::from).ok_or(Code::SequenceExhausted));

@@ -113,7 +113,7 @@ impl Minter {
         let ids = match self.object_ids {
             Some(ref mut ids) => ids,
             None => {
-                let random = self.random_at(now)?;
+                let random = self.random()?;
                 let (origin, counter) = (random as u64, (random >> 64) as u32);
                 self.object_ids.insert(State { origin, counter, second: 0, made_in_second: 0 })
             }

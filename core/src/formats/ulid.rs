@@ -6,8 +6,6 @@ use crate::{Error, Micros, Minter, Quoted, Result, Time, Uuid, error};
 use std::{fmt, ops::Range, str::FromStr};
 
 const RANDOM_BITS: u32 = 80;
-/// The size of a random jump; see [`Sequence::next`].
-const JUMP_BITS: u32 = 48;
 
 /// A ULID. It is parsed from 26 characters in either case, displays in upper case, and converts to and from a [`Uuid`]
 /// with the same 128 bits.
@@ -99,29 +97,11 @@ fn first_of(ms: u64, random: u128) -> u128 {
     u128::from(ms) << RANDOM_BITS | random >> (128 - RANDOM_BITS)
 }
 
-/// What a [`Minter`] remembers of the ULIDs that it made: for the clock, and for times that callers give.
+/// The last ULID that a [`Minter`] made: for the clock, and for times that callers give.
 #[derive(Default)]
 pub(super) struct State {
-    by_clock: Sequence,
-    by_given_time: Sequence,
-}
-
-/// The last ULID, and the clock's step when it was made.
-#[derive(Clone, Copy, Default)]
-struct Sequence(Option<(u128, i64)>);
-
-impl Sequence {
-    /// The ULID for `ms`. The spec adds 1 to the last one of the same millisecond, and so does this while the clock is
-    /// in the same `step`. Once the clock has moved, the process may be one of many copies of a snapshot, which would
-    /// all add 1. So it jumps ahead by a random amount instead.
-    #[inline(always)]
-    fn next(self, ms: u64, step: i64, random: impl FnOnce() -> Result<u128>) -> Result<u128> {
-        let Some((last, last_step)) = self.0.filter(|(last, _)| ms_of(*last) == ms) else {
-            return Ok(first_of(ms, random()?));
-        };
-        let jump = if step == last_step { 0 } else { random()? >> (128 - JUMP_BITS) };
-        last.checked_add(1 + jump).filter(|next| ms_of(*next) == ms).ok_or_else(overflowed)
-    }
+    by_clock: Option<u128>,
+    by_given_time: Option<u128>,
 }
 
 #[cold]
@@ -130,20 +110,32 @@ fn overflowed() -> Error {
 }
 
 impl Minter {
+    /// A ULID for `ms`, which is above `last` if that has the same time.
+    ///
+    /// The spec adds 1 there, but every copy of a snapshot would then make the same ULID. So this adds a random amount
+    /// as well: about 2^47, and less near the millisecond's end, so that a jump never uses up what is left.
+    #[inline(always)]
+    fn ulid_after(&mut self, last: Option<u128>, ms: u64) -> Result<u128> {
+        let Some(last) = last.filter(|last| ms_of(*last) == ms) else { return Ok(first_of(ms, self.random()?)) };
+        let left = !last & ((1 << RANDOM_BITS) - 1);
+        let jump_bits = left.checked_ilog2().ok_or_else(overflowed)?.saturating_sub(31);
+        Ok(last + 1 + (self.random_bytes(6)? & ((1 << jump_bits) - 1)))
+    }
+
     /// A ULID above every earlier one from this method, even if the clock stands still or steps back.
     #[inline(always)]
     pub fn ulid(&mut self, now: Time) -> Result<Ulid> {
-        let (clock_ms, sequence) = (now.unix_ms(), self.ulids.by_clock);
+        let (clock_ms, last) = (now.unix_ms(), self.ulids.by_clock);
         if clock_ms >= 1 << 48 {
             return Err(ended("ULIDs", 10889, now));
         }
-        let ms = sequence.0.map_or(0, |(last, _)| ms_of(last)).max(clock_ms.max(0) as u64);
-        let next = match sequence.next(ms, clock_ms, || self.random_at(now)) {
+        let ms = last.map_or(0, ms_of).max(clock_ms.max(0) as u64);
+        let next = match self.ulid_after(last, ms) {
             // The clock has stepped back, and could take hours to pass a full millisecond.
-            Err(_) if clock_ms < ms as i64 && ms + 1 < 1 << 48 => first_of(ms + 1, self.random_at(now)?),
+            Err(_) if clock_ms < ms as i64 && ms + 1 < 1 << 48 => first_of(ms + 1, self.random()?),
             next => next?,
         };
-        self.ulids.by_clock = Sequence(Some((next, clock_ms)));
+        self.ulids.by_clock = Some(next);
         Ok(Ulid(next))
     }
 
@@ -151,9 +143,8 @@ impl Minter {
     pub fn ulid_at(&mut self, time: Time) -> Result<Ulid> {
         let ms = u64::try_from(time.unix_ms()).ok().filter(|ms| ms >> 48 == 0);
         let ms = ms.ok_or_else(|| error!(InvalidTime, "{time} is outside a ULID's years, 1970 to 10889"))?;
-        let (step, sequence) = (self.clock_step(), self.ulids.by_given_time);
-        let next = sequence.next(ms, step, || self.random())?;
-        self.ulids.by_given_time = Sequence(Some((next, step)));
+        let next = self.ulid_after(self.ulids.by_given_time, ms)?;
+        self.ulids.by_given_time = Some(next);
         Ok(Ulid(next))
     }
 }

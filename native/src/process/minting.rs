@@ -1,10 +1,8 @@
 //! This process's maker of the formats that need no generator, and its randomness.
 
 use super::{fork::PerProcess, millisecond::Millisecond};
-use crate::clock;
-use chacha20::ChaCha12Rng;
-use chacha20::rand_core::{Rng, SeedableRng};
-use snowmint_core::{Minter, Result, Time, error};
+use snowmint_core::{Error, Minter, Result, Time, error};
+use std::fmt::Display;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Runs `make` while it holds the minter. A forked child gets a new one, with no randomness of its parent's.
@@ -27,24 +25,27 @@ fn lock() -> MutexGuard<'static, (Minter, Millisecond)> {
     made.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// A minter that asks the system for each ID's random bytes.
 pub(super) fn new_minter() -> Minter {
-    Minter::new(fill_quickly, clock::coarse_step)
+    // From 6.11 on, Linux gives them through the vDSO at a fraction of a system call's cost, and reseeds that after a
+    // fork or a snapshot. glibc does this by itself only from 2.41 on.
+    #[cfg(target_os = "linux")]
+    {
+        static POOL: PerProcess<Option<vdso_rng::Pool>> = PerProcess::new();
+        let pool = POOL.get_or_make(|| vdso_rng::Pool::new().ok());
+        if let Some(Ok(mut state)) = pool.as_ref().map(vdso_rng::LocalState::new) {
+            return Minter::new(move |bytes| state.fill(bytes, 0).map_err(no_randomness));
+        }
+    }
+    Minter::new(fill)
 }
 
 pub(crate) fn fill(bytes: &mut [u8]) -> Result<()> {
-    getrandom::fill(bytes).map_err(|cause| error!(StateUnavailable, "the system gave no random bytes: {cause}"))
+    getrandom::fill(bytes).map_err(no_randomness)
 }
 
-/// The kernel is slow at giving many bytes, so those come from ChaCha12, under a key that it gives for this one call.
-/// Nothing is kept that a fork or a snapshot could copy.
-fn fill_quickly(bytes: &mut [u8]) -> Result<()> {
-    if bytes.len() <= 256 {
-        return fill(bytes);
-    }
-    let mut key = [0; 32];
-    fill(&mut key)?;
-    ChaCha12Rng::from_seed(key).fill_bytes(bytes);
-    Ok(())
+fn no_randomness(cause: impl Display) -> Error {
+    error!(StateUnavailable, "the system gave no random bytes: {cause}")
 }
 
 /// The five bytes of a legacy ObjectId: the start of the host name's MD5, and the low bytes of the process ID.

@@ -3,7 +3,7 @@
 use super::dce::Used;
 use super::{GREGORIAN_OFFSET, Node};
 use crate::formats::minter::ended;
-use crate::{IS_FOR_SPEED, Minter, Result, Time, error};
+use crate::{Minter, Result, Time, error};
 use uuid::{Builder, Uuid};
 
 /// Version 7 has 74 bits after the time. This many count up within a millisecond; the rest are random each time.
@@ -46,7 +46,7 @@ impl Minter {
         }
         // Only a new millisecond needs more than the 32 bits that follow the counter.
         let is_new = u128::from(ms) > self.uuids.v7 >> COUNTER_BITS;
-        let random = if is_new || !IS_FOR_SPEED { self.random_at(now)? } else { self.random_bytes_at(now, 4)? };
+        let random = self.random_bytes(if is_new { 16 } else { 4 })?;
         self.uuids.v7 = if is_new { v7_start(ms, random) } else { self.uuids.v7 + 1 };
         Ok(v7(self.uuids.v7, random))
     }
@@ -74,7 +74,7 @@ impl Minter {
     }
 
     fn gregorian_parts(&mut self, now: Time, node: Option<Node>) -> Result<(u64, u16, Node)> {
-        let random = self.random_at(now)?;
+        let random = self.random()?;
         let (node, clock_seq) = match node {
             Some(node) => (node, *self.uuids.clock_seq.get_or_insert((random >> 64) as u16)),
             None => (random_node(random), (random >> 64) as u16),
@@ -85,7 +85,7 @@ impl Minter {
 
     /// Version 2 (DCE Security). One node, domain and local ID have only 64 values in each 429.5 seconds.
     pub fn uuid2(&mut self, now: Time, domain: u8, local_id: u32, node: Option<Node>) -> Result<Uuid> {
-        let random = self.random_at(now)?;
+        let random = self.random()?;
         let dce = &mut self.uuids.dce;
         let node = node.unwrap_or(*dce.node.get_or_insert(random_node(random)));
         let stretch = gregorian_steps(now)? >> 32;
