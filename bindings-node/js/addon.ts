@@ -27,7 +27,7 @@ export interface NativeLease {
 interface Addon {
   Lease: new (url: unknown, options: unknown[]) => NativeLease;
   segments(url: unknown, tag: unknown, options: unknown[]): NativeIssuer;
-  Backfill: new (spec: string, fields: unknown[]) => { idAt(time: unknown): bigint };
+  Backfill: new (spec: string, fields: unknown[], stateVariable: string) => { idAt(time: unknown): bigint };
   decodeWords(
     spec: string,
     names: string[],

@@ -16,10 +16,10 @@ pub struct Backfill {
 impl Backfill {
     /// Checks the field values.
     #[napi(constructor, catch_unwind)]
-    pub fn new(spec: String, fields: Vec<Unknown<'_>>) -> Result<Self> {
+    pub fn new(spec: String, fields: Vec<Unknown<'_>>, state_variable: String) -> Result<Self> {
         let layout = Layout::parse(&spec).coded()?;
         let values = field_values(&snowmint_js::named(&inputs(fields)?));
-        Ok(Self { inner: snowmint::Backfill::new(&layout, values).coded()? })
+        Ok(Self { inner: snowmint::Backfill::new(&layout, values).coded()?.state_variable(state_variable.into()) })
     }
 
     /// An ID for this time.

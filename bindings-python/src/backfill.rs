@@ -5,7 +5,7 @@ use crate::layout::Layout;
 use pyo3::prelude::*;
 use snowmint_bindings::layouts;
 
-/// Gives IDs for rows from the past. They differ from each other, but one Backfill knows nothing of another's.
+/// Gives IDs for rows from the past. They differ from those of every run that shares the state folder.
 #[pyclass(frozen, module = "snowmint")]
 pub struct Backfill(snowmint::Backfill);
 

@@ -14,14 +14,35 @@ fn back_filled_ids_differ_and_keep_their_second_in_any_order() {
     let mut backfill = Backfill::new(&layout, &[("worker".into(), 15.into())]).unwrap();
     let mut times: Vec<Time> = (0..2_000).map(|row| at("2020-01-01") + Micros(row % 5 * 1_000_000)).collect();
     Rng::with_seed(1).shuffle(&mut times);
-    let ids: Vec<u64> = times.iter().map(|time| backfill.next(*time, at("2021-01-01")).unwrap()).collect();
+    let ids: Vec<u64> =
+        times.iter().map(|time| backfill.next(*time, at("2021-01-01"), |_| Ok(true)).unwrap()).collect();
     assert_eq!(ids.iter().collect::<HashSet<_>>().len(), 2_000);
     assert!(ids.iter().zip(&times).all(|(id, time)| layout.time_of(*id).unwrap().unix_s() == time.unix_s()));
     assert!(ids.iter().all(|id| layout.user_field("worker").unwrap().read(*id) == 15));
     // 400 is all that a second of this layout holds.
-    assert_eq!(backfill.next(at("2020-01-01"), at("2021-01-01")).unwrap_err().code(), Code::SequenceExhausted);
-    assert_eq!(backfill.next(at("1969-12-31"), at("2021-01-01")).unwrap_err().code(), Code::InvalidTime);
-    assert_eq!(backfill.next(at("2021-01-02"), at("2021-01-01")).unwrap_err().code(), Code::InvalidTime);
+    assert_eq!(
+        backfill.next(at("2020-01-01"), at("2021-01-01"), |_| Ok(true)).unwrap_err().code(),
+        Code::SequenceExhausted
+    );
+    assert_eq!(backfill.next(at("1969-12-31"), at("2021-01-01"), |_| Ok(true)).unwrap_err().code(), Code::InvalidTime);
+    assert_eq!(backfill.next(at("2021-01-02"), at("2021-01-01"), |_| Ok(true)).unwrap_err().code(), Code::InvalidTime);
+}
+
+#[test]
+fn runs_that_take_turns_and_start_again_share_no_id() {
+    let layout = Layout::parse("time:41,sequence:10;tick=1ms;epoch=0ms").unwrap();
+    let (mut claimed, mut ids, mut rng) = (HashSet::new(), HashSet::new(), Rng::with_seed(2));
+    let start = || Backfill::new(&layout, &[]).unwrap();
+    let mut runs = [start(), start(), start()];
+    for row in 0..30_000 {
+        let run = &mut runs[rng.usize(..3)];
+        if row % 2_000 == 0 {
+            *run = start();
+        }
+        let time = at("2020-01-01") + Micros(rng.i64(0..100) * 1_000);
+        let id = run.next(time, at("2021-01-01"), |block| Ok(claimed.insert(block))).unwrap();
+        assert!(ids.insert(id) && layout.time_of(id).unwrap() == time);
+    }
 }
 
 fn migration(old: &str, new: &str, since: &str) -> Migration {

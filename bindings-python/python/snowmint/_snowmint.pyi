@@ -168,7 +168,7 @@ class Column(Generic[_Cell]):
 
 @final
 class Backfill:
-    """Gives IDs for rows from the past. They differ from each other, but one Backfill knows nothing of another's."""
+    """Gives IDs for rows from the past. They differ from those of every run that shares the state folder."""
 
     def __new__(cls, layout: str | Layout, fields: _Fields | None = None) -> Self:
         """The field values must be ones that no generator had at those times: set a worker aside for each run."""

@@ -1,4 +1,7 @@
 //! IDs for rows that were made before there were IDs.
+//!
+//! Rows come in any order, so no high-water mark can keep two runs apart. Instead the sequence's range is cut into blocks,
+//! and a run claims a block, in every tick at once, before it uses it. One block is enough until a tick fills it.
 
 use super::NamedValue;
 use super::issuing::{Space, Tick};
@@ -8,13 +11,21 @@ use std::collections::BTreeMap;
 /// How much later than its row an ID's time may be. Old rows often have whole seconds, which this keeps.
 const MAX_SHIFT: Micros = Micros(999_999);
 
-/// Gives IDs for past times, in any order, all different. The same times in the same order give the same IDs.
+/// The sequence's range has at most 2^8 blocks. Records of back-fills depend on this, so it must never change.
+const BLOCK_NUMBER_BITS: u32 = 8;
+
+/// One run, which gives IDs for past times, in any order, all different.
 #[derive(Debug)]
 pub struct Backfill {
-    space: Space,
+    /// The space that its IDs are in.
+    pub space: Space,
+    /// Its field values, in their places in an ID.
+    pub bits: u64,
     last_tick: Tick,
-    bits: u64,
-    /// For each tick: how much of it is used, and a tick before which all from this one on are full.
+    /// The blocks that it has claimed, in order, and the first that it has not yet tried to.
+    blocks: Vec<u64>,
+    next_block: u64,
+    /// For each tick: how many IDs it has, and a tick before which all from this one on are full.
     ticks: BTreeMap<Tick, (u64, Tick)>,
 }
 
@@ -22,11 +33,31 @@ impl Backfill {
     /// The field values must be ones that no generator has used at those times.
     pub fn new(layout: &Layout, values: &[NamedValue]) -> Result<Self> {
         let (space, bits) = (Space::of(layout)?, layout.generator_bits(None, values)?);
-        Ok(Self { space, last_tick: Tick(layout.last_tick()), bits, ticks: BTreeMap::new() })
+        let last_tick = Tick(layout.last_tick());
+        Ok(Self { space, bits, last_tick, blocks: Vec::new(), next_block: 0, ticks: BTreeMap::new() })
+    }
+
+    /// Whether it has claimed any block.
+    pub fn has_blocks(&self) -> bool {
+        !self.blocks.is_empty()
+    }
+
+    /// The sequence number of this run's `index`th ID in a tick, if it has or can claim the block for that.
+    fn sequence(&mut self, index: u64, claim: &mut impl FnMut(u64) -> Result<bool>) -> Result<Option<u64>> {
+        let size_bits = self.space.sequence_bits.saturating_sub(BLOCK_NUMBER_BITS);
+        let (place, offset) = ((index >> size_bits) as usize, index & ((1 << size_bits) - 1));
+        while place == self.blocks.len() && self.next_block < 1 << (self.space.sequence_bits - size_bits) {
+            if claim(self.next_block)? {
+                self.blocks.push(self.next_block);
+            }
+            self.next_block += 1;
+        }
+        Ok(self.blocks.get(place).map(|block| block << size_bits | offset))
     }
 
     /// An ID in the tick of `time` or, if that is full, in the first free one that starts less than a second later.
-    pub fn next(&mut self, time: Time, now: Time) -> Result<u64> {
+    /// `claim` takes a block for good, and says false if another run has it.
+    pub fn next(&mut self, time: Time, now: Time, mut claim: impl FnMut(u64) -> Result<bool>) -> Result<u64> {
         if time > now {
             return Err(error!(
                 InvalidTime,
@@ -42,12 +73,11 @@ impl Backfill {
         let limit = space.tick_at(space.start_of(wanted) + MAX_SHIFT).min(self.last_tick);
         let resume = self.ticks.get(&wanted).map_or(wanted, |(_, resume)| *resume);
         for tick in (resume.0..=limit.0).map(Tick) {
-            let (used, _) = self.ticks.entry(tick).or_insert((0, tick));
-            if *used >> space.sequence_bits == 0 {
-                let id = tick.0 << space.time_shift | *used << space.sequence_shift | self.bits;
-                *used += 1;
+            let used = self.ticks.entry(tick).or_insert((0, tick)).0;
+            if let Some(sequence) = self.sequence(used, &mut claim)? {
+                self.ticks.entry(tick).and_modify(|(used, _)| *used += 1);
                 self.ticks.entry(wanted).and_modify(|(_, resume)| *resume = tick);
-                return Ok(id);
+                return Ok(tick.0 << space.time_shift | sequence << space.sequence_shift | self.bits);
             }
         }
         Err(error!(SequenceExhausted, "the second from {time} has no ID left: back-fill the rest under another worker"))

@@ -1,5 +1,6 @@
 //! What the processes of one host share: slots, the state file that holds them, and its folder.
 
+pub mod backfills;
 mod creation;
 mod file;
 pub mod folder;

@@ -1,13 +1,14 @@
-//! Back-filling by the system clock, in one process.
+//! Back-filling by the system clock, with the host's record of other runs.
 
+use crate::host::{backfills, folder};
 use crate::{clock, process::fork};
 use snowmint_core::snowflake::{self, named_values};
-use snowmint_core::{Error, FieldValue, Layout, Result, Time, error};
-use std::fmt;
+use snowmint_core::{Code, Error, FieldValue, Layout, Result, Time, error};
 use std::sync::{Mutex, PoisonError};
+use std::{ffi::OsString, fmt, path::PathBuf};
 
-/// Gives IDs for rows from the past, in any order. They differ from each other, but one `Backfill` knows nothing of
-/// another's, and the same times in the same order give the same IDs. Threads can share it; a forked child can't use it.
+/// Gives IDs for rows from the past, in any order. They differ from each other, and from those of every run that shares
+/// the state folder. Threads can share it; a forked child makes its own.
 ///
 /// ```
 /// use snowmint::{Backfill, Layout};
@@ -19,7 +20,9 @@ use std::sync::{Mutex, PoisonError};
 /// # Ok::<(), snowmint::Error>(())
 /// ```
 pub struct Backfill {
-    inner: Mutex<snowflake::Backfill>,
+    /// The run, and the folder of its record once that has been found.
+    inner: Mutex<(snowflake::Backfill, Option<PathBuf>)>,
+    state_variable: Option<OsString>,
     made_in: u64,
 }
 
@@ -29,8 +32,14 @@ impl Backfill {
         layout: impl TryInto<Layout, Error: Into<Error>>,
         fields: impl IntoIterator<Item = (impl AsRef<str>, impl Into<FieldValue>)>,
     ) -> Result<Self> {
-        let inner = snowflake::Backfill::new(&layout.try_into().map_err(Into::into)?, &named_values(fields))?.into();
-        Ok(Self { inner, made_in: fork::generation() })
+        let run = snowflake::Backfill::new(&layout.try_into().map_err(Into::into)?, &named_values(fields))?;
+        Ok(Self { inner: Mutex::new((run, None)), state_variable: None, made_in: fork::generation() })
+    }
+
+    /// Takes SNOWMINT_STATE_DIR to be `value`. In a Node worker thread, the variables are not those of the process.
+    #[doc(hidden)]
+    pub fn state_variable(self, value: OsString) -> Self {
+        Self { state_variable: Some(value), ..self }
     }
 
     /// An ID with this time or, if its tick is full, one less than a second later.
@@ -39,10 +48,26 @@ impl Backfill {
             return Err(error!(
                 StateUnavailable,
                 "this Backfill was made before a fork or a snapshot, and its copies would give the same IDs: make \
-                 one in each process, each with a worker of its own"
+                 one in each process"
             ));
         }
-        self.inner.lock().unwrap_or_else(PoisonError::into_inner).next(time, clock::now())
+        let (run, record) = &mut *self.inner.lock().unwrap_or_else(PoisonError::into_inner);
+        let (space, bits) = (run.space, run.bits);
+        let open = || backfills::open(folder::chosen(None, self.state_variable.clone())?.as_deref(), &space, bits);
+        let id = run.next(time, clock::now(), |block| {
+            let found = record.clone().map_or_else(open, Ok)?;
+            backfills::claim(record.insert(found), block)
+        });
+        match (id, record) {
+            (Err(error), Some(record)) if error.code() == Code::SequenceExhausted && !run.has_blocks() => Err(error!(
+                StateUnavailable,
+                "other runs of Backfill have taken every sequence number of these field values, so this one would \
+                 repeat their IDs. Give it a worker that nothing else has had. If none of their IDs was kept, you can \
+                 instead delete their record, the folder '{}'",
+                record.display()
+            )),
+            (id, _) => id,
+        }
     }
 }
 
