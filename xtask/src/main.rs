@@ -12,6 +12,7 @@ mod platforms;
 mod quick;
 mod soak;
 mod tools;
+mod version;
 mod wasm;
 
 use anyhow::{Context, Result, bail};
@@ -31,6 +32,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   platforms [NAME...]      build for other systems and check them here: old-glibc, windows, arm64, musl, macos
   inspect                  build the inspector page and open it
   dist [PACKAGE...]        write the wheel, the sdist, the npm tarballs and the inspector to dist/, or only some
+  version X.Y.Z            set the version of every package, and in the manual
   build PART               build one of python, node, wasm and inspector
   install [PACKAGE...]     build packages and install them where the tests look for them";
 
@@ -55,6 +57,7 @@ fn main() -> Result<()> {
         ["dist"] => packages::dist(&sh),
         ["dist", ref names @ ..] => packages::build_and_pack(&sh, names),
         ["platforms", ref names @ ..] => platforms::check(&sh, names),
+        ["version", new] => version::set(&sh, new),
         ["inspect"] => inspector::open(&sh),
         ["build", "inspector"] => inspector::build(&sh),
         // An install from git runs this, for a machine that may have neither Python nor Zig.
