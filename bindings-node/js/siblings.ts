@@ -6,7 +6,8 @@ import { addon } from "./addon.js";
 const COPIES: unique symbol = Symbol.for("snowmint.copiesWithProcessState");
 
 // Loading node:cluster takes milliseconds, and a process with no channel to a parent is no worker.
-if (process.send && (require("node:cluster") as { isWorker: boolean }).isWorker) addon.markSibling("a cluster's worker");
+if (process.send && (require("node:cluster") as { isWorker: boolean }).isWorker)
+  addon.markSibling("a cluster's worker");
 
 /** @internal Each installed copy of the package has an addon with memory of its own, so only the first may use it. */
 export function noteProcessState(): void {

@@ -13,7 +13,7 @@ LIMITS = {"snowflakes": 45_000, "uuids": 25_000, "text_ids": 25_000}
 APPS = {
     "snowflakes": """
         import { IdGenerator, Layout } from "snowmint-wasm";
-        const id = new IdGenerator("standard", { worker: 1 }).nextString();
+        const id = new IdGenerator("standard", { worker: 1 }, { state: "process" }).nextString();
         document.body.textContent = JSON.stringify(new Layout("standard").decode(id));
     """,
     "uuids": """

@@ -88,22 +88,17 @@ def site(tmp_path_factory):
     with contextlib.ExitStack() as stack:
         database = stack.enter_context(servers.running("postgres"))
         database.sql((folder / "schema.sql").read_text())
-        children.run([sys.executable, "-m", "snowmint", "lease", "init", database.url, "--namespace", "guestbook"])
         listener = stack.enter_context(socket.create_server((HOST, 0)))
         ports = {"Python": listener.getsockname()[1], "Node": free_port()}
         env = {"DATABASE_URL": database.url, "SNOWMINT_KEY": KEY, "NODE_PORT": str(ports["Node"])}
-
-        def container():
-            """The same settings each time, and no state folder in common."""
-            return env | {"SNOWMINT_STATE_DIR": str(tmp_path_factory.mktemp("state"))}
+        # A lease needs no state folder, so it is the same in a container as outside one.
+        env["SNOWMINT_STATE_DIR"] = "/dev/null"
 
         gunicorn = [sys.executable, "-m", "gunicorn", f"--bind=fd://{listener.fileno()}", "--no-control-socket"]
-        stack.enter_context(
-            children.started([*gunicorn, "app:app"], container(), cwd=folder, pass_fds=[listener.fileno()])
-        )
+        stack.enter_context(children.started([*gunicorn, "app:app"], env, cwd=folder, pass_fds=[listener.fileno()]))
         # So that requests fail, rather than queue, if gunicorn has died.
         listener.close()
-        node = stack.enter_context(children.started([tool("node"), "cluster.mjs"], container(), cwd=folder))
+        node = stack.enter_context(children.started([tool("node"), "cluster.mjs"], env, cwd=folder))
         for _ in range(4):
             assert "listens" in node.stdout.readline()
         yield SimpleNamespace(database=database, ports=ports)

@@ -47,19 +47,17 @@ def started(command, env=None, **options):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-def _finish(command, stdin=None, **options):
+def run(command, stdin=None, **options):
+    """The output of a command that must succeed."""
     with started(command, stderr=subprocess.PIPE, **options) as process:
         output, errors = process.communicate(stdin, timeout=PATIENCE_S)
     assert process.returncode == 0, f"{output}\n{errors}"
-    return output, errors
+    return output
 
 
-def run(command, stdin=None, **options):
-    """The output of a command that must succeed."""
-    return _finish(command, stdin, **options)[0]
-
-
-def warnings_of(command, **options):
-    """The warnings of snowmint's that a command, which must succeed, writes to standard error."""
-    lines = _finish(command, **options)[1].splitlines()
-    return [line for line in lines if "Warning: snowmint: " in line or line.startswith("snowmint: warning: ")]
+def refusal_of(command, **options):
+    """What a command, which must fail, writes to standard error."""
+    with started(command, stderr=subprocess.PIPE, **options) as process:
+        output, errors = process.communicate(timeout=PATIENCE_S)
+    assert process.returncode > 0, output
+    return errors

@@ -5,7 +5,6 @@ import json
 import os
 import platform
 import re
-import time
 from pathlib import Path
 
 MADV_KEEPONFORK = 19
@@ -24,7 +23,7 @@ def _keep_memory_on_fork():
 
 
 def in_two_copies(work):
-    """What `work` gives, by way of JSON, in each of two copies that start a moment after the snapshot."""
+    """What `work` gives, by way of JSON, in each of two copies of this process."""
     _keep_memory_on_fork()
     results = []
     for _ in range(2):
@@ -32,7 +31,6 @@ def in_two_copies(work):
         # A bare clone runs no fork handler.
         if libc.syscall(*map(ctypes.c_long, [SYS_CLONE[platform.machine()], SIGCHLD, 0, 0, 0, 0])) == 0:
             try:
-                time.sleep(0.05)
                 os.write(writer, json.dumps(work()).encode())
             finally:
                 os._exit(0)

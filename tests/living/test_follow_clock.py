@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import sys
 from datetime import UTC, datetime, timedelta
 
@@ -10,6 +11,7 @@ import pytest
 import snowmint
 import time_machine
 from harness import children
+from harness.places import REPO
 from snowmint import IdGenerator, Lease, testing
 
 THEN = datetime(2026, 3, 1, 12, 0, 0, 123_000, UTC)
@@ -95,3 +97,18 @@ def test_a_time_that_is_first_read_under_freezegun_is_a_plain_datetime():
         print(type(first), type(decoded.time))
     """
     assert children.run([sys.executable, "-c", source]).count("<class 'datetime.datetime'>") == 2
+
+
+def test_the_guides_recipe_keeps_parallel_test_processes_apart(tmp_path):
+    recipe = re.search(r"^```py\n(.*?)^```$", (REPO / "docs/testing.md").read_text(), re.M | re.S)[1]
+    (tmp_path / "conftest.py").write_text(recipe)
+    (tmp_path / "test_orders.py").write_text("""
+import os, pathlib, snowmint, time_machine
+ids = snowmint.IdGenerator("standard", {"worker": os.environ["SNOWMINT_WORKER"]})
+
+def test_orders(follow_clock, worker_id):
+    with time_machine.travel("2026-03-01 12:00 +0000", tick=False):
+        pathlib.Path(f"{worker_id}.ids").write_text(" ".join(map(str, ids.batch(1_000))))
+""")
+    children.run([sys.executable, "-m", "pytest", "-n2", "--dist=each"], cwd=tmp_path, env={"SNOWMINT_WORKER": "1"})
+    assert len({id for file in tmp_path.glob("*.ids") for id in file.read_text().split()}) == 2_000

@@ -151,7 +151,8 @@ def test_a_probe_takes_no_integer_and_does_not_undo_close(tmp_path):
 
 @pytest.mark.parametrize("package", children.NPM_NAMES.values())
 def test_javascript_gives_the_status_of_a_fixed_worker(package):
-    source = f'JSON.stringify(new (require("{package}").IdGenerator)("standard", {{ worker: 9 }}).status())'
+    options = '{ state: "process" }' if "wasm" in package else "{}"
+    source = f'JSON.stringify(new (require("{package}").IdGenerator)("standard", {{ worker: 9 }}, {options}).status())'
     expected = {"ready": True, "fields": {"worker": 9}, "validForMs": None, "lastError": None}
     assert json.loads(children.run([tool("node"), "--print", source])) == expected
 

@@ -1,6 +1,9 @@
 """`Backfill`, in the two packages that have it."""
 
+import re
+import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
@@ -11,7 +14,7 @@ from snowmint import Backfill, Layout, SnowmintError
 SECOND = datetime(2020, 5, 17, 9, 30, tzinfo=UTC)
 
 
-def test_rows_that_share_a_second_get_different_ids_in_that_second_and_the_same_ones_in_node():
+def test_rows_that_share_a_second_get_different_ids_in_that_second_and_the_same_ones_in_node(tmp_path):
     backfill, layout = Backfill("leaf", {"worker": 1023}), Layout("leaf")
     ids = [backfill.next(SECOND) for _ in range(20_000)]
     assert ids == sorted(set(ids))
@@ -23,7 +26,51 @@ def test_rows_that_share_a_second_get_different_ids_in_that_second_and_the_same_
         const backfill = new (require("snowmint").Backfill)("leaf", {{ worker: 1023 }});
         console.log(Array.from({{ length: 20000 }}, () => backfill.next(new Date("{SECOND.isoformat()}"))).join());
     """
-    assert children.run([tool("node"), "--eval", program]).strip() == ",".join(map(str, ids))
+    elsewhere = {"SNOWMINT_STATE_DIR": str(tmp_path / "elsewhere")}
+    assert children.run([tool("node"), "--eval", program], env=elsewhere).strip() == ",".join(map(str, ids))
+
+
+def run_of(package, rows):
+    """A command that prints an ID for each of these rows, a hundred of which share a second."""
+    if package == "python":
+        start = 'import snowmint; backfill = snowmint.Backfill("leaf", {"worker": 1023})'
+        loop = f'for row in {rows}: print(backfill.next(f"{{1_600_000_000 + row // 100}}s"), flush=True)'
+        return [sys.executable, "-c", f"{start}\n{loop}"]
+    program = f"""
+        const backfill = new (require("snowmint").Backfill)("leaf", {{ worker: 1023 }});
+        for (let row = {rows.start}; row < {rows.stop}; row++) {{
+          console.log(String(backfill.next(new Date((1_600_000_000 + Math.floor(row / 100)) * 1000))));
+        }}
+    """
+    return [tool("node"), "--eval", program]
+
+
+@pytest.mark.parametrize("package", ["python", "node"])
+def test_a_run_that_is_killed_and_started_again_on_the_remaining_rows_repeats_nothing(package):
+    with children.started(run_of("python", range(10**6))) as killed:
+        first = [killed.stdout.readline().strip() for _ in range(150)]
+    rest = children.run(run_of(package, range(150, 1_000))).split()
+    assert [Layout("leaf").unix_ms(id) // 1_000 - 1_600_000_000 for id in rest] == [
+        row // 100 for row in range(150, 1_000)
+    ]
+    assert len({*first, *rest}) == 1_000
+
+
+def test_runs_side_by_side_repeat_nothing():
+    with ThreadPoolExecutor(4) as threads:
+        outputs = threads.map(children.run, [run_of(package, range(2_000)) for package in ["python", "node"] * 2])
+    assert len({id for output in outputs for id in output.split()}) == 8_000
+
+
+def test_a_run_after_one_that_filled_a_tick_is_refused_until_the_message_is_followed():
+    first, second = (Backfill("leaf", {"worker": 1023}) for _ in range(2))
+    ids = [first.next(SECOND) for _ in range(4_096)]
+    with pytest.raises(SnowmintError) as caught:
+        second.next(SECOND)
+    assert caught.value.code == "state_unavailable"
+    assert Backfill("leaf", {"worker": 1022}).next(SECOND) not in ids
+    shutil.rmtree(re.search(r"the folder '(.*)'", str(caught.value))[1])
+    assert Backfill("leaf", {"worker": 1023}).next(SECOND) == ids[0]
 
 
 @pytest.mark.parametrize("time", [SECOND, datetime(2026, 5, 1), 1_780_000_000], ids=["too old", "naive", "no unit"])

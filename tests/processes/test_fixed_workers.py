@@ -1,7 +1,9 @@
-"""A fixed worker that is likely to be another host's too goes on working, and is warned of once."""
+"""A fixed worker that may be another host's too is refused, and the way out that the message gives works."""
 
+import json
 import os
 import pwd
+import re
 import sys
 
 import pytest
@@ -12,29 +14,28 @@ from harness.prerequisites import tool
 HOME = pwd.getpwuid(os.geteuid()).pw_dir
 LAYER = 'mount -t overlay -o "lowerdir=$1,upperdir=$2/upper,workdir=$2/work" overlay "$1"'
 VOLUME = 'mkdir -p "$1/.local/state" && mount -t tmpfs -o mode=700 tmpfs "$1/.local/state"'
-NO_FOLDER = {"SNOWMINT_STATE_DIR": ""}
-WAYS = ["python", "python async", "node", "node async", "command"]
+NO_FOLDER = {"SNOWMINT_STATE_DIR": "", "SNOWMINT_WORKER": "1"}
 
 
 def python(source):
-    return [sys.executable, "-W", "always", "-c", f"import asyncio; from snowmint import *; {source}"]
+    imports = "import asyncio, os; from snowmint import *; worker = {'worker': os.getenv('SNOWMINT_WORKER')}"
+    return [sys.executable, "-c", f"{imports}; print({source})"]
 
 
-def node(source):
-    return [tool("node"), "--eval", f"const {{ IdGenerator, hostOrdinal }} = require('snowmint'); {source}"]
+def node(source, package="snowmint"):
+    imports = f"const snowmint = require('{package}'), worker = {{ worker: process.env.SNOWMINT_WORKER }}"
+    return [tool("node"), "--eval", f"{imports}; Promise.resolve({source}).then(String).then(console.log)"]
 
 
-def issuing(way):
-    """A command that takes IDs of two ID spaces, if it can."""
-    each = {
-        "python": lambda layout: f"IdGenerator('{layout}', {{'worker': 1}}).next();",
-        "python async": lambda layout: f"asyncio.run(IdGenerator('{layout}', {{'worker': 1}}).next_async());",
-        "node": lambda layout: f"new IdGenerator('{layout}', {{ worker: 1 }}).next();",
-        "node async": lambda layout: f"new IdGenerator('{layout}', {{ worker: 1 }}).nextAsync();",
-    }
-    if way == "command":
-        return [sys.executable, "-m", "snowmint", "generate", "standard", "--field", "worker=1", "-n", 10_000]
-    return (python if "python" in way else node)(each[way]("standard") + each[way]("leaf"))
+WAYS = {
+    "python": lambda: python("IdGenerator('standard', worker).next()"),
+    "python async": lambda: python("asyncio.run(IdGenerator('standard', worker).next_async())"),
+    "python backfill": lambda: python("Backfill('standard', worker).next('2026-02-01')"),
+    "node": lambda: node("new snowmint.IdGenerator('standard', worker).next()"),
+    "node async": lambda: node("new snowmint.IdGenerator('standard', worker).nextAsync()"),
+    "node backfill": lambda: node("new snowmint.Backfill('standard', worker).next('2026-02-01')"),
+    "command": lambda: [sys.executable, "-m", "snowmint", "generate", "standard", "--field", "worker=1"],
+}
 
 
 @pytest.fixture
@@ -46,30 +47,77 @@ def in_container(tmp_path):
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_the_default_folder_on_a_containers_layer_gets_one_warning_with_the_way_out(in_container, way):
-    [warning] = children.warnings_of([*in_container(), *issuing(way)], env=NO_FOLDER)
-    assert "container" in warning and "Lease" in warning and "SNOWMINT_STATE_DIR" in warning
+def test_the_default_folder_on_a_containers_layer_is_refused_until_the_message_is_followed(in_container, tmp_path, way):
+    refusal = children.refusal_of([*in_container(), *WAYS[way]()], env=NO_FOLDER)
+    assert "inside this container" in refusal
+    assert list((tmp_path / "upper").rglob("snowmint")) == []
+    line = re.search(r"export SNOWMINT_STATE_DIR='[^']+'", refusal)[0]
+    pasted = [*in_container(), "sh", "-c", f'{line} && exec "$@"', "sh", *WAYS[way]()]
+    assert int(children.run(pasted, env=NO_FOLDER)) >> 12 & 1023 == 1
 
 
-def test_a_volume_or_a_chosen_folder_gets_none(in_container):
-    assert children.warnings_of([*in_container(VOLUME), *issuing("python")], env=NO_FOLDER) == []
-    chosen = {"SNOWMINT_STATE_DIR": f"{HOME}/chosen"}
-    assert children.warnings_of([*in_container(), *issuing("python")], env=chosen) == []
+def test_the_refusal_has_its_code_and_a_probe_shows_it(in_container):
+    source = """if True:
+        import snowmint, time
+        ids = snowmint.IdGenerator("standard", {"worker": 1})
+        while ids.status().ready:
+            time.sleep(0.01)
+        print(ids.status().last_error.code)
+    """
+    assert children.run([*in_container(), sys.executable, "-c", source], env=NO_FOLDER) == "state_unavailable\n"
 
 
-@pytest.mark.parametrize(
-    ("name", "ordinal", "count"),
-    [
-        ("gke-prod-pool-8a3b2c1d-0417", 417, 1),
-        ("ubuntu-nyc1-01", 1, 1),
-        ("web-01", 1, 1),
-        ("web-0", 0, 0),
-        ("web-10", 10, 0),
-    ],
-)
-def test_an_ordinal_with_a_leading_zero_is_taken_with_one_warning(name, ordinal, count):
-    for command in [
-        python(f"assert [host_ordinal('{name}') for _ in range(2)] == [{ordinal}] * 2"),
-        node(f"hostOrdinal('{name}'); require('node:assert').equal(hostOrdinal('{name}'), {ordinal})"),
-    ]:
-        assert [name in warning for warning in children.warnings_of(command)] == [True] * count
+def test_a_volume_is_taken_to_be_shared_except_in_a_pod(in_container):
+    command = [*in_container(VOLUME), *WAYS["python"]()]
+    assert int(children.run(command, env=NO_FOLDER)) > 0
+    assert "inside this container" in children.refusal_of(command, env=NO_FOLDER | {"KUBERNETES_SERVICE_HOST": "set"})
+
+
+def test_decoding_uuids_and_tests_need_no_folder(in_container, tmp_path):
+    in_python = """if True:
+        from snowmint import *
+        from snowmint.testing import follow_clock
+        print(Layout("discord").decode("175928847299117063").unix_ms, uuid7(), ulid(), nanoid(), object_id())
+        print(IdGenerator("standard", {"worker": 1}, clock=lambda: 1_800_000_000_000).next())
+        with follow_clock():
+            print(IdGenerator("standard", {"worker": 1}).next())
+    """
+    assert len(children.run([*in_container(), sys.executable, "-c", in_python], env=NO_FOLDER).split()) == 7
+    for package in children.NPM_NAMES.values():
+        in_node = f"""[
+            snowmint.uuid7(),
+            new snowmint.IdGenerator("standard", worker, {{ clock: () => 1_800_000_000_000 }}).next(),
+            (require("{package}/testing").followClock(), new snowmint.IdGenerator("standard", worker).next()),
+        ]"""
+        assert len(children.run([*in_container(), *node(in_node, package)], env=NO_FOLDER).split(",")) == 3
+    assert list((tmp_path / "upper").rglob("snowmint")) == []
+
+
+@pytest.mark.parametrize("call", ["next()", "nextString()", "batch(1)", "nextAsync()"])
+def test_wasm_is_refused_until_the_message_is_followed(call):
+    def issuing(options):
+        return node(f"new snowmint.IdGenerator('standard', worker, {options}).{call}", "snowmint-wasm")
+
+    refusal = children.refusal_of(issuing("{}"), env=NO_FOLDER)
+    assert "state_unavailable" in refusal
+    pasted = re.search(r"own, pass (\{.*?\})", refusal)[1]
+    assert int(children.run(issuing(pasted), env=NO_FOLDER)) >> 12 & 1023 == 1
+
+
+def test_a_probe_in_wasm_shows_the_refusal():
+    source = "JSON.stringify(new snowmint.IdGenerator('standard', worker).status())"
+    status = json.loads(children.run(node(source, "snowmint-wasm"), env=NO_FOLDER))
+    assert (status["ready"], status["lastError"]["code"]) == (False, "state_unavailable")
+
+
+@pytest.mark.parametrize(("name", "number"), [("gke-prod-pool-8a3b2c1d-0417", 417), ("ubuntu-nyc1-01", 1)])
+def test_an_ordinal_with_a_leading_zero_is_refused_and_its_number_can_be_passed(name, number):
+    for command in [python(f"host_ordinal('{name}')"), node(f"snowmint.hostOrdinal('{name}')")]:
+        pasted = re.search(r"pass (\d+) itself", children.refusal_of(command))[1]
+        assert int(children.run(WAYS["python"](), env={"SNOWMINT_WORKER": pasted})) >> 12 & 1023 == number
+
+
+@pytest.mark.parametrize("ordinal", [0, 10])
+def test_a_pods_ordinal_is_taken(ordinal):
+    for command in [python(f"host_ordinal('web-{ordinal}')"), node(f"snowmint.hostOrdinal('web-{ordinal}')")]:
+        assert int(children.run(command)) == ordinal

@@ -75,7 +75,8 @@ def test_a_new_generator_for_every_id_repeats_nothing(start_minter, package, sta
 
 @pytest.mark.parametrize(("package", "method"), [("python", "next"), ("node", "next"), ("wasm", "batch_async")])
 def test_two_million_ids_in_a_tight_loop_increase_and_keep_their_worker(start_minter, package, method):
-    ids = start_minter(package, fields={"worker": 2}).take(2_000_000, method)
+    state = "process" if package == "wasm" else "host"
+    ids = start_minter(package, fields={"worker": 2}, state=state).take(2_000_000, method)
     issued.assert_distinct_and_each_increasing([ids], 2_000_000)
     assert np.all(ids >> 12 & 1023 == 2)
 

@@ -40,19 +40,35 @@ def test_a_restart_with_process_state_skips_the_ticks_that_may_have_been_borrowe
     issued.assert_increasing(before, second.take(400, "batch"))
 
 
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])
 @pytest.mark.parametrize("first_use", ["at import", "in the task"])
-def test_process_state_works_with_one_warning_in_a_spawned_worker(first_use):
-    [warning] = children.warnings_of(children.program(PROGRAMS / "spawned.py", first_use))
-    assert "RuntimeWarning" in warning and "multiprocessing" in warning
+def test_process_state_refuses_in_a_pools_worker_until_the_option_is_dropped(method, first_use):
+    def outcome(state):
+        return children.run(children.program(PROGRAMS / "spawned.py", method, first_use, state)).strip()
+
+    assert outcome("process") == "state_unavailable"
+    assert outcome("host").isdigit()
 
 
-def test_two_copies_of_the_npm_package_with_process_state_get_one_warning(tmp_path):
+@pytest.mark.parametrize("where", ["in this thread", "in a worker thread"])
+def test_process_state_refuses_in_a_second_copy_of_the_npm_package_until_the_option_is_dropped(tmp_path, where):
     copy = shutil.copytree(NODE_MODULES / "snowmint", tmp_path / "copy")
     source = """
-        for (const [borrowMs, name] of process.argv.slice(1).entries()) {
-          new (require(name).IdGenerator)("standard", { worker: 1 }, { state: "process", borrowMs }).next();
+        function issue(name, state) {
+          try {
+            console.log(typeof new (require(name).IdGenerator)("standard", { worker: 1 }, { state }).next());
+          } catch (error) {
+            console.log(error.code);
+          }
         }
+        const [where, name, state] = process.argv.slice(1);
+        issue("snowmint", state);
+        if (where === "in this thread") issue(name, state);
+        else new (require("node:worker_threads").Worker)(`(${issue})("${name}", "${state}")`, { eval: true });
     """
-    assert children.warnings_of([tool("node"), "--eval", source, "snowmint", "snowmint"]) == []
-    [warning] = children.warnings_of([tool("node"), "--eval", source, "snowmint", copy, copy, "snowmint"])
-    assert "two installed copies" in warning
+
+    def outcomes(name, state):
+        return children.run([tool("node"), "--eval", source, where, name, state]).split()
+
+    assert outcomes("snowmint", "process") == outcomes(copy, "host") == ["bigint", "bigint"]
+    assert outcomes(copy, "process") == ["bigint", "state_unavailable"]

@@ -8,12 +8,22 @@ import pytest
 from harness import children
 from harness.children import NPM_NAMES
 from harness.prerequisites import tool
+from harness.system_clock import SystemClock
 
 PROGRAMS = Path(__file__).with_name("programs")
 
 
-def restored_twice(function, before, *, calls_after_restore=False):
-    return json.loads(children.run(children.program(PROGRAMS / "restored.py", function, before, calls_after_restore)))
+@pytest.fixture
+def restored_twice(tmp_path):
+    """Run `restored.py` under a clock that stands still, so that each copy resumes at the very time of the snapshot."""
+    clock = SystemClock(tmp_path)
+    clock.freeze(1_800_000_000_000)
+
+    def run(function, before, *, calls_after_restore=False):
+        command = children.program(PROGRAMS / "restored.py", function, before, calls_after_restore)
+        return json.loads(children.run(command, env=clock.env))
+
+    return run
 
 
 def shared_ends(copies, length):
@@ -24,18 +34,18 @@ def shared_ends(copies, length):
 
 @pytest.mark.parametrize("before", [1, 1_000])
 @pytest.mark.parametrize("function", ["uuid4", "uuid4_string", "uuid7", "uuid1", "uuid6"])
-def test_two_restored_copies_share_no_random_bytes(function, before):
+def test_two_restored_copies_share_no_random_bytes(restored_twice, function, before):
     # Version 7 ends in four random bytes after its counter, and the others in six.
     shared = shared_ends(restored_twice(function, before), 8 if function == "uuid7" else 12)
     assert len(shared) <= (function == "uuid7")
 
 
 @pytest.mark.parametrize("function", ["ulid", "ulid:2026-01-01", "typeid", "nanoid"])
-def test_two_restored_copies_share_no_text_ids_even_apart_from_their_time(function):
+def test_two_restored_copies_share_no_text_ids_even_apart_from_their_time(restored_twice, function):
     assert shared_ends(restored_twice(function, 1_000), 16) == set()
 
 
-def test_object_ids_start_afresh_only_in_copies_that_are_told():
+def test_object_ids_start_afresh_only_in_copies_that_are_told(restored_twice):
     assert len(shared_ends(restored_twice("object_id", 1), 16)) == 300
     assert shared_ends(restored_twice("object_id", 1, calls_after_restore=True), 16) == set()
 

@@ -149,7 +149,7 @@ def test_the_default_node_differs_between_processes_so_it_is_no_mac_address(pack
     assert all(node >> 40 & 1 for node in first | second)
 
 
-def test_loading_the_wasm_package_draws_no_randomness():
+def test_the_wasm_package_draws_randomness_for_each_id_and_none_as_it_loads():
     children.run(children.program(PROGRAMS / "wasm_randomness.cjs"))
 
 

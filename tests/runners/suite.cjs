@@ -1,7 +1,7 @@
 // The same tests for Jest and for Vitest, on either npm package.
 module.exports = function suite({ test, expect, afterEach, timers }, snowmint, { followClock }) {
   const THEN = new Date("2026-03-01T12:00:00.123Z");
-  const ids = new snowmint.IdGenerator("standard", { worker: 1 });
+  const ids = new snowmint.IdGenerator("standard", { worker: 1 }, { state: "Lease" in snowmint ? "host" : "process" });
 
   afterEach(() => void timers.useRealTimers());
 

@@ -1,6 +1,7 @@
 """Both npm packages load and work under Jest and Vitest, in each environment. The tests themselves are in suite.cjs."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -50,3 +51,37 @@ def test_both_packages_in_every_environment(runner, tmp_path):
     ]
     assert "\n".join(filter(None, failures)) == ""
     assert (process.returncode, report["numPassedTests"]) == (0, 2 * len(environments) * TESTS_IN_SUITE)
+
+
+PARALLEL = """
+const { IdGenerator } = require("snowmint");
+const fs = require("node:fs");
+test("orders", async () => {
+  const ids = new IdGenerator("standard", { worker: process.env.SNOWMINT_WORKER });
+  const [undo, now] = [require("snowmint/testing").followClock(), Date.now];
+  Date.now = () => 1_800_000_000_000;
+  fs.writeFileSync(`${process.pid}.ids`, ids.batch(1_000).join(" "));
+  Date.now = now;
+  undo();
+  // Each file waits for the other, so that they are sure to be in two processes.
+  while (fs.readdirSync(".").filter((name) => name.endsWith(".ids")).length < 2) {
+    await new Promise((resume) => setTimeout(resume, 10));
+  }
+}, 60_000);
+"""
+
+
+@pytest.mark.parametrize("runner", RUNS)
+def test_the_guides_recipe_keeps_parallel_test_processes_apart(runner, tmp_path):
+    (tmp_path / "node_modules").symlink_to(RUNNERS)
+    project = tmp_path / "project"
+    shutil.copytree(NODE_MODULES / "snowmint", project / "node_modules" / "snowmint")
+    recipe = re.search(r"^```cjs\n(.*?)^```$", (REPO / "docs/testing.md").read_text(), re.M | re.S)[1]
+    (project / "setup.js").write_text(recipe)
+    (project / "package.json").write_text('{"jest": {"setupFiles": ["./setup.js"]}}')
+    (project / "vitest.config.mjs").write_text('export default { test: { setupFiles: ["setup.js"], globals: true } };')
+    for name in ["a.test.js", "b.test.js"]:
+        (project / name).write_text(PARALLEL)
+    command = [RUNNERS / ".bin" / runner, "run" if runner == "vitest" else "--no-cache", "--maxWorkers=2"]
+    children.run(command, cwd=project, env={"NODE_PATH": "", "TMPDIR": str(tmp_path), "SNOWMINT_WORKER": "1"})
+    assert len({id for file in project.glob("*.ids") for id in file.read_text().split()}) == 2_000

@@ -1,5 +1,6 @@
 """On PostgreSQL every client of one URL uses one table, whatever a pooler does to the search path."""
 
+import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -110,13 +111,12 @@ def test_options_hold_behind_a_pooler_that_drops_them(fleet, pooler):
     assert first_id(fleet, pooler.url_with(options=options)) > 1
 
 
-def test_a_table_that_dropped_options_always_led_to_stays_in_use_with_a_warning(fleet, pooler):
+def test_a_table_that_only_dropped_options_lead_to_is_refused_until_the_url_names_its_schema(fleet, pooler):
     furnish(fleet, pooler.url)
-    assert first_id(fleet, pooler.url_with(options="-csearch_path=ids")) == 1
+    url = pooler.url_with(options="-csearch_path=ids")
+    [pasted] = {re.search(r"add (\S+) to every client's URL", message)[1] for message in refusals(fleet, url)}
+    assert first_id(fleet, f"{url}&{pasted}") == 1
     assert schemas(pooler) == ["public"]
-    for holder in fleet.holders:
-        [line] = [line for line in holder.stderr.splitlines() if "snowmint: " in line]
-        assert "RuntimeWarning" in line and "schema=NAME" in line
 
 
 def test_dropped_options_are_refused_when_their_path_and_the_default_one_both_have_a_table(fleet, pooler):

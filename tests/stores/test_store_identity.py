@@ -1,7 +1,9 @@
 """A namespace stays usable when clients see its store differently, or the store's clock was wrong."""
 
+import re
+
 import pytest
-from harness.fleet import SPAN_MS, now_ms, unix_ms, workers
+from harness.fleet import FOREVER_MS, SPAN_MS, now_ms, unix_ms, workers
 from harness.minter import NATIVE
 from harness.servers import PASSWORD
 
@@ -9,17 +11,19 @@ DAY_MS = 86_400_000
 
 
 @pytest.mark.parametrize("package", NATIVE)
-def test_a_redis_user_that_is_denied_info_gets_a_worker_and_a_warning_and_holds_up_nobody(fleet_on, package):
+def test_a_redis_user_that_is_denied_info_is_refused_until_the_store_is_called_durable(fleet_on, package):
     fleet = fleet_on("redis")
     fleet.server.call("acl", "setuser", "blind", "on", f">{PASSWORD}", "~*", "+@all", "-@dangerous")
     fleet.init()
-    # A namespace that closed would outlast this.
+    url = fleet.server.url_with(user="blind")
+    refusal = fleet.lease(package, url=url, timeout_ms=FOREVER_MS).refusal()
+    assert refusal.code == "lease_unavailable" and "INFO is denied" in refusal.message
+    # It then holds up nobody: a namespace that closed would outlast this.
     options = {"timeout_ms": SPAN_MS - 1_000}
-    blind = fleet.lease(package, url=fleet.server.url_with(user="blind"), **options)
+    blind = fleet.lease(package, url=url + "?" + re.search(r"add (\S+) to its URL", refusal.message)[1], **options)
     for holder in [fleet.lease(**options), blind, fleet.lease(**options)]:
         holder.take(5, "batch_async")
-    fleet.wait_until(lambda: "INFO" in blind.stderr)
-    assert [holder.stderr.count("snowmint: ") for holder in fleet.holders] == [1, 0, 0]
+        assert holder.stderr == ""
 
 
 def test_a_namespace_that_a_wrong_store_clock_closed_for_a_day_is_opened_by_the_command_that_it_names(fleet_on):

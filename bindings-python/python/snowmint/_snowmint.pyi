@@ -171,7 +171,7 @@ class Backfill:
     """Gives IDs for rows from the past. They differ from those of every run that shares the state folder."""
 
     def __new__(cls, layout: str | Layout, fields: _Fields | None = None) -> Self:
-        """The field values must be ones that no generator had at those times: set a worker aside for each run."""
+        """The field values must be ones that no generator had at those times: set a worker aside for back-filling."""
 
     def next(self, time: _Time) -> int:
         """An ID with this time or, if its tick is full, one less than a second later. Times may come in any order."""

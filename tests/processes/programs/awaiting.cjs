@@ -3,7 +3,8 @@ const { stat } = require("node:fs/promises");
 const { setTimeout } = require("node:timers/promises");
 const { IdGenerator } = require(process.argv[2]);
 
-const ids = new IdGenerator(`time:20,sequence:1;tick=3600s;epoch=${Date.now() - 1000}ms`, {});
+const options = process.argv[2] === "snowmint-wasm" ? { state: "process" } : {};
+const ids = new IdGenerator(`time:20,sequence:1;tick=3600s;epoch=${Date.now() - 1000}ms`, {}, options);
 
 async function overfillTheTick() {
   for (let call = 0; call < 3; call++) await (process.argv[3] === "next" ? ids.nextAsync() : ids.batchAsync(3));

@@ -1,23 +1,31 @@
-"""Uses process state here and in one spawned worker, where the first use is "at import" or "in the task"."""
+"""Prints the ID that a pool's worker gets, or its error's code.
+
+Arguments: the start method; whether the first use is "at import" or "in the task"; and the generator's `state`.
+"""
 
 import multiprocessing
 import sys
-import warnings
 
-from snowmint import IdGenerator
+from snowmint import IdGenerator, SnowmintError
 
-# Python would hide a repeat from the same line by itself.
-warnings.simplefilter("always")
+method, first_use, state = sys.argv[1:]
 
 
 def issue():
-    return [IdGenerator(layout, {"worker": 1}, state="process").next() for layout in ("standard", "leaf")]
+    try:
+        return IdGenerator("standard", {"worker": 1}, state=state).next()
+    except SnowmintError as error:
+        return error.code
 
 
-if sys.argv[1] == "at import":
-    issue()
+AT_IMPORT = issue() if first_use == "at import" else None
+
+
+def task():
+    return AT_IMPORT or issue()
+
 
 if __name__ == "__main__":
-    issue()
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        assert len(pool.apply(issue)) == 2
+    assert isinstance(task(), int)
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        print(pool.apply(task))

@@ -1,7 +1,7 @@
 import { IdGenerator, Layout } from "snowmint-wasm";
 
 export function report() {
-  const ids = new IdGenerator("standard", { worker: 7 });
+  const ids = new IdGenerator("standard", { worker: 7 }, { state: "process" });
   return {
     worker: ids.layout.decode(ids.nextString()).fields.worker,
     time: new Layout("discord").decode("175928847299117063").time,
