@@ -13,7 +13,7 @@
 //! ```
 //!
 //! One worker is safe across a whole host: every thread and process, in Rust, Python or Node, draws from one small
-//! shared file. Containers and machines that don't share that file need distinct workers, or a [`Lease`].
+//! shared file. In containers, or on several machines, give a store's URL in place of the number, for a [`Lease`].
 //!
 //! No cargo feature is on by default. `async` adds the calls that wait on Tokio's timer. `mysql`, `postgres`, `redis`,
 //! `sqlite` and `zookeeper` each add a store for a [`Lease`] or for [`Segments`], and need a C compiler.
