@@ -1,6 +1,6 @@
 //! Everything that the command writes, and its exit status.
 
-use crate::failure::{Blame, Failure, Outcome, respell};
+use crate::failure::{Blame, Failure, Outcome};
 use crate::{json::Json, stdio::Blocking, zone::Zone};
 use indicatif::{ProgressBar, ProgressStyle};
 use snowmint_bindings::Value;

@@ -149,6 +149,14 @@ fn leases_get_different_workers_and_segments_count_up() {
 }
 
 #[test]
+fn a_url_as_a_fields_value_is_a_lease_whose_password_is_not_shown() {
+    let builder = standard().field("worker", "redis://:secret@127.0.0.1?namespace=shop");
+    assert!(!format!("{builder:?}").contains("secret"));
+    let shown = format!("{:?}", builder.build().unwrap());
+    assert!(shown.contains("leased") && !shown.contains("secret"));
+}
+
+#[test]
 fn a_generator_that_is_refused_leaves_its_lease_free() {
     let lease = lease();
     let lacking_a_datacenter = IdGenerator::builder("twitter").lease("worker", lease.clone()).build();

@@ -24,6 +24,8 @@ class SlowLink(contextlib.AbstractContextManager):
         self.port = self._listener.getsockname()[1]
         self.url = server.url.replace(f"{HOST}:{server.port}", f"{HOST}:{self.port}")
         self._delay_s = 0
+        # A test may replace this, to change what passes as a proxy might.
+        self.rewrite = lambda chunk: chunk
         self._whole = threading.Event()
         self._whole.set()
         self._closing = threading.Event()
@@ -82,7 +84,7 @@ class SlowLink(contextlib.AbstractContextManager):
                 while not self._whole.is_set():
                     await asyncio.sleep(0.02)
                 if chunk:
-                    writer.write(chunk)
+                    writer.write(self.rewrite(chunk))
                 else:
                     writer.close()
 

@@ -73,6 +73,14 @@ def test_a_run_after_one_that_filled_a_tick_is_refused_until_the_message_is_foll
     assert Backfill("leaf", {"worker": 1023}).next(SECOND) == ids[0]
 
 
+def test_a_record_of_version_1_is_obeyed(state_dir):
+    record = state_dir / "snowmint" / "time22-seq0x12-tick1000-epoch1288834974657000-fields4190208.backfill"
+    record.mkdir(parents=True)
+    for block in ["0", "1"]:
+        (record / block).touch()
+    assert Backfill("leaf", {"worker": 1023}).next(SECOND) & 4095 == 32
+
+
 @pytest.mark.parametrize("time", [SECOND, datetime(2026, 5, 1), 1_780_000_000], ids=["too old", "naive", "no unit"])
 def test_a_time_that_cannot_be_placed_is_refused(time):
     with pytest.raises(SnowmintError) as caught:

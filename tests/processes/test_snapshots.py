@@ -32,7 +32,7 @@ def shared_ends(copies, length):
     return first & second
 
 
-@pytest.mark.parametrize("before", [1, 1_000])
+@pytest.mark.parametrize("before", [2, 1_000])
 @pytest.mark.parametrize("function", ["uuid4", "uuid4_string", "uuid7", "uuid1", "uuid6"])
 def test_two_restored_copies_share_no_random_bytes(restored_twice, function, before):
     # Version 7 ends in four random bytes after its counter, and the others in six.

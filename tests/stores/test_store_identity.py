@@ -6,6 +6,7 @@ import pytest
 from harness.fleet import FOREVER_MS, SPAN_MS, now_ms, unix_ms, workers
 from harness.minter import NATIVE
 from harness.servers import PASSWORD
+from harness.slow_link import SlowLink
 
 DAY_MS = 86_400_000
 
@@ -24,6 +25,15 @@ def test_a_redis_user_that_is_denied_info_is_refused_until_the_store_is_called_d
     for holder in [fleet.lease(**options), blind, fleet.lease(**options)]:
         holder.take(5, "batch_async")
         assert holder.stderr == ""
+
+
+def test_a_proxy_that_zeroes_the_servers_identity_is_refused_until_the_store_is_called_durable(fleet_on):
+    fleet = fleet_on("redis")
+    with SlowLink(fleet.server) as proxy:
+        proxy.rewrite = lambda chunk: re.sub(rb"(run_id:|master_replid:)\w{40}", rb"\g<1>" + b"0" * 40, chunk)
+        assert "durable=true" in fleet.lease(url=proxy.url, timeout_ms=FOREVER_MS).refusal().message
+        fleet.init(url=f"{proxy.url}?durable=true")
+        assert len(fleet.lease(url=f"{proxy.url}?durable=true").take(5)) == 5
 
 
 def test_a_namespace_that_a_wrong_store_clock_closed_for_a_day_is_opened_by_the_command_that_it_names(fleet_on):
