@@ -40,7 +40,7 @@ export interface Calls {
   presets(): string[];
   layout(spec: unknown): LayoutDescription;
   checkedId(spec: string, id: unknown): bigint;
-  unixMs(spec: string, id: unknown, allowRounded: unknown): number;
+  unixMs(spec: string, id: unknown, ...options: unknown[]): number;
   compose(spec: string, time: unknown, ...fields: unknown[]): bigint;
   bounds(spec: string, start: unknown, end: unknown): [low: bigint, high: bigint];
   formatId(id: unknown, encoding: unknown): string;

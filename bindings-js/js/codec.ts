@@ -1,7 +1,7 @@
 import { bindMethods } from "./binding.js";
 import { cached } from "./cache.js";
 import type { CodecSettings } from "./calls.js";
-import { call, engine, isOptions, succeeds, type QuickCodec } from "./engine.js";
+import { call, engine, flatten, succeeds, type QuickCodec } from "./engine.js";
 import { SnowmintError } from "./error.js";
 import type { Id } from "./layout.js";
 import { MAX_ENTRIES, bounded, intact } from "./limits.js";
@@ -25,8 +25,8 @@ const shortcuts = new Map<string, QuickCodec>();
 
 /** The message shows no value, which could be a second key in the wrong place. */
 function kindIn(options: unknown): unknown {
-  if (options === undefined || options === null) return undefined;
-  if (isOptions(options) && Object.keys(options).every((name) => name === "kind")) return Object.values(options)[0];
+  const flat = flatten(options);
+  if (flat.length === 0 || (flat.length === 2 && flat[0] === "kind")) return flat[1];
   throw new SnowmintError("invalid_option", "a codec's only option is `kind`, and several keys go in an array");
 }
 

@@ -29,10 +29,12 @@ export function newColumn(rows: number): Float64Array {
   }
 }
 
-/** @internal What `columns` holds, for Rust to check. */
-export function columnNames(options?: DecodeManyOptions): unknown[] {
-  const columns = options?.columns ?? [];
-  return Array.isArray(columns) ? columns.slice(0, MAX_ENTRIES + 1) : [columns];
+/** @internal The options as Rust takes them for a plan: a count, that many column names, and then the rest. */
+export function planOptions(options: unknown): [nameCount: number, ...unknown[]] {
+  const flat = flatten(options);
+  const columns = flat.find((_, index) => index % 2 === 1 && flat[index - 1] === "columns") ?? [];
+  const names = Array.isArray(columns) ? columns.slice(0, MAX_ENTRIES + 1) : [columns];
+  return [names.length, ...names, ...flat];
 }
 
 /** @internal */
@@ -46,8 +48,7 @@ export function decodeMany(
   const isWords = /^\[object Big(Int|Uint)64Array]$/.test(tag);
   const isFloats = options?.allowRounded && tag === "[object Float64Array]";
   if (!isWords && !isFloats && !Array.isArray(ids)) call("notAColumn", ids);
-  const names = columnNames(options);
-  const plan = call("plan", spec, names.length, ...names, ...flatten(options));
+  const plan = call("plan", spec, ...planOptions(options));
   const outputs = plan.columns.map(() => newColumn(ids.length));
 
   if (isWords && engine.decodeWords) {

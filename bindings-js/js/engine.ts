@@ -1,7 +1,7 @@
 /** What the public classes need from a binding. Each package installs its own before anything else runs. */
 
 import type { Calls, CodecSettings, SnakeCased } from "./calls.js";
-import { camelCase, coded } from "./error.js";
+import { SnowmintError, camelCase, coded } from "./error.js";
 import { MAX_ENTRIES, bounded } from "./limits.js";
 
 /** Views of the `Scratch` struct in `src/scratch.rs`. */
@@ -136,9 +136,25 @@ export function succeeds(action: () => unknown): boolean {
   }
 }
 
-/** Whether a value is an object of options, rather than the one argument that may stand in its place. */
-export function isOptions(value: unknown): value is object {
-  return Object.prototype.toString.call(value) === "[object Object]";
+/** Whether a value is an object of options. One with a value of its own, such as a Day.js time, is not. */
+function isOptions(value: unknown): boolean {
+  const isObject = Object.prototype.toString.call(value) === "[object Object]";
+  return isObject && ((value as object).valueOf?.() ?? value) === value;
+}
+
+/** Flattens an argument that is either the option `name` itself, or an object of options. */
+export function optionOrOptions(name: string, value: unknown): unknown[] {
+  return isOptions(value) ? flatten(value) : [name, bounded(value)];
+}
+
+/** Whether an argument after the first was left out, or is only the index that `map` and `Array.from` pass. */
+export function isLeftOut(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === "number" && value < 2 ** 32);
+}
+
+/** Refuses an argument after a function's last, where a caller may have meant a time, a zone or an epoch. */
+export function refuseSurplus(value: unknown): void {
+  if (!isLeftOut(value)) throw new SnowmintError("invalid_option", "this call takes no more arguments: drop the last");
 }
 
 /** Respells the keys of a result, but not those of anything inside it. */
@@ -146,19 +162,32 @@ export function respelt<T>(result: SnakeCased<T>): T {
   return Object.fromEntries(Object.entries(result).map(([key, value]) => [camelCase(key), value])) as T;
 }
 
-/** The names and values of an object, in turn. Anything else stands as a name, which Rust then refuses. */
+/** The getters and methods that an object has from its classes. */
+function classMembers(object: object): [string, PropertyDescriptor][] {
+  const prototype: object | null = Object.getPrototypeOf(object);
+  // The last prototype is `Object.prototype`, which each realm has its own copy of.
+  if (!prototype || !Object.getPrototypeOf(prototype)) return [];
+  const members = Object.entries(Object.getOwnPropertyDescriptors(prototype));
+  return [...members.filter(([name]) => name !== "constructor"), ...classMembers(prototype)];
+}
+
+/** The names and values of an object, in turn. Anything else stands as a name with no value, which Rust then refuses. */
 export function flatten(object: unknown): unknown[] {
   if (object === undefined || object === null) return [];
-  if (typeof object !== "object") return [bounded(object), undefined];
+  const unreadable = (): unknown[] => [bounded(object), new Error("missing")];
+  if (typeof object !== "object") return unreadable();
   const tooMany = [`an object over the limit of ${MAX_ENTRIES} entries`, undefined];
   if (object instanceof Map) return object.size > MAX_ENTRIES ? tooMany : [...object].flat().map(bounded);
   // The loop lists every index of an array before its first turn. A plain object may have a field named length.
   if (Symbol.iterator in object && (object as unknown[]).length > MAX_ENTRIES) return tooMany;
+  // Inherited properties and getters count, as they would if each were read by name.
+  const names: string[] = [];
+  for (const name in object) if (names.push(name) > MAX_ENTRIES) return tooMany;
+  const members = classMembers(object);
+  for (const [name, { get }] of members) if (get && !names.includes(name)) names.push(name);
+  // An object with nothing but methods, such as a Date or a Promise, keeps what it holds out of sight.
+  if (names.length === 0 && members.length > 0) return unreadable();
   const flat: unknown[] = [];
-  // Inherited properties count, as they would if each were read by name.
-  for (const name in object) {
-    if (flat.length === 2 * MAX_ENTRIES) return tooMany;
-    flat.push(bounded(name), bounded((object as Record<string, unknown>)[name]));
-  }
+  for (const name of names) flat.push(bounded(name), bounded((object as Record<string, unknown>)[name]));
   return flat;
 }

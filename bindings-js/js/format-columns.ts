@@ -1,5 +1,5 @@
-import { columnNames, newColumn } from "./columns.js";
-import { call, flatten } from "./engine.js";
+import { newColumn, planOptions } from "./columns.js";
+import { call } from "./engine.js";
 
 /** How many IDs go to Rust in one call, which copies them. */
 const BATCH = 256;
@@ -19,8 +19,7 @@ export function decodeMany(
   },
 ): { unixMs: Float64Array } {
   if (!Array.isArray(ids)) call("notAnArray", ids);
-  const names = columnNames(options);
-  const plan = call("formatPlan", kind, names.length, ...names, ...flatten(options));
+  const plan = call("formatPlan", kind, ...planOptions(options));
   const output = newColumn(ids.length);
   for (let first = 0; first < output.length; first += BATCH) {
     const times = call("formatTimes", kind, plan.errors, first, ...ids.slice(first, first + BATCH));

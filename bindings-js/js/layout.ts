@@ -3,7 +3,8 @@ import { cached } from "./cache.js";
 import type { LayoutDescription } from "./calls.js";
 import { decodeMany, type DecodeManyOptions, type Ids } from "./columns.js";
 import { Decoded } from "./decoded.js";
-import { FIELDS, UNIX_MS, call, engine, flatten, succeeds, type Composer, type Engine, type Reader } from "./engine.js";
+import { FIELDS, UNIX_MS, call, engine, flatten, isLeftOut, refuseSurplus, succeeds } from "./engine.js";
+import type { Composer, Engine, Reader } from "./engine.js";
 import { serialisable } from "./json.js";
 import { validator, type StandardValidator } from "./standard-schema.js";
 
@@ -93,6 +94,7 @@ export class Layout {
 
   /** Takes a preset's name, or a spec such as "time:41,worker:10,sequence:12;tick=1ms;epoch=2026-01-01". */
   constructor(spec: string | Layout) {
+    refuseSurplus(arguments[1]);
     if (spec instanceof Layout) this.#shape = spec.#shape;
     else this.#shape = typeof spec === "string" ? cached(shapes, spec, () => shapeOf(spec)) : shapeOf(spec);
     bindMethods<Layout>(this, ["decode", "isValid", "unixMs", "decodeMany", "compose", "bounds", "sql"]);
@@ -105,6 +107,7 @@ export class Layout {
 
   /** Works out the layout of IDs from the times at which their rows were made. A row with a null is skipped. */
   static infer(ids: Ids, times: readonly (TimeInput | null | undefined)[]): Inferred {
+    refuseSurplus(arguments[2]);
     const found = tables().infer(ids, times);
     return { ...found, layout: new Layout(found.layout) };
   }
@@ -140,8 +143,9 @@ export class Layout {
 
   /** The time of an ID in Unix milliseconds. With `allowRounded` it takes any number, and may be a tick off. */
   unixMs(id: Id | { toBigInt(): bigint }, options?: { allowRounded?: boolean }): number {
+    if (!isLeftOut(options)) return call("unixMs", this.#shape.spec, id, ...flatten(options));
     const unixMs = this.#shape.read(id).numbers[UNIX_MS]!;
-    return Number.isNaN(unixMs) ? call("unixMs", this.#shape.spec, id, options?.allowRounded) : unixMs;
+    return Number.isNaN(unixMs) ? call("unixMs", this.#shape.spec, id) : unixMs;
   }
 
   /** Decodes many IDs into columns: "unixMs" and each field. Every value is exact, and a null is NaN. */
@@ -157,6 +161,7 @@ export class Layout {
 
   /** `[low, high]` such that `low <= id < high` for exactly the IDs with `start <= time < end`. */
   bounds(start: TimeInput, end: TimeInput): [low: bigint, high: bigint] {
+    refuseSurplus(arguments[2]);
     const shape = this.#shape;
     return serialisable(composerOf(shape)?.bounds(start, end) ?? call("bounds", shape.spec, start, end));
   }

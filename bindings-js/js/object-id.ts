@@ -1,4 +1,4 @@
-import { call, engine, flatten, respelt } from "./engine.js";
+import { call, engine, flatten, isLeftOut, refuseSurplus, respelt } from "./engine.js";
 import type { TimeInput } from "./layout.js";
 
 /** An ObjectId's parts. The last three are null unless it was decoded as legacy. */
@@ -22,11 +22,11 @@ export function decodeObjectId(
   value: string | Uint8Array | { toHexString(): string },
   options?: { legacy?: boolean | undefined },
 ): DecodedObjectId {
-  // `ids.map(decodeObjectId)` passes an index here.
-  return respelt(call("decodeObjectId", value, ...flatten(typeof options === "number" ? undefined : options)));
+  return respelt(call("decodeObjectId", value, ...(isLeftOut(options) ? [] : flatten(options))));
 }
 
 /** `[low, high]` such that `low <= id < high` for the ObjectIds with `start <= time < end`. */
 export function objectIdBounds(start: TimeInput, end: TimeInput): [low: string, high: string] {
+  refuseSurplus(arguments[2]);
   return call("objectIdBounds", start, end);
 }

@@ -1,4 +1,4 @@
-import { call, engine, flatten, isOptions, respelt } from "./engine.js";
+import { call, engine, optionOrOptions, refuseSurplus, respelt } from "./engine.js";
 import type { TimeInput } from "./layout.js";
 import { intact } from "./limits.js";
 
@@ -33,7 +33,7 @@ export interface NanoidOptions {
 /** A ULID: milliseconds, then random bits. Without a time, each is above all that this process made before. */
 export function ulid(time?: TimeInput | { time?: TimeInput | undefined }): string {
   if (time === undefined) return engine.quick.ulid?.() ?? call("ulid");
-  return call("ulid", ...flatten(isOptions(time) ? time : { time }));
+  return call("ulid", ...optionOrOptions("time", time));
 }
 
 /** Reads a ULID in either case, or a UUID as the ULID with the same bits. */
@@ -43,6 +43,7 @@ export function decodeUlid(value: string | Uint8Array): DecodedUlid {
 
 /** `[low, high]` such that `low <= id < high` for the ULIDs with `start <= time < end`. */
 export function ulidBounds(start: TimeInput, end: TimeInput): [low: string, high: string] {
+  refuseSurplus(arguments[2]);
   return call("ulidBounds", start, end);
 }
 
@@ -51,6 +52,7 @@ export function typeid(prefix?: ""): string;
 /** A TypeID, such as "user_01h455vb4pex5vsknk084sn02q": the prefix, and a new version 7 UUID. */
 export function typeid<Prefix extends string>(prefix: Prefix): `${Prefix}_${string}`;
 export function typeid(prefix = ""): string {
+  refuseSurplus(arguments[1]);
   return engine.quick.typeid?.(prefix) ?? call("typeid", prefix);
 }
 
@@ -62,7 +64,6 @@ export function decodeTypeid(text: string): DecodedTypeId {
 /** A Nano ID: random characters. The size and the alphabet may be arguments or options. */
 export function nanoid(size?: number | NanoidOptions, alphabet?: string | Pick<NanoidOptions, "alphabet">): string {
   if (size === undefined && alphabet === undefined) return engine.quick.nanoid?.() ?? call("nanoid");
-  const named = (name: string, value: unknown): unknown[] =>
-    value === undefined ? [] : flatten(isOptions(value) ? value : { [name]: value });
-  return call("nanoid", ...[...named("size", size), ...named("alphabet", alphabet)].map(intact));
+  const options = [...optionOrOptions("size", size), ...optionOrOptions("alphabet", alphabet)];
+  return call("nanoid", ...options.map(intact));
 }

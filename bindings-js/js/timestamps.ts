@@ -1,5 +1,5 @@
 import { dateOf } from "./decoded.js";
-import { call, respelt } from "./engine.js";
+import { call, refuseSurplus, respelt } from "./engine.js";
 import type { TimeInput } from "./layout.js";
 
 /** The unit of a Unix timestamp. */
@@ -26,6 +26,7 @@ export interface TimeFits {
 
 /** A Unix timestamp as a Date. There is no default unit. */
 export function toDate(count: number | bigint | string, unit: Unit): Date {
+  refuseSurplus(arguments[2]);
   // A whole number of seconds or milliseconds that is this small needs no check, and no rounding.
   if (Number.isInteger(count) && Math.abs(count as number) < 2 ** 42) {
     if (unit === "ms") return new Date(count as number);

@@ -1,4 +1,4 @@
-import { call, engine, flatten, isOptions, respelt, succeeds } from "./engine.js";
+import { call, engine, flatten, optionOrOptions, refuseSurplus, respelt, succeeds } from "./engine.js";
 import type { TimeInput } from "./layout.js";
 import { MAX_LENGTH, intact, isLong } from "./limits.js";
 
@@ -90,7 +90,7 @@ export function uuid6(options?: NodeOptions): string {
 /** Version 7: milliseconds, then random bits. Without a time, each is above all that this process made before. */
 export function uuid7(time?: TimeInput | { time?: TimeInput | undefined }): string {
   if (time === undefined) return engine.quick.uuid7?.() ?? call("uuid7");
-  return call("uuid7", ...flatten(isOptions(time) ? time : { time }));
+  return call("uuid7", ...optionOrOptions("time", time));
 }
 
 /** Version 8: your 16 bytes, with six bits overwritten by the version and the variant. */
@@ -100,6 +100,7 @@ export function uuid8(data: UuidInput): string {
 
 /** `[low, high]` such that `low <= id < high` for the version 7 UUIDs with `start <= time < end`. */
 export function uuid7Bounds(start: TimeInput, end: TimeInput): [low: string, high: string] {
+  refuseSurplus(arguments[2]);
   return call("uuid7Bounds", start, end);
 }
 

@@ -29,13 +29,21 @@ impl<'a> Arguments<'a> {
 
     /// The values of a function's two options, from the object that begins at `start`.
     pub fn options(self, start: usize, [first, second]: [&str; 2]) -> Result<[&'a Input<'a>; 2]> {
-        self.rest(start).chunks_exact(2).try_fold([&Input::Nothing; 2], |values, pair| match name_of(&pair[0]) {
-            name if name == first => Ok([&pair[1], values[1]]),
-            name if name == second => Ok([values[0], &pair[1]]),
-            name => {
-                Err(error!(InvalidOption, "{} is not an option; those are `{first}` and `{second}`", Quoted(&name)))
+        let mut values = [&Input::Nothing; 2];
+        for pair in self.rest(start).chunks_exact(2) {
+            let name = name_of(&pair[0]);
+            if name != first && name != second {
+                let name = Quoted(&name);
+                return Err(error!(InvalidOption, "{name} is not an option; those are `{first}` and `{second}`"));
             }
-        })
+            let place = usize::from(name == second);
+            match (values[place], &pair[1]) {
+                (_, Input::Nothing) => {}
+                (Input::Nothing, given) => values[place] = given,
+                _ => return Err(error!(InvalidOption, "`{name}` is given twice: keep one")),
+            }
+        }
+        Ok(values)
     }
 }
 

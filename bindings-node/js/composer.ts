@@ -21,10 +21,11 @@ export function composer(spec: string, names: string[]): Composer {
   let calls = 0;
   return {
     compose(time, fields) {
-      if (!(time instanceof Date) || typeof fields !== "object") return undefined;
+      // An instance of a class may have getters, which the loop would miss.
+      if (!(time instanceof Date) || (fields as object | undefined)?.constructor !== Object) return undefined;
       const call = ++calls;
       let count = 0;
-      for (const name in fields) {
+      for (const name in fields as object) {
         const [place, value] = [places.get(name), (fields as Record<string, unknown>)[name]];
         if (place === undefined || typeof value !== "number") return undefined;
         numbers[place] = value;

@@ -1,6 +1,6 @@
 /** Functions that stand in for shared ones, to take their usual arguments by a fast path. Anything else goes on to those. */
 
-import { FIELDS, SCRATCH_WORDS, UNIX_MS } from "../../bindings-js/js/engine.js";
+import { FIELDS, SCRATCH_WORDS, UNIX_MS, isLeftOut } from "../../bindings-js/js/engine.js";
 import * as encodings from "../../bindings-js/js/encoding.js";
 import { following } from "../../bindings-js/js/following.js";
 import type { Id } from "../../bindings-js/js/layout.js";
@@ -51,9 +51,7 @@ export function decodeObjectId(
 ): objectIds.DecodedObjectId {
   read.objectId(value);
   const unixMs = numbers[UNIX_MS]!;
-  // `ids.map(decodeObjectId)` passes an index here.
-  const isPlain = options === undefined || typeof options === "number";
-  if (!isPlain || Number.isNaN(unixMs)) return objectIds.decodeObjectId(value, options);
+  if (!isLeftOut(options) || Number.isNaN(unixMs)) return objectIds.decodeObjectId(value, options);
   return { id: value as string, unixMs, time: new Date(unixMs), machine: null, pid: null, counter: null };
 }
 

@@ -16,9 +16,10 @@ pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
             let id = arguments.at(1).id()?;
             layout()?.time_of(id).map(|_| big(id))?
         }
-        "unixMs" => Value::Integer(
-            layouts::time_of(&layout()?, arguments.at(1), arguments.at(2).flag("allow_rounded")?)?.unix_ms(),
-        ),
+        "unixMs" => {
+            let allow_rounded = arguments.only_option(2, "allowRounded")?.flag("allow_rounded")?;
+            Value::Integer(layouts::time_of(&layout()?, arguments.at(1), allow_rounded)?.unix_ms())
+        }
         "compose" => {
             let (time, layout) = (arguments.at(1).time()?, layout()?);
             big(layout.compose(time, layouts::field_values(&named(arguments.rest(2))))?)

@@ -1,6 +1,7 @@
 // Types, JSON and errors of the named package.
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
+const { inspect } = require("node:util");
 const snowmint = require(process.argv[2]);
 const { IdGenerator, Layout, SnowmintError, jsonReplacer } = snowmint;
 
@@ -132,4 +133,127 @@ test("an invalid Date does not make uuid7 fall back on the clock", () => {
 
 test("an array of wider numbers is not taken for bytes", () => {
   assert.throws(() => snowmint.uuid5(snowmint.NAMESPACE_DNS, Uint16Array.of(256)), { code: "invalid_field" });
+});
+
+test("unixMs refuses a misspelt option, whatever the ID, and takes the one that its message names", () => {
+  const layout = new Layout("discord");
+  for (const id of [ID, BigInt(ID), Number(ID)]) {
+    assert.throws(() => layout.unixMs(id, { alowRounded: true }), {
+      code: "invalid_option",
+      message: /`allowRounded`/,
+    });
+    assert.equal(layout.unixMs(id, { allowRounded: true }), 1462015105796);
+    assert.throws(() => layout.unixMs(id, { allowRounded: "yes" }), { code: "invalid_option" });
+  }
+});
+
+/** A time as Day.js, Luxon and Moment have it, but with nothing that `for…in` shows. */
+class HiddenTime {
+  #ms = 1e12;
+  valueOf() {
+    return this.#ms;
+  }
+}
+
+test("a time of another library is refused, and never dated now", () => {
+  const times = [new HiddenTime(), Object.assign(new HiddenTime(), { $d: new Date(1e12) }), { valueOf: () => 1e12 }];
+  for (const [make, decode] of [
+    [snowmint.uuid7, snowmint.decodeUuid],
+    [snowmint.ulid, snowmint.decodeUlid],
+  ]) {
+    for (const time of times) {
+      assert.throws(() => make(time), { code: "invalid_time", message: /a valid Date/ });
+      assert.throws(() => make({ time }), { code: "invalid_time" });
+      assert.equal(decode(make(new Date(+time))).unixMs, 1e12);
+    }
+  }
+});
+
+const discord = new Layout("discord");
+const OBJECT_ID = "507f1f77bcf86cd799439011";
+const STORE = `sqlite://${process.env.SNOWMINT_STATE_DIR}/ids.db`;
+/** Each call that has options, with the name of one. */
+const WITH_OPTIONS = [
+  ["node", snowmint.uuid1],
+  ["node", (options) => snowmint.uuid2("org", 1, options)],
+  ["node", snowmint.uuid6],
+  ["time", snowmint.uuid7],
+  ["time", snowmint.ulid],
+  ["size", snowmint.nanoid],
+  ["legacy", snowmint.objectId],
+  ["legacy", (options) => snowmint.decodeObjectId(OBJECT_ID, options)],
+  ["columns", (options) => snowmint.decodeMany([OBJECT_ID], "objectid", options)],
+  ["columns", (options) => discord.decodeMany([ID], options)],
+  ["allowRounded", (options) => discord.unixMs(ID, options)],
+  ["part", (options) => discord.sql("id", "duckdb", options)],
+  ["kind", (options) => snowmint.IdCodec.plain("ord", options)],
+  ["borrowMs", (options) => new IdGenerator("standard", { worker: 1 }, options)],
+  ["worker", (fields) => generator().withFields(fields)],
+  ...(snowmint.Lease ? [["namespace", (options) => new snowmint.Lease(STORE, options)]] : []),
+  ...(snowmint.Segments ? [["stride", (options) => new snowmint.Segments(STORE, "order", options)]] : []),
+];
+
+test("no call ignores options that are misspelt or of an unknown type", () => {
+  class Misspelt {
+    get misspelt() {
+      return true;
+    }
+  }
+  const misspelt = [{ misspelt: true }, Object.create({ misspelt: true }), new Map([["misspelt", 1]]), new Misspelt()];
+  const unknown = [new HiddenTime(), Promise.resolve({}), new Set([1]), new URL("a:b"), new Date(NaN), () => 1, true];
+  for (const [name, call] of WITH_OPTIONS) {
+    for (const options of [...misspelt, ...unknown, name]) {
+      assert.throws(() => call(options), { code: /^invalid_(option|time|field)$/ }, `${call} took ${inspect(options)}`);
+    }
+  }
+});
+
+test("a format that is always dated now refuses a time", () => {
+  for (const make of [snowmint.uuid1, snowmint.uuid6, snowmint.objectId, (time) => snowmint.typeid("user", time)]) {
+    for (const time of [new Date(1e12), 1e12]) assert.throws(() => make(time), { code: "invalid_option" });
+  }
+});
+
+test("options are read from a class's getters, a prototype and a Map", () => {
+  class Options {
+    get time() {
+      return new Date(1e12);
+    }
+  }
+  assert.equal(snowmint.decodeUuid(snowmint.uuid7(new Options())).unixMs, 1e12);
+  assert.equal(snowmint.IdCodec.plain("user", Object.create({ kind: "uuid" })).kind, "uuid");
+  assert.deepEqual(Object.keys(discord.decodeMany([ID], new Map([["columns", ["worker"]]]))), ["worker"]);
+});
+
+test("an option that is given twice is refused", () => {
+  assert.throws(() => snowmint.nanoid(5, { size: 6 }), { code: "invalid_option" });
+  assert.throws(() => snowmint.nanoid({ alphabet: "ab" }, "cd"), { code: "invalid_option" });
+  assert.equal(snowmint.nanoid(5, { size: undefined }).length, 5);
+});
+
+test("a surplus argument that may be a zone or an epoch is refused", () => {
+  const days = ["2026-06-01", "2026-06-02"];
+  const ranges = [discord.bounds, snowmint.uuid7Bounds, snowmint.ulidBounds, snowmint.objectIdBounds];
+  for (const call of [
+    (...surplus) => new Layout("twitter", ...surplus),
+    (...surplus) => snowmint.toDate(1e9, "s", ...surplus),
+    ...ranges.map((bounds) => bounds.bind(null, ...days)),
+  ]) {
+    assert.throws(() => call({ epoch: "2020-01-01" }), { code: "invalid_option", message: /drop the last/ });
+    assert.ok(call());
+  }
+  assert.throws(() => Layout.infer([], [], { zone: "+08:00" }), { message: /drop the last/ });
+});
+
+test("what a library passes to a callback is no option", () => {
+  const { uuid1, uuid4, uuid7, ulid, objectId, typeid, decodeObjectId } = snowmint;
+  for (const make of [uuid1, uuid4, uuid7, ulid, objectId, typeid, generator().next]) {
+    assert.equal(new Set(Array.from({ length: 3 }, make)).size, 3);
+  }
+  class Entity {}
+  assert.equal(new Set([null, {}, new Entity()].map(uuid7)).size, 3);
+  assert.equal(new Set([{ name: "a" }, { name: "b" }].map(uuid4)).size, 2);
+  assert.deepEqual([ID, ID].map(discord.unixMs), [1462015105796, 1462015105796]);
+  assert.equal([OBJECT_ID, OBJECT_ID].map(decodeObjectId)[1].id, OBJECT_ID);
+  assert.match(["user", "order"].map(typeid)[1], /^order_/);
 });

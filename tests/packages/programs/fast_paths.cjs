@@ -26,7 +26,7 @@ function variants(text) {
 const calls = [
   ...uuids.flatMap(variants).flatMap((text) => ["decodeUuid", "isUuid", "decodeUlid"].map((name) => [name, text])),
   ...variants(node.objectId()).flatMap((text) =>
-    [undefined, 3, { legacy: true }].map((more) => ["decodeObjectId", text, more]),
+    [undefined, null, 3, 1e12, "legacy", { legacy: true }].map((more) => ["decodeObjectId", text, more]),
   ),
   ...variants(node.ulid()).map((text) => ["decodeUlid", text]),
   ...["", "a", "sub_item", "p".repeat(63)]
@@ -52,12 +52,20 @@ const TIMES = [
   new Proxy(new Date(), {}),
 ];
 const FIELDS = [0, 1023, 1024, -1, 1.5, NaN, 2 ** 64, "7", 7n, undefined].map((worker) => ({ sequence: 4095, worker }));
+class WithSurplus {
+  worker = 1;
+  sequence = 1;
+  get shard() {
+    return 1;
+  }
+}
 for (const fields of [
   ...FIELDS,
   { worker: 1 },
   { worker: 1, sequence: 1, time: 1 },
   [1, 2],
   new Map(),
+  new WithSurplus(),
   null,
   undefined,
 ]) {
