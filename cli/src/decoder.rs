@@ -4,9 +4,9 @@ use crate::doubts::is_on_first_day;
 use crate::failure::{Failure, Outcome};
 use crate::zone::Zone;
 use snowmint_bindings::{Value, codecs, object_ids, text_ids, uuids};
-use snowmint_core::formats::codec::Codec;
+use snowmint_core::formats::codec::{Codec, Kind};
 use snowmint_core::formats::uuid::{self, DecodedUuid};
-use snowmint_core::{Encoding, Layout, ObjectId, Result, Time, TypeId, Uuid};
+use snowmint_core::{Encoding, Layout, ObjectId, Result, Time, TypeId, Uuid, error};
 use std::fmt::Write;
 
 pub enum Decoder {
@@ -63,6 +63,30 @@ impl Decoder {
                 Value::map([("id", codecs::describe(codec, codec.decode(text)?)), ("public_id", text.into())])
             }
         })
+    }
+
+    /// Whether the IDs that it reads are integers in decimal.
+    pub fn reads_decimal(&self) -> bool {
+        match self {
+            Self::Snowflake(_, encoding) => *encoding == Encoding::Decimal,
+            Self::ToPublic(codec) => codec.kind() == Kind::Int,
+            _ => false,
+        }
+    }
+
+    /// Refuses a layout that would give two columns one name. Many readers of a table ignore a name's case.
+    pub fn check_columns(&self) -> Outcome {
+        let Self::Snowflake(layout, _) = self else { return Ok(()) };
+        let columns = self.columns();
+        let is_shared = |name: &&str| columns.iter().filter(|column| column.eq_ignore_ascii_case(name)).count() > 1;
+        let Some(name) = layout.value_fields().map(|field| &*field.name).find(is_shared) else { return Ok(()) };
+        let renamed = format!(",{layout}").replace(&format!(",{name}:"), &format!(",{name}_2:"));
+        Err(error!(
+            InvalidLayout,
+            "the output would have two columns named {name}: rename that field, as in --layout '{}'",
+            &renamed[1..]
+        )
+        .into())
     }
 
     /// Whether this is a Snowflake ID from its layout's first day.

@@ -47,7 +47,11 @@ impl Failure {
     }
 
     pub fn at_line(self, line: u64) -> Self {
-        Self { message: format!("line {line}: {}", self.message), ..self }
+        self.at(format_args!("line {line}"))
+    }
+
+    pub fn at(self, place: impl Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
     }
 
     pub fn followed_by(self, advice: &str) -> Self {

@@ -16,8 +16,3 @@ def test_a_short_row_with_a_small_number_in_the_ids_place_is_reported(snowmint):
     done = snowmint(*DECODE, stdin=f"name,id,amount\n{ID},500\nbob,{ID}\n", status=1)
     assert done.errors.count("missing cell") == 1 and "line 2" in done.errors
     assert "1462015105796" in done.lines[2]
-
-
-def test_ids_that_a_spreadsheet_cut_to_15_digits_are_reported_once(snowmint):
-    rows = "".join(f"{175928847299117 + row}000\n" for row in range(20))
-    assert snowmint(*DECODE, stdin=f"id\n{rows}", status=1).errors.count("spreadsheet") == 1

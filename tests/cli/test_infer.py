@@ -1,6 +1,7 @@
 """`snowmint infer`. The fit itself is tested in core/tests/inferring.rs."""
 
 import random
+import re
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -53,16 +54,18 @@ def test_the_spec_of_an_unknown_layout_decodes_its_ids(snowmint):
     assert abs(decoded["unix_ms"] - pairs[0][1].timestamp() * 1000) <= answer["error_ms"]
 
 
-def test_times_with_no_zone_take_tz_or_get_a_warning(snowmint):
+def test_times_with_no_zone_need_tz(snowmint):
     def local(zone):
         return table(rows(), lambda time: f"{time.astimezone(ZoneInfo(zone)):%F %T}")
 
     for zone in ["UTC", "Asia/Shanghai", "Europe/Berlin"]:
         assert snowmint(*INFER, "--json", "--tz", zone, stdin=local(zone)).values[0]["preset"] == "discord"
-    done = snowmint(*INFER, stdin=local("Asia/Shanghai"), warns=True)
-    assert "pass --tz" in done.errors
-    assert "at +08:00, the layout is discord" in done.text
-    assert "daylight saving" in snowmint(*INFER, stdin=local("Europe/Berlin"), status=1).errors
+    refused = snowmint(*INFER, stdin=local("Asia/Shanghai"), status=1)
+    assert refused.text == "" and "[invalid_time]" in refused.errors
+    wrong, right = (flag.split() for flag in re.findall(r"--tz \S+", refused.errors))
+    assert "preset  discord" in snowmint(*INFER, *right, stdin=local("Asia/Shanghai")).text
+    assert "at +08:00, the layout is discord" in snowmint(*INFER, *wrong, stdin=local("Asia/Shanghai")).text
+    assert "daylight saving" in snowmint(*INFER, *wrong, stdin=local("Europe/Berlin"), status=1).errors
 
 
 def test_a_number_that_is_no_recent_time_needs_its_unit(snowmint):

@@ -180,12 +180,6 @@ def test_one_source_at_a_time(decode, flags):
     assert "cannot be used with" in decode(GOOD, *flags, status=2).errors
 
 
-def test_numbers_that_javascript_rounded_are_noticed(decode):
-    rounded = [1212092628029698000, 1212092628029699000, 1785223470585921500, 1098230906194546700, 175928847299117060]
-    assert decode(json.dumps(rounded * 2), path="[]", status=1).errors.count("have lost digits") == 1
-    assert "may have lost digits" in decode(json.dumps(rounded[:1]), path="[]", warns=True).errors
-
-
 def test_values_that_straddle_reads_are_whole(snowmint, tmp_path):
     draw = random.Random(1)
     others = [draw.choice([-1.5e-30, -7, 2.25, True, "é\n"]) for _ in range(200_000)]

@@ -168,7 +168,7 @@ def test_a_paths_text_reaches_no_header_or_metric(serve, sqlite_url):
     service = serve(*FIXED, "--segments", sqlite_url)
     for text in ("a%0d%0aInjected:%201", "a%22%7D%201%0AInjected%7Bx=%22", "Injected%22%5C"):
         for route in ("", "/api/snowflake/get", "/api/segment/get", "/api/segment/batch", DECODE):
-            reply = service.ask(f"{route}/{text}?count=1")
+            reply = service.ask(f"{route}/{text}" + ("?count=1" if "batch" in route else ""))
             assert "injected" not in str(reply.headers).lower()
             assert reply.status == 200 or reply.refusal[0] in (400, 404)
     assert "Injected" not in service.ask("/metrics").text

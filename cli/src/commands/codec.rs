@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::input;
-use crate::{csv, decoder::Decoder, output::Output, reader::Reader, source};
+use crate::{csv, decoder::Decoder, doubts::Doubts, output::Output, reader::Reader, rounding::RoundingFlag, source};
 use snowmint_bindings::{Input, Value, codecs};
 use snowmint_core::formats::codec::Codec;
 use std::{env, path::PathBuf};
@@ -12,7 +12,12 @@ const VARIABLE: &str = "SNOWMINT_KEY";
 #[derive(clap::Subcommand)]
 pub enum Action {
     /// Turn a table's keys into public IDs
-    Encode(Conversion),
+    Encode {
+        #[command(flatten)]
+        given: Conversion,
+        #[command(flatten)]
+        rounding: RoundingFlag,
+    },
     /// Turn public IDs into a table's keys
     Decode(Conversion),
 }
@@ -47,18 +52,19 @@ pub struct Conversion {
 
 impl Action {
     pub fn run(self, output: &mut Output) -> Outcome {
-        let (decoder, given) = match self {
-            Self::Encode(given) => (Decoder::ToPublic(given.codec()?), given),
-            Self::Decode(given) => (Decoder::FromPublic(given.codec()?), given),
+        let (decoder, given, rounding) = match self {
+            Self::Encode { given, rounding } => (Decoder::ToPublic(given.codec()?), given, rounding),
+            Self::Decode(given) => (Decoder::FromPublic(given.codec()?), given, RoundingFlag::default()),
         };
         let reader = Reader::new(decoder, false)?;
-        match given.csv.zip(given.column) {
+        Doubts::watch(&reader.decoder, &rounding, output, |doubts, output| match given.csv.zip(given.column) {
             Some((path, column)) => {
-                let added = given.new_column.map_or_else(|| reader.decoder.columns(), |name| vec![name]);
-                csv::decode(&path, &column, csv::Added { names: &added, renamed_by: "--new-column" }, &reader, output)
+                let names = given.new_column.map_or_else(|| reader.decoder.columns(), |name| vec![name]);
+                let added = csv::Added { names: &names, renamed_by: "--new-column" };
+                csv::decode(&path, &column, added, &reader, doubts, output)
             }
-            None => convert_each(&given.ids, &reader, output),
-        }
+            None => convert_each(&given.ids, &reader, doubts, output),
+        })
     }
 }
 
@@ -79,11 +85,15 @@ fn key_in(variable: &str) -> Outcome<Input<'static>> {
 }
 
 /// Writes one result a line. A bad ID gives an empty one, so that results still line up with the input.
-fn convert_each(ids: &[String], reader: &Reader, output: &mut Output) -> Outcome {
+fn convert_each(ids: &[String], reader: &Reader, doubts: &mut Doubts, output: &mut Output) -> Outcome {
     let (mut cells, mut text) = (Vec::new(), String::new());
     source::each_item(ids, output, |item, line, output| {
         text.clear();
-        match reader.read(csv::unwrapped(item), &mut cells) {
+        let read = reader.read(csv::unwrapped(item), &mut cells);
+        if let Ok(id) = read {
+            doubts.check(id, &cells, || None)?;
+        }
+        match read {
             Ok(id) if output.json => return output.value(&reader.describe(id)?),
             Ok(_) => reader.decoder.write_cell(&cells[0], &output.zone, &mut text),
             Err(failure) => {

@@ -2,7 +2,7 @@
 
 use crate::failure::Outcome;
 use crate::output::{Output, printable};
-use crate::{csv, decoder::Decoder, doubts::OddTimes, reader::Reader, records, source};
+use crate::{csv, decoder::Decoder, doubts::Doubts, reader::Reader, records, rounding::RoundingFlag, source};
 use snowmint_bindings::Value;
 use std::path::PathBuf;
 
@@ -24,6 +24,8 @@ pub struct Decode {
     /// Read a negative ID as one that overflowed a signed 64-bit column
     #[arg(long)]
     signed: bool,
+    #[command(flatten)]
+    rounding: RoundingFlag,
     /// Write this file to standard output with unix_ms, time and the fields added; "-" is standard input
     #[arg(long, value_name = "FILE", requires = "column", conflicts_with = "ids")]
     csv: Option<PathBuf>,
@@ -44,24 +46,30 @@ pub struct Decode {
 impl Decode {
     pub fn run(self, output: &mut Output) -> Outcome {
         let decoder = Decoder::new(&self.layout, self.encoding.as_deref(), self.legacy)?;
+        decoder.check_columns()?;
         let (reader, prefix) = (Reader::new(decoder, self.signed)?, self.prefix.unwrap_or_default());
         let names: Vec<_> = reader.decoder.columns().iter().map(|name| format!("{prefix}{name}")).collect();
-        if let Some((file, column)) = self.csv.zip(self.column) {
-            let added = csv::Added { names: &names, renamed_by: "--prefix, as in --prefix id_" };
-            csv::decode(&file, &column, added, &reader, output)
-        } else if let Some((file, path)) = self.json_file.zip(self.path) {
-            records::decode(&file, &path, &names, &reader, output)
-        } else {
-            OddTimes::watch(&reader.decoder, output, |times, output| decode_each(&self.ids, &reader, times, output))
-        }
+        Doubts::watch(&reader.decoder, &self.rounding, output, |doubts, output| {
+            if let Some((file, column)) = self.csv.zip(self.column) {
+                let added = csv::Added { names: &names, renamed_by: "--prefix, as in --prefix id_" };
+                csv::decode(&file, &column, added, &reader, doubts, output)
+            } else if let Some((file, path)) = self.json_file.zip(self.path) {
+                records::decode(&file, &path, &names, &reader, doubts, output)
+            } else {
+                decode_each(&self.ids, &reader, doubts, output)
+            }
+        })
     }
 }
 
-fn decode_each(ids: &[String], reader: &Reader, times: &mut OddTimes, output: &mut Output) -> Outcome {
+fn decode_each(ids: &[String], reader: &Reader, doubts: &mut Doubts, output: &mut Output) -> Outcome {
     let (columns, mut cells, mut text) = (reader.decoder.columns(), Vec::new(), String::new());
     source::each_item(ids, output, |item, line, output| {
         let read = reader.read(csv::unwrapped(item), &mut cells);
-        match read.inspect(|id| times.note(id, &cells, || line.map(|line| format!("line {line}")))) {
+        if let Ok(id) = read {
+            doubts.check(id, &cells, || line.map(|line| format!("line {line}")))?;
+        }
+        match read {
             Ok(id) if output.json => output.value(&reader.describe(id)?),
             Ok(id) => {
                 id.clone_into(&mut text);

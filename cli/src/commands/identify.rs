@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, printable};
-use crate::source;
+use crate::{rounding::RoundingFlag, source};
 use snowmint::{Confidence, Kind, Reading, Result};
 use snowmint_bindings::{Value, identify::describe};
 use snowmint_core::{Quoted, error};
@@ -12,16 +12,22 @@ pub struct Identify {
     /// IDs, links or timestamps; with none, they are read from standard input, one a line
     #[arg(value_name = "TEXT", allow_negative_numbers = true)]
     texts: Vec<String>,
+    #[command(flatten)]
+    rounding: RoundingFlag,
 }
 
 impl Identify {
     pub fn run(self, output: &mut Output) -> Outcome {
-        let mut is_first = true;
+        let (mut is_first, mut rounding) = (true, self.rounding.check_for(true)?);
         source::each_item(&self.texts, output, |text, line, output| {
             let readings = readings(text).unwrap_or_else(|error| {
                 output.report(&source::located(Failure::from(error), line));
                 Vec::new()
             });
+            // Timestamps often end in zeros, so only what is best read as a Snowflake ID is checked.
+            if let Some(Reading { kind: Kind::Snowflake(_), id, .. }) = readings.first() {
+                rounding.check(id)?;
+            }
             if output.json {
                 let readings = Value::list(readings.iter().map(describe));
                 return output.value(&Value::map([("input", text.into()), ("readings", readings)]));

@@ -8,18 +8,14 @@ mod table;
 pub use rows::Row;
 pub use table::Table;
 
-use crate::doubts::{FloatWatch, OddTimes, SpreadsheetWatch};
 use crate::failure::{Failure, Outcome};
-use crate::{output::Output, reader::Reader};
+use crate::{doubts::Doubts, output::Output, reader::Reader};
 use header::Header;
 use snowmint_bindings::Value;
 use std::path::Path;
 
 /// How databases and R write an empty cell. None is an ID in any encoding.
 pub const NULLS: [&str; 5] = ["", "NULL", "null", "\\N", "NA"];
-
-/// Small numbers and UUIDs never settle whether floats rounded a column, so only this many lines are watched for that.
-const WATCHED_LINES: u64 = 1_000;
 
 /// The columns to add.
 pub struct Added<'a> {
@@ -28,40 +24,42 @@ pub struct Added<'a> {
     pub renamed_by: &'a str,
 }
 
-pub fn decode(path: &Path, column: &str, added: Added, reader: &Reader, output: &mut Output) -> Outcome {
+pub fn decode(
+    path: &Path,
+    column: &str,
+    added: Added,
+    reader: &Reader,
+    doubts: &mut Doubts,
+    output: &mut Output,
+) -> Outcome {
     if output.json {
         return Err(Failure::usage("--csv writes CSV, so --json has no use with it: drop one"));
     }
     let table = Table::open(path, column, |text| reader.read(text, &mut Vec::new()).is_ok(), output)?;
     table.header.check_room_for(&added)?;
-    OddTimes::watch(&reader.decoder, output, |times, output| write(table, added.names, reader, times, output))
+    write(table, added.names, reader, doubts, output)
 }
 
-fn write(table: Table, names: &[String], reader: &Reader, times: &mut OddTimes, output: &mut Output) -> Outcome {
+fn write(table: Table, names: &[String], reader: &Reader, doubts: &mut Doubts, output: &mut Output) -> Outcome {
     let Table { header, mut rows, marked } = table;
     // Without the mark, Excel would read UTF-8 as the local code page.
     if marked {
         output.bytes("\u{feff}".as_bytes())?;
     }
     let (mut row, mut cells, mut addition) = (Row::default(), Vec::new(), String::new());
-    let (mut spreadsheet, mut floats, mut rounded) = (SpreadsheetWatch::default(), FloatWatch::default(), None);
     while rows.read(&mut row)? {
         addition.clear();
         if row.line >= header.line && row.width() > 0 {
             cells.clear();
             if row.line == header.line {
                 cells.extend(names.iter().cloned().map(Value::Text));
-            } else if let Err(failure) = read_id(&row, &header, reader, &mut cells, |id, cells| {
-                times.note(id, cells, || Some(format!("line {}", row.line)));
-                spreadsheet.check(id).inspect_err(|_| floats.stop())?;
-                if row.line <= WATCHED_LINES
-                    && let Err(failure) = floats.check_text(id)
-                {
-                    rounded = Some(failure.message);
+            } else {
+                let cell = String::from_utf8_lossy(row.cell(header.column));
+                match read_id(&cell, &row, &header, reader, &mut cells) {
+                    Ok(Some(id)) => doubts.check(id, &cells, || Some(format!("line {}", row.line)))?,
+                    Ok(None) => {}
+                    Err(failure) => output.report(&failure.at_line(row.line)),
                 }
-                Ok(())
-            }) {
-                output.report(&failure.at_line(row.line));
             }
             cells.resize(names.len(), Value::Nothing);
             let delimiter = char::from(header.delimiter);
@@ -77,20 +75,17 @@ fn write(table: Table, names: &[String], reader: &Reader, times: &mut OddTimes, 
         let (named, surplus) = row.split(header.names.len());
         [named, addition.as_bytes(), surplus, row.ending.as_bytes()].iter().try_for_each(|part| output.bytes(part))?;
     }
-    if let Some(warning) = rounded.or_else(|| floats.warning()) {
-        output.warn(&warning);
-    }
     Ok(())
 }
 
-/// Fills `cells`, and has `check` look at the ID, if the row has one.
-fn read_id(
+/// Fills `cells` from the row's `cell` of IDs, and gives the ID, if there is one.
+fn read_id<'a>(
+    cell: &'a str,
     row: &Row,
     header: &Header,
     reader: &Reader,
     cells: &mut Vec<Value>,
-    check: impl FnOnce(&str, &[Value]) -> Outcome,
-) -> Outcome {
+) -> Outcome<Option<&'a str>> {
     // A delimiter that wasn't quoted moves other numbers into the ID's place, and most numbers decode.
     let (width, expected) = (row.width(), header.names.len());
     if (expected..width).any(|index| !row.cell(index).trim_ascii().is_empty()) {
@@ -99,10 +94,9 @@ fn read_id(
              that holds the delimiter, or name every column"
         )));
     }
-    let cell = String::from_utf8_lossy(row.cell(header.column));
-    let text = unwrapped(&cell);
+    let text = unwrapped(cell);
     if NULLS.contains(&text) {
-        return Ok(());
+        return Ok(None);
     }
     let id = reader.read(text, cells)?;
     // Likewise a missing one. Short rows are common, so only a number too small to be a real ID is doubted.
@@ -112,7 +106,7 @@ fn read_id(
             "the row has {width} cells and the header {expected}, and {id} is too small for an ID: check for a missing cell"
         )));
     }
-    check(id, cells)
+    Ok(Some(id))
 }
 
 /// Drops the space around a cell, and what people add to keep a spreadsheet from rounding it: `="123"` or `'123`.

@@ -1,11 +1,10 @@
 //! Writes one record back, with what its ID says added.
 
 use super::object::{Object, id_in, unquoted};
-use super::path::Path;
+use super::{RENAME, path::Path};
 use crate::csv::{NULLS, unwrapped};
-use crate::doubts::{FloatWatch, OddTimes, SpreadsheetWatch};
 use crate::failure::{Failure, Outcome};
-use crate::{json::Json, output::Output, reader::Reader};
+use crate::{doubts::Doubts, json::Json, output::Output, reader::Reader};
 use snowmint_bindings::Value;
 use snowmint_core::{Quoted, error};
 
@@ -14,9 +13,7 @@ pub struct Records<'a> {
     /// The keys to add.
     names: &'a [String],
     reader: &'a Reader,
-    times: &'a mut OddTimes,
-    spreadsheet: SpreadsheetWatch,
-    floats: FloatWatch,
+    doubts: &'a mut Doubts,
     cells: Vec<Value>,
     pub count: u64,
     /// Whether the array that the path names has been seen.
@@ -27,10 +24,10 @@ pub struct Records<'a> {
 }
 
 impl<'a> Records<'a> {
-    pub fn new(path: &'a Path, names: &'a [String], reader: &'a Reader, times: &'a mut OddTimes) -> Self {
-        let (spreadsheet, floats, cells, first_keys) = Default::default();
+    pub fn new(path: &'a Path, names: &'a [String], reader: &'a Reader, doubts: &'a mut Doubts) -> Self {
+        let (cells, first_keys) = Default::default();
         let (count, has_array, has_id) = (0, false, false);
-        Self { path, names, reader, times, spreadsheet, floats, cells, count, has_array, has_id, first_keys }
+        Self { path, names, reader, doubts, cells, count, has_array, has_id, first_keys }
     }
 
     pub fn write(&mut self, record: &[u8], line: u64, output: &mut Output) -> Outcome {
@@ -39,14 +36,11 @@ impl<'a> Records<'a> {
         let count = self.count;
         // A whole array may be on one line.
         let place = || if count == line { format!("line {line}") } else { format!("line {line}, record {count}") };
-        let located = |failure: Failure| Failure { message: format!("{}: {}", place(), failure.message), ..failure };
         let text = String::from_utf8_lossy(record);
 
         if self.path.to_id.is_empty() {
             self.has_id = true;
-            if let Err(failure) = self.read(&text, place) {
-                output.report(&located(failure));
-            }
+            self.read(Ok(&text), place, output)?;
             return emit(&self.extended(&[b"{\"id\":", record, b"}"].concat(), output), output);
         }
         let Some(object) = Object::parse(&text) else {
@@ -55,13 +49,13 @@ impl<'a> Records<'a> {
                     true => "export each row as an object, which can take the added members",
                     false => "for an array of IDs alone, end --path with []",
                 };
-                output.report(&located(Failure::input(format!("{} is not an object: {fix}", Quoted(&text)))));
+                output.report(&Failure::input(format!("{} is not an object: {fix}", Quoted(&text))).at(place()));
             }
             return emit(record, output);
         };
         if let Some((key, _)) = object.0.iter().find(|(key, _)| self.names.iter().any(|name| name == key)) {
-            let fix = "name the added members apart with --prefix, as in --prefix id_";
-            let failure = located(Failure::input(format!("there is already a member named {}: {fix}", Quoted(key))));
+            let failure =
+                Failure::input(format!("there is already a member named {}: {RENAME}", Quoted(key))).at(place());
             // What the first record has, the others most likely have too.
             if count == 1 {
                 return Err(failure);
@@ -72,17 +66,12 @@ impl<'a> Records<'a> {
         self.first_keys.get_or_insert_with(|| keys_of(&object));
         let found = self.find(&object).transpose();
         self.has_id |= found.is_some();
-        if let Some(Err(failure)) = found.map(|json| self.read(json?, place)) {
-            output.report(&located(failure));
-        }
+        found.map(|json| self.read(json, place, output)).transpose()?;
         emit(&self.extended(record, output), output)
     }
 
     /// One record may lack the ID, but if all do then the path is mistaken.
-    pub fn finish(self, output: &mut Output) -> Outcome {
-        if let Some(warning) = self.floats.warning() {
-            output.warn(&warning);
-        }
+    pub fn finish(self) -> Outcome {
         let path = &self.path.shown;
         match self.first_keys {
             Some(keys) if !self.has_id => Err(Failure::input(format!(
@@ -112,19 +101,18 @@ impl<'a> Records<'a> {
         Ok(found)
     }
 
-    fn read(&mut self, json: &str, place: impl FnOnce() -> String) -> Outcome {
-        let text = id_in(json)?;
-        let text = unwrapped(&text);
-        if NULLS.contains(&text) {
-            return Ok(());
-        }
-        let id = self.reader.read(text, &mut self.cells)?;
-        self.times.note(id, &self.cells, || Some(place()));
-        if is_number(json) {
-            return self.floats.check(id);
-        }
-        self.spreadsheet.check(id).inspect_err(|_| self.floats.stop())?;
-        self.floats.check_text(id)
+    /// Fills the cells from the value that was `found`. A bad ID is reported, and only rounded ones stop the file.
+    fn read(&mut self, found: Outcome<&str>, place: impl Fn() -> String, output: &mut Output) -> Outcome {
+        let failure = match found.and_then(id_in) {
+            Ok(text) if NULLS.contains(&unwrapped(&text)) => return Ok(()),
+            Ok(text) => match self.reader.read(unwrapped(&text), &mut self.cells) {
+                Ok(id) => return self.doubts.check(id, &self.cells, || Some(place())),
+                Err(failure) => failure,
+            },
+            Err(failure) => failure,
+        };
+        output.report(&failure.at(place()));
+        Ok(())
     }
 
     /// The object with the cells as its last members, indented as its first is.

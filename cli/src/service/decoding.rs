@@ -2,12 +2,12 @@
 
 use super::MAX_BATCH;
 use super::reply::{JSON, Refusal, Reply, reply};
-use crate::{decoder::Decoder, json::Json, zone::Zone};
+use crate::{decoder::Decoder, json::Json, rounding::Rounding, zone::Zone};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::StatusCode;
 use hyper::body::{Body, Bytes, Incoming};
 use snowmint_bindings::{Input, Value};
-use snowmint_core::{Error, MAX_SAFE_INTEGER, Result, error};
+use snowmint_core::{Error, MAX_SAFE_INTEGER, Quoted, Result, error, text::trim};
 use std::{sync::Arc, time::Duration};
 use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
 
@@ -26,9 +26,13 @@ pub async fn many(body: Incoming, decoder: Arc<Decoder>, zone: Zone) -> Result<R
     let decoding = spawn_blocking(move || {
         let _turn = turn;
         let mut results = Vec::new();
-        for (index, id) in ids_in(&body)?.iter().enumerate() {
+        let (ids, allow_rounded) = request_in(&body)?;
+        let mut rounding = Rounding::new(!allow_rounded, r#"add "allow_rounded": true to the body"#);
+        for (index, id) in ids.iter().enumerate() {
             let located = |error: Error| Error::new(error.code(), format_args!("ids[{index}]: {error}"));
             results.push(describe(id, &decoder).map_err(located)?);
+            let checked = rounding.check(trim(&id.as_str().map_or_else(|| id.to_string(), String::from)));
+            checked.map_err(|failure| Refusal::new(StatusCode::BAD_REQUEST, failure.code, failure.message))?;
         }
         Ok(reply(JSON, text_of(&Value::map([("results", Value::List(results))]), &zone)))
     });
@@ -54,11 +58,23 @@ pub async fn read(body: Incoming) -> Result<Bytes, Refusal> {
     }
 }
 
-fn ids_in(body: &[u8]) -> Result<Vec<serde_json::Value>, Refusal> {
+/// The body's `ids` and `allow_rounded`.
+fn request_in(body: &[u8]) -> Result<(Vec<serde_json::Value>, bool), Refusal> {
     let mut json: serde_json::Value =
         serde_json::from_slice(body).map_err(|cause| malformed(&format!("is not JSON ({cause})")))?;
+    let mut allow_rounded = false;
+    for (name, value) in json.as_object().into_iter().flatten() {
+        match (name.as_str(), value.as_bool()) {
+            ("ids", _) => {}
+            ("allow_rounded", Some(flag)) => allow_rounded = flag,
+            _ => {
+                let known = r#"it takes "ids", and "allow_rounded" as true or false"#;
+                return Err(error!(InvalidOption, "the body's {} can't be used: {known}", Quoted(name)).into());
+            }
+        }
+    }
     match json.get_mut("ids").map(serde_json::Value::take) {
-        Some(serde_json::Value::Array(ids)) if ids.len() <= MAX_BATCH => Ok(ids),
+        Some(serde_json::Value::Array(ids)) if ids.len() <= MAX_BATCH => Ok((ids, allow_rounded)),
         Some(serde_json::Value::Array(ids)) => {
             let message =
                 format!("the body has {} IDs, over the limit of {MAX_BATCH}: send fewer at a time", ids.len());

@@ -10,6 +10,9 @@ use snowmint_core::{Quoted, error, text::trim};
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 use std::{borrow::Cow, convert::Infallible};
 
+/// What a client might take for an option of any route.
+const LIKELY_OPTIONS: [&str; 4] = ["count", "encoding", "layout", "tz"];
+
 /// Text in a route is still percent-encoded.
 #[derive(Clone, Copy)]
 enum Route<'a> {
@@ -80,6 +83,29 @@ impl<'a> Route<'a> {
         Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", message)
             .with_header(header::ALLOW, allowed))
     }
+
+    /// Refuses a parameter that would have no effect. Leaf's clients, probes and scrapers may add some of their own,
+    /// such as one to get past a cache, so on their routes only a likely option is refused.
+    fn check_query(self, query: &str) -> snowmint_core::Result<()> {
+        let (own, is_strict) = match self {
+            Self::Unknown => return Ok(()),
+            Self::Batch(_) => (Some("count"), true),
+            Self::DecodeOne(_) | Self::DecodeMany => (None, true),
+            Self::DecodeAsLeaf => (Some("snowflakeId"), false),
+            Self::Get(_) | Self::Health | Self::Metrics => (None, false),
+        };
+        let mut is_given = false;
+        for name in query.split('&').filter_map(|pair| pair.split('=').next()).filter(|name| !name.is_empty()) {
+            if own == Some(name) {
+                if std::mem::replace(&mut is_given, true) {
+                    return Err(error!(InvalidOption, "the parameter {name} is given twice: keep one"));
+                }
+            } else if is_strict || LIKELY_OPTIONS.contains(&name) {
+                return Err(error!(InvalidOption, "the parameter {} has no use on this route: drop it", Quoted(name)));
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Service {
@@ -98,6 +124,7 @@ impl Service {
             return Err(refusal.with_header(header::WWW_AUTHENTICATE, "Bearer"));
         }
         route.check_method(&head.method)?;
+        head.uri.query().map_or(Ok(()), |query| route.check_query(query))?;
         // The rarer routes' futures are boxed, since every request would otherwise carry room for them.
         match route {
             Route::Get(series) => {

@@ -5,10 +5,10 @@ mod stamps;
 
 use crate::csv::Table;
 use crate::failure::{Blame, Failure, Outcome};
-use crate::{output::Output, reader::Spelling};
+use crate::{output::Output, reader::Spelling, rounding::RoundingFlag};
 use reading::Reading;
 use snowmint_bindings::Value;
-use snowmint_core::{Encoding, Inferred};
+use snowmint_core::{Code, Encoding, Inferred};
 use stamps::Stamps;
 use std::path::PathBuf;
 
@@ -20,7 +20,7 @@ pub struct Infer {
     /// The column that holds the IDs
     #[arg(long, value_name = "NAME")]
     column: String,
-    /// The column that holds the times; those with no zone are read in --tz
+    /// The column that holds the times; those with no zone need --tz
     #[arg(long, value_name = "NAME")]
     time_column: String,
     /// For Unix times: s, ms, us or ns [default: the one that gives a year from 1990 to 2099]
@@ -32,6 +32,8 @@ pub struct Infer {
     /// Read a negative ID as one that overflowed a signed 64-bit column
     #[arg(long)]
     signed: bool,
+    #[command(flatten)]
+    rounding: RoundingFlag,
 }
 
 impl Infer {
@@ -39,13 +41,19 @@ impl Infer {
         let encoding: Encoding = self.encoding.parse()?;
         let unit = self.unit.as_deref().map(str::parse).transpose()?;
         let spelling = Spelling::new(encoding == Encoding::Decimal, self.signed)?;
-        let read_id = |text: &str| spelling.read(text, |id| encoding.parse(id)).map(|(_, id)| id);
-        let table = Table::open(&self.csv, &self.column, |text| read_id(text).is_ok(), output)?;
+        let rounding = self.rounding.check_for(encoding == Encoding::Decimal)?;
+        let is_id = |text: &str| spelling.read(text, |id| encoding.parse(id)).is_ok();
+        let table = Table::open(&self.csv, &self.column, is_id, output)?;
         let time_column = table.header.other_column("--time-column", &self.time_column)?;
         let zone = output.zone.clone();
         let mut stamps = Stamps::new(&zone, unit);
-        let mut reading = Reading::of(table, time_column, read_id, &mut stamps)?;
+        let mut reading = Reading::of(table, time_column, (&spelling, encoding), rounding, &mut stamps)?;
 
+        if stamps.lacks_zone {
+            let fix = "name the zone that they are in, as in --tz UTC or --tz Asia/Shanghai";
+            let message = format!("the times have no zone, and a wrong one would move the epoch by its offset: {fix}");
+            return Err(Failure::new(Blame::DataOrHost, Code::InvalidTime.as_str(), message));
+        }
         if let Some(first) = reading.first_unreadable.take() {
             // What is left of a mostly unreadable table is no fair sample of it.
             if reading.unreadable > reading.used {
@@ -55,10 +63,6 @@ impl Infer {
                 "skipped rows that can't be read: {}; the first is {}",
                 reading.unreadable, first.message
             ));
-        }
-        if stamps.assumed_utc {
-            let fix = "if they are local, pass --tz, or the epoch is wrong by their offset";
-            output.warn(&format!("the times have no zone, so they were read as UTC: {fix}"));
         }
         let inferred = reading.inference.finish().map_err(|refusal| {
             let failure = Failure { blame: Blame::DataOrHost, ..refusal.into() };

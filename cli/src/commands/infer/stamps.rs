@@ -14,13 +14,13 @@ const PLAUSIBLE: Range<i64> = 631_152_000..4_102_444_800;
 pub struct Stamps<'a> {
     zone: &'a Zone,
     unit: Option<Unit>,
-    /// Whether a time with no zone was taken for UTC, with no `--tz` to say so.
-    pub assumed_utc: bool,
+    /// Whether a time with no zone has been met, with no `--tz` to give it one.
+    pub lacks_zone: bool,
 }
 
 impl<'a> Stamps<'a> {
     pub fn new(zone: &'a Zone, unit: Option<Unit>) -> Self {
-        Self { zone, unit, assumed_utc: false }
+        Self { zone, unit, lacks_zone: false }
     }
 
     pub fn read(&mut self, text: &str) -> Outcome<Time> {
@@ -55,7 +55,7 @@ impl<'a> Stamps<'a> {
         // In this order, since reading a civil time drops any offset.
         text.parse().ok().or_else(|| {
             let civil: DateTime = text.parse().ok().filter(|_| !text.contains('['))?;
-            self.assumed_utc |= !self.zone.is_given();
+            self.lacks_zone |= !self.zone.is_given();
             self.zone.instant_of(civil)
         })
     }
