@@ -19,7 +19,7 @@ mod stdio;
 mod store_url;
 mod zone;
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, error::ErrorKind};
+use clap::{CommandFactory, FromArgMatches, Parser, error::ErrorKind};
 use failure::{Failure, Outcome};
 use output::Output;
 use std::ffi::OsString;
@@ -69,27 +69,7 @@ fn parse_and_run(arguments: Vec<OsString>, output: &mut Output) -> Outcome {
     };
     store_url::refuse_misplaced(&command, &matches)?;
     let cli = Cli::from_arg_matches(&matches)?;
-    refuse_unused(&cli, &matches)?;
     output.json = cli.json;
     output.zone = cli.tz.as_deref().map(Zone::parse).transpose()?.unwrap_or_default();
     cli.command.run(output)
-}
-
-/// Clap lets every command take the two global flags. One that did nothing would leave its user believing that it had.
-fn refuse_unused(cli: &Cli, matches: &ArgMatches) -> Outcome {
-    let Some((name, flags)) = matches.subcommand() else { return Ok(()) };
-    let has_times = match name {
-        "codec" | "completions" | "segments" | "sql" => false,
-        "generate" => flags.contains_id("time"),
-        "lease" => flags.subcommand_name() == Some("list"),
-        "serve" => flags.contains_id("layout"),
-        _ => true,
-    };
-    if cli.tz.is_some() && !has_times {
-        return Err(Failure::usage("--tz has no use here, since no time is read or shown: drop it"));
-    }
-    if cli.json && name == "completions" {
-        return Err(Failure::usage("--json has no use with completions: drop it"));
-    }
-    Ok(())
 }
