@@ -8,8 +8,8 @@ import textwrap
 import time
 
 import pytest
+from frameworks.recipes import recipes
 from harness import children
-from harness.places import REPO
 from harness.servers.daemon import HOST
 
 # Inserts until its input ends, and prints how many rows it made. A failed insert ends it with an error.
@@ -78,11 +78,6 @@ with engine.begin() as connection:
     context.configure(connection, target_metadata=Base.metadata)
     context.run_migrations()
 """
-
-
-def recipes(page, heading):
-    section = (REPO / "docs" / page).read_text().split(f"# {heading}\n")[1].split("\n#")[0]
-    return [textwrap.dedent(block) for block in re.findall(r"```\w+\n(.*?\n) *```", section, re.DOTALL)]
 
 
 class Site:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,8 @@ from django.db import models
 from django.db.models import lookups
 from django.utils.functional import cached_property
 
-from . import IdCodec, SnowmintError, format_id
+from . import IdCodec, SnowmintError, _django_apps, format_id  # noqa: F401 (it registers a system check)
+from ._django_inserts import MakesKeys
 from ._public_ids import key_of, pattern
 
 __all__ = ["SnowflakeAutoField", "SnowflakeField", "public_id_converter"]
@@ -59,7 +61,7 @@ class _FormField(forms.IntegerField):
         return None if value in self.empty_values else _cleaned(value)
 
 
-class SnowflakeField(_BigIntegerField):
+class SnowflakeField(MakesKeys, _BigIntegerField):
     """A BIGINT that takes an int or decimal text, and refuses a float.
 
         id = SnowflakeField(primary_key=True, default=ids.next)
@@ -89,6 +91,13 @@ class SnowflakeField(_BigIntegerField):
         if callable(self.default):
             kwargs.pop("default", None)
         return name, path, args, kwargs
+
+    def key_maker(self) -> Callable[[], int] | None:
+        return self.default if self.primary_key and self.has_default() and callable(self.default) else None
+
+    def get_pk_value_on_save(self, instance: models.Model) -> Any:
+        # Django would try an UPDATE with a key that it got here. It is made for the INSERT instead.
+        return None if self.key_maker() else super().get_pk_value_on_save(instance)
 
     def to_python(self, value: Any) -> int | None:
         return None if value is None else _cleaned(value)
@@ -123,10 +132,6 @@ class SnowflakeField(_BigIntegerField):
         return super().formfield(*args, **{"form_class": _FormField, "min_value": 0, **kwargs})
 
 
-class _Unsaved(int):
-    """A key between its making and its INSERT."""
-
-
 def _generator() -> Any:
     generator = getattr(settings, "SNOWMINT", None)
     if not callable(getattr(generator, "next", None)):
@@ -135,6 +140,11 @@ def _generator() -> Any:
             'IdGenerator("standard", {"worker": os.environ["WORKER_ID"]}).'
         )
     return generator
+
+
+def _next_key() -> int:
+    key: int = _generator().next()
+    return key
 
 
 class SnowflakeAutoField(SnowflakeField, _BigAutoField):  # type: ignore[misc]
@@ -152,24 +162,11 @@ class SnowflakeAutoField(SnowflakeField, _BigAutoField):  # type: ignore[misc]
             messages.append(checks.Error(str(error), obj=self, id="snowmint.E002"))
         return messages
 
-    def get_pk_value_on_save(self, instance: models.Model) -> Any:
+    def key_maker(self) -> Callable[[], int] | None:
         # Django's record of migrations follows DEFAULT_AUTO_FIELD too, but nothing ever widens its column.
         if self.has_default() or self.model._meta.db_table == "django_migrations":
-            return super().get_pk_value_on_save(instance)
-        return _Unsaved(_generator().next())
-
-    def pre_save(self, model_instance: models.Model, add: bool) -> Any:
-        if isinstance(key := getattr(model_instance, self.attname), _Unsaved):
-            setattr(model_instance, self.attname, int(key))
-        return super().pre_save(model_instance, add)
-
-
-@SnowflakeAutoField.register_lookup
-class _Exact(lookups.IntegerFieldExact):
-    def get_prep_lookup(self) -> Any:
-        # `save` tries an UPDATE before it inserts a row that has a key. That would cost a query, and if two machines
-        # shared a worker it could overwrite a row. Django sends no query for a key that is out of range.
-        return _NO_KEY if isinstance(self.rhs, _Unsaved) else super().get_prep_lookup()
+            return super().key_maker()
+        return _next_key
 
 
 def _bound(lookup: Any) -> Any:

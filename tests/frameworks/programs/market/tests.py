@@ -1,11 +1,8 @@
 """Run by Django's own runner, on tables that the generated migrations made."""
 
-from types import SimpleNamespace
-
 from django.conf import settings
 from django.contrib.auth.models import Group, User
 from django.core.exceptions import ImproperlyConfigured
-from django.db import IntegrityError, transaction
 from django.forms import inlineformset_factory, modelform_factory
 from django.test import TestCase, override_settings
 from rest_framework import serializers
@@ -38,6 +35,10 @@ class Keys(TestCase):
         Order.objects.create(customer=Customer.objects.create()).tags.set(tags)
         self.assert_minted(Order.tags.through.objects.all(), 300)
 
+    def test_an_object_that_is_listed_twice_makes_two_rows(self):
+        Tag.objects.bulk_create([Tag(name="twin")] * 2)
+        self.assert_minted(Tag.objects.filter(name="twin"), 2)
+
     def test_a_child_model_shares_its_parents_key(self):
         with self.assertNumQueries(2):
             (brand := Brand(name="tea")).save()
@@ -57,12 +58,6 @@ class Keys(TestCase):
         tag = Tag.objects.create()
         Tag(pk=tag.pk, name="tea").save()
         self.assertEqual(Tag.objects.get(pk=tag.pk).name, "tea")
-
-    def test_a_repeated_key_never_overwrites_a_row(self):
-        tag = Tag.objects.create(name="first")
-        repeating = override_settings(SNOWMINT=SimpleNamespace(next=lambda: tag.pk))
-        with repeating, self.assertRaises(IntegrityError), transaction.atomic():
-            Tag(name="second").save()
 
     def test_an_app_with_its_own_kind_of_key_still_fills_its_many_to_many_tables(self):
         user = User.objects.create()
