@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Dialect, Numeric, TypeDecorator, event
+from sqlalchemy import BigInteger, Column, Connection, Dialect, Engine, Insert, Numeric, TypeDecorator, event
 from sqlalchemy.sql import operators
 from sqlalchemy.types import TypeEngine
 
-from . import format_id
+from . import SnowmintError, format_id
 
 __all__ = ["SnowflakeType"]
 
@@ -44,3 +44,45 @@ def _forgo_autoincrement(_: SnowflakeType, column: Column[int]) -> None:
     # that forgot its ID would get 1, 2, 3 instead of an error.
     if column.autoincrement == "auto":
         column.autoincrement = False
+
+
+def _gets_new_ids(column: Any) -> bool:
+    return isinstance(column.type, SnowflakeType) and getattr(getattr(column, "default", None), "is_callable", False)
+
+
+def _may_upsert(statement: Any) -> bool:
+    """Whether it is a dialect's own kind of Insert. Importing those classes would load every dialect."""
+    clauses = ("on_conflict_do_update", "on_duplicate_key_update")
+    return isinstance(statement, Insert) and any(hasattr(statement, clause) for clause in clauses)
+
+
+def _reports_its_key(insert: Any, dialect: Dialect) -> bool:
+    """Whether SQLAlchemy would read a stock key back."""
+    # On SQLite a stock key is wrong after an upsert too, and RETURNING would make `rowcount` 0.
+    if not dialect.insert_returning or dialect.name == "sqlite":
+        return False
+    # There is no public way to ask whether `values` was given several rows, or `inline` was called.
+    return getattr(insert.table, "implicit_returning", False) and not (
+        insert.exported_columns or insert._multi_values or insert._inline
+    )
+
+
+@event.listens_for(Engine, "before_execute", retval=True)
+def _guard_upsert(connection: Connection, statement: Any, many: Any, one: Any, _options: Any) -> tuple[Any, Any, Any]:
+    """An upsert hides a conflict, so nothing would show that the ID which was made for a row is not the stored one."""
+    if not _may_upsert(statement):
+        return statement, many, one
+
+    if statement.select is not None:
+        for column in filter(_gets_new_ids, statement.compile(connection).insert_prefetch):
+            raise SnowmintError(
+                "invalid_option",
+                f"from_select would give every row the same ID in {column}, and an upsert would then drop all but one: "
+                "remove from_select, and run connection.execute(upsert, connection.execute(query).mappings().all())",
+            )
+    elif not many and _reports_its_key(statement, connection.dialect):
+        keys = list(filter(_gets_new_ids, statement.table.primary_key))
+        if keys:
+            # Otherwise `inserted_primary_key` is the ID that was sent.
+            statement = statement.return_defaults(*keys, supplemental_cols=keys)
+    return statement, many, one
