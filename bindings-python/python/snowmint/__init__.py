@@ -6,6 +6,8 @@
 1
 """
 
+import sys as _sys
+
 from ._errors import SnowmintError
 from ._snowmint import (
     Backfill,
@@ -120,6 +122,10 @@ __all__ = [
     "uuid8",
     "uuid8_string",
 ]
+
+# Django imports nothing of snowmint's if every app overrides DEFAULT_AUTO_FIELD, which is what this check reports.
+if "django.conf" in _sys.modules:
+    from . import _django_apps  # noqa: F401
 
 # Importing typing, dataclasses and uuid takes longer than all the rest, so the names that need them load on first use.
 TYPE_CHECKING = False
