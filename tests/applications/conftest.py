@@ -36,4 +36,4 @@ def postgres(servers):  # noqa: F811
 @pytest.fixture
 def env(postgres):
     """What the page's files read."""
-    return {"WORKER_ID": "7", "DATABASE_URL": postgres.url, "ID_STORE_URL": postgres.url}
+    return {"SNOWMINT_WORKER": "7", "DATABASE_URL": postgres.url, "ID_STORE_URL": postgres.url}

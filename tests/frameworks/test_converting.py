@@ -90,7 +90,7 @@ class Site:
             "DATABASE": json.dumps({"ENGINE": "django.db.backends.postgresql", "NAME": "ids", **login}),
             "URL": re.sub(r"^\w+", "postgresql+psycopg", server.url),
             "DJANGO_SETTINGS_MODULE": "settings",
-            "WORKER_ID": "1",
+            "SNOWMINT_WORKER": "1",
             "PYTHONDONTWRITEBYTECODE": "1",
         }
 

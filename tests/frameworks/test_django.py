@@ -13,7 +13,7 @@ SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": "shop.db"}
 
 
 def manage(project, *arguments, worker=731, database=SQLITE):
-    env = {"DJANGO_SETTINGS_MODULE": "settings", "WORKER_ID": str(worker), "DATABASE": json.dumps(database)}
+    env = {"DJANGO_SETTINGS_MODULE": "settings", "SNOWMINT_WORKER": str(worker), "DATABASE": json.dumps(database)}
     return children.run([sys.executable, "-m", "django", *arguments], cwd=project, env=env)
 
 

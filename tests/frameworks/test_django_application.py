@@ -20,7 +20,7 @@ BAD_IDS = [-5, "-5", 2**63, str(2**64), 10**25, float(ID), "1.5", "1e30", "NaN",
 
 def environment(project, database):
     settings = {"DJANGO_SETTINGS_MODULE": "market.settings", "DATABASE": json.dumps(database)}
-    return settings | {"WORKER_ID": "731", "SNOWMINT_STATE_DIR": str(project.parent)}
+    return settings | {"SNOWMINT_WORKER": "731", "SNOWMINT_STATE_DIR": str(project.parent)}
 
 
 def manage(project, *arguments, database=SQLITE):

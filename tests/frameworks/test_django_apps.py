@@ -28,7 +28,7 @@ class Project:
 
     def __init__(self, folder):
         self.folder = folder
-        self.env = {"WORKER_ID": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+        self.env = {"SNOWMINT_WORKER": "1", "PYTHONDONTWRITEBYTECODE": "1"}
         (blog := folder / "site-packages/blog").mkdir(parents=True)
         self.manage("startapp", "shop")
         self.manage("startapp", "blog", blog)

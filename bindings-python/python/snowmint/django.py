@@ -137,7 +137,7 @@ def _generator() -> Any:
     if not callable(getattr(generator, "next", None)):
         raise ImproperlyConfigured(
             "SnowflakeAutoField needs settings.SNOWMINT to be a generator, such as "
-            'IdGenerator("standard", {"worker": os.environ["WORKER_ID"]}).'
+            'IdGenerator("standard", {"worker": os.environ["SNOWMINT_WORKER"]}).'
         )
     return generator
 

@@ -3,7 +3,7 @@
 import json
 import os
 
-WORKER_ID = os.environ["WORKER_ID"]
+SNOWMINT_WORKER = os.environ["SNOWMINT_WORKER"]
 DATABASES = {"default": json.loads(os.environ["DATABASE"])}
 
 SECRET_KEY = "for tests"

@@ -6,7 +6,7 @@ import os
 from snowmint import IdGenerator
 
 DEFAULT_AUTO_FIELD = "snowmint.django.SnowflakeAutoField"
-SNOWMINT = IdGenerator("standard", {"worker": os.environ["WORKER_ID"]})
+SNOWMINT = IdGenerator("standard", {"worker": os.environ["SNOWMINT_WORKER"]})
 
 DATABASES = {"default": json.loads(os.environ["DATABASE"])}
 SECRET_KEY = "for tests"

@@ -3,7 +3,7 @@ from django.db import models
 from snowmint import IdGenerator
 from snowmint.django import SnowflakeField
 
-ids = IdGenerator("standard", {"worker": settings.WORKER_ID})
+ids = IdGenerator("standard", {"worker": settings.SNOWMINT_WORKER})
 
 
 class Keyed(models.Model):

@@ -30,7 +30,7 @@ class Models(TestCase):
     def test_a_new_row_costs_one_query_and_has_this_deployments_worker(self):
         with self.assertNumQueries(1):
             Order().save()
-        self.assertEqual(ids.layout.decode(Order.objects.get().id).fields["worker"], int(settings.WORKER_ID))
+        self.assertEqual(ids.layout.decode(Order.objects.get().id).fields["worker"], int(settings.SNOWMINT_WORKER))
 
     def test_bulk_create_gives_each_row_its_own_id(self):
         orders = Order.objects.bulk_create([Order() for _ in range(500)] + [Order(id=None)])
