@@ -22,7 +22,7 @@ fn encoding(call: &Call) -> Option<Encoding> {
 
 /// Functions that decode into `scratch`, where NaN stands for null. To give up, `uuid` sets the version to 0, `objectId` and
 /// `decimal` give no time, and the others return `undefined`.
-#[napi]
+#[napi(catch_unwind)]
 pub fn decoders<'env>(env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Object<'env>> {
     let mut functions = Object::new(env)?;
     let uuid = raw_napi::function(env, scratch, |call, scratch| {

@@ -13,7 +13,7 @@ type Listener = ThreadsafeFunction<(), (), (), Status, false, true>;
 static LISTENERS: Mutex<Vec<Listener>> = Mutex::new(Vec::new());
 
 /// Has `listener` called on this thread's event loop when there are events to take.
-#[napi]
+#[napi(catch_unwind)]
 pub fn on_events(listener: ThreadsafeFunction<(), (), (), Status, false, true>) {
     let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
     listeners.retain(|listener| !listener.aborted());
@@ -28,7 +28,7 @@ fn wake() {
 }
 
 /// The name, the level and the message of each event that has not been taken yet.
-#[napi]
+#[napi(catch_unwind)]
 pub fn take_events() -> Vec<(String, String, String)> {
     let events = internal::take_events().into_iter();
     events.map(|event| (event.name.into(), event.level.as_str().to_lowercase(), event.message)).collect()

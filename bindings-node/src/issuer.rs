@@ -22,7 +22,7 @@ pub struct Deadline {
 #[napi]
 impl Deadline {
     /// One that has not waited yet.
-    #[napi(constructor)]
+    #[napi(constructor, catch_unwind)]
     pub fn new() -> Self {
         Self::default()
     }
@@ -70,7 +70,7 @@ impl Issuer {
     }
 
     /// A function that swaps the field bits in `scratch` for an ID and returns true, if it can at once.
-    #[napi]
+    #[napi(catch_unwind)]
     pub fn bind_next<'env>(&self, env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
         let issuer = self.inner.clone();
         raw_napi::function(env, scratch, move |call, scratch| {
@@ -81,7 +81,7 @@ impl Issuer {
     }
 
     /// A function that returns an ID for the field bits in `scratch` as text, if it can at once.
-    #[napi]
+    #[napi(catch_unwind)]
     pub fn bind_next_string<'env>(&self, env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
         let issuer = self.inner.clone();
         raw_napi::function(env, scratch, move |call, scratch| {
@@ -147,7 +147,7 @@ impl Issuer {
     }
 
     /// Whether its state is in the memory of this copy of the addon.
-    #[napi]
+    #[napi(catch_unwind)]
     pub fn has_process_state(&self) -> bool {
         self.inner.has_process_state()
     }
@@ -160,7 +160,7 @@ impl Issuer {
 }
 
 /// Sleeps on libuv's thread pool.
-#[napi]
+#[napi(catch_unwind)]
 pub fn pause(ms: f64) -> AsyncTask<Pause> {
     AsyncTask::new(Pause(Duration::from_secs_f64(ms / 1_000.0)))
 }

@@ -46,25 +46,25 @@ pub fn reader<'env>(env: &'env Env, spec: String, scratch: ArrayBuffer<'_>) -> R
 }
 
 /// Tells native code what only JavaScript knows.
-#[napi]
+#[napi(catch_unwind)]
 pub fn mark_cluster_worker() {
     snowmint::internal::fork::mark_cluster_worker();
 }
 
 /// Makes a restored snapshot start afresh.
-#[napi]
+#[napi(catch_unwind)]
 pub fn after_restore() {
     snowmint::after_restore();
 }
 
 /// Tells this copy of the addon from any other in the process.
-#[napi]
+#[napi(catch_unwind)]
 pub fn library_id() -> String {
     snowmint::internal::fork::library_id().to_string()
 }
 
 /// The warnings that have not been said yet.
-#[napi]
+#[napi(catch_unwind)]
 pub fn take_warnings() -> Vec<String> {
     snowmint::internal::warnings::take()
 }

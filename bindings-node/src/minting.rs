@@ -43,7 +43,7 @@ fn named<'env>(env: &'env Env, scratch: ArrayBuffer<'_>, hash: fn(Uuid, &str) ->
 }
 
 /// Raw napi functions for the commonest calls.
-#[napi]
+#[napi(catch_unwind)]
 pub fn quick<'env>(env: &'env Env, scratch: ArrayBuffer<'_>) -> Result<Object<'env>> {
     let mut functions = Object::new(env)?;
     functions.set("uuid4", text_function!(env, mint(Minter::uuid4).map(to_ascii))?)?;

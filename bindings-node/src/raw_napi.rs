@@ -135,7 +135,9 @@ fn catching_panics(env: sys::napi_env, body: impl FnOnce() -> sys::napi_value) -
 
 unsafe extern "C" fn free<F>(_env: sys::napi_env, data: *mut c_void, _hint: *mut c_void) {
     // SAFETY: `function` boxed this, and Node finalizes it once.
-    drop(unsafe { Box::from_raw(data.cast::<Closure<F>>()) });
+    let closure = unsafe { Box::from_raw(data.cast::<Closure<F>>()) };
+    // A finalizer has no caller to throw to, and the panic's message has been printed.
+    _ = catch_unwind(AssertUnwindSafe(|| drop(closure)));
 }
 
 /// Makes a JavaScript function that gives the ASCII text of `$make`, or `undefined` if that fails. It has no arguments and

@@ -29,7 +29,7 @@ impl Lease {
     }
 
     /// The URL, without its password, and the namespace.
-    #[napi]
+    #[napi(catch_unwind)]
     pub fn describe(&self) -> String {
         self.inner.to_string()
     }
