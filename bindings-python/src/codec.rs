@@ -1,6 +1,6 @@
 //! `IdCodec`.
 
-use crate::convert::{Result, ascii, check, input, optional, owned_input};
+use crate::convert::{Result, ascii, check, id_input, input, optional, owned_input};
 use crate::{exiting::guard_thread, uuid_objects};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -54,7 +54,7 @@ impl IdCodec {
 
     /// The public ID.
     fn encode<'py>(&self, id: &Bound<'py, PyAny>) -> Result<Bound<'py, PyString>> {
-        ascii(id.py(), self.0.write(codecs::id(&self.0, &input(id)?)?, &mut [0; MAX_TEXT]))
+        ascii(id.py(), self.0.write(codecs::id(&self.0, &id_input(id)?)?, &mut [0; MAX_TEXT]))
     }
 
     /// The ID that a public one stands for.
@@ -80,7 +80,6 @@ impl IdCodec {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (&str, &str))> {
-        guard_thread();
         if self.0.is_keyed() {
             let message =
                 "cannot pickle a keyed IdCodec, which would store its key: make it in the process that uses it";

@@ -2,16 +2,15 @@
 
 pub use crate::datetimes::datetime;
 
+use crate::forking::{imported, interned, loaded};
 use crate::{datetimes, exiting::guard_thread};
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyException, PyMemoryError};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{
-    PyBool, PyByteArray, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, PyMemoryView, PyString, PyTuple,
-};
-use pyo3::{IntoPyObjectExt, intern};
+use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMemoryView, PyString, PyTuple};
 use snowmint_bindings::{Input, MAX_ENTRIES, MAX_LENGTH, Named, Value};
 use snowmint_core::{Error, Time, error, snowflake::decimal};
+use std::sync::OnceLock;
 
 /// Either kind of error, so that `?` works on both.
 pub struct Failure(Box<PyErr>);
@@ -82,7 +81,31 @@ pub fn id_from(value: &Bound<'_, PyAny>) -> Result<u64> {
     guard_thread();
     let text = value.cast_exact::<PyString>().ok().filter(|text| text.code_point_len().is_ok_and(|n| n <= MAX_LENGTH));
     let digits = text.and_then(|text| decimal::parse(text.to_str().ok()?.as_bytes()));
-    digits.map_or_else(|| Ok(unguarded_input(value)?.id()?), Ok)
+    digits.map_or_else(|| Ok(id_input(value)?.id()?), Ok)
+}
+
+/// As [`input`], for an ID. Another library's float is refused here, with the code that Python's own gets later.
+#[inline]
+pub fn id_input<'a>(value: &'a Bound<'_, PyAny>) -> Result<Input<'a>> {
+    match input(value)? {
+        Input::Other(shown) if foreign_float(value).is_some() => Err(error!(
+            UnsafeNumber,
+            "{shown} is a floating-point number, so digits of an ID are already lost. Pass the original as text or as an \
+             exact integer"
+        )
+        .into()),
+        id => Ok(id),
+    }
+}
+
+/// The value of a NumPy or Arrow scalar that is a float, but no subclass of Python's.
+#[cold]
+pub fn foreign_float(value: &Bound<'_, PyAny>) -> Option<f64> {
+    let is_numpy_float = || value.getattr("dtype")?.getattr("kind")?.eq("f");
+    match value.call_method0("as_py") {
+        Ok(plain) => plain.cast::<PyFloat>().ok().map(PyFloatMethods::value),
+        Err(_) => is_numpy_float().unwrap_or(false).then(|| value.extract().ok())?,
+    }
 }
 
 fn rare_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
@@ -124,7 +147,7 @@ fn foreign_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
 
 /// The size of a value that has the buffer protocol. A memoryview's `len` counts only its first dimension.
 pub fn byte_count(value: &Bound<'_, PyAny>) -> PyResult<usize> {
-    PyMemoryView::from(value)?.getattr(intern!(value.py(), "nbytes"))?.extract()
+    PyMemoryView::from(value)?.getattr(interned!(value.py(), "nbytes"))?.extract()
 }
 
 /// Compares before it extracts, since extracting 128 bits copies the whole integer.
@@ -181,15 +204,16 @@ pub fn named(options: Option<&Bound<'_, PyDict>>) -> Result<Vec<Named<'static>>>
 
 /// Reads a mapping of field values. `None` is an empty one.
 pub fn field_values(fields: Option<&Bound<'_, PyAny>>) -> Result<Vec<Named<'static>>> {
+    static MAPPING: OnceLock<Py<PyAny>> = OnceLock::new();
     guard_thread();
     let Some(fields) = fields else { return Ok(Vec::new()) };
-    let Ok(mapping) = fields.cast::<PyMapping>() else {
+    let mapping = || imported(fields.py(), &MAPPING, "collections.abc", "Mapping");
+    if !fields.is_instance_of::<PyDict>() && !fields.is_instance(mapping()?)? {
         let given = input(fields)?;
         return Err(error!(InvalidField, "the fields are {given}, but must be a dict like {{\"worker\": 1}}").into());
-    };
+    }
     let mut values = Vec::new();
-    // `PyMapping::items` would make a list of them all first.
-    for item in mapping.call_method0(intern!(fields.py(), "items"))?.try_iter()? {
+    for item in fields.call_method0(interned!(fields.py(), "items"))?.try_iter()? {
         if values.len() == MAX_ENTRIES {
             return Err(error!(InvalidField, "the fields are over the limit of {MAX_ENTRIES} entries").into());
         }
@@ -246,6 +270,6 @@ pub fn result<'py>(py: Python<'py>, name: &str, attributes: Value) -> Result<Bou
 
 /// A class of `snowmint._results`, which is imported at first use since dataclasses are slow to load.
 pub fn result_class<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
-    static RESULTS: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
-    crate::forking::loaded(py, &RESULTS, || py.import("snowmint._results").map(Bound::unbind))?.bind(py).getattr(name)
+    static RESULTS: OnceLock<Py<PyModule>> = OnceLock::new();
+    loaded(&RESULTS, || py.import("snowmint._results").map(Bound::unbind))?.bind(py).getattr(name)
 }

@@ -6,16 +6,29 @@
 //! handler, or a finalizer that an allocation sets off.
 //!
 //! So each thread gets a cleanup handler, which glibc runs before it unwinds the first frame. During finalization the
-//! handler parks the thread until the process ends, as CPython 3.14 does. musl, macOS and Windows end a thread without
-//! unwinding it.
+//! handler parks a thread that is inside a call until the process ends, as CPython 3.14 does. musl, macOS and Windows
+//! end a thread without unwinding it.
 
-/// Call this before anything that may run Python code, raise an exception, or allocate an object that the garbage
-/// collector tracks. The functions of `convert` do, so a call that starts by reading an argument needs nothing more.
+use pyo3::prelude::*;
+use pyo3::types::PyCFunction;
+
+/// Call this before anything that may run Python code, such as dropping the program's objects. The functions of
+/// `convert` do, so a call that starts by reading an argument needs nothing more.
 /// It lasts for the thread's life, and repeating it costs a few nanoseconds.
 #[inline]
 pub fn guard_thread() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     glibc::push_handler_once();
+}
+
+/// Has each garbage collection start by guarding its thread. Any allocation can set one off, and so run finalizers, even
+/// in pyo3's own code before ours is reached.
+pub fn guard_collections(py: Python<'_>) -> PyResult<()> {
+    if cfg!(all(target_os = "linux", target_env = "gnu")) && py.version_info() < (3, 14) {
+        let guard = PyCFunction::new_closure(py, Some(c"snowmint_exit_guard"), None, |_, _| guard_thread())?;
+        py.import("gc")?.getattr("callbacks")?.call_method1("insert", (0, guard))?;
+    }
+    Ok(())
 }
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -67,13 +80,32 @@ mod glibc {
         }
     }
 
-    /// A thread that calls `pthread_exit` at any other time is let go.
+    /// Any other thread is let go, since the library that started it may be waiting for it to end.
     extern "C" fn park_if_finalizing(_: *mut c_void) {
-        if is_finalizing() {
+        if is_finalizing() && is_inside_a_call() {
             loop {
                 thread::park();
             }
         }
+    }
+
+    /// Whether this library has a frame on the stack, other than the handler's own at the top.
+    fn is_inside_a_call() -> bool {
+        const MAX_FRAMES: usize = 65_536;
+        let library_of = |address: *mut c_void| {
+            // SAFETY: the struct holds only pointers, so zeros are valid, and `dladdr` takes any address.
+            unsafe {
+                let mut found: libc::Dl_info = mem::zeroed();
+                libc::dladdr(address, &mut found);
+                found.dli_fbase
+            }
+        };
+        let ours = library_of(park_if_finalizing as *mut c_void);
+        let mut frames = vec![ptr::null_mut(); MAX_FRAMES];
+        // SAFETY: the list has room for that many addresses.
+        let count = unsafe { libc::backtrace(frames.as_mut_ptr(), MAX_FRAMES as c_int) } as usize;
+        let mut callers = frames[..count].iter().copied().map(library_of).skip_while(|library| *library == ours);
+        count == MAX_FRAMES || callers.any(|library| library == ours)
     }
 
     /// The function is in the stable ABI only from 3.13, and had another name before, so it is looked up when needed.

@@ -1,8 +1,10 @@
 //! Lets a function that is called with no arguments skip pyo3's wrapper, which costs a fifth of a whole ULID.
 
+use crate::panics::raising_panics;
 use pyo3::ffi::{self, Py_ssize_t, PyObject};
 use pyo3::prelude::*;
 use std::ffi::CString;
+use std::ptr;
 use std::sync::OnceLock;
 
 /// A function's call with no arguments.
@@ -50,18 +52,21 @@ unsafe extern "C" fn call<F: FastCall>(
     count: Py_ssize_t,
     keywords: *mut PyObject,
 ) -> *mut PyObject {
-    if count == 0
-        && keywords.is_null()
-        && !crate::following::is_on()
-        && let Some(text) = F::make()
-    {
-        let text = Aligned(text);
-        let text = text.0.as_ref();
-        // SAFETY: the thread is attached, as in any call from Python, and the pointer and length are those of `text`.
-        return unsafe { ffi::PyUnicode_DecodeASCII(text.as_ptr().cast(), text.len() as Py_ssize_t, std::ptr::null()) };
-    }
-    // SAFETY: `install` checked that pyo3's function takes its arguments in the same form.
-    F::general().get().map_or(std::ptr::null_mut(), |general| unsafe { general(module, arguments, count, keywords) })
+    // SAFETY: the thread is attached, as in any call from Python.
+    raising_panics(unsafe { Python::assume_attached() }, || {
+        if count == 0
+            && keywords.is_null()
+            && !crate::following::is_on()
+            && let Some(text) = F::make()
+        {
+            let text = Aligned(text);
+            let text = text.0.as_ref();
+            // SAFETY: the thread is attached, and the pointer and length are those of `text`.
+            return unsafe { ffi::PyUnicode_DecodeASCII(text.as_ptr().cast(), text.len() as Py_ssize_t, ptr::null()) };
+        }
+        // SAFETY: `install` checked that pyo3's function takes its arguments in the same form.
+        F::general().get().map_or(ptr::null_mut(), |general| unsafe { general(module, arguments, count, keywords) })
+    })
 }
 
 /// Replaces the module's function by one that has the same name, signature and documentation, and tries `F` first.

@@ -1,6 +1,7 @@
 //! Lets `IdGenerator.next()` skip pyo3's wrapper when an ID can be had at once, as `fast_calls` does for functions.
 
 use crate::generator::IdGenerator;
+use crate::panics::raising_panics;
 use pyo3::ffi::{self, PyObject};
 use pyo3::prelude::*;
 use std::ffi::CString;
@@ -12,17 +13,17 @@ static GENERAL: OnceLock<Py<PyAny>> = OnceLock::new();
 unsafe extern "C" fn next(generator: *mut PyObject, _: *mut PyObject) -> *mut PyObject {
     // SAFETY: the thread is attached, as in any call from Python, and the descriptor has checked the object's class.
     let this = unsafe { Borrowed::from_ptr(Python::assume_attached(), generator).cast_unchecked::<IdGenerator>() };
-    match (this.get().source().try_next(), GENERAL.get()) {
+    raising_panics(this.py(), || match this.get().source().try_next() {
         // SAFETY: the thread is attached.
-        (Some(id), _) => unsafe { ffi::PyLong_FromLongLong(id as i64) },
-        (None, general) => {
+        Some(id) => unsafe { ffi::PyLong_FromLongLong(id as i64) },
+        None => {
             // The call may run Python code under this frame.
             crate::exiting::guard_thread();
-            let general = general.map_or(std::ptr::null_mut(), Py::as_ptr);
+            let general = GENERAL.get().map_or(std::ptr::null_mut(), Py::as_ptr);
             // SAFETY: both objects are alive, and the list of arguments ends in a null.
             unsafe { ffi::PyObject_CallFunctionObjArgs(general, generator, std::ptr::null_mut::<PyObject>()) }
         }
-    }
+    })
 }
 
 /// Replaces the method by one that has the same name, signature and documentation.

@@ -39,13 +39,6 @@ impl IdGenerator {
     }
 }
 
-impl Drop for IdGenerator {
-    /// Dropping a test clock may run its finalizer.
-    fn drop(&mut self) {
-        crate::exiting::guard_thread();
-    }
-}
-
 /// Takes out the first field whose value is a `Lease`.
 fn take_lease(fields: Option<&Bound<'_, PyAny>>, values: &mut Vec<Named>) -> Option<(String, Arc<snowmint::Lease>)> {
     let mut objects = values.iter().enumerate().filter(|(_, (_, value))| matches!(value, Input::Other(_)));

@@ -2,9 +2,9 @@
 
 use crate::exiting::guard_thread;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
+use std::sync::OnceLock;
 
-static HUB: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+static HUB: OnceLock<Py<PyAny>> = OnceLock::new();
 
 /// Whether gevent has patched the standard library.
 pub fn is_on(py: Python<'_>) -> PyResult<bool> {
@@ -19,7 +19,7 @@ pub fn is_on(py: Python<'_>) -> PyResult<bool> {
 pub fn notice(py: Python<'_>) -> PyResult<bool> {
     let is_on = is_on(py)?;
     if is_on {
-        _ = HUB.set(py, py.import("gevent")?.call_method0("get_hub")?.unbind());
+        _ = HUB.set(py.import("gevent")?.call_method0("get_hub")?.unbind());
     }
     Ok(is_on)
 }
@@ -27,7 +27,7 @@ pub fn notice(py: Python<'_>) -> PyResult<bool> {
 /// Runs `action` in a new greenlet, from any thread. It fails if no hub has been noticed.
 pub fn spawn(action: Bound<'_, PyAny>) -> PyResult<()> {
     let py = action.py();
-    let hub = HUB.get(py).map_or(py.None().into_bound(py), |hub| hub.bind(py).clone());
+    let hub = HUB.get().map_or(py.None().into_bound(py), |hub| hub.bind(py).clone());
     hub.getattr("loop")?.call_method1("run_callback_threadsafe", (py.import("gevent")?.getattr("spawn")?, action))?;
     Ok(())
 }

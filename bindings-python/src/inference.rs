@@ -1,20 +1,32 @@
 //! `Layout.infer`.
 
-use crate::convert::{Result, result, unguarded_input};
+use crate::convert::{Result, id_input, result, unguarded_input};
 use crate::exiting::guard_thread;
 use pyo3::prelude::*;
 use snowmint_bindings::inference;
-use snowmint_core::snowflake::Inference;
+use snowmint_core::{error, snowflake::Inference};
+
+/// How many rows are read from iterables that have no length, and so may have no end. Only 1,024 are kept.
+const MAX_ROWS: usize = 10_000_000;
 
 /// `_inference.py` turns the data libraries' values into plain ones, and completes the result.
 pub fn infer<'py>(ids: &Bound<'py, PyAny>, times: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
     guard_thread();
     let (py, mut inference) = (ids.py(), Inference::default());
     let rows = py.import("snowmint._inference")?.call_method1("Rows", (ids, times))?;
+    let limit = ids.len().unwrap_or(0).min(times.len().unwrap_or(0)).max(MAX_ROWS);
     for (index, row) in rows.try_iter()?.enumerate() {
         let row: Option<(Bound<'_, PyAny>, Bound<'_, PyAny>)> = row?.extract()?;
         let (id, time) = row.ok_or_else(inference::not_two_columns)?;
-        inference::push(&mut inference, index, &unguarded_input(&id)?, &unguarded_input(&time)?)?;
+        if index == limit {
+            return Err(error!(
+                InvalidOption,
+                "`ids` and `times` are over the limit of {MAX_ROWS} rows for iterators, and may have no end. Fewer rows \
+                 do as well: pass itertools.islice(ids, 100_000), itertools.islice(times, 100_000)"
+            )
+            .into());
+        }
+        inference::push(&mut inference, index, &id_input(&id)?, &unguarded_input(&time)?)?;
     }
     Ok(rows.call_method1("completed", (result(py, "Inferred", inference::finish(&inference)?)?,))?)
 }

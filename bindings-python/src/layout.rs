@@ -1,6 +1,6 @@
 //! Layouts, decoded IDs and encodings.
 
-use crate::convert::{Result, check, datetime, field_values, flag, id_from, input, optional};
+use crate::convert::{Result, check, datetime, field_values, flag, id_from, id_input, input, optional};
 use crate::exiting::guard_thread;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyInt, PyString, PyType};
@@ -37,7 +37,6 @@ impl Layout {
 impl Layout {
     #[new]
     fn new(spec: &Bound<'_, PyAny>) -> Result<Self> {
-        guard_thread();
         let inner = match spec.cast::<Self>() {
             Ok(layout) => layout.get().inner.clone(),
             Err(_) => layouts::layout(&input(spec)?)?,
@@ -49,7 +48,6 @@ impl Layout {
     /// The name of every preset, aliases included.
     #[staticmethod]
     fn presets() -> Vec<&'static str> {
-        guard_thread();
         core::Layout::preset_names().collect()
     }
 
@@ -79,7 +77,7 @@ impl Layout {
     fn unix_ms(&self, id: &Bound<'_, PyAny>, allow_rounded: Option<&Bound<'_, PyAny>>) -> Result<i64> {
         let time = match allow_rounded {
             None => self.inner.time_of(id_from(id)?),
-            Some(_) => layouts::time_of(&self.inner, &input(id)?, flag(allow_rounded, "allow_rounded")?),
+            Some(_) => layouts::time_of(&self.inner, &id_input(id)?, flag(allow_rounded, "allow_rounded")?),
         };
         Ok(time?.unix_ms())
     }
@@ -143,14 +141,12 @@ impl Layout {
     /// The width of each field, from high bits to low.
     #[getter]
     fn field_bits<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        guard_thread();
         self.inner.fields().iter().map(|field| (&field.name, field.bits)).into_py_dict(py)
     }
 
     /// How many bits lie below each field.
     #[getter]
     fn field_shifts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        guard_thread();
         self.inner.fields().iter().map(|field| (&field.name, field.shift)).into_py_dict(py)
     }
 
@@ -183,7 +179,6 @@ impl Layout {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
-        guard_thread();
         (py.get_type::<Self>(), (self.__str__(),))
     }
 }
@@ -211,6 +206,13 @@ pub struct Decoded {
     fields: Py<PyDict>,
 }
 
+impl Drop for Decoded {
+    /// The program may have put its own objects in `fields`, and dropping them runs their finalizers.
+    fn drop(&mut self) {
+        guard_thread();
+    }
+}
+
 #[pymethods]
 impl Decoded {
     /// The start of its tick, in UTC.
@@ -222,7 +224,6 @@ impl Decoded {
     /// The label of each field whose value has one.
     #[getter]
     fn labels<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        guard_thread();
         let fields = self.layout.get().inner.value_fields();
         fields.filter_map(|field| Some((&field.name, field.label(self.id)?))).into_py_dict(py)
     }
@@ -241,7 +242,6 @@ impl Decoded {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (u64,))> {
-        guard_thread();
         Ok((self.layout.bind(py).getattr("decode")?, (self.id,)))
     }
 }
@@ -249,10 +249,7 @@ impl Decoded {
 /// Writes an ID in an encoding.
 #[pyfunction]
 pub fn format_id<'py>(id: &Bound<'py, PyAny>, encoding: &Bound<'py, PyAny>) -> Result<Bound<'py, PyString>> {
-    Ok(PyString::new(
-        id.py(),
-        layouts::encoding(&input(encoding)?)?.format_into(input(id)?.id()?, &mut IdText::default()),
-    ))
+    Ok(PyString::new(id.py(), layouts::encoding(&input(encoding)?)?.format_into(id_from(id)?, &mut IdText::default())))
 }
 
 /// Reads an ID that is written in an encoding.

@@ -4,21 +4,21 @@
 
 use crate::convert::{Result, output, result_class, unguarded_input};
 use crate::exiting::guard_thread;
-use crate::forking::loaded;
+use crate::forking::{interned, loaded};
 use pyo3::exceptions::PyAttributeError;
+use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyDict, PyInt, PyString};
-use pyo3::{ffi, intern};
 use snowmint_bindings::{Input, Value};
 use snowmint_core::Time;
+use std::sync::OnceLock;
 
 /// One class of result, and how its ID is read.
 pub struct LazyResult {
     name: &'static str,
     time: fn(&Input) -> snowmint_core::Result<Option<Time>>,
     describe: fn(&Input) -> snowmint_core::Result<Value>,
-    class: PyOnceLock<Class>,
+    class: OnceLock<Class>,
 }
 
 /// The class, and the descriptors of its two slots.
@@ -36,7 +36,7 @@ impl LazyResult {
         time: fn(&Input) -> snowmint_core::Result<Option<Time>>,
         describe: fn(&Input) -> snowmint_core::Result<Value>,
     ) -> Self {
-        Self { name, time, describe, class: PyOnceLock::new() }
+        Self { name, time, describe, class: OnceLock::new() }
     }
 
     #[inline(always)]
@@ -51,7 +51,7 @@ impl LazyResult {
             Input::Text(text) if !value.is_exact_instance_of::<PyString>() => PyString::new(py, text).into_any(),
             _ => value.clone(),
         };
-        let class = loaded(py, &self.class, || self.prepare(py))?;
+        let class = loaded(&self.class, || self.prepare(py))?;
         // SAFETY: these are the C forms of `object.__new__` and of a slot's `__set__`, given live objects of the types
         // that they belong to, with their failures checked.
         unsafe {
@@ -138,7 +138,7 @@ impl Part {
 
 /// The ID of a result that is not complete. Reading its `__dict__` completes it.
 fn source_of<'py>(result: &Bound<'py, PyAny>) -> Option<Bound<'py, PyAny>> {
-    result.getattr(intern!(result.py(), "_source")).ok().filter(|source| !source.is_none())
+    result.getattr(interned!(result.py(), "_source")).ok().filter(|source| !source.is_none())
 }
 
 /// A result's own dict, which its `__dict__` would fill first.

@@ -18,6 +18,7 @@ mod layout;
 mod lazy_results;
 mod minting;
 mod object_ids;
+mod panics;
 mod pickling;
 mod sharing;
 mod source;
@@ -60,6 +61,7 @@ mod _snowmint {
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         exiting::guard_thread();
+        exiting::guard_collections(module.py())?;
         snowmint::internal::fork::generation();
         #[cfg(unix)]
         forking::register_hooks(module.py())?;

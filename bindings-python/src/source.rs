@@ -6,13 +6,12 @@ use pyo3::IntoPyObjectExt;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{IntoPyDict, PyCFunction, PyDict, PyList, PyTuple};
 use snowmint::Status;
 use snowmint::internal::{Deadline, IdSource, Obstacle, Poll, warnings};
 use snowmint_bindings::generators::clock_reading;
 use snowmint_core::snowflake::issuing::Run;
-use std::sync::{Mutex, PoisonError};
+use std::sync::OnceLock;
 use std::{ffi::CString, thread, time::Duration};
 
 /// Raises each warning that the native side has queued.
@@ -110,7 +109,7 @@ impl Source {
 
     /// `count` new IDs in an `array("q")`.
     pub fn array<'py>(&self, py: Python<'py>, count: usize) -> Result<Bound<'py, PyAny>> {
-        static ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        static ARRAY: OnceLock<Py<PyAny>> = OnceLock::new();
         let array = crate::forking::imported(py, &ARRAY, "array", "array")?.call1(("q", (0,)))?.mul(count)?;
         if count > 0 {
             let buffer = PyBuffer::<i64>::get(&array)?;
@@ -124,26 +123,42 @@ impl Source {
         Ok(array)
     }
 
-    /// The function that one async call in `snowmint._waiting` polls. It gives some IDs, the seconds to pause, or a
-    /// function that pauses in a thread.
-    pub fn poller<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCFunction>> {
+    /// What one async call in `snowmint._waiting` polls.
+    pub fn poller(&self, py: Python<'_>) -> Poller {
         let source = Self::new(&self.ids, self.clock.as_ref().map(|clock| clock.clone_ref(py)));
-        let deadline = Mutex::new(Deadline::default());
-        PyCFunction::new_closure(py, None, None, move |arguments, _| {
-            let (py, (want,)) = (arguments.py(), arguments.extract::<(usize,)>()?);
-            let mut deadline = deadline.lock().unwrap_or_else(PoisonError::into_inner);
-            Ok::<_, Failure>(match source.poll(py, want, &mut deadline)? {
-                Poll::Ready(run) => PyList::new(py, run.ids())?.into_any().unbind(),
-                // A disk answers soon, even in a test that has frozen the loop's timers. A store or a tick can take
-                // long, and a timer leaves the executor free.
-                Poll::Blocked(Obstacle::Disk, pause) => {
-                    let sleep = move |arguments: &Bound<'_, PyTuple>, _: Option<&Bound<'_, PyDict>>| {
-                        arguments.py().detach(|| thread::sleep(pause));
-                    };
-                    PyCFunction::new_closure(py, None, None, sleep)?.into_py_any(py)?
-                }
-                Poll::Blocked(_, pause) => pause.as_secs_f64().into_py_any(py)?,
-            })
+        Poller { source, deadline: Deadline::default() }
+    }
+}
+
+impl Drop for Source {
+    /// Dropping a test's clock may run its finalizer.
+    fn drop(&mut self) {
+        guard_thread();
+    }
+}
+
+/// The state of one async call.
+#[pyclass(module = "snowmint._snowmint")]
+pub struct Poller {
+    source: Source,
+    deadline: Deadline,
+}
+
+#[pymethods]
+impl Poller {
+    /// Gives some IDs, the seconds to pause, or a function that pauses in a thread.
+    fn __call__(&mut self, py: Python<'_>, want: usize) -> Result<Py<PyAny>> {
+        Ok(match self.source.poll(py, want, &mut self.deadline)? {
+            Poll::Ready(run) => PyList::new(py, run.ids())?.into_any().unbind(),
+            // A disk answers soon, even in a test that has frozen the loop's timers. A store or a tick can take long,
+            // and a timer leaves the executor free.
+            Poll::Blocked(Obstacle::Disk, pause) => {
+                let sleep = move |arguments: &Bound<'_, PyTuple>, _: Option<&Bound<'_, PyDict>>| {
+                    arguments.py().detach(|| thread::sleep(pause));
+                };
+                PyCFunction::new_closure(py, None, None, sleep)?.into_py_any(py)?
+            }
+            Poll::Blocked(_, pause) => pause.as_secs_f64().into_py_any(py)?,
         })
     }
 }
@@ -181,13 +196,13 @@ macro_rules! issuing_methods {
             /// As `next`, leaving the event loop free.
             fn next_async<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
                 crate::exiting::guard_thread();
-                py.import("snowmint._waiting")?.call_method1("one", (self.source.poller(py)?,))
+                py.import("snowmint._waiting")?.call_method1("one", (self.source.poller(py),))
             }
 
             /// As `batch`, leaving the event loop free.
             fn batch_async<'py>(&self, count: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
                 let (py, count) = (count.py(), batch_size(&input(count)?, false)?);
-                Ok(py.import("snowmint._waiting")?.call_method1("many", (self.source.poller(py)?, count))?)
+                Ok(py.import("snowmint._waiting")?.call_method1("many", (self.source.poller(py), count))?)
             }
 
             /// Releases its lease and its connection to a store, if it has them.

@@ -1,6 +1,6 @@
 //! Timestamps, and identifying.
 
-use crate::convert::{Result, datetime, input, optional, result};
+use crate::convert::{Result, datetime, id_input, input, optional, result};
 use pyo3::prelude::*;
 use snowmint::internal::now;
 use snowmint_bindings::identify::{describe, readings};
@@ -28,6 +28,6 @@ pub fn time_fits<'py>(time: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
 /// What a pasted ID, timestamp or link could be, best reading first.
 #[pyfunction]
 pub fn identify<'py>(text: &Bound<'py, PyAny>) -> Result<Vec<Bound<'py, PyAny>>> {
-    let readings = readings(&input(text)?, now())?;
+    let readings = readings(&id_input(text)?, now())?;
     readings.iter().map(|reading| result(text.py(), "Reading", describe(reading))).collect()
 }

@@ -53,9 +53,14 @@ NULLABLE = {
     "pandas Int64": lambda ids: pd.Series(ids, dtype="Int64"),
     "pandas string": lambda ids: pd.Series(texts(ids), dtype="string"),
     "pandas mixed objects": lambda ids: pd.Series([*texts(ids[:9]), *ids[9:]], dtype=object),
+    "pandas objects with other nulls": lambda ids: pd.Series(
+        [[pd.NaT, Decimal("NaN")][row % 2] if id is None else id for row, id in enumerate(ids)], dtype=object
+    ),
     "pandas category": lambda ids: pd.Series(texts(ids), dtype="category"),
     "polars Int64": lambda ids: pl.Series(ids, dtype=pl.Int64),
     "polars String": lambda ids: pl.Series(texts(ids), dtype=pl.String),
+    "polars String out of order": lambda ids: pl.Series(texts(ids[::-1]), dtype=pl.String).reverse(),
+    "pyarrow string_view": lambda ids: pa.array(texts(ids), pa.string_view()),
     "polars slice": lambda ids: pl.Series(["x"] * 3 + texts(ids))[3:],
     "pyarrow uint64": lambda ids: pa.array(ids, pa.uint64()),
     "pyarrow slice": lambda ids: pa.array([-1] * 11 + ids, pa.int64())[11:],
@@ -74,6 +79,7 @@ PLAIN = {
     "numpy big-endian": lambda ids: np.array(ids, dtype=">i8"),
     "numpy text": lambda ids: np.array(texts(ids)),
     "numpy bytes": lambda ids: np.array(texts(ids), dtype="S20"),
+    "numpy bytes reversed": lambda ids: np.array(texts(ids[::-1]), dtype="S20")[::-1],
 }
 
 

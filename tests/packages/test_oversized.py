@@ -1,8 +1,11 @@
 """An oversized argument gets a coded error before it is copied, and what may be large still works."""
 
 import array
+import datetime
 import hashlib
+import itertools
 import json
+import re
 import sys
 import uuid
 from pathlib import Path
@@ -58,6 +61,67 @@ def test_vast_and_endless_collections_are_refused(package):
     for call, (code, message) in outcomes.items():
         assert code.startswith("invalid_"), call
         assert "over the limit of" in message or "is not a column" in message, call
+
+
+def endless(case):
+    return children.run(children.program(PROGRAM.with_name("endless.py"), case))
+
+
+@linux_only
+@pytest.mark.parametrize("case", ["iterator", "stream", "stream of empty batches"])
+def test_endless_ids_are_refused_and_can_be_decoded_in_parts(case):
+    message = endless(case)
+    assert message.startswith("invalid_id the IDs are over the limit of 100000000 rows")
+    part = eval(re.search(r"itertools.islice\(.*?\)", message)[0], {"itertools": itertools, "ids": itertools.count()})
+    assert snowmint.Layout("discord").decode_many(part)["sequence"][-1] == 999_999 % 4_096
+
+
+@linux_only
+def test_endless_rows_are_refused_and_their_start_is_enough_to_infer_from():
+    message = endless("infer")
+    assert message.startswith("invalid_option `ids` and `times` are over the limit of 10000000 rows")
+    layout, start = snowmint.Layout("discord"), datetime.datetime(2020, 1, 1, tzinfo=datetime.UTC)
+    times = (start + datetime.timedelta(milliseconds=row * 100_003) for row in itertools.count())
+    ids = (layout.bounds(start, start)[0] + (row * 100_003 << 22) for row in itertools.count())
+    parts = eval(message.rpartition("pass ")[2], {"itertools": itertools, "ids": ids, "times": times})
+    assert snowmint.Layout.infer(*parts).preset == "discord"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no interval timer")
+def test_ctrl_c_stops_the_reading_of_an_endless_iterator():
+    program = """if True:
+        import itertools, signal, snowmint
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        ids = itertools.islice(itertools.count(), 50_000_000)
+        # The timer starts when the first row is asked for, and adds no row.
+        alarm = map(signal.setitimer, [signal.ITIMER_REAL], [0.001])
+        try:
+            snowmint.Layout("discord").decode_many(itertools.chain(itertools.compress(alarm, [False]), ids))
+        except KeyboardInterrupt:
+            print(next(ids, None) is not None)
+    """
+    assert children.run([sys.executable, "-c", program]) == "True\n"
+
+
+@pytest.mark.parametrize("package", children.NPM_NAMES.values())
+def test_javascript_reads_no_iterator(package):
+    script = f"""
+        const {{ Layout, decodeMany }} = require("{package}");
+        function* endless() {{ for (;;) yield 1; }}
+        const calls = [
+            () => new Layout("discord").decodeMany(endless()),
+            () => new Layout("discord").decodeMany([1], {{ columns: endless() }}),
+            () => decodeMany(endless(), "uuid"),
+            () => Layout.infer(endless(), endless()),
+        ];
+        for (const call of calls) try {{ call(); }} catch (error) {{ console.log(error.code); }}
+    """
+    assert children.run([tool("node"), "-"], script).split() == [
+        "invalid_id",
+        "invalid_field",
+        "invalid_id",
+        "invalid_option",
+    ]
 
 
 def test_values_at_the_limits_are_read_and_a_longer_row_may_be_a_null():

@@ -1,6 +1,8 @@
 """A fork during a first call, which loads modules and fills caches under locks."""
 
+import json
 import sys
+from pathlib import Path
 
 import pytest
 from harness import children
@@ -9,7 +11,9 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no 
 
 PROGRAM = """
 import datetime, os, signal, sys, threading, time
-from snowmint import *
+{imports}
+from snowmint import IdGenerator, Layout, Lease, identify, object_id, to_datetime, typeid, ulid, uuid7, uuid7_string
+from snowmint import decode_object_id, decode_typeid, decode_ulid, decode_uuid
 
 def call():
     {call}
@@ -45,6 +49,10 @@ CALLS = [
     "identify('1499074940')",
     "uuid7_string(datetime.datetime.now(datetime.UTC))",
     "IdGenerator('standard', {'worker': 1}).batch_array(1)",
+    "IdGenerator('standard', {'worker': 1}).next_async().close()",
+    "numpy.asarray(Layout('standard').decode_many([1], ['time'])['time'])",
+    "Lease('sqlite:///ids.db').__reduce__()",
+    "__import__('snowmint').NIL_UUID",
 ]
 
 
@@ -52,15 +60,19 @@ def run(program):
     return children.run([sys.executable, "-W", "ignore::DeprecationWarning", "-c", program])
 
 
+def forking_during(call, start):
+    return run(PROGRAM.format(call=call, start=start, imports="import numpy" if "numpy" in call else ""))
+
+
 @pytest.mark.parametrize("call", CALLS)
 def test_the_child_can_make_the_same_call(call):
     for delay in (0, 0.0003, 0.001):
-        assert run(PROGRAM.format(call=call, start=RACING.format(delay=delay))) == "0\n"
+        assert forking_during(call, RACING.format(delay=delay)) == "0\n"
 
 
 @pytest.mark.parametrize("call", CALLS)
 def test_a_fork_waits_for_a_module_that_is_loading(call):
-    assert run(PROGRAM.format(call=call, start=STALLING)) == "0\n"
+    assert forking_during(call, STALLING) == "0\n"
 
 
 def test_the_thread_that_is_making_the_call_may_fork():
@@ -83,6 +95,8 @@ def test_the_thread_that_is_making_the_call_may_fork():
     assert run(program) == "7\n"
 
 
-def test_a_fork_with_no_other_thread_loads_nothing():
-    program = "import os, sys, snowmint; os.wait() if os.fork() else os._exit(0); print('uuid' in sys.modules)"
-    assert run(program) == "False\n"
+def test_after_a_fork_no_call_imports_anything_or_fills_a_cache_under_a_lock():
+    program = Path(__file__).parents[1] / "packages" / "programs" / "first_calls.py"
+    faults = json.loads(children.run(children.program(program)))
+    assert len(faults) > 100
+    assert {name: fault for name, fault in faults.items() if fault} == {}

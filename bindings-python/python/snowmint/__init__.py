@@ -121,13 +121,23 @@ __all__ = [
     "uuid8_string",
 ]
 
+
+def _import_the_rest() -> None:
+    """Imports every module that a call would import at its first use, and waits for any that another thread is loading.
+
+    This runs before a fork, since a child would wait for ever on an import that was half done. Naming the modules also
+    lets packagers such as PyInstaller find them.
+    """
+    import array  # noqa: F401
+    import collections.abc  # noqa: F401
+    import socket  # noqa: F401
+
+    from . import _columns, _constants, _dask, _inference, _results, _time, _waiting  # noqa: F401
+
+
 # Importing typing, dataclasses and uuid takes longer than all the rest, so the names that need them load on first use.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    # The native module imports these when it needs them. Naming them here lets packagers such as PyInstaller find them.
-    import array  # noqa: F401
-
-    from . import _first_calls, _time, _waiting  # noqa: F401
     from ._constants import MAX_UUID, NAMESPACE_DNS, NAMESPACE_OID, NAMESPACE_URL, NAMESPACE_X500, NIL_UUID
     from ._results import (
         DecodedObjectId,

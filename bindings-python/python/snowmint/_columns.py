@@ -1,16 +1,22 @@
 """What a `Column` needs of NumPy and pyarrow. Neither is a dependency."""
 
 import sys
-from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
 
+def array(values: object, dtype: Any, copy: bool | None) -> Any:
+    """What `__array__` gives. NumPy is not imported here, since a fork could catch that half done."""
+    numpy = sys.modules.get("numpy")
+    if numpy is None:
+        raise TypeError("`__array__` is for NumPy to call: use numpy.asarray(column)")
+    # NumPy 1 never asks about copies, and doesn't take None for it.
+    return numpy.asarray(values, dtype) if copy is None else numpy.array(values, dtype, copy=copy)
+
+
 def datetimes(microseconds: object, dtype: Any, copy: bool | None) -> Any:
     """A datetime64 array on the memory of an int64 column, in which a null is already NaT."""
-    numpy = import_module("numpy")
-    times = numpy.asarray(microseconds).view("datetime64[us]")
-    return numpy.array(times, dtype) if copy else numpy.asarray(times, dtype)
+    return array(array(microseconds, None, None).view("datetime64[us]"), dtype, copy)
 
 
 def cast(column: object, schema: object, is_unix_ms: bool) -> Any:

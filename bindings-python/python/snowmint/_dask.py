@@ -1,4 +1,4 @@
-"""The token by which Dask tells whether two tasks are the same. Only Dask's own call imports this."""
+"""The token by which Dask tells whether two tasks are the same. Only Dask calls this, so it is loaded already."""
 
 import hashlib
 import pickle

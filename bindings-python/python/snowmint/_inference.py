@@ -11,10 +11,13 @@ from ._results import Inferred
 from ._snowmint import Layout
 
 _ENDED = object()
+_PLAIN = {int, str, dt.datetime}
 _ZONELESS = "the times have no zone, so they were read as UTC: if they are local, the epoch is off by their offset"
 
 
 def _plain(value: Any) -> Any:
+    if type(value) in _PLAIN:
+        return value
     match type(value).__name__:
         case "NAType" | "NaTType" | "MaskedConstant":
             return None

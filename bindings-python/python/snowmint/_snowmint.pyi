@@ -88,10 +88,12 @@ class Layout:
 
         Args:
             ids: Integers or strings, in a list, a buffer (NumPy, array), or an Arrow column (pandas, polars, pyarrow).
-                A null gives a null. Buffers and Arrow columns are read with the GIL released.
+                A null gives a null. Buffers and Arrow columns are read with the GIL released. An iterator may have
+                100,000,000 rows.
             columns: Which columns to make. Default: all but "time", which holds timestamps in UTC.
             errors: With "null", a bad ID gives a null rather than an error.
-            allow_rounded: Takes floats, unless `columns` names a field. The default column is then "unix_ms" alone.
+            allow_rounded: Takes floats and IDs that look rounded, unless `columns` names a field. The default column
+                is then "unix_ms" alone.
         """
 
     def compose(self, time: _Time, fields: _Fields | None = None) -> int:
@@ -104,7 +106,7 @@ class Layout:
     def infer(ids: Iterable[Any], times: Iterable[Any]) -> Inferred:
         """Works out the layout of IDs from the times at which their rows were made, or says why it can't.
 
-        The two are read in step, in bounded memory. A row with a null is skipped.
+        The two are read in step, in bounded memory. Iterators may have 10,000,000 rows. A row with a null is skipped.
         A time with no zone is taken as UTC, with a note.
         """
 

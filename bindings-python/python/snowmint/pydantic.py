@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, PydanticCustomError, core_schema
 
 from . import IdCodec, SnowmintError, format_id
+from ._errors import InputError
 from ._public_ids import key_of, pattern
 
 __all__ = ["PublicId", "SnowflakeId"]
@@ -72,6 +73,11 @@ class PublicId:
     _: KW_ONLY
     from_key: bool = False
     """Also take an int, as a response's model must. Never set it for a request, where anyone could then count rows."""
+
+    def __post_init__(self) -> None:
+        # The text "false" would otherwise turn it on.
+        if not isinstance(self.from_key, bool):
+            raise InputError("invalid_option", f"`from_key` is {self.from_key!r}, but must be True or False")
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         serializer = core_schema.plain_serializer_function_ser_schema(self._serialized, info_arg=True)

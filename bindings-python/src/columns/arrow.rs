@@ -3,10 +3,12 @@
 
 use super::cells::Cells;
 use super::chunk::{Chunk, Values};
-use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
+use super::ids::{over_the_limit, row_limit};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::PyCapsule;
+use snowmint_core::snowflake::columns::out_of_memory;
 use snowmint_core::{Quoted, error};
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::{mem, ptr, sync::Arc};
@@ -95,8 +97,11 @@ impl Imported {
         Ok(None)
     }
 
-    /// Takes over what [`Imported::export`] gave.
-    pub fn new(exported: &Bound<'_, PyAny>) -> PyResult<Self> {
+    /// Takes over what [`Imported::export`] gave for `object`.
+    pub fn new(object: &Bound<'_, PyAny>, exported: &Bound<'_, PyAny>) -> crate::convert::Result<Self> {
+        /// The least that a stream's batch counts for, in rows. Even an empty one takes about as much memory as these.
+        const BATCH_COST: usize = 100;
+
         if let Ok((schema, array)) = exported.extract::<(Bound<'_, PyAny>, Bound<'_, PyAny>)>() {
             return Ok(Self { schema: Schema::take(&schema)?, arrays: vec![Array::take(&array)?] });
         }
@@ -106,6 +111,8 @@ impl Imported {
             Some(0) => Ok(()),
             _ => Err(PyRuntimeError::new_err("the Arrow stream failed")),
         };
+        // Each chunk of a column that has a length may be as small as a row.
+        let mut rows_left = row_limit(object.len().unwrap_or(0).saturating_mul(BATCH_COST));
         // SAFETY: the stream is live, and each call is given a released struct to fill.
         unsafe {
             check(stream.get_schema.map(|get| get(&mut stream, &mut imported.schema)))?;
@@ -119,7 +126,9 @@ impl Imported {
                 if array.release.is_none() {
                     return Ok(imported);
                 }
-                imported.arrays.try_reserve(1).map_err(|cause| PyMemoryError::new_err(cause.to_string()))?;
+                rows_left = rows_left.checked_sub(BATCH_COST.max(array.length as usize)).ok_or_else(over_the_limit)?;
+                object.py().check_signals()?;
+                imported.arrays.try_reserve(1).map_err(|_| out_of_memory())?;
                 imported.arrays.push(array);
             }
         }
@@ -167,8 +176,9 @@ unsafe fn chunk_of<'a>(array: &'a Array, format: &[u8]) -> snowmint_core::Result
             Values::Strings { offsets: buffer(1).wrapping_add(offset * 8), wide: true, text: buffer(2), binary }
         }
         b"vu" | b"vz" => {
-            let views = buffer(1).wrapping_add(offset * 16).cast();
-            Values::Views { views, buffers: array.buffers.wrapping_add(2), binary }
+            let views = buffer(1).wrapping_add(offset * 16);
+            let sizes = buffer(array.n_buffers as usize - 1);
+            Values::Views { views, buffers: array.buffers.wrapping_add(2), sizes, binary }
         }
         [b'w', b':', size @ ..] if let Ok(size) = String::from_utf8_lossy(size).parse::<usize>() => {
             Values::Fixed { start: buffer(1).wrapping_add(offset * size), stride: size as isize, size, raw: true }

@@ -1,9 +1,11 @@
-//! A run of IDs in someone else's memory, which is read in place and without the GIL.
+//! A run of IDs in someone else's memory, which is read a little at a time and without the GIL.
 
+use super::rounding::Head;
+use super::shared::{Window, integer, load, unpadded_length};
 use pyo3::buffer::PyUntypedBuffer;
 use snowmint_core::snowflake::columns::{Decoder, IdKind, Plan};
 use snowmint_core::{Result, error};
-use std::{marker::PhantomData, ptr, slice};
+use std::{marker::PhantomData, ptr};
 
 /// How the IDs are laid out. Every pointer is to the chunk's first row.
 #[derive(Clone, Copy)]
@@ -40,8 +42,10 @@ pub enum Values {
     },
     /// Arrow's string views: a length, then the text if it fits, else a prefix, a buffer's index and an offset into it.
     Views {
-        views: *const [u32; 4],
+        views: *const u8,
         buffers: *const *const u8,
+        /// The size of each buffer, in 64 bits.
+        sizes: *const u8,
         binary: bool,
     },
     Nulls,
@@ -72,7 +76,7 @@ impl<'a> Chunk<'a> {
 
     /// The buffer's IDs, if it is one dimension of native numbers or of bytes.
     pub fn of_buffer(buffer: &'a PyUntypedBuffer) -> Option<Self> {
-        if buffer.dimensions() != 1 || buffer.suboffsets().is_some() {
+        if buffer.dimensions() != 1 || buffer.suboffsets().is_some() || buffer.item_size() == 0 {
             return None;
         }
         let (start, stride, size) = (buffer.buf_ptr().cast_const().cast(), buffer.strides()[0], buffer.item_size());
@@ -119,63 +123,87 @@ impl<'a> Chunk<'a> {
         }
     }
 
-    pub fn decode<K: IdKind>(&self, decoder: &mut Decoder<i64, K>) -> Result<()> {
+    /// Gives every row to `decoder`, and shows each ID to `head`.
+    pub fn decode<K: IdKind>(&self, decoder: &mut Decoder<i64, K>, head: &mut Head) -> Result<()> {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") {
             // SAFETY: the processor has just been seen to have AVX2.
-            return unsafe { self.decode_with_avx2(decoder) };
+            return unsafe { self.decode_with_avx2(decoder, head) };
         }
-        self.decode_inline(decoder)
+        self.decode_inline(decoder, head)
     }
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
-    fn decode_with_avx2<K: IdKind>(&self, decoder: &mut Decoder<i64, K>) -> Result<()> {
-        self.decode_inline(decoder)
+    fn decode_with_avx2<K: IdKind>(&self, decoder: &mut Decoder<i64, K>, head: &mut Head) -> Result<()> {
+        self.decode_inline(decoder, head)
     }
 
     #[inline(always)]
-    fn decode_inline<K: IdKind>(&self, decoder: &mut Decoder<i64, K>) -> Result<()> {
+    fn decode_inline<K: IdKind>(&self, decoder: &mut Decoder<i64, K>, head: &mut Head) -> Result<()> {
+        /// How many integers are copied at a time.
+        const BLOCK: usize = 64;
+
+        let mut window = Window::default();
         // SAFETY: each `index` is below `length`, so all that is read is what the chunk's maker vouched for.
         unsafe {
             match self.values {
-                _ if self.length == 0 => Ok(()),
-                Values::Integers { start, stride: 8, size: 8, signed }
-                    if self.validity.0.is_null() && start.addr() % 8 == 0 =>
-                {
-                    decoder.push_words(slice::from_raw_parts(start.cast(), self.length), signed)
+                Values::Integers { start, stride: 8, size: 8, signed } if self.validity.0.is_null() => {
+                    let mut block = [0; BLOCK];
+                    for first in (0..self.length).step_by(BLOCK) {
+                        let block = &mut block[..BLOCK.min(self.length - first)];
+                        for (offset, id) in block.iter_mut().enumerate() {
+                            *id = load(start.add((first + offset) * 8));
+                        }
+                        head.note(block);
+                        decoder.push_words(block, signed)?;
+                    }
+                    Ok(())
                 }
-                Values::Integers { start, stride, size, signed } => self.each(decoder, |plan, index, row| {
-                    plan.check(
-                        row,
-                        plan.kind.read_integer(integer(start.offset(index as isize * stride), size, signed)),
-                    )
+                Values::Integers { start, stride, size, signed } => self.each(decoder, head, |plan, index, row| {
+                    let id = integer(start.offset(index as isize * stride), size, signed);
+                    plan.check(row, plan.kind.read_integer(id))
                 }),
-                Values::Floats { start, stride } => self.each(decoder, |plan, index, row| {
-                    plan.check_rounded(row, start.offset(index as isize * stride).cast::<f64>().read_unaligned())
+                Values::Floats { start, stride } => self.each(decoder, head, |plan, index, row| {
+                    plan.check_rounded(row, load(start.offset(index as isize * stride)))
                 }),
-                Values::Fixed { start, stride, size, .. } => self.each(decoder, |plan, index, row| {
-                    let cell = bytes(start.wrapping_offset(index as isize * stride), size);
-                    let binary = plan.kind.binary_size() == Some(size);
-                    check_bytes(plan, row, if binary { cell } else { unpadded(cell) }, binary)
-                }),
-                Values::Strings { offsets, wide, text, binary } => self.each(decoder, |plan, index, row| {
+                Values::Fixed { start, stride, size, .. } => {
+                    // What lies between rows that are apart may not be readable.
+                    let end =
+                        if stride == size as isize { start.wrapping_add(self.length * size) } else { ptr::null() };
+                    self.each(decoder, head, |plan, index, row| {
+                        let cell = start.wrapping_offset(index as isize * stride);
+                        let binary = plan.kind.binary_size() == Some(size);
+                        let length = if binary { size } else { unpadded_length(cell, size) };
+                        check_bytes(plan, row, window.row(cell, length, end), binary)
+                    })
+                }
+                Values::Strings { offsets, wide, text, binary } => {
                     let size = if wide { 8 } else { 4 };
-                    let [start, end] =
-                        [index, index + 1].map(|at| integer(offsets.add(at * size), size, true) as usize);
-                    check_bytes(plan, row, bytes(text.wrapping_add(start), end.saturating_sub(start)), binary)
-                }),
-                Values::Views { views, buffers, binary } => self.each(decoder, |plan, index, row| {
-                    let [length, _, buffer, offset] = views.add(index).read_unaligned().map(|word| word as usize);
-                    let start = if length <= 12 {
-                        views.add(index).cast::<u8>().add(4)
+                    let offset = |index: usize| integer(offsets.add(index * size), size, true) as usize;
+                    let end = text.wrapping_add(offset(self.length));
+                    self.each(decoder, head, |plan, index, row| {
+                        let start = offset(index);
+                        let length = offset(index + 1).saturating_sub(start);
+                        check_bytes(plan, row, window.row(text.wrapping_add(start), length, end), binary)
+                    })
+                }
+                Values::Views { views, buffers, sizes, binary } => self.each(decoder, head, |plan, index, row| {
+                    let view = views.add(index * 16);
+                    let word = |at| load::<u32>(view.add(at)) as usize;
+                    let length = word(0);
+                    let (start, end) = if length <= 12 {
+                        (view.add(4), views.add(self.length * 16))
                     } else {
-                        (*buffers.add(buffer)).add(offset)
+                        let buffer = word(8);
+                        let (text, size) = (*buffers.add(buffer), load::<u64>(sizes.add(buffer * 8)));
+                        (text.add(word(12)), text.add(size as usize))
                     };
-                    check_bytes(plan, row, slice::from_raw_parts(start, length), binary)
+                    check_bytes(plan, row, window.row(start, length, end), binary)
                 }),
                 Values::Nulls => decoder.push_each(self.length, |_, _, _| Ok(None)),
-                Values::OtherFloats => unreachable!("`check_type` refuses these"),
+                // `check_type` lets these through only if there are none.
+                Values::OtherFloats => Ok(()),
             }
         }
     }
@@ -185,14 +213,17 @@ impl<'a> Chunk<'a> {
     fn each<K: IdKind>(
         &self,
         decoder: &mut Decoder<i64, K>,
-        check: impl Fn(&Plan<K>, usize, usize) -> Result<Option<u64>>,
+        head: &mut Head,
+        mut check: impl FnMut(&Plan<K>, usize, usize) -> Result<Option<u64>>,
     ) -> Result<()> {
         let (bits, first) = self.validity;
         decoder.push_each(self.length, |plan, index, row| {
             // SAFETY: validity bits, if there are any, cover every row.
-            let is_valid =
-                bits.is_null() || unsafe { *bits.add((first + index) / 8) } >> ((first + index) % 8) & 1 == 1;
-            if is_valid { check(plan, index, row) } else { Ok(None) }
+            let is_valid = bits.is_null()
+                || unsafe { load::<u8>(bits.add((first + index) / 8)) } >> ((first + index) % 8) & 1 == 1;
+            let word = if is_valid { check(plan, index, row)? } else { None };
+            head.note(word.as_slice());
+            Ok(word)
         })
     }
 }
@@ -200,32 +231,4 @@ impl<'a> Chunk<'a> {
 #[inline(always)]
 fn check_bytes<K: IdKind>(plan: &Plan<K>, row: usize, cell: &[u8], binary: bool) -> Result<Option<u64>> {
     plan.check(row, if binary { plan.kind.read_bytes(cell) } else { plan.kind.read_text(cell) })
-}
-
-#[inline(always)]
-fn unpadded(cell: &[u8]) -> &[u8] {
-    &cell[..cell.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1)]
-}
-
-/// Unless `length` is 0, `at` must point to that many readable bytes.
-#[inline(always)]
-unsafe fn bytes<'a>(at: *const u8, length: usize) -> &'a [u8] {
-    // SAFETY: by this function's contract.
-    if length == 0 { &[] } else { unsafe { slice::from_raw_parts(at, length) } }
-}
-
-/// `at` must point to `size` readable bytes: 1, 2, 4 or 8.
-#[inline(always)]
-unsafe fn integer(at: *const u8, size: usize, signed: bool) -> i128 {
-    // SAFETY: by this function's contract.
-    let word = unsafe {
-        match size {
-            1 => u64::from(*at),
-            2 => at.cast::<u16>().read_unaligned().into(),
-            4 => at.cast::<u32>().read_unaligned().into(),
-            _ => at.cast::<u64>().read_unaligned(),
-        }
-    };
-    let spare = 64 - 8 * size;
-    if signed { ((word << spare).cast_signed() >> spare).into() } else { word.into() }
 }

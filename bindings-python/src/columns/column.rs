@@ -5,7 +5,7 @@ use crate::convert::datetime;
 use crate::exiting::guard_thread;
 use pyo3::exceptions::{PyBufferError, PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyCapsule, PyDict, PyList, PyMemoryView, PySlice};
+use pyo3::types::{PyCapsule, PyList, PyMemoryView, PySlice};
 use pyo3::{IntoPyObjectExt, ffi};
 use snowmint_core::Time;
 use snowmint_core::snowflake::columns::{Cell, TIME};
@@ -132,7 +132,7 @@ impl Column {
     fn __array__<'py>(
         slf: &Bound<'py, Self>,
         dtype: Option<Bound<'py, PyAny>>,
-        copy: Option<bool>,
+        copy: Option<Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         guard_thread();
         let (py, has_nulls) = (slf.py(), slf.get().null_count > 0);
@@ -142,13 +142,11 @@ impl Column {
                 Self { meaning: Meaning::Field, cells, validity: Arc::default(), null_count: 0, length: *length };
             return py.import("snowmint._columns")?.call_method1("datetimes", (plain, dtype, copy));
         }
-        if has_nulls && copy == Some(false) {
+        if has_nulls && copy.as_ref().map(Bound::is_truthy).transpose()? == Some(false) {
             return Err(PyValueError::new_err("a column with nulls can't become a NumPy array without a copy"));
         }
         let values = if has_nulls { slf.get().tolist(py)?.into_any() } else { PyMemoryView::from(slf)?.into_any() };
-        let options = PyDict::new(py);
-        options.set_item("dtype", dtype)?;
-        py.import("numpy")?.call_method(if copy == Some(true) { "array" } else { "asarray" }, (values,), Some(&options))
+        py.import("snowmint._columns")?.call_method1("array", (values, dtype, copy))
     }
 
     #[pyo3(signature = (requested_schema = None))]
@@ -158,7 +156,10 @@ impl Column {
     ) -> PyResult<Bound<'py, PyAny>> {
         guard_thread();
         let (py, column) = (slf.py(), slf.get());
-        if let Some(schema) = requested_schema.filter(|schema| schema.is_instance_of::<PyCapsule>()) {
+        if let Some(schema) = requested_schema {
+            if !schema.is_instance_of::<PyCapsule>() {
+                return Err(PyTypeError::new_err("`requested_schema` must be the result of `__arrow_c_schema__()`"));
+            }
             let arguments = (slf, schema, column.meaning == Meaning::UnixMs);
             let capsules = py.import("snowmint._columns")?.call_method1("cast", arguments)?;
             if !capsules.is_none() {

@@ -3,17 +3,34 @@
 use super::{arrow, chunk::Chunk};
 use crate::convert::{Result, input};
 use pyo3::buffer::PyUntypedBuffer;
-use pyo3::exceptions::{PyException, PyOverflowError};
+use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMemoryView, PyString};
-use snowmint_core::error;
-use snowmint_core::snowflake::columns::out_of_memory;
+use snowmint_core::{Error, error};
+
+/// How many rows are read from an iterator or a stream, which has no length and so may have no end.
+const MAX_ROWS: usize = 100_000_000;
+
+/// How many rows may be read from something that says it has `length`, or 0 if it doesn't say.
+pub fn row_limit(length: usize) -> usize {
+    length.max(MAX_ROWS)
+}
+
+#[cold]
+pub fn over_the_limit() -> Error {
+    error!(
+        InvalidId,
+        "the IDs are over the limit of {MAX_ROWS} rows for an iterator or a stream, and may have no end: decode them in \
+         parts, such as itertools.islice(ids, 1_000_000) or one batch at a time"
+    )
+}
 
 /// IDs, in whatever holds their memory.
 pub enum Ids<'py> {
     Buffer(PyUntypedBuffer),
     Arrow(arrow::Imported),
-    Objects(Bound<'py, PyList>),
+    List(Bound<'py, PyList>),
+    Iterable(Bound<'py, PyAny>),
     /// This many floats of other than 64 bits, which would pass for 64-bit ones once they were objects.
     OtherFloats(usize),
 }
@@ -24,7 +41,7 @@ impl<'py> Ids<'py> {
         let py = ids.py();
         let refuse = |what: &str| Err(error!(InvalidId, "the IDs are {what}, but must be a list or one column").into());
         if let Ok(list) = ids.cast_exact::<PyList>() {
-            return Ok(Self::Objects(list.clone()));
+            return Ok(Self::List(list.clone()));
         }
         let is_byte_view = ids.is_instance_of::<PyMemoryView>() && ids.getattr("itemsize")?.eq(1)?;
         let is_bytes = ids.is_instance_of::<PyBytes>() || ids.is_instance_of::<PyByteArray>() || is_byte_view;
@@ -43,9 +60,11 @@ impl<'py> Ids<'py> {
         if binary_size.is_none() && has_other_floats(ids).unwrap_or(false) {
             return Ok(Self::OtherFloats(ids.len()?));
         }
-        // polars would export the addresses of its objects.
-        if dtype == "Object" {
-            return Ok(Self::Objects(list_of(ids)?));
+        // A masked array's buffer shows the values under the mask.
+        let is_masked = ids.hasattr("recordmask")?;
+        // polars would export the addresses of its objects, and pandas would turn one kind of number into another.
+        if dtype.eq_ignore_ascii_case("object") && !is_masked {
+            return Ok(Self::Iterable(ids.clone()));
         }
         // pandas would export NumPy's bytes only up to their first zero.
         if dtype.starts_with("|S") && ids.hasattr("to_numpy")? {
@@ -53,7 +72,7 @@ impl<'py> Ids<'py> {
         }
         match arrow::Imported::export(ids) {
             Ok(Some(exported)) => {
-                let imported = arrow::Imported::new(exported.bind(py))?;
+                let imported = arrow::Imported::new(ids, exported.bind(py))?;
                 if imported.chunks()?.is_some() {
                     return Ok(Self::Arrow(imported));
                 }
@@ -63,16 +82,14 @@ impl<'py> Ids<'py> {
                 }
             }
             Err(failure) if !failure.is_instance_of::<PyException>(py) => return Err(failure.into()),
-            // pandas can't export without pyarrow, nor a column of mixed objects. Its values can still be read.
+            // pandas can't export without pyarrow. Its values can still be read.
             _ => {}
         }
-        // A masked array's buffer shows the values under the mask.
-        let is_masked = ids.hasattr("recordmask")?;
         match PyUntypedBuffer::get(ids) {
             Ok(buffer) if !is_masked && Chunk::of_buffer(&buffer).is_some() => Ok(Self::Buffer(buffer)),
             _ if ids.try_iter().is_err() => refuse(&input(ids)?.to_string()),
-            _ if is_masked => Ok(Self::Objects(list_of(&unmasked(ids, &dtype, binary_size)?)?)),
-            _ => Ok(Self::Objects(list_of(ids)?)),
+            _ if is_masked => Ok(Self::Iterable(unmasked(ids, &dtype, binary_size)?)),
+            _ => Ok(Self::Iterable(ids.clone())),
         }
     }
 }
@@ -92,12 +109,4 @@ fn unmasked<'py>(ids: &Bound<'py, PyAny>, dtype: &str, binary_size: Option<usize
         _ => ids.clone(),
     }
     .call_method0("tolist")
-}
-
-fn list_of<'py>(ids: &Bound<'py, PyAny>) -> Result<Bound<'py, PyList>> {
-    let py = ids.py();
-    if ids.len().is_err_and(|failure| failure.is_instance_of::<PyOverflowError>(py)) {
-        return Err(out_of_memory().into());
-    }
-    Ok(py.get_type::<PyList>().call1((ids,))?.cast_into().map_err(PyErr::from)?)
 }

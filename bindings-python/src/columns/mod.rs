@@ -5,19 +5,24 @@ mod cells;
 mod chunk;
 mod column;
 mod ids;
+mod objects;
+mod rounding;
+mod shared;
 
 pub use column::Column;
 
-use crate::convert::{Result, input, optional, owned_input, unguarded_input};
+use crate::convert::{Result, input, optional, owned_input};
 use crate::exiting::guard_thread;
 use cells::Cells;
 use chunk::Chunk;
 use ids::Ids;
+use objects::{Words, check_object};
 use pyo3::prelude::*;
 use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::{PyDict, PyString};
+use rounding::Head;
+use snowmint_bindings::MAX_ENTRIES;
 use snowmint_bindings::columns::{Rows, configure, format};
-use snowmint_bindings::{Input, MAX_ENTRIES, MAX_LENGTH};
 use snowmint_core::snowflake::columns::{Decoder, Plan, out_of_memory};
 use std::sync::Arc;
 
@@ -61,20 +66,36 @@ pub fn decode<'py, K: Rows>(
 fn fill_columns<'py, K: Rows>(plan: &Plan<K>, ids: &Bound<'py, PyAny>) -> Result<Bound<'py, PyDict>> {
     let py = ids.py();
     let ids = Ids::from_argument(ids, plan.kind.binary_size())?;
-    let (chunks, objects) = match &ids {
-        Ids::Buffer(buffer) => (Vec::from_iter(Chunk::of_buffer(buffer)), 0),
-        Ids::Arrow(imported) => (imported.chunks()?.unwrap_or_default(), 0),
-        Ids::OtherFloats(rows) => (vec![Chunk::of_other_floats(*rows)], 0),
-        Ids::Objects(list) => (Vec::new(), list.len()),
-    };
+    let (mut chunks, mut words) = (Vec::new(), Words::default());
+    match &ids {
+        Ids::Buffer(buffer) => chunks.extend(Chunk::of_buffer(buffer)),
+        Ids::Arrow(imported) => chunks = imported.chunks()?.unwrap_or_default(),
+        Ids::OtherFloats(rows) => chunks.push(Chunk::of_other_floats(*rows)),
+        Ids::Iterable(iterable) => words = Words::read(plan, iterable)?,
+        Ids::List(_) => {}
+    }
     chunks.iter().try_for_each(|chunk| chunk.check_type(plan))?;
-    let rows = objects + chunks.iter().map(|chunk| chunk.length).sum::<usize>();
+    let rows = match &ids {
+        Ids::List(list) => list.len(),
+        Ids::Iterable(_) => words.len(),
+        _ => chunks.iter().map(|chunk| chunk.length).sum(),
+    };
     let mut outputs = plan.columns().iter().map(|_| Cells::zeroed(rows)).collect::<PyResult<Vec<_>>>()?;
     let mut decoder = Decoder::new(plan, outputs.iter_mut().map(Cells::as_mut_slice).collect(), rows);
-    if let Ids::Objects(list) = &ids {
-        decoder.push_each(objects, |plan, index, row| check_object(plan, row, &list.get_item(index)?))?;
-    } else {
-        py.detach(|| chunks.iter().try_for_each(|chunk| chunk.decode(&mut decoder)))?;
+    let mut head = Head::default();
+    let mut noted = |word: Option<u64>| -> Result<_> {
+        head.note(word.as_slice());
+        Ok(word)
+    };
+    match &ids {
+        Ids::List(list) => {
+            decoder.push_each(rows, |plan, index, row| noted(check_object(plan, row, &list.get_item(index)?)?))?;
+        }
+        Ids::Iterable(_) => decoder.push_each(rows, |_, index, _| noted(words.get(index)))?,
+        _ => py.detach(|| chunks.iter().try_for_each(|chunk| chunk.decode(&mut decoder, &mut head)))?,
+    }
+    if plan.kind.binary_size().is_none() && !plan.rounded {
+        head.refuse_rounded()?;
     }
 
     let (validity, result) = (Arc::new(decoder.finish()), PyDict::new(py));
@@ -82,35 +103,4 @@ fn fill_columns<'py, K: Rows>(plan: &Plan<K>, ids: &Bound<'py, PyAny>) -> Result
         result.set_item(name, Column::new(name, cells, validity.clone()))?;
     }
     Ok(result)
-}
-
-#[inline(always)]
-fn check_object<K: Rows>(plan: &Plan<K>, row: usize, value: &Bound<'_, PyAny>) -> Result<Option<u64>> {
-    let takes_numbers = plan.kind.binary_size().is_none();
-    Ok(match unguarded_input(value)? {
-        Input::Other(_) if value.get_type().name()? == "NAType" => None,
-        // These are no subclass of float, and a narrow one has lost bits of the time too.
-        Input::Other(_) if is_numpy_float(value) => match value.extract::<f64>()? {
-            float if takes_numbers && !float.is_nan() => {
-                let what =
-                    format_args!("the ID at index {row}, {value}, is a floating-point number of other than 64 bits");
-                return Err(plan.refuse_floats(&what).into());
-            }
-            float => plan.check_rounded(row, float)?,
-        },
-        // This is how SQL drivers hand over NUMERIC(20).
-        Input::Other(_) if takes_numbers && value.get_type().name()? == "Decimal" => {
-            match value.call_method0("__sizeof__")?.extract::<usize>()? {
-                ..=MAX_LENGTH => plan.check(row, plan.kind.read_text(value.to_string().as_bytes()))?,
-                _ => K::check_row(plan, row, &Input::too_long())?,
-            }
-        }
-        Input::Bytes(bytes) => plan.check(row, plan.kind.read_bytes(&bytes))?,
-        id => K::check_row(plan, row, &id)?,
-    })
-}
-
-fn is_numpy_float(value: &Bound<'_, PyAny>) -> bool {
-    let kind = value.getattr("is_integer").and_then(|_| value.getattr("dtype")?.getattr("kind"));
-    kind.and_then(|kind| kind.eq("f")).unwrap_or(false)
 }

@@ -5,6 +5,8 @@ no call is covered by what another one did.
 """
 
 import contextlib
+import ctypes
+import functools
 import gc
 import json
 import os
@@ -16,7 +18,7 @@ import time
 import warnings
 
 from public_calls import bind, calls
-from snowmint import IdGenerator
+from snowmint import IdGenerator, Layout
 
 MAIN_THREAD_ID = threading.get_ident()
 arrived = threading.Event()
@@ -37,6 +39,10 @@ class SlowArgument:
 
 class SlowClock:
     __call__ = __del__ = stay
+
+
+class SlowGarbage:
+    __del__ = stay
 
 
 class SlowFinalization:
@@ -66,6 +72,19 @@ def in_a_garbage_collection(call):
     call()
 
 
+def in_a_finalizer(call):
+    """The call fails before it reaches snowmint's own code, and making the exception sets off a collection."""
+    garbage = SlowGarbage()
+    garbage.cycle = garbage
+    try:
+        raise KeyError
+    except KeyError:
+        # With an exception being handled, a new one is made at once rather than when it is caught.
+        del garbage
+        gc.set_threshold(1)
+        call()
+
+
 def directly(call):
     call()
 
@@ -75,11 +94,18 @@ def cases(way):
         if way == "argument":
             for key in arguments:
                 yield f"{name}({key})", directly, bind(function, {**arguments, key: SlowArgument()})
+        elif way == "finalizer":
+            yield name, in_a_finalizer, functools.partial(bind(function, arguments), misspelt=True)
         else:
             run = {"loop": in_a_loop, "function": in_the_first_python_function, "collection": in_a_garbage_collection}
             yield name, run[way], bind(function, arguments)
     if way == "argument":
         yield "dropping a clock", directly, [IdGenerator("standard", {"worker": 1}, clock=SlowClock())].clear
+        waiting = [IdGenerator("standard", {"worker": 1}, clock=SlowClock()).next_async()]
+        yield "dropping an async call", lambda call: (call(), Layout.presets()), waiting.clear
+        decoded = [Layout("standard").decode(1)]
+        decoded[0].fields["own"] = SlowGarbage()
+        yield "dropping a result", directly, decoded.clear
 
 
 def exit_during(run, call):
@@ -104,7 +130,8 @@ warnings.simplefilter("ignore")
 gc.freeze()
 statuses = {}
 for name, run, call in cases(sys.argv[1]):
-    if (child := os.fork()) == 0:
+    # `os.fork` would import all that the calls load at their first use, and so leave them less Python code to run.
+    if (child := ctypes.PyDLL(None).fork()) == 0:
         exit_during(run, call)
     statuses[name] = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 print(json.dumps(statuses))
