@@ -63,6 +63,7 @@ export interface Calls {
   // columns.rs
   plan(spec: string, nameCount: number, ...namesThenOptions: unknown[]): ColumnPlan;
   checkedRow(spec: string, errors: string, rounded: boolean, row: number, id: unknown): bigint | null;
+  checkRounding(...firstIds: unknown[]): null;
   notAColumn(ids: unknown): never;
   outOfMemory(): never;
 

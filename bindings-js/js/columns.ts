@@ -69,5 +69,10 @@ export function decodeMany(
       }
     }
   }
+  if (!plan.rounded) {
+    const head = [];
+    for (let row = 0; row < ids.length && head.length < MAX_ENTRIES; row++) if (ids[row]) head.push(ids[row]);
+    call("checkRounding", ...head);
+  }
   return Object.fromEntries(plan.columns.map(([name], column) => [name, outputs[column]!]));
 }

@@ -34,7 +34,7 @@ impl Doubts {
         let epoch = if let Decoder::Snowflake(layout, _) = decoder { Some(layout.epoch()) } else { None };
         let rounding = flag.check_for(decoder.reads_decimal())?;
         let mut doubts = Self { rounding, epoch, now: now(), early: 0, future: 0, first: None };
-        let outcome = work(&mut doubts, output);
+        let outcome = work(&mut doubts, output).and_then(|()| doubts.rounding.finish());
         if let Some(warning) = doubts.warning() {
             output.warn(&warning);
         }

@@ -65,4 +65,12 @@ assert.throws(() => decodeMany(snowmint.uuid7(), "uuid"), { code: "invalid_id" }
 assert.throws(() => decodeMany([], "discord"), { code: "invalid_option" });
 assert.throws(() => decodeMany([], "uuid", { error: "null" }), { code: "invalid_option" });
 assert.throws(() => decodeMany([], "uuid", { columns: ["node"] }), { code: "invalid_field" });
+
+const printed = ids.slice(1, 6).map((id) => String(Number(id)));
+for (const column of [printed, [...Array(500).fill(null), ...printed], BigInt64Array.from(printed, BigInt)]) {
+  const refusal = { code: "unsafe_number", message: /pass `allowRounded`/ };
+  assert.throws(() => layout.decodeMany(column, { errors: "null" }), refusal);
+  const times = layout.decodeMany(column, { allowRounded: true }).unixMs;
+  assert.deepEqual([...times.slice(-5)], printed.map(layout.unixMs));
+}
 console.log("checked");

@@ -87,7 +87,7 @@ COLUMNS = {
 def test_five_rounded_ids_are_refused_in_every_kind_of_column(rounding, column):
     rounded = [ROUNDINGS[rounding](id) for id in IDS]
     error = refusal(LAYOUT.decode_many, COLUMNS[column](rounded), errors="null")
-    assert error.code == "unsafe_number" and "allow_rounded=True" in str(error)
+    assert error.code == "unsafe_number" and "pass `allow_rounded`" in str(error)
     times = LAYOUT.decode_many(COLUMNS[column](rounded), allow_rounded=True)["unix_ms"]
     assert times[-5:] == [LAYOUT.unix_ms(id) for id in rounded]
     assert refusal(LAYOUT.decode_many, COLUMNS[column](rounded), ["sequence"], allow_rounded=True).code == error.code
@@ -95,12 +95,12 @@ def test_five_rounded_ids_are_refused_in_every_kind_of_column(rounding, column):
 
 def test_exact_ids_that_look_rounded_are_read_as_the_message_says():
     ids = [ROUNDINGS["spreadsheet"](id) for id in IDS]
-    way_out = str(refusal(LAYOUT.decode_many, ids)).rpartition("use ")[2]
-    assert [decoded.id for decoded in eval(way_out, {"layout": LAYOUT, "ids": ids})] == ids
+    assert "decode them one by one" in str(refusal(LAYOUT.decode_many, ids))
+    assert [LAYOUT.decode(id).id for id in ids] == ids
 
 
 def test_real_columns_are_not_taken_for_rounded_ones():
     rounded = [ROUNDINGS["spreadsheet"](id) for id in IDS]
     on_whole_seconds = [(300_000_000 + second) * 1_000 << 22 for second in range(100)]
-    for ids in ([*rounded, IDS[0]], rounded[:1] * 100, on_whole_seconds, range(0, 10**6, 10**4)):
+    for ids in ([*rounded[:3], IDS[0]], rounded[:1] * 100, on_whole_seconds, range(0, 10**6, 10**4)):
         assert LAYOUT.decode_many(ids)["sequence"] == [id % 4_096 for id in ids]

@@ -4,6 +4,7 @@ use crate::{Arguments, named};
 use snowmint_bindings::columns::{Rows, configure};
 use snowmint_bindings::{Input, Value, layouts};
 use snowmint_core::snowflake::columns::{Plan, out_of_memory};
+use snowmint_core::snowflake::rounding::Head;
 use snowmint_core::{Layout, Quoted, Result, error};
 
 /// A [`Subject`](crate::Subject).
@@ -19,6 +20,12 @@ pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
         }
         "outOfMemory" => return Err(out_of_memory()),
         "plan" => plan(&layout()?, arguments)?,
+        "checkRounding" => {
+            let mut head = Head::default();
+            arguments.rest(0).iter().for_each(|id| head.note(id.id().ok().as_slice()));
+            head.check()?;
+            Value::Nothing
+        }
         "checkedRow" => {
             let (layout, row) = (layout()?, arguments.at(3).whole().unwrap_or(0) as usize);
             let mut plan = Plan::new(&layout, "unixMs");

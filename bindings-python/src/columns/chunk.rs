@@ -1,9 +1,9 @@
 //! A run of IDs in someone else's memory, which is read a little at a time and without the GIL.
 
-use super::rounding::Head;
 use super::shared::{Window, integer, load, unpadded_length};
 use pyo3::buffer::PyUntypedBuffer;
 use snowmint_core::snowflake::columns::{Decoder, IdKind, Plan};
+use snowmint_core::snowflake::rounding::Head;
 use snowmint_core::{Result, error};
 use std::{marker::PhantomData, ptr};
 

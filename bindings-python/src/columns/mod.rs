@@ -6,7 +6,6 @@ mod chunk;
 mod column;
 mod ids;
 mod objects;
-mod rounding;
 mod shared;
 
 pub use column::Column;
@@ -20,10 +19,10 @@ use objects::{Words, check_object};
 use pyo3::prelude::*;
 use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::{PyDict, PyString};
-use rounding::Head;
 use snowmint_bindings::MAX_ENTRIES;
 use snowmint_bindings::columns::{Rows, configure, format};
 use snowmint_core::snowflake::columns::{Decoder, Plan, out_of_memory};
+use snowmint_core::snowflake::rounding::Head;
 use std::sync::Arc;
 
 /// Decodes a whole column of UUIDs, ObjectIds or ULIDs into a dict with the column `unix_ms`.
@@ -95,7 +94,7 @@ fn fill_columns<'py, K: Rows>(plan: &Plan<K>, ids: &Bound<'py, PyAny>) -> Result
         _ => py.detach(|| chunks.iter().try_for_each(|chunk| chunk.decode(&mut decoder, &mut head)))?,
     }
     if plan.kind.binary_size().is_none() && !plan.rounded {
-        head.refuse_rounded()?;
+        head.check()?;
     }
 
     let (validity, result) = (Arc::new(decoder.finish()), PyDict::new(py));

@@ -39,7 +39,8 @@ impl Identify {
                 output.line("")?;
             }
             show(text, &readings, output)
-        })
+        })?;
+        rounding.finish()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::MAX_BATCH;
 use super::reply::{JSON, Refusal, Reply, reply};
-use crate::{decoder::Decoder, json::Json, rounding::Rounding, zone::Zone};
+use crate::{decoder::Decoder, failure::Failure, json::Json, rounding::Rounding, zone::Zone};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::StatusCode;
 use hyper::body::{Body, Bytes, Incoming};
@@ -28,12 +28,13 @@ pub async fn many(body: Incoming, decoder: Arc<Decoder>, zone: Zone) -> Result<R
         let mut results = Vec::new();
         let (ids, allow_rounded) = request_in(&body)?;
         let mut rounding = Rounding::new(!allow_rounded, r#"add "allow_rounded": true to the body"#);
+        let refuse = |failure: Failure| Refusal::new(StatusCode::BAD_REQUEST, failure.code, failure.message);
         for (index, id) in ids.iter().enumerate() {
             let located = |error: Error| Error::new(error.code(), format_args!("ids[{index}]: {error}"));
             results.push(describe(id, &decoder).map_err(located)?);
-            let checked = rounding.check(trim(&id.as_str().map_or_else(|| id.to_string(), String::from)));
-            checked.map_err(|failure| Refusal::new(StatusCode::BAD_REQUEST, failure.code, failure.message))?;
+            rounding.check(trim(&id.as_str().map_or_else(|| id.to_string(), String::from))).map_err(refuse)?;
         }
+        rounding.finish().map_err(refuse)?;
         Ok(reply(JSON, text_of(&Value::map([("results", Value::List(results))]), &zone)))
     });
     decoding.await.unwrap_or_else(|cause| std::panic::resume_unwind(cause.into_panic()))

@@ -9,6 +9,7 @@ mod inference;
 pub mod issuing;
 mod layout;
 mod migration;
+pub mod rounding;
 
 pub use backfill::Backfill;
 pub use decoded::Decoded;

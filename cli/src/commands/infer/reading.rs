@@ -51,6 +51,7 @@ impl Reading {
                 }
             }
         }
+        rounding.finish()?;
         Ok(reading)
     }
 }
