@@ -40,7 +40,7 @@ export interface Calls {
   presets(): string[];
   layout(spec: unknown): LayoutDescription;
   checkedId(spec: string, id: unknown): bigint;
-  unixMs(spec: string, id: unknown, allowRounded: unknown): number;
+  unixMs(spec: string, id: unknown, ...options: unknown[]): number;
   compose(spec: string, time: unknown, ...fields: unknown[]): bigint;
   bounds(spec: string, start: unknown, end: unknown): [low: bigint, high: bigint];
   formatId(id: unknown, encoding: unknown): string;
@@ -63,6 +63,7 @@ export interface Calls {
   // columns.rs
   plan(spec: string, nameCount: number, ...namesThenOptions: unknown[]): ColumnPlan;
   checkedRow(spec: string, errors: string, rounded: boolean, row: number, id: unknown): bigint | null;
+  checkRounding(...firstIds: unknown[]): null;
   notAColumn(ids: unknown): never;
   outOfMemory(): never;
 

@@ -15,7 +15,7 @@ export interface GeneratorOptions {
   borrowMs?: number | undefined;
   /** "random", the default, spreads IDs evenly over `id % n` shards at low rates. */
   sequenceStart?: "random" | "zero" | undefined;
-  /** "process" keeps state in memory, so no other process may have the same field values. wasm has only that. */
+  /** "process" keeps state in memory, so no other process may have the same field values. wasm needs it. */
   state?: "host" | "process" | undefined;
   /** An absolute path for host state, instead of SNOWMINT_STATE_DIR or the account's state folder. */
   stateDir?: string | undefined;
@@ -49,8 +49,9 @@ class GeneratorParts {
 const issuers = new Map<string, Issuer>();
 
 /** Sets apart what only JavaScript can recognise, a clock and a lease, and leaves the rest to Rust. */
-function partsOf(spec: string, fields: unknown[], given: GeneratorOptions | undefined): GeneratorParts {
+function partsOf(spec: string, values: unknown[], given: GeneratorOptions | undefined): GeneratorParts {
   const clock = given?.clock;
+  const fields = values.map((value, at) => (at % 2 && engine.leaseAt?.(spec, values[at - 1], value)) || value);
   const options = flatten(given).map((part) => (typeof part === "function" && part === clock ? undefined : part));
   const bits = (...leased: unknown[]): bigint => call("generatorBits", spec, ...fields, ...leased);
   if (typeof clock === "function") {
@@ -86,7 +87,7 @@ function fieldsOf(layout: Layout, { bits, leased }: GeneratorParts, workerBits: 
 
 /**
  * Makes Snowflake IDs. In Node they are unique across every thread and process that shares a state folder, or a lease
- * namespace. In wasm the state is in memory, so each instance needs field values of its own, and only async calls wait.
+ * namespace. wasm needs `state: "process"` and field values for each instance, and only its async calls wait.
  */
 export class IdGenerator extends IdSource {
   /** The layout of its IDs. */
@@ -96,7 +97,7 @@ export class IdGenerator extends IdSource {
   /**
    * Checks its arguments and touches nothing: state is opened, or a lease taken, at first use.
    * @param layout A Layout, a preset's name or a spec.
-   * @param fields A value for every field but time and sequence. In Node, one may be a Lease.
+   * @param fields A value for every field but time and sequence. In Node, one may be a Lease, or a store's URL for one.
    */
   constructor(
     layout: Layout | string,

@@ -3,13 +3,13 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import { bindMethods } from "../../bindings-js/js/binding.js";
-import { flatten } from "../../bindings-js/js/engine.js";
+import { cached } from "../../bindings-js/js/cache.js";
+import { flatten, install } from "../../bindings-js/js/engine.js";
 import { coded } from "../../bindings-js/js/error.js";
 import { LEASE, type LeaseHooks } from "../../bindings-js/js/generator.js";
 import { IdSource } from "../../bindings-js/js/source.js";
 import { addon, type NativeIssuer, type NativeLease } from "./addon.js";
 import { wrap } from "./engine.js";
-import { withWarnings } from "./warnings.js";
 
 /** How a lease behaves. */
 export interface LeaseOptions {
@@ -54,6 +54,16 @@ export class Lease {
   }
 }
 
+const leasesByUrl = new Map<string, Lease>();
+
+// Generators with the same URL share a worker, so that a program may make one for each request.
+install({
+  leaseAt: (spec, field, url) =>
+    typeof url === "string" && url.includes("://")
+      ? cached(leasesByUrl, `${spec} ${String(field)} ${url}`, () => new Lease(url))
+      : undefined,
+});
+
 /** How segments are claimed. */
 export interface SegmentsOptions {
   /** With `stride`: issue only integers that leave this remainder, as MySQL's auto_increment_offset does. */
@@ -90,7 +100,7 @@ export class Segments extends IdSource {
 
 /** The number that ends a StatefulSet pod's name, for use as a worker. The default name is this host's. */
 export function hostOrdinal(name?: string): number {
-  return coded(() => withWarnings(() => addon.hostOrdinal(name)));
+  return coded(() => addon.hostOrdinal(name));
 }
 
 /**

@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::{input, named};
-use crate::{output::print_warnings, store_url};
+use crate::store_url;
 use snowmint::internal::IdSource;
 use snowmint::{Code, IdGenerator, Layout, Lease, Result};
 use snowmint_bindings::{Input, Named, generators, stores};
@@ -14,7 +14,7 @@ const LEASES: &str = "Leases";
 
 #[derive(clap::Args)]
 pub struct GeneratorFlags {
-    /// A field's value or label; every field but time and sequence needs this, --lease or --ordinal
+    /// A field's value, its label, or a store's URL to lease it from; every field but time and sequence needs this, --lease or --ordinal
     #[arg(long, value_name = "NAME=VALUE", help_heading = SNOWFLAKE)]
     field: Vec<String>,
     /// Give this field the number that ends the host's name, as in a StatefulSet's web-3
@@ -92,12 +92,8 @@ impl GeneratorFlags {
     pub fn for_snowflakes(&self) -> Vec<&'static str> {
         let mut flags =
             vec!["field", "ordinal", "max-rollback-ms", "borrow-ms", "sequence-start", "state", "state-dir", "lease"];
-        flags.extend(self.is_leased().then_some(Self::FOR_LEASES).into_iter().flatten());
+        flags.extend(self.lease.is_some().then_some(Self::FOR_LEASES).into_iter().flatten());
         flags
-    }
-
-    pub fn is_leased(&self) -> bool {
-        self.lease.is_some()
     }
 
     pub fn has_segments(&self) -> bool {
@@ -115,7 +111,7 @@ impl GeneratorFlags {
             let needs_advice = is_one_missing && error.code() == Code::InvalidField;
             Failure::from(error).followed_by(if needs_advice { &advice } else { "" })
         })?;
-        Ok(generator.source().clone().warning_by(print_warnings))
+        Ok(generator.source().clone())
     }
 
     fn build(&self, layout: &Layout, fields: &[Named], lease: Option<(&str, Lease)>) -> Result<IdGenerator> {
@@ -181,6 +177,6 @@ impl SegmentStore {
     /// Checks the settings and the tag. It does no I/O.
     pub fn source(&self, tag: &str) -> Result<IdSource> {
         let segments = stores::segments(&self.url.as_str().into(), &tag.into(), &self.options)?;
-        Ok(segments.source().clone().warning_by(print_warnings))
+        Ok(segments.source().clone())
     }
 }

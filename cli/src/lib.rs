@@ -12,6 +12,7 @@ mod logger;
 mod output;
 mod reader;
 mod records;
+mod rounding;
 mod service;
 mod source;
 mod stdio;

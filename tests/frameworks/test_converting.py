@@ -8,8 +8,8 @@ import textwrap
 import time
 
 import pytest
+from frameworks.recipes import recipes
 from harness import children
-from harness.places import REPO
 from harness.servers.daemon import HOST
 
 # Inserts until its input ends, and prints how many rows it made. A failed insert ends it with an error.
@@ -80,11 +80,6 @@ with engine.begin() as connection:
 """
 
 
-def recipes(page, heading):
-    section = (REPO / "docs" / page).read_text().split(f"# {heading}\n")[1].split("\n#")[0]
-    return [textwrap.dedent(block) for block in re.findall(r"```\w+\n(.*?\n) *```", section, re.DOTALL)]
-
-
 class Site:
     """A project's folder and its database."""
 
@@ -95,7 +90,7 @@ class Site:
             "DATABASE": json.dumps({"ENGINE": "django.db.backends.postgresql", "NAME": "ids", **login}),
             "URL": re.sub(r"^\w+", "postgresql+psycopg", server.url),
             "DJANGO_SETTINGS_MODULE": "settings",
-            "WORKER_ID": "1",
+            "SNOWMINT_WORKER": "1",
             "PYTHONDONTWRITEBYTECODE": "1",
         }
 

@@ -1,5 +1,6 @@
 //! What the processes of one host share: slots, the state file that holds them, and its folder.
 
+pub mod backfills;
 mod creation;
 mod file;
 pub mod folder;
@@ -11,7 +12,7 @@ pub mod slot;
 mod state;
 pub mod table;
 
-pub use ordinal::{host_ordinal, ordinal_of};
+pub use ordinal::host_ordinal;
 pub use records::{StateRecord, StateSummary};
 pub use state::{HostState, finish_syncs};
 

@@ -1,5 +1,5 @@
 use nix::sys::statfs::{BTRFS_SUPER_MAGIC, fstatfs, statfs};
-use rustix::fs::{IFlags, ioctl_getflags, ioctl_setflags};
+use rustix::fs::{IFlags, ioctl_setflags};
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -7,10 +7,6 @@ use std::{env, io};
 
 pub fn account_state_folder() -> Option<PathBuf> {
     Some(super::unix::home()?.join(".local/state"))
-}
-
-pub fn former_account_state_folder() -> Option<PathBuf> {
-    None
 }
 
 pub fn boot_id() -> Option<String> {
@@ -47,26 +43,21 @@ pub fn remote_filesystem(folder: &Path) -> io::Result<Option<&'static str>> {
     }))
 }
 
-/// Whether the folder is on a container's writable layer, as opposed to a volume.
-pub fn is_container_layer(folder: &Path) -> bool {
+/// Whether the folder is on a container's writable layer, or anywhere in a pod, whose volumes are as a rule its own too.
+pub fn is_private_to_container(folder: &Path) -> bool {
     const OVERLAY: u32 = 0x794c_7630;
     const AUFS: u32 = 0x6175_6673;
     // Other storage drivers give a container an ordinary filesystem for its root.
-    let in_container = ["/.dockerenv", "/run/.containerenv"].iter().any(|marker| Path::new(marker).exists())
-        || env::var_os("KUBERNETES_SERVICE_HOST").is_some();
+    let in_container = ["/.dockerenv", "/run/.containerenv"].iter().any(|marker| Path::new(marker).exists());
     let device = |path: &Path| path.metadata().ok().map(|found| found.dev());
-    matches!(filesystem_type(folder), Ok(OVERLAY | AUFS)) || in_container && device(folder) == device(Path::new("/"))
+    matches!(filesystem_type(folder), Ok(OVERLAY | AUFS))
+        || in_container && device(folder) == device(Path::new("/"))
+        || env::var_os("KUBERNETES_SERVICE_HOST").is_some()
 }
 
-/// Whether the file is on btrfs, and needs a new block for each change.
-pub fn is_copy_on_write(file: &File) -> bool {
-    fstatfs(file).is_ok_and(|found| found.filesystem_type() == BTRFS_SUPER_MAGIC)
-        && ioctl_getflags(file).is_ok_and(|flags| !flags.contains(IFlags::NOCOW))
-}
-
-/// As `chattr +C`. It works only on an empty file, and a failure leads to a warning when the file is opened.
+/// On btrfs, as `chattr +C`. It works only on an empty file.
 pub fn disable_copy_on_write(file: &File) {
-    if is_copy_on_write(file) {
+    if fstatfs(file).is_ok_and(|found| found.filesystem_type() == BTRFS_SUPER_MAGIC) {
         _ = ioctl_setflags(file, IFlags::NOCOW);
     }
 }

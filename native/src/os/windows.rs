@@ -8,10 +8,6 @@ pub fn account_state_folder() -> Option<PathBuf> {
     Some(get_known_folder_path(KnownFolder::Profile)?.join(r".local\state"))
 }
 
-pub fn former_account_state_folder() -> Option<PathBuf> {
-    get_known_folder_path(KnownFolder::LocalAppData)
-}
-
 /// Windows counts its boots.
 pub fn boot_id() -> Option<String> {
     let key = r"SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters";
@@ -25,15 +21,11 @@ pub fn remote_filesystem(folder: &Path) -> io::Result<Option<&'static str>> {
     Ok(matches!(prefix.kind(), Prefix::UNC(..) | Prefix::VerbatimUNC(..)).then_some("a network share"))
 }
 
-pub fn is_container_layer(_folder: &Path) -> bool {
+pub fn is_private_to_container(_folder: &Path) -> bool {
     false
 }
 
-/// No file can opt out here, so there is nothing to do or to advise.
-pub fn is_copy_on_write(_file: &File) -> bool {
-    false
-}
-
+/// No file can opt out here.
 pub fn disable_copy_on_write(_file: &File) {}
 
 /// Flushing the mapping has done it.
