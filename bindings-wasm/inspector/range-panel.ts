@@ -62,7 +62,7 @@ function describeRange(layout: Layout | undefined): Child[] {
 
 function describeTime(layout: Layout | undefined): Child[] {
   if (kind.value === "uuid7") {
-    return [element("p", "hint", "For a column of UUIDs or of lower-case text. The snowmint sql command has more.")];
+    return [element("p", "hint", "For a column of UUIDs, text or bytes. The snowmint sql command writes a faster one.")];
   }
   if (kind.value !== "snowflake" || !layout) return [];
   const time = attempt(() => {
