@@ -33,7 +33,7 @@ export interface Settings {
   spec: string;
   fields: unknown[];
   options: unknown[];
-  lease?: { field: string; native: object };
+  lease?: { field: string; native: object } | undefined;
 }
 
 /**

@@ -48,14 +48,28 @@ class GeneratorParts {
 
 const issuers = new Map<string, Issuer>();
 
+/** Takes out the first field whose value is a lease, or a store's URL. */
+function takeLease(
+  spec: string,
+  fields: unknown[],
+): { field: string; lease: Leased & { [LEASE]: LeaseHooks } } | undefined {
+  for (let at = 0; at < fields.length; at += 2) {
+    const lease = Object(engine.leaseAt?.(spec, fields[at], fields[at + 1]) ?? fields[at + 1]);
+    if (LEASE in lease) return { field: String(fields.splice(at, 2)[0]), lease };
+  }
+  return undefined;
+}
+
 /** Sets apart what only JavaScript can recognise, a clock and a lease, and leaves the rest to Rust. */
-function partsOf(spec: string, values: unknown[], given: GeneratorOptions | undefined): GeneratorParts {
+function partsOf(spec: string, fields: unknown[], given: GeneratorOptions | undefined): GeneratorParts {
   const clock = given?.clock;
-  const fields = values.map((value, at) => (at % 2 && engine.leaseAt?.(spec, values[at - 1], value)) || value);
   const options = flatten(given).map((part) => (typeof part === "function" && part === clock ? undefined : part));
   const bits = (...leased: unknown[]): bigint => call("generatorBits", spec, ...fields, ...leased);
+  const leased = takeLease(spec, fields);
+  const lease = leased && { field: leased.field, native: leased.lease[LEASE].native };
+  const settings = { spec, fields, options, lease };
   if (typeof clock === "function") {
-    const manual = engine.manualIssuer({ spec, fields, options });
+    const manual = engine.manualIssuer(settings);
     const claim: Issuer["claim"] = (fieldBits, ids) => manual.claim(clock(), fieldBits, ids);
     return new GeneratorParts(() => ({ ...NO_SHORTCUTS, claim, poll: claim }), bits());
   }
@@ -63,17 +77,12 @@ function partsOf(spec: string, values: unknown[], given: GeneratorOptions | unde
   const key = JSON.stringify(
     [spec, ...options].map((part) => typeof part + (Object(part) === part ? "" : String(part))),
   );
-  const place = fields.findIndex((value) => LEASE in Object(value));
-  if (place > 0) {
-    const [name, lease] = fields.splice(place - 1, 2) as [unknown, Leased & { [LEASE]: LeaseHooks }];
-    const [field, hooks] = [String(name), lease[LEASE]];
-    const make = (): Issuer => engine.issuer({ spec, fields, options, lease: { field, native: hooks.native } });
-    const issuer = cached(hooks.issuers, key + field, make);
-    return new GeneratorParts(() => issuer, bits(field, 0), { field, lease });
+  if (leased) {
+    const issuer = cached(leased.lease[LEASE].issuers, key + leased.field, () => engine.issuer(settings));
+    return new GeneratorParts(() => issuer, bits(leased.field, 0), leased);
   }
 
-  const find = (): Issuer =>
-    cached(issuers, key + engine.surroundings(), () => engine.issuer({ spec, fields, options }));
+  const find = (): Issuer => cached(issuers, key + engine.surroundings(), () => engine.issuer(settings));
   // This checks the options. The environment counts as it is at first use, by when dotenv and its like have run.
   find();
   let found: Issuer | undefined;

@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use snowmint_bindings::{Input, Named};
-use snowmint_core::Quoted;
+use snowmint_core::{FieldValue, Quoted};
 
 pub fn input(flag: &Option<String>) -> Input<'_> {
     flag.as_deref().map_or(Input::Nothing, Input::from)
@@ -15,8 +15,10 @@ pub fn named<'a, const N: usize>(flags: [(&str, &'a Option<String>); N]) -> Vec<
 
 /// The values of `--field NAME=VALUE`.
 pub fn fields(flags: &[String]) -> Outcome<Vec<Named<'_>>> {
-    let refuse = |flag| Failure::usage(format!("--field is {}, but must be NAME=VALUE, as in worker=1", Quoted(flag)));
-    let pairs = flags.iter().map(|flag| flag.split_once('=').ok_or_else(|| refuse(flag)));
+    let refuse =
+        |flag| Failure::usage(format!("--field is {}, but must be NAME=VALUE, as in worker=1", FieldValue::from(flag)));
+    let is_named = |(name, _): &(&str, &str)| !name.contains([':', '@']);
+    let pairs = flags.iter().map(|flag| flag.split_once('=').filter(is_named).ok_or_else(|| refuse(flag)));
     pairs.map(|pair| pair.map(|(name, value)| (name.into(), value.into()))).collect()
 }
 

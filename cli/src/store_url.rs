@@ -10,7 +10,7 @@ use std::{env, ffi::OsString};
 /// Read here rather than by clap, whose help shows a variable's value.
 const VARIABLE: &str = "SNOWMINT_STORE_URL";
 /// The arguments that take a URL, or any text at all.
-const MAY_BE_URLS: [&str; 7] = ["url", "lease", "segments", "token", "name", "ids", "texts"];
+const MAY_BE_URLS: [&str; 8] = ["url", "field", "lease", "segments", "token", "name", "ids", "texts"];
 
 /// The URL that was given, or else the variable's.
 pub fn or_variable(given: Option<&str>) -> Outcome<String> {
@@ -32,12 +32,7 @@ pub fn masked(argument: &OsString) -> OsString {
 pub fn refuse_misplaced(command: &clap::Command, matches: &ArgMatches) -> Outcome {
     for argument in command.get_arguments().filter(|argument| !MAY_BE_URLS.contains(&argument.get_id().as_str())) {
         let mut values = matches.try_get_raw(argument.get_id().as_str()).ok().flatten().into_iter().flatten();
-        // A field's value may be a URL, and its name may not.
-        let is_url = |text: &str| match text.split_once('=') {
-            Some((name, _)) if argument.get_id() == "field" => name.contains("://"),
-            _ => text.contains("://"),
-        };
-        if values.any(|value| is_url(&value.to_string_lossy())) {
+        if values.any(|value| value.to_string_lossy().contains("://")) {
             let name = argument.get_id().as_str().to_uppercase();
             let name = argument.get_long().map_or(name, |flag| format!("--{flag}"));
             return Err(Failure::usage(format!("{name} is a URL, but must not be: see --help for where one goes")));

@@ -1,7 +1,6 @@
 """`Backfill`, in the two packages that have it."""
 
 import re
-import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
@@ -9,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 from harness import children
 from harness.prerequisites import tool
-from snowmint import Backfill, Layout, SnowmintError
+from snowmint import Backfill, IdGenerator, Layout, SnowmintError
 
 SECOND = datetime(2020, 5, 17, 9, 30, tzinfo=UTC)
 
@@ -69,15 +68,22 @@ def test_a_run_after_one_that_filled_a_tick_is_refused_until_the_message_is_foll
         second.next(SECOND)
     assert caught.value.code == "state_unavailable"
     assert Backfill("leaf", {"worker": 1022}).next(SECOND) not in ids
-    shutil.rmtree(re.search(r"the folder '(.*)'", str(caught.value))[1])
+    children.run(["sh", "-c", "rm " + re.search(r"the files (.*)", str(caught.value))[1]])
     assert Backfill("leaf", {"worker": 1023}).next(SECOND) == ids[0]
 
 
+def test_a_generators_worker_is_refused_for_the_times_that_it_may_have_used():
+    live = IdGenerator("leaf", {"worker": 1}).next()
+    backfill, time = Backfill("leaf", {"worker": 1}), Layout("leaf").decode(live).time
+    with pytest.raises(SnowmintError, match="a worker that no generator has had"):
+        backfill.next(time)
+    assert backfill.next(SECOND) < live < Backfill("leaf", {"worker": 2}).next(time)
+
+
 def test_a_record_of_version_1_is_obeyed(state_dir):
-    record = state_dir / "snowmint" / "time22-seq0x12-tick1000-epoch1288834974657000-fields4190208.backfill"
-    record.mkdir(parents=True)
-    for block in ["0", "1"]:
-        (record / block).touch()
+    (state_dir / "snowmint").mkdir(mode=0o700)
+    for block in [0, 1]:
+        (state_dir / f"snowmint/time22-seq0x12-tick1000-epoch1288834974657000-fields4190208.backfill-{block}").touch()
     assert Backfill("leaf", {"worker": 1023}).next(SECOND) & 4095 == 32
 
 

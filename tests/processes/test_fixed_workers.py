@@ -10,10 +10,13 @@ import pytest
 from harness import children
 from harness.mounts import after_mounting
 from harness.prerequisites import tool
+from harness.servers.daemon import server_program
 
 HOME = pwd.getpwuid(os.geteuid()).pw_dir
 LAYER = 'mount -t overlay -o "lowerdir=$1,upperdir=$2/upper,workdir=$2/work" overlay "$1"'
-VOLUME = 'mkdir -p "$1/.local/state" && mount -t tmpfs -o mode=700 tmpfs "$1/.local/state"'
+SCRATCH = 'mount --bind "$2/scratch" /var/tmp'
+VOLUME = 'mkdir -p "$1/.local/state" && mount -o loop "$2/volume.img" "$1/.local/state"'
+MEMORY = 'mkdir -p "$1/.local/state" && mount -t tmpfs -o mode=700 tmpfs "$1/.local/state"'
 NO_FOLDER = {"SNOWMINT_STATE_DIR": "", "SNOWMINT_WORKER": "1"}
 
 
@@ -41,7 +44,7 @@ WAYS = {
 @pytest.fixture
 def in_container(tmp_path):
     """Make a command prefix that puts the account's home on an overlay, which takes every change."""
-    for name in ("upper", "work"):
+    for name in ("upper", "work", "scratch"):
         (tmp_path / name).mkdir()
     return lambda *more: after_mounting(" && ".join([LAYER, *more]), HOME, tmp_path)
 
@@ -51,8 +54,9 @@ def test_the_default_folder_on_a_containers_layer_is_refused_until_the_message_i
     refusal = children.refusal_of([*in_container(), *WAYS[way]()], env=NO_FOLDER)
     assert "inside this container" in refusal
     assert list((tmp_path / "upper").rglob("snowmint")) == []
-    line = re.search(r"export SNOWMINT_STATE_DIR='[^']+'", refusal)[0]
-    pasted = [*in_container(), "sh", "-c", f'{line} && exec "$@"', "sh", *WAYS[way]()]
+    assert ("outlasts it" in refusal) == ("backfill" in way)
+    line = re.search(r"export SNOWMINT_STATE_DIR=[\w/]+", refusal)[0]
+    pasted = [*in_container(SCRATCH), "sh", "-c", f'{line} && exec "$@"', "sh", *WAYS[way]()]
     assert int(children.run(pasted, env=NO_FOLDER)) >> 12 & 1023 == 1
 
 
@@ -67,10 +71,18 @@ def test_the_refusal_has_its_code_and_a_probe_shows_it(in_container):
     assert children.run([*in_container(), sys.executable, "-c", source], env=NO_FOLDER) == "state_unavailable\n"
 
 
-def test_a_volume_is_taken_to_be_shared_except_in_a_pod(in_container):
+def test_a_volume_is_taken_to_be_shared_except_in_a_pod(in_container, tmp_path):
+    children.run([server_program("mkfs.ext4"), "-q", tmp_path / "volume.img", "16M"])
     command = [*in_container(VOLUME), *WAYS["python"]()]
     assert int(children.run(command, env=NO_FOLDER)) > 0
     assert "inside this container" in children.refusal_of(command, env=NO_FOLDER | {"KUBERNETES_SERVICE_HOST": "set"})
+
+
+def test_a_home_in_a_containers_memory_is_refused(in_container):
+    marker = "mount -t tmpfs tmpfs /run && touch /run/.containerenv"
+    assert "inside this container" in children.refusal_of(
+        [*in_container(MEMORY, marker), *WAYS["python"]()], env=NO_FOLDER
+    )
 
 
 def test_decoding_uuids_and_tests_need_no_folder(in_container, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from harness import children
 from harness.fleet import assert_no_password
 from harness.servers import PASSWORD
-from snowmint import IdGenerator, Lease, Segments, SnowmintError, host_ordinal
+from snowmint import Backfill, IdGenerator, Lease, Segments, SnowmintError, host_ordinal
 
 LAYOUT = "time:41,kind:2,worker:8,sequence:12;tick=1ms;epoch=2020-01-01"
 
@@ -102,7 +102,7 @@ def test_a_misused_url_or_lease_is_refused_without_showing_the_password(servers)
         assert error_of(Segments, url, "order") == "invalid_option"
     assert error_of(IdGenerator, "standard", {"wroker": Lease(server.url, namespace="shop")}) == "invalid_field"
     # The URL where its lease belongs.
-    assert error_of(IdGenerator, "standard", {"worker": server.url}) == "invalid_field"
+    assert error_of(Backfill, "standard", {"worker": server.url}) == "invalid_field"
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,7 @@ def test_digits_or_a_label_give_a_fixed_worker(way, setting):
 def test_a_url_gives_each_process_one_leased_worker_and_needs_no_folder(servers, state_dir, kind):
     url = with_query(servers[kind].url, "namespace=one%3Asetting&range=40-49&ttl_ms=60000")
     assert "Made the namespace one:setting" in children.run(command_line("lease", "init", url))
+    assert "longest lease was set" in children.run(command_line("lease", "init", url))
     taken = [workers(way, f"{url}\r\n") for way in WAYS]
     assert all(len(each) == 1 for each in taken) and set.union(*taken) <= set(range(40, 50))
     listed = children.run(command_line("lease", "list", servers[kind].url, "--namespace", "one:setting", "--json"))
@@ -101,6 +102,20 @@ def test_a_parameter_is_never_overruled_or_ignored(sqlite_url):
             make()
 
 
+def test_a_url_beside_a_clock_or_another_url_is_refused_as_a_lease_in_node(sqlite_url):
+    def refusal(arguments):
+        source = f"const url = process.argv[1]; new (require('snowmint').IdGenerator)('twitter', {arguments})"
+        return children.refusal_of([tool("node"), "--eval", source, sqlite_url])
+
+    assert "can't be leased beside" in refusal("{ datacenter: 1, worker: url }, { clock: Date.now }")
+    assert "has a second lease" in refusal("{ datacenter: url, worker: url }")
+
+
+@pytest.mark.parametrize("flag", ["postgres://app:{}@127.0.0.1/shop?range=1-2", "app:{}@127.0.0.1/shop"])
+def test_a_field_flag_that_lacks_its_name_shows_no_password(flag):
+    assert_no_password(children.refusal_of(command_line("generate", LAYOUT, "--field", flag.format(PASSWORD))))
+
+
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize(
     "setting",
@@ -108,11 +123,11 @@ def test_a_parameter_is_never_overruled_or_ignored(sqlite_url):
         "postgres://app:{}@127.0.0.1/shop?range=x",
         "postgrs://app:{}@127.0.0.1/shop",
         "postgres:/app:{}@127.0.0.1/shop",
-        "host=127.0.0.1 password={}",
+        "Host=127.0.0.1;Pwd={}",
     ],
 )
 def test_no_message_shows_the_password(way, setting):
     setting = setting.format(PASSWORD)
     refusal = children.refusal_of(command(way, setting), env={"SNOWMINT_WORKER": setting})
-    assert "URL" in refusal or "login" in refusal
+    assert "URL" in refusal or "may hold a password" in refusal
     assert_no_password(refusal)

@@ -25,6 +25,7 @@ pub fn test(sh: &Shell, picks: &[&str]) -> Result<()> {
     if picks.is_empty() {
         // The bindings have no Rust tests: they are tested as built packages.
         // Examples use host state, which must not be the account's.
+        sh.remove_path("target/examples-state")?;
         let _state = sh.push_env("SNOWMINT_STATE_DIR", sh.current_dir().join("target/examples-state"));
         cmd!(sh, "cargo test --locked --package snowmint-core --package snowmint --package snowmint-cli --package snowmint-stores").run()?;
     }

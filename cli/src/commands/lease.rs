@@ -51,10 +51,10 @@ impl Action {
                     return output
                         .value(&Value::map([("namespace", namespace.into()), ("created", Value::Flag(created))]));
                 }
-                output.line(&match (created, ttl_ms) {
+                output.line(&match (created, lease.has_ttl()) {
                     (true, _) => format!("Made the namespace {namespace}."),
-                    (false, None) => format!("The namespace {namespace} exists already."),
-                    (false, Some(_)) => format!("The namespace {namespace} exists already. Its longest lease was set."),
+                    (false, false) => format!("The namespace {namespace} exists already, and was left as it is."),
+                    (false, true) => format!("The namespace {namespace} exists already. Its longest lease was set."),
                 })
             }
             Self::List(place) => {

@@ -42,6 +42,11 @@ impl Backfill {
         !self.blocks.is_empty()
     }
 
+    /// The tick of one of its IDs.
+    pub fn tick_of(&self, id: u64) -> Tick {
+        Tick((id ^ self.bits) >> self.space.time_shift)
+    }
+
     /// The sequence number of this run's `index`th ID in a tick, if it has or can claim the block for that.
     fn sequence(&mut self, index: u64, claim: &mut impl FnMut(u64) -> Result<bool>) -> Result<Option<u64>> {
         let size_bits = self.space.sequence_bits.saturating_sub(BLOCK_NUMBER_BITS);

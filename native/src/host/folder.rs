@@ -56,18 +56,15 @@ pub fn prepare(folder: &Path) -> Result<()> {
 }
 
 /// As [`locate`], for a caller that will record IDs there. Whoever chose a folder has said that it is the right one. The
-/// account's is refused in a container, where each replica would have its own.
-pub fn for_recording(chosen: Option<&Path>) -> Result<PathBuf> {
+/// account's is refused in a container, where each replica would have its own, and `advice` then says what to do.
+pub fn for_recording(chosen: Option<&Path>, advice: &str) -> Result<PathBuf> {
     let folder = locate(chosen)?;
     if chosen.is_none() && folder.ancestors().find(|path| path.exists()).is_some_and(os::is_private_to_container) {
         return Err(error!(
             StateUnavailable,
             "the record of issued IDs would be in {}, inside this container, so another container with the same worker \
-             would repeat them. Lease the worker, by giving a store's URL such as postgres://HOST/DATABASE in place of \
-             its number, or set SNOWMINT_STATE_DIR to a volume that the containers share. If no other container has \
-             this worker, any folder will do: export SNOWMINT_STATE_DIR='{}'",
-            folder.display(),
-            folder.parent().unwrap_or(&folder).display()
+             would repeat them. {advice}, any folder will do: export SNOWMINT_STATE_DIR=/var/tmp",
+            folder.display()
         ));
     }
     Ok(folder)

@@ -21,6 +21,9 @@ const TIMEOUT: Duration = Duration::from_secs(15);
 const OPEN_TRIES: usize = 5;
 /// No ordinary correction of a clock is this large, so either it or the state is plainly wrong.
 const LARGE_GAP: Micros = Micros::from_ms(60_000);
+const IN_A_CONTAINER: &str = "Lease the worker, by giving a store's URL such as postgres://HOST/DATABASE in place of \
+                              its number, or set SNOWMINT_STATE_DIR to a volume that the containers share. If no other \
+                              container has this worker";
 
 static ALL: Registry<HostState> = Registry::new();
 
@@ -153,8 +156,10 @@ impl HostState {
             return Ok(file);
         }
         // The folder stays the same even if the process has since become another user.
-        let folder =
-            held.map_or_else(|| folder::for_recording(self.folder.as_deref()), |file| Ok(file.folder().into()))?;
+        let folder = held.map_or_else(
+            || folder::for_recording(self.folder.as_deref(), IN_A_CONTAINER),
+            |file| Ok(file.folder().into()),
+        )?;
         // Whoever is deleting the folder may take a new one with it.
         let file = (1..OPEN_TRIES).fold(self.open(&folder), |opened, _| opened.or_else(|_| self.open(&folder)))?;
         if let Some(lost) = held {

@@ -28,7 +28,8 @@ pub struct Contents {
 
 pub struct Table {
     map: MmapRaw,
-    created: Time,
+    /// No ID of this table is from before this time.
+    pub created: Time,
 }
 
 impl Table {

@@ -43,15 +43,17 @@ pub fn remote_filesystem(folder: &Path) -> io::Result<Option<&'static str>> {
     }))
 }
 
-/// Whether the folder is on a container's writable layer, or anywhere in a pod, whose volumes are as a rule its own too.
+/// Whether the folder is on a container's writable layer or in its memory, or anywhere in a pod, whose volumes are as a
+/// rule its own too.
 pub fn is_private_to_container(folder: &Path) -> bool {
     const OVERLAY: u32 = 0x794c_7630;
     const AUFS: u32 = 0x6175_6673;
+    const TMPFS: u32 = 0x0102_1994;
     // Other storage drivers give a container an ordinary filesystem for its root.
     let in_container = ["/.dockerenv", "/run/.containerenv"].iter().any(|marker| Path::new(marker).exists());
     let device = |path: &Path| path.metadata().ok().map(|found| found.dev());
     matches!(filesystem_type(folder), Ok(OVERLAY | AUFS))
-        || in_container && device(folder) == device(Path::new("/"))
+        || in_container && (matches!(filesystem_type(folder), Ok(TMPFS)) || device(folder) == device(Path::new("/")))
         || env::var_os("KUBERNETES_SERVICE_HOST").is_some()
 }
 

@@ -1,11 +1,11 @@
 //! Back-filling by the system clock, with the host's record of other runs.
 
-use crate::host::{backfills, folder};
+use crate::host::{backfills::Record, folder};
 use crate::{clock, process::fork};
 use snowmint_core::snowflake::{self, named_values};
 use snowmint_core::{Code, Error, FieldValue, Layout, Result, Time, error};
 use std::sync::{Mutex, PoisonError};
-use std::{ffi::OsString, fmt, path::PathBuf};
+use std::{ffi::OsString, fmt};
 
 /// Gives IDs for rows from the past, in any order. They differ from each other, and from those of every run that shares
 /// the state folder. Threads can share it; a forked child makes its own.
@@ -20,8 +20,8 @@ use std::{ffi::OsString, fmt, path::PathBuf};
 /// # Ok::<(), snowmint::Error>(())
 /// ```
 pub struct Backfill {
-    /// The run, and the folder of its record once that has been found.
-    inner: Mutex<(snowflake::Backfill, Option<PathBuf>)>,
+    /// The run, and its record once that has been opened.
+    inner: Mutex<(snowflake::Backfill, Option<Record>)>,
     state_variable: Option<OsString>,
     made_in: u64,
 }
@@ -52,21 +52,22 @@ impl Backfill {
             ));
         }
         let (run, record) = &mut *self.inner.lock().unwrap_or_else(PoisonError::into_inner);
-        let (space, bits) = (run.space, run.bits);
-        let open = || backfills::open(folder::chosen(None, self.state_variable.clone())?.as_deref(), &space, bits);
-        let id = run.next(time, clock::now(), |block| {
-            let found = record.clone().map_or_else(open, Ok)?;
-            backfills::claim(record.insert(found), block)
-        });
-        match (id, record) {
-            (Err(error), Some(record)) if error.code() == Code::SequenceExhausted && !run.has_blocks() => Err(error!(
-                StateUnavailable,
-                "other runs of Backfill have taken every sequence number of these field values, so this one would \
-                 repeat their IDs. Give it a worker that nothing else has had. If none of their IDs was kept, you can \
-                 instead delete their record, the folder '{}'",
-                record.display()
+        let chosen = || folder::chosen(None, self.state_variable.clone());
+        let record = match record {
+            Some(record) => record,
+            None => record.insert(Record::open(chosen()?.as_deref(), &run.space, run.bits)?),
+        };
+        let id = match run.next(time, clock::now(), |block| record.claim(block)) {
+            Err(error) if error.code() == Code::SequenceExhausted && !run.has_blocks() => Err(record.used_up()),
+            id => id,
+        }?;
+        match record.generating_since.filter(|since| run.tick_of(id) >= run.space.tick_at(*since)) {
+            None => Ok(id),
+            Some(since) => Err(error!(
+                InvalidField,
+                "a generator of this host has these field values, and may have issued any ID from {since} on, so the one \
+                 for {time} could repeat: give this Backfill a worker that no generator has had"
             )),
-            (id, _) => id,
         }
     }
 }

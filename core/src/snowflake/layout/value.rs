@@ -97,8 +97,10 @@ impl fmt::Display for FieldValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Given::Integer(integer) => integer.fmt(f),
-            // It may be a store's URL with a slip in its scheme.
-            Given::Text(text) if contains(text, "@") || contains(text, "password") => f.write_str("text with a login"),
+            // No label has these, and a store's address in any other form does.
+            Given::Text(text) if text.bytes().any(|byte| b":=@".contains(&byte)) => {
+                f.write_str("text that may hold a password")
+            }
             Given::Text(text) => Quoted(text).fmt(f),
             Given::Unusable(shown) => f.write_str(shown),
         }

@@ -57,6 +57,12 @@ impl Lease {
         })
     }
 
+    /// Whether it was given a `ttl_ms`, as an option or in its URL.
+    #[doc(hidden)]
+    pub fn has_ttl(&self) -> bool {
+        self.0.ttl.is_some()
+    }
+
     /// Reads the namespace.
     #[doc(hidden)]
     pub fn list(&self) -> Result<Listing> {
