@@ -37,6 +37,16 @@ export function planOptions(options: unknown): [nameCount: number, ...unknown[]]
   return [names.length, ...names, ...flat];
 }
 
+/** The rows that `Head` in Rust would keep. Passing it the others would take too long. */
+function headOf(ids: Ids): unknown[] {
+  const head = [];
+  for (let row = 0; row < ids.length && head.length < 128; row++) {
+    const id = ids[row];
+    if (typeof id === "string" ? id.length > 15 : typeof id === "bigint" && id >= 1e15) head.push(id);
+  }
+  return head;
+}
+
 /** @internal */
 export function decodeMany(
   spec: string,
@@ -69,10 +79,6 @@ export function decodeMany(
       }
     }
   }
-  if (!plan.rounded) {
-    const head = [];
-    for (let row = 0; row < ids.length && head.length < MAX_ENTRIES; row++) if (ids[row]) head.push(ids[row]);
-    call("checkRounding", ...head);
-  }
+  if (!options?.allowRounded) call("checkRounding", ...headOf(ids));
   return Object.fromEntries(plan.columns.map(([name], column) => [name, outputs[column]!]));
 }

@@ -94,7 +94,8 @@ export class Layout {
 
   /** Takes a preset's name, or a spec such as "time:41,worker:10,sequence:12;tick=1ms;epoch=2026-01-01". */
   constructor(spec: string | Layout) {
-    refuseSurplus(arguments[1]);
+    // No library passes an index to a constructor, so a number here may be meant for an epoch.
+    refuseSurplus(arguments[1] && true);
     if (spec instanceof Layout) this.#shape = spec.#shape;
     else this.#shape = typeof spec === "string" ? cached(shapes, spec, () => shapeOf(spec)) : shapeOf(spec);
     bindMethods<Layout>(this, ["decode", "isValid", "unixMs", "decodeMany", "compose", "bounds", "sql"]);

@@ -1,6 +1,6 @@
 import { bindMethods } from "./binding.js";
 import { call, type Issuer, type Waits } from "./engine.js";
-import { coded, recode, type SnowmintError } from "./error.js";
+import { SnowmintError, coded, recode } from "./error.js";
 import { following } from "./following.js";
 import { serialisable } from "./json.js";
 
@@ -28,6 +28,11 @@ export function timersAreFake(): boolean {
   return "clock" in setTimeout || "_isMockFunction" in setTimeout;
 }
 
+/** A library may pass a row or an index to a default's function, but whoever passes a time expects an ID that has it. */
+function refuseTime(argument: unknown): void {
+  if (argument instanceof Date) throw new SnowmintError("invalid_option", "a new ID takes no time: use a Backfill");
+}
+
 /** The ways to take IDs, which generators and segments share. */
 export abstract class IdSource {
   readonly #find: () => Issuer;
@@ -49,11 +54,13 @@ export abstract class IdSource {
 
   /** A new ID. */
   next(): bigint {
+    refuseTime(arguments[0]);
     return (following.depth ? undefined : this.#issuer.next(this.#bits)) ?? this.#fill(single)[0]!;
   }
 
   /** A new ID as decimal text. */
   nextString(): string {
+    refuseTime(arguments[0]);
     return (following.depth ? undefined : this.#issuer.nextString(this.#bits)) ?? this.#fill(single)[0]!.toString();
   }
 
@@ -70,6 +77,7 @@ export abstract class IdSource {
 
   /** As `next`, leaving the event loop free during waits, disk syncs and network calls. */
   async nextAsync(): Promise<bigint> {
+    refuseTime(arguments[0]);
     return (following.depth ? undefined : this.#issuer.next(this.#bits)) ?? (await this.#collect(1))[0]!;
   }
 

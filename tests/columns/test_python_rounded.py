@@ -90,13 +90,26 @@ def test_five_rounded_ids_are_refused_in_every_kind_of_column(rounding, column):
     assert error.code == "unsafe_number" and "pass `allow_rounded`" in str(error)
     times = LAYOUT.decode_many(COLUMNS[column](rounded), allow_rounded=True)["unix_ms"]
     assert times[-5:] == [LAYOUT.unix_ms(id) for id in rounded]
-    assert refusal(LAYOUT.decode_many, COLUMNS[column](rounded), ["sequence"], allow_rounded=True).code == error.code
+
+
+def test_rounded_ids_are_refused_after_old_keys():
+    ids = [*range(1_000), *map(ROUNDINGS["javascript"], IDS)]
+    for column in (ids, np.array(ids)):
+        assert refusal(LAYOUT.decode_many, column).code == "unsafe_number"
 
 
 def test_exact_ids_that_look_rounded_are_read_as_the_message_says():
     ids = [ROUNDINGS["spreadsheet"](id) for id in IDS]
-    assert "decode them one by one" in str(refusal(LAYOUT.decode_many, ids))
-    assert [LAYOUT.decode(id).id for id in ids] == ids
+    assert "pass `allow_rounded`, and name the `columns`" in str(refusal(LAYOUT.decode_many, ids))
+    assert LAYOUT.decode_many(ids, ["sequence"], allow_rounded=True)["sequence"] == [id % 4_096 for id in ids]
+
+
+@pytest.mark.parametrize("worker", range(32))
+def test_a_back_fill_of_whole_seconds_in_a_narrow_layout_is_not_taken_for_rounded(worker):
+    layout = Layout("time:41,worker:5,sequence:7;tick=1ms;epoch=2015-01-01")
+    backfill = snowmint.Backfill(layout, {"worker": worker})
+    ids = [backfill.next(f"{1_704_067_200 + 37 * row}s") for row in range(1_000)]
+    assert set(layout.decode_many(ids)["worker"]) == {worker}
 
 
 def test_real_columns_are_not_taken_for_rounded_ones():

@@ -55,14 +55,20 @@ pub fn decode<'py, K: Rows>(
     if columns.is_some() {
         plan.offer_time();
     }
-    configure(&mut plan, columns.map(names).transpose()?.as_deref(), &optional(errors)?, &optional(allow_rounded)?)?;
+    let allow_rounded = optional(allow_rounded)?;
+    configure(&mut plan, columns.map(names).transpose()?.as_deref(), &optional(errors)?, &allow_rounded)?;
+    let checks_rounding = plan.kind.binary_size().is_none() && !allow_rounded.flag("allow_rounded")?;
     plan.float_advice = "; in pandas, where one empty cell turns a column into float64, read it with dtype=\"Int64\"";
     // Without a GIL, this keeps other threads from changing a list while it is read.
-    with_critical_section(ids, || fill_columns(&plan, ids))
+    with_critical_section(ids, || fill_columns(&plan, ids, checks_rounding))
         .map_err(|failure| if failure.is_memory_error(ids.py()) { out_of_memory().into() } else { failure })
 }
 
-fn fill_columns<'py, K: Rows>(plan: &Plan<K>, ids: &Bound<'py, PyAny>) -> Result<Bound<'py, PyDict>> {
+fn fill_columns<'py, K: Rows>(
+    plan: &Plan<K>,
+    ids: &Bound<'py, PyAny>,
+    checks_rounding: bool,
+) -> Result<Bound<'py, PyDict>> {
     let py = ids.py();
     let ids = Ids::from_argument(ids, plan.kind.binary_size())?;
     let (mut chunks, mut words) = (Vec::new(), Words::default());
@@ -93,7 +99,7 @@ fn fill_columns<'py, K: Rows>(plan: &Plan<K>, ids: &Bound<'py, PyAny>) -> Result
         Ids::Iterable(_) => decoder.push_each(rows, |_, index, _| noted(words.get(index)))?,
         _ => py.detach(|| chunks.iter().try_for_each(|chunk| chunk.decode(&mut decoder, &mut head)))?,
     }
-    if plan.kind.binary_size().is_none() && !plan.rounded {
+    if checks_rounding {
         head.check()?;
     }
 

@@ -42,8 +42,9 @@ impl Rounding {
         self.refuse(BITS_IF_WHOLE)
     }
 
-    fn refuse(&self, bits_at_the_start: u32) -> Result<()> {
-        let is_enough = |run: &&Run| run.bits >= if run.is_further_on { BITS_FURTHER_ON } else { bits_at_the_start };
+    /// Fails for a run that has enough bits, which for the first run is `bits`.
+    fn refuse(&self, bits: u32) -> Result<()> {
+        let is_enough = |run: &&Run| run.bits >= if run.is_further_on { BITS_FURTHER_ON } else { bits };
         let mut runs = [&self.spreadsheet, &self.javascript].into_iter().filter(is_enough);
         let Some([first, .., last]) = runs.find(|run| run.is_scattered()).map(|run| &run.ids[..]) else {
             return Ok(());
@@ -57,7 +58,8 @@ impl Rounding {
     }
 }
 
-/// A column's first IDs. Only those are checked, so that a long column is decoded at full speed.
+/// A column's first IDs that are long enough to lose digits. Only those are checked, so that a column is decoded at full
+/// speed.
 #[derive(Default)]
 pub struct Head(Vec<u64>);
 
@@ -68,20 +70,19 @@ impl Head {
     #[inline(always)]
     pub fn note(&mut self, ids: &[u64]) {
         if self.0.len() < Self::LENGTH {
-            self.0.extend(ids.iter().take(Self::LENGTH - self.0.len()));
+            self.0.extend(ids.iter().filter(|id| **id >= 10u64.pow(15)).take(Self::LENGTH - self.0.len()));
         }
     }
 
     /// Fails if they were rounded.
     pub fn check(&self) -> Result<()> {
-        let mut rounding = Rounding::new("decode them one by one. For their times alone, pass `allow_rounded`");
+        let mut rounding = Rounding::new("pass `allow_rounded`, and name the `columns` that you need");
         self.0.iter().try_for_each(|id| rounding.check(*id))?;
         rounding.finish()
     }
 }
 
-/// What one ID says about one way of rounding. `Nothing` never depends on an ID's last decimal digits, or real IDs
-/// would build a run by having those that end it left out.
+/// What one ID says about one way of rounding. `Nothing` neither adds to a run nor ends it.
 enum Evidence {
     For { bits: u32 },
     Against,
@@ -91,8 +92,9 @@ enum Evidence {
 /// JavaScript writes the fewest digits that single out a float, and then zeros.
 fn as_javascript_writes(id: u64) -> Evidence {
     let lost_bits = (u64::BITS - id.leading_zeros()).saturating_sub(f64::MANTISSA_DIGITS);
-    // Floats that are under ten apart are often written in full.
-    if id.is_multiple_of(if lost_bits < 4 { 1 << lost_bits } else { QUIET }) {
+    // Floats that are under ten apart are often written in full, and so end in no zero.
+    let may_be_whole_float = lost_bits < 4 && id.is_multiple_of(1 << lost_bits);
+    if may_be_whole_float || id.is_multiple_of(QUIET) {
         Evidence::Nothing
     } else if id.is_multiple_of(10) && is_shortest_spelling(id) {
         Evidence::For { bits: lost_bits.max(4) }
@@ -116,9 +118,11 @@ fn is_shortest_spelling(id: u64) -> bool {
 /// A spreadsheet keeps 15 digits, or about 6 if it saved the number as 1.21292E+18.
 fn as_a_spreadsheet_cuts(id: u64) -> Evidence {
     let lost_digits = id.checked_ilog10().unwrap_or(0).saturating_sub(14);
+    // A quiet generator's ID has some zeros anyway, so it counts only with as many as that short form leaves.
     let zeros = if id.is_multiple_of(QUIET) { lost_digits + 7 } else { lost_digits };
     match lost_digits {
         0 => Evidence::Nothing,
+        // Each zero is one chance in ten, or about three bits.
         _ if id.is_multiple_of(10u64.pow(zeros)) => Evidence::For { bits: 3 * lost_digits },
         _ => Evidence::Against,
     }
@@ -147,9 +151,13 @@ impl Run {
         }
     }
 
-    /// Rounding scatters the low bits. One Sonyflake machine keeps them fixed, which makes zeros likelier.
+    /// Whether most neighbours differ in their low bits, as rounded IDs do. Real IDs with the same fields and sequence
+    /// don't, and if their times are whole seconds, they may all end in zeros.
     fn is_scattered(&self) -> bool {
-        self.ids.iter().any(|id| *id as u16 != self.ids[0] as u16)
+        // Each decimal zero that all share makes one bit 0 too, so the five bits above those are compared.
+        let zeros = (1..19).take_while(|zeros| self.ids.iter().all(|id| id.is_multiple_of(10u64.pow(*zeros)))).count();
+        let differs = |pair: &&[u64]| (pair[0] ^ pair[1]).trailing_zeros() < zeros as u32 + 5;
+        2 * self.ids.windows(2).filter(differs).count() >= self.ids.len()
     }
 }
 

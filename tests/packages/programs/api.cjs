@@ -242,6 +242,8 @@ test("a surplus argument that may be a zone or an epoch is refused", () => {
     assert.throws(() => call({ epoch: "2020-01-01" }), { code: "invalid_option", message: /drop the last/ });
     assert.ok(call());
   }
+  assert.throws(() => new Layout("standard", 1420070400), { message: /drop the last/ });
+  assert.throws(() => [new Date()].map(generator().next), { code: "invalid_option", message: /Backfill/ });
   assert.throws(() => Layout.infer([], [], { zone: "+08:00" }), { message: /drop the last/ });
 });
 
