@@ -103,10 +103,10 @@ def test_version_7_increases_while_the_clock_stands_still_or_steps_back(make_at)
     assert_increasing(ids)
 
 
-def test_ulids_count_by_one_in_a_millisecond_and_increase_when_the_clock_steps_back(make_at):
+def test_ulids_jump_at_random_in_a_millisecond_and_increase_when_the_clock_steps_back(make_at):
     ids = make_at(NOW_MS, 1_000, "ulid")
     numbers = [snowmint.decode_ulid(each).uuid.int for each in ids]
-    assert {later - earlier for earlier, later in pairwise(numbers)} == {1}
+    assert len({later - earlier for earlier, later in pairwise(numbers)}) == 999
     ids += make_at(NOW_MS - 3, 100, "ulid") + make_at(NOW_MS - 8 * HOUR_MS, 100, "ulid")
     assert {snowmint.decode_ulid(each).unix_ms for each in ids} == {NOW_MS}
     assert_increasing(ids + make_at(NOW_MS + 1, 1, "ulid"))

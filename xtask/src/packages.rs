@@ -71,6 +71,9 @@ fn pack(sh: &Shell, package: &str) -> Result<PathBuf> {
     if package == "python" {
         return wheels(sh)?.pop().context("maturin wrote no wheel");
     }
+    let is_outdated = |name: &str| name.ends_with(".tgz") && !name.ends_with(&format!("-{VERSION}.tgz"));
+    let mut outdated = sh.read_dir(&dist)?.into_iter().filter(|file| is_outdated(&file.to_string_lossy()));
+    outdated.try_for_each(|file| sh.remove_path(file))?;
     let (npm, folder) = (tools::npm()?, format!("bindings-{package}"));
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         sh.copy_file(licence, &folder)?;
