@@ -138,19 +138,22 @@ def test_the_retry_of_a_repeated_key_inserts(engine, models, repeats, others, re
         assert sorted(names_by_key(session, models.ours).values()) == [*names, "taken"]
 
 
-@pytest.mark.parametrize("engine", ["postgres", "mysql"], indirect=True)
-@pytest.mark.parametrize("updating", [False, True], ids=["do nothing", "do update"])
-@pytest.mark.parametrize("name", ["taken", "free"])
-def test_an_upsert_reports_the_stored_key_or_none(engine, models, name, updating):
-    statement = upsert(engine, models.ours, updating)
-    with orm.Session(engine) as session:
-        for result in (
-            session.execute(statement.values(name=name)),
-            session.connection().execute(statement, {"name": name}),
-        ):
-            [key] = result.inserted_primary_key or [None]
-            assert key is None or names_by_key(session, models.ours)[key] == name
-            assert key is not None or not updating
+def test_an_upsert_reports_a_given_key_as_with_a_stock_key(engine, models):
+    def play(model):
+        with engine.begin() as connection:
+            statement = upsert(engine, model).values(id=7, name="seven")
+            return [connection.execute(statement).inserted_primary_key for _ in range(2)]
+
+    assert play(models.ours) == play(models.stock)
+
+
+@pytest.mark.parametrize("engine", ["postgres"], indirect=True)
+def test_an_upsert_needs_no_right_but_insert(engine, models):
+    with engine.connect() as connection:
+        connection.exec_driver_sql("REVOKE SELECT ON ours FROM CURRENT_USER")
+        connection.execute(upsert(engine, models.ours).values(name="free"))
+        connection.exec_driver_sql("GRANT SELECT ON ours TO CURRENT_USER")
+        assert sorted(names_by_key(connection, models.ours).values()) == ["free", "taken"]
 
 
 def test_an_upsert_counts_its_rows_as_with_a_stock_key(engine, models):
@@ -175,14 +178,60 @@ def test_an_upsert_of_many_rows_and_one_that_returns_objects(engine, models):
         assert left(session, tag)[0] == "taken"
 
 
-def test_an_upsert_from_a_select_is_refused_and_its_way_out_keeps_every_row(engine, models):
-    statement = upsert(engine, models.ours)
-    query = sa.select(models.stock.name).where(models.stock.id > 0)
+def assert_refused_and_take_the_way_out(connection, insert, query, around=lambda statement: statement):
+    with pytest.raises(SnowmintError, match=f"same ID in {insert.table.name}.id") as caught:
+        connection.execute(around(insert.from_select(["name"], query)))
+    assert caught.value.code == "invalid_option"
+    exec(str(caught.value).split("`")[1], {"connection": connection, "insert": insert, "query": query})
+
+
+@pytest.mark.parametrize(
+    ("engine", "form"),
+    [
+        *((name, form) for name in DRIVERS for form in ("plain", "upsert")),
+        *[("mysql", "IGNORE"), ("sqlite", "OR IGNORE"), ("sqlite", "OR REPLACE"), ("postgres", "cte")],
+    ],
+    indirect=["engine"],
+)
+def test_an_insert_from_a_select_is_refused_and_its_way_out_keeps_every_row(engine, models, form):
+    insert = upsert(engine, models.ours) if form in ("upsert", "cte") else sa.insert(models.ours)
+    if form.isupper():
+        insert = insert.prefix_with(form)
+    query = sa.select(models.stock.name.label("title")).where(models.stock.name != "taken")
+
+    def around(statement):
+        return sa.select(statement.returning(models.ours.id).cte()) if form == "cte" else statement
+
     with engine.connect() as connection:
         connection.execute(sa.insert(models.stock), [{"name": "a"}, {"name": "b"}])
-        with pytest.raises(SnowmintError, match="same ID in ours.id") as caught:
-            connection.execute(statement.from_select(["name"], query))
-        assert caught.value.code == "invalid_option"
-        way_out = str(caught.value).split("and run ")[1]
-        exec(way_out, {"connection": connection, "upsert": statement, "query": query})
+        assert_refused_and_take_the_way_out(connection, insert, query, around)
         assert sorted(names_by_key(connection, models.ours).values()) == ["a", "b", "taken"]
+
+
+@pytest.fixture
+def events(engine):
+    """A table whose IDs are not unique, so that the database would let one repeat."""
+    ids = IdGenerator("standard", {"worker": 731})
+    columns = [sa.Column("id", SnowflakeType, default=ids.next), sa.Column("name", sa.String(20))]
+    table = sa.Table("events", sa.MetaData(), *columns)
+    table.create(engine)
+    return table
+
+
+@pytest.mark.parametrize("names", ["", "abc"], ids=["no rows", "three rows"])
+def test_a_select_into_a_column_that_is_not_unique_is_refused_too(engine, events, names):
+    with engine.connect() as connection:
+        for name in names:
+            connection.execute(events.insert(), {"name": name})
+        assert_refused_and_take_the_way_out(connection, events.insert(), sa.select(events.c.name))
+        assert len(set(connection.scalars(sa.select(events.c.id)))) == 2 * len(names)
+
+
+@pytest.mark.parametrize("engine", ["postgres"], indirect=True)
+def test_a_select_may_supply_ids_that_a_nested_insert_made(engine, events):
+    copies = events.to_metadata(events.metadata, name="copies")
+    copies.create(engine)
+    made = events.insert().values(name="a").returning(events).cte()
+    with engine.connect() as connection:
+        connection.execute(copies.insert().from_select(["id", "name"], sa.select(made)))
+        assert connection.execute(sa.select(copies)).one() == connection.execute(sa.select(events)).one()

@@ -1,9 +1,11 @@
 """A SQLAlchemy column type for Snowflake IDs."""
 
+import functools
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Connection, Dialect, Engine, Insert, Numeric, TypeDecorator, event
+from sqlalchemy import BigInteger, Column, Dialect, Numeric, TypeDecorator, event
 from sqlalchemy.sql import operators
+from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.types import TypeEngine
 
 from . import SnowmintError, format_id
@@ -47,42 +49,30 @@ def _forgo_autoincrement(_: SnowflakeType, column: Column[int]) -> None:
 
 
 def _gets_new_ids(column: Any) -> bool:
-    return isinstance(column.type, SnowflakeType) and getattr(getattr(column, "default", None), "is_callable", False)
+    return isinstance(column.type, SnowflakeType) and getattr(column.default, "is_callable", False)
 
 
-def _may_upsert(statement: Any) -> bool:
-    """Whether it is a dialect's own kind of Insert. Importing those classes would load every dialect."""
-    clauses = ("on_conflict_do_update", "on_duplicate_key_update")
-    return isinstance(statement, Insert) and any(hasattr(statement, clause) for clause in clauses)
+_stock_visit_insert: Any = SQLCompiler.visit_insert
 
 
-def _reports_its_key(insert: Any, dialect: Dialect) -> bool:
-    """Whether SQLAlchemy would read a stock key back."""
-    # On SQLite a stock key is wrong after an upsert too, and RETURNING would make `rowcount` 0.
-    if not dialect.insert_returning or dialect.name == "sqlite":
-        return False
-    # There is no public way to ask whether `values` was given several rows, or `inline` was called.
-    return getattr(insert.table, "implicit_returning", False) and not (
-        insert.exported_columns or insert._multi_values or insert._inline
-    )
-
-
-@event.listens_for(Engine, "before_execute", retval=True)
-def _guard_upsert(connection: Connection, statement: Any, many: Any, one: Any, _options: Any) -> tuple[Any, Any, Any]:
-    """An upsert hides a conflict, so nothing would show that the ID which was made for a row is not the stored one."""
-    if not _may_upsert(statement):
-        return statement, many, one
-
-    if statement.select is not None:
-        for column in filter(_gets_new_ids, statement.compile(connection).insert_prefetch):
+@functools.wraps(_stock_visit_insert)
+def _visit_insert(compiler: Any, insert: Any, *args: Any, **options: Any) -> Any:
+    """Refuses a `from_select` that needs new IDs, since SQLAlchemy calls a default once for all of its rows."""
+    sql = _stock_visit_insert(compiler, insert, *args, **options)
+    if insert.select is None:
+        return sql
+    # These are the columns whose defaults will be called, also for the other inserts of a WITH clause.
+    for column in compiler.insert_prefetch:
+        if _gets_new_ids(column) and getattr(column, "table", None) == insert.table:
+            names = [str(name) for name in insert._select_names]
+            rows = f"[dict(zip({names}, row)) for row in connection.execute(query)]"
             raise SnowmintError(
                 "invalid_option",
-                f"from_select would give every row the same ID in {column}, and an upsert would then drop all but one: "
-                "remove from_select, and run connection.execute(upsert, connection.execute(query).mappings().all())",
+                f"from_select would give every row the same ID in {column}: select a value for that column too, "
+                f"or remove from_select and run `if rows := {rows}: connection.execute(insert, rows)`",
             )
-    elif not many and _reports_its_key(statement, connection.dialect):
-        keys = list(filter(_gets_new_ids, statement.table.primary_key))
-        if keys:
-            # Otherwise `inserted_primary_key` is the ID that was sent.
-            statement = statement.return_defaults(*keys, supplemental_cols=keys)
-    return statement, many, one
+    return sql
+
+
+# The public way, `@compiles(Insert)`, holds one function, so an application's own would replace this or be replaced.
+SQLCompiler.visit_insert = _visit_insert  # type: ignore[assignment]
