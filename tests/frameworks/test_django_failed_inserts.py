@@ -1,11 +1,14 @@
 """After an insert that fails or meets a conflict, a Django object is as it would be with a stock key."""
 
 import json
+import sys
 from pathlib import Path
 
 import pytest
+import snowmint
+from frameworks.databases import django_database
 from harness import children
-from harness.servers.daemon import HOST
+from installs.installing import from_conda
 
 PROGRAM = Path(__file__).with_name("programs") / "failed_inserts.py"
 FAILURES = [
@@ -14,19 +17,30 @@ FAILURES = [
 ]
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgres", "mysql", "oracle_mysql"])
+def newest_django(folder):
+    """A Python for the latest Django, which shows when the private methods that snowmint wraps have changed."""
+    python = from_conda("python", "3.15.1") / "python"
+    children.run(
+        [python, "-m", "pip", "install", "--no-compile", "--target", folder, "django==6.1.4", "pymysql==1.2.4"]
+    )
+    (folder / "snowmint").symlink_to(Path(snowmint.__file__).parent)
+    return python
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgres", "mysql", "oracle_mysql", "newest_django"])
 def notes(request, servers, tmp_path_factory):
     """For each scenario and kind of key, what each attempt left."""
-    server = servers[request.param]
-    if server.family == "sqlite":
-        database = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(server.file)}
-    else:
-        engine = {"postgres": "postgresql", "mysql": "mysql"}[server.family]
-        login = {"HOST": HOST, "PORT": server.port, "USER": server.user, "PASSWORD": server.password}
-        database = {"ENGINE": f"django.db.backends.{engine}", "NAME": "ids", **login}
-    env = {"DATABASE": json.dumps(database), "SNOWMINT_STATE_DIR": str(tmp_path_factory.mktemp("state"))}
+    name, python, packages = request.param, sys.executable, tmp_path_factory.mktemp("packages")
+    if name == "newest_django":
+        name, python = "sqlite", newest_django(packages)
+    server = servers[name]
+    env = {
+        "DATABASE": json.dumps(django_database(server)),
+        "PYTHONPATH": str(packages),
+        "SNOWMINT_STATE_DIR": str(tmp_path_factory.mktemp("state")),
+    }
     try:
-        return json.loads(children.run(children.program(PROGRAM), env=env))
+        return json.loads(children.run([python, PROGRAM], env=env))
     finally:
         server.wipe()
 
@@ -52,9 +66,36 @@ def test_after_a_conflict_an_auto_key_is_as_a_stock_one(notes, scenario):
 
 
 @pytest.mark.parametrize("scenario", ["update_conflicts", "ignore_conflicts"])
-def test_after_a_conflict_a_default_key_is_the_stored_one_or_none(notes, scenario):
+def test_after_a_conflict_a_default_key_is_the_stored_one_or_none_and_its_object_is_new(notes, scenario):
     [ours], [stock] = notes[scenario]["default"], notes[scenario]["stock_default"]
-    assert ours == stock | {"keys": [None, "free"]}
+    assert ours == stock | {"keys": [None, "free"], "states": [[True, "default"]] * 2}
+
+
+@pytest.mark.parametrize("kind", ["auto", "default"])
+def test_a_conflict_leaves_a_given_key(notes, kind):
+    assert notes["conflict_of_a_given_key"][kind] == [12345]
+
+
+@pytest.mark.parametrize("kind", ["auto", "default"])
+def test_a_stored_object_can_be_saved_after_an_upsert(notes, kind):
+    [saved] = notes["upsert_of_a_stored_object"][kind]
+    assert (saved["outcome"], saved["rows"]) == ("done", [["taken", 1]])
+
+
+def test_a_row_that_the_base_manager_hides_keeps_its_key(notes):
+    assert notes["row_that_the_base_manager_hides"]["default"][0]["keys"] == ["free"]
+
+
+@pytest.mark.parametrize("kind", ["auto", "default"])
+def test_upload_to_sees_the_key(notes, kind):
+    [[path, key]] = notes["upload"][kind]
+    assert path == f"{key}/logo.png"
+
+
+def test_the_save_after_an_ignored_repeat_never_overwrites(notes):
+    [auto], [default] = (notes["repeated_key_that_is_ignored"][kind] for kind in ("auto", "default"))
+    assert (auto["outcome"], auto["rows"]) == ("done", [["loser", 0], ["taken", 0]])
+    assert (default["outcome"], default["rows"]) == ("IntegrityError", [["taken", 0]])
 
 
 @pytest.mark.parametrize(

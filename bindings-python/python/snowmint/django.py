@@ -16,7 +16,7 @@ from django.db.models import lookups
 from django.utils.functional import cached_property
 
 from . import IdCodec, SnowmintError, _django_apps, format_id  # noqa: F401 (it registers a system check)
-from ._django_inserts import MakesKeys
+from ._django_inserts import DefaultKey, KeyAttribute, MakesKeys
 from ._public_ids import key_of, pattern
 
 __all__ = ["SnowflakeAutoField", "SnowflakeField", "public_id_converter"]
@@ -74,6 +74,8 @@ class SnowflakeField(MakesKeys, _BigIntegerField):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         kwargs.setdefault("editable", not callable(kwargs.get("default")))
         super().__init__(*args, **kwargs)
+        if self.primary_key and self.has_default():
+            self.descriptor_class = KeyAttribute
 
     def check(self, **kwargs: Any) -> list[checks.CheckMessage]:
         messages = super().check(**kwargs)
@@ -94,6 +96,10 @@ class SnowflakeField(MakesKeys, _BigIntegerField):
 
     def key_maker(self) -> Callable[[], int] | None:
         return self.default if self.primary_key and self.has_default() and callable(self.default) else None
+
+    def get_default(self) -> Any:
+        value = super().get_default()
+        return DefaultKey(value) if self.primary_key and callable(self.default) and type(value) is int else value
 
     def get_pk_value_on_save(self, instance: models.Model) -> Any:
         # Django would try an UPDATE with a key that it got here. It is made for the INSERT instead.

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import json
 import os
+import tempfile
 from types import SimpleNamespace
 from unittest import mock
 
@@ -11,6 +12,7 @@ import django
 import pymysql
 from asgiref.sync import async_to_sync
 from django.conf import settings
+from django.core.files.base import ContentFile
 from django.core.serializers.base import DeserializedObject
 from django.db import DatabaseError, connection, models, transaction
 from django.forms import modelform_factory
@@ -27,9 +29,11 @@ def next_id():
 
 
 pymysql.install_as_MySQLdb()
+media = tempfile.TemporaryDirectory()
 settings.configure(
     DATABASES={"default": json.loads(os.environ["DATABASE"])},
     INSTALLED_APPS=[__name__],
+    MEDIA_ROOT=media.name,
     SNOWMINT=SimpleNamespace(next=next_id),
 )
 django.setup()
@@ -52,7 +56,8 @@ class Models:
             return type(f"{kind}_{title}", (base,), {"__module__": __name__, "Meta": options, **fields})
 
         name, size = models.CharField(max_length=20, unique=True), models.IntegerField(default=0)
-        self.Tag = model("tag", models.Model, id=KEYS[kind], name=name, size=size)
+        logo = models.FileField(upload_to=lambda tag, name: f"{tag.pk}/{name}")
+        self.Tag = model("tag", models.Model, id=KEYS[kind], name=name, size=size, logo=logo)
         self.Proxy = model("proxy", self.Tag, {"proxy": True})
         self.Brand = model("brand", self.Tag, code=models.IntegerField(unique=True))
         self.notes = []
@@ -203,6 +208,43 @@ def ignore_conflicts(m):
     tags = [m.Tag(name="taken", size=1), m.Tag(name="free")]
     with m.attempt(*tags):
         m.Tag.objects.bulk_create(tags, ignore_conflicts=True)
+
+
+@scenario
+def conflict_of_a_given_key(m):
+    tag = m.Tag(pk=12345, name="taken")
+    m.Tag.objects.bulk_create([tag], ignore_conflicts=True)
+    m.notes.append(tag.pk)
+
+
+@scenario
+def upsert_of_a_stored_object(m):
+    m.upsert([tag := m.Tag.objects.get()])
+    tag.size = 1
+    with m.attempt(tag):
+        tag.save()
+
+
+@scenario
+def row_that_the_base_manager_hides(m):
+    tag = m.Tag(name="free")
+    with m.attempt(tag), mock.patch.object(m.Tag._meta, "base_manager", m.Tag.objects.none()):
+        m.Tag.objects.bulk_create([tag], ignore_conflicts=True)
+
+
+@scenario
+def upload(m):
+    tag = m.Tag.objects.create(name="free", logo=ContentFile(b"", name="logo.png"))
+    m.notes.append([tag.logo.name, tag.pk])
+
+
+@scenario
+def repeated_key_that_is_ignored(m):
+    m.repeat_the_stored_key()
+    tag = m.Tag(name="loser")
+    m.Tag.objects.bulk_create([tag], ignore_conflicts=True)
+    with m.attempt(tag):
+        tag.save()
 
 
 @scenario
