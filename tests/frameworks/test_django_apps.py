@@ -4,6 +4,7 @@ import re
 import sys
 
 import pytest
+from frameworks.databases import django_database
 from frameworks.recipes import recipes
 from harness import children
 
@@ -21,6 +22,12 @@ class Order(models.Model):
     name = models.TextField()
 """
 FIRST_KEY = "from shop.models import Order; print(Order.objects.create().pk)"
+MANY_TO_MANY = "    related = models.ManyToManyField('self')"
+FIRST_LINK = """
+from shop.models import Order
+Order.objects.create().related.add(Order.objects.create())
+print(Order.related.through.objects.first().pk)
+"""
 
 
 class Project:
@@ -66,6 +73,37 @@ def test_only_the_projects_own_app_is_named_and_the_hint_gives_it_ids(project):
     assert "The app 'shop' gets auto-increment keys for Order, because shop.apps.ShopConfig overrides" in message
     project.append("shop/apps.py", "    " + re.findall("`(.*?)`", message)[0])
     assert project.first_key() > 2**53
+
+
+@pytest.fixture(params=["sqlite", "postgres", "mysql"])
+def server(request, servers):
+    yield (server := servers[request.param])
+    if server.family == "mysql":
+        # Its `wipe` can't drop tables that refer to each other.
+        server.sql(f"SET foreign_key_checks = 0; DROP TABLE {', '.join(server.sql('SHOW TABLES').split())}")
+    server.wipe()
+
+
+def test_the_hint_first_widens_an_app_that_was_migrated_with_32_bits(project, server):
+    project.append("settings.py", "import pymysql; pymysql.install_as_MySQLdb()")
+    project.append("settings.py", f"DATABASES = {{'default': {django_database(server)}}}")
+    project.append("settings.py", 'DEFAULT_AUTO_FIELD = "django.db.models.AutoField"')
+    project.append("shop/apps.py", '    default_auto_field = "django.db.models.AutoField"')
+    project.append("shop/models.py", MANY_TO_MANY)
+    assert project.first_key() == 1
+
+    project.append("settings.py", 'DEFAULT_AUTO_FIELD = "snowmint.django.SnowflakeAutoField"')
+    silence, wider, *operations, snowflake, _ = re.findall("`(.*?)`", project.refusal())
+    project.append("settings.py", silence)
+    project.append("shop/apps.py", f"    {wider}")
+    project.manage("makemigrations", "shop", "--name", "widen")
+    project.append("shop/migrations/0002_widen.py", f"    operations += [{', '.join(operations)}]")
+    assert project.first_key() == 2
+
+    project.append("settings.py", "del SILENCED_SYSTEM_CHECKS")
+    project.append("shop/apps.py", f"    {snowflake}")
+    assert project.first_key() > 2**53
+    assert int(project.manage("shell", "--no-imports", "-c", FIRST_LINK)) > 2**53
 
 
 def test_the_other_hint_keeps_the_counter(project):

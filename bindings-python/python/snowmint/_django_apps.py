@@ -14,10 +14,40 @@ from django.utils.module_loading import import_string
 if TYPE_CHECKING:
     from django.apps import AppConfig
 
+# SQLite's integers all have 64 bits.
+_WIDEN_ID = {
+    "postgresql": "ALTER TABLE {} ALTER COLUMN id TYPE bigint",
+    "mysql": "ALTER TABLE {} MODIFY id bigint NOT NULL AUTO_INCREMENT",
+}
+
 
 def _is_third_party(app: "AppConfig") -> bool:
     """Its migrations are not the project's to change."""
     return app.name.startswith("django.") or not {"site-packages", "dist-packages"}.isdisjoint(Path(app.path).parts)
+
+
+def _widening(app: "AppConfig") -> str:
+    """The step that comes first if the app's keys are too narrow for an ID."""
+    from django.db import connections, models, router
+
+    if issubclass(import_string(app.default_auto_field), models.BigAutoField):
+        return ""
+    operations = []
+    for model in app.get_models(include_auto_created=True):
+        database = connections[router.db_for_write(model)]
+        # No migration that Django writes widens the key of a many-to-many table.
+        if model._meta.auto_created and model._meta.managed and database.vendor in _WIDEN_ID:
+            # MySQL's quotes would end the hint's own.
+            table = database.ops.quote_name(model._meta.db_table).strip("`")
+            sql = _WIDEN_ID[database.vendor].format(table)
+            operations.append(f"migrations.RunSQL({sql!r})")
+    addition = f"add `{', '.join(operations)}` to the new migration's operations, " if operations else ""
+    return (
+        "If the app has been migrated, first widen its keys to 64 bits: "
+        'set `SILENCED_SYSTEM_CHECKS = ["snowmint.E003"]` for now and, '
+        'in that class, `default_auto_field = "django.db.models.BigAutoField"`, '
+        f"run makemigrations, {addition}migrate and deploy. Then go on. "
+    )
 
 
 def _error(app: "AppConfig", labels: list[str]) -> checks.Error:
@@ -31,7 +61,7 @@ def _error(app: "AppConfig", labels: list[str]) -> checks.Error:
         f"To keep a model's counter, give it `id = models.{import_string(app.default_auto_field).__name__}"
         "(primary_key=True)`."
     )
-    return checks.Error(problem, hint=hint, obj=app.label, id="snowmint.E003")
+    return checks.Error(problem, hint=_widening(app) + hint, obj=app.label, id="snowmint.E003")
 
 
 @checks.register(checks.Tags.models)
