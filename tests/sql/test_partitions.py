@@ -82,14 +82,28 @@ def test_a_table_that_only_has_a_partitions_name_is_not_passed_over(postgres, pa
         postgres.execute(script)
 
 
-def test_a_client_that_goes_on_after_an_error_is_told_which_partition_is_missing(servers, postgres, partitions):
+@pytest.fixture
+def psql(servers, postgres, tmp_path):
+    """Runs a file in a client that goes on after an error, and gives the errors."""
+
+    def run(script):
+        [schema] = postgres.execute("SELECT current_schema()").fetchone()
+        (tmp_path / "file.sql").write_text(f"SET search_path = {schema};\n{script}")
+        command = [postgres_program("psql"), "-Xq", "-f", tmp_path / "file.sql", servers["postgres"].url]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stderr
+
+    return run
+
+
+def partition_count(postgres, table):
+    return postgres.execute("SELECT count(*) FROM pg_inherits WHERE inhparent = %s::regclass", [table]).fetchone()[0]
+
+
+def test_no_partition_is_added_if_one_cannot_be(postgres, partitions, psql):
     postgres.execute(partitions("postgresql", "year", "2026-01-01", "2027-01-01"))
     assert homes(postgres, [at(2027, 7, 1)]) == ["_after"]
-    [schema] = postgres.execute("SELECT current_schema()").fetchone()
-    script = f"SET search_path = {schema};\n" + partitions("postgresql", "year", "2026-01-01", "2029-01-01")
-    psql = [postgres_program("psql"), "-Xq", servers["postgres"].url]
-    errors = subprocess.run(psql, input=script, capture_output=True, text=True, check=True).stderr
-    assert '"orders_p2027" could not be made' in errors and "was there already" not in errors
+    assert '"orders_p_after" would be violated' in psql(partitions("postgresql", "year", "2026-01-01", "2029-01-01"))
+    assert partition_count(postgres, "orders") == 3
 
 
 def test_uuids_are_partitioned_too(postgres, partitions):
@@ -100,12 +114,12 @@ def test_uuids_are_partitioned_too(postgres, partitions):
 
 
 @pytest.mark.parametrize(("layout", "kind"), [("standard", "text"), ("uuid7", "text"), ("uuid7", "bytea")])
-def test_a_key_that_sorts_in_another_way_is_refused(postgres, partitions, layout, kind):
+def test_a_key_that_sorts_in_another_way_is_refused(postgres, partitions, psql, layout, kind):
     postgres.execute(f"CREATE TABLE events (id {kind}) PARTITION BY RANGE (id)")
     script = partitions("postgresql", "year", "2027-01-01", "2028-01-01", table="events", layout=layout)
-    with pytest.raises(psycopg.errors.RaiseException, match="not partitioned by a column of type") as refusal:
-        postgres.execute(script)
-    postgres.execute(f"DROP TABLE events; {refusal.value.diag.message_hint} {script}")
+    [hint] = re.findall(r"not partitioned by a column of type .*\nHINT: (.*)", psql(script))
+    assert partition_count(postgres, "events") == 0
+    postgres.execute(f"DROP TABLE events; {hint} {script}")
     id = at(2027, 7, 1) if layout == "standard" else uuid7(datetime(2027, 7, 1, tzinfo=UTC))
     assert homes(postgres, [id], "events") == ["2027"]
 

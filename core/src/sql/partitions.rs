@@ -84,23 +84,23 @@ impl Partitioning<'_> {
         bounds.extend(ranges.iter().map(|(label, low, high)| (*label, format!("FOR VALUES FROM ({low}) TO ({high})"))));
         bounds.push(("_after", "DEFAULT".into()));
 
-        let key = format!(
-            include_str!("postgres_partition_key.sql"),
-            table = literal(&table),
-            column = literal(&column),
-            types = if matches!(self.kind, IdKind::Snowflake(_)) { "'bigint', 'numeric'" } else { "'uuid'" },
-        );
-        let (mut sql, mut rows) = (format!("{}\n\n", block(&key)), Vec::new());
+        let (mut statements, mut rows) = (Vec::new(), Vec::new());
         for (label, bound) in &bounds {
             let name = self.dialect.quote(&format!("{}_p{label}", self.table))?;
-            sql += &format!("CREATE TABLE IF NOT EXISTS {name} PARTITION OF {table} {bound};\n");
+            statements.push(format!("CREATE TABLE IF NOT EXISTS {name} PARTITION OF {table} {bound};"));
             // An earlier run may have had an earlier start.
             let pattern = if *label == "_before" { "FOR VALUES FROM (MINVALUE)%" } else { bound };
             rows.push(format!("({}, {})", literal(&name), literal(pattern)));
         }
-        let check =
-            format!(include_str!("postgres_partitions.sql"), rows = rows.join(",\n  "), table = literal(&table));
-        Ok(format!("{sql}\n{}", block(&check)))
+        // As one statement it makes nothing if a check fails, even in a client that goes on after an error.
+        Ok(block(&format!(
+            include_str!("postgres_partitions.sql"),
+            table = literal(&table),
+            column = literal(&column),
+            types = if matches!(self.kind, IdKind::Snowflake(_)) { "'bigint', 'numeric'" } else { "'uuid'" },
+            statements = statements.join("\n"),
+            rows = rows.join(",\n  "),
+        )))
     }
 
     fn for_mysql(&self, lowest: &str, ranges: &[Range]) -> Result<String> {
