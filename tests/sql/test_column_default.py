@@ -18,6 +18,8 @@ from snowmint import Layout
 CRAMPED = "time:41,worker:10,sequence:3;tick=1ms;epoch=2026-01-01"
 # So long a tick that many calls share one.
 COARSE = "time:35,worker:10,sequence:18;tick=100ms;epoch=2020-01-01"
+# No test outlasts a tick of this one.
+GLACIAL = f"time:20,worker:10,sequence:33;tick=86400s;epoch={int(time.time()) - 90_000}s"
 # What `snowmint sql postgresql --layout standard --field worker=7` printed while the word was the sequences' sum.
 RELEASED = (Path(__file__).with_name("fixtures") / "postgresql-default-1.sql").read_text()
 INSERT = "INSERT INTO orders SELECT FROM generate_series(1, %s)"
@@ -165,6 +167,9 @@ def test_ids_stay_distinct_when_a_sequence_is_changed(connect, script, change, c
     admin = with_table(connect(), script(COARSE))
     clients, names = [connect() for _ in range(3)], sequences(admin)[changed]
 
+    # As installed, the count has an increment that makes nextval fail.
+    admin.execute(f"ALTER SEQUENCE {names[-1]} INCREMENT 1")
+
     def insert():
         for client in clients * 2:
             client.execute(INSERT, [30])
@@ -216,6 +221,48 @@ def test_a_sequence_that_is_set_to_the_highest_key_is_refused_until_the_worker_c
     connection.execute(script(COARSE, field="worker=8"))
     connection.execute(INSERT, [100])
     assert distinct_count(connection) == 200
+
+
+def test_the_first_call_does_not_wait_for_a_tick(connect, script):
+    connection = with_table(connect(), script(GLACIAL))
+    connection.execute("SET statement_timeout = '10s'")
+    connection.execute(INSERT, [100])
+    assert distinct_count(connection) == 100
+
+
+@pytest.mark.parametrize("rows", [0, 100])
+def test_an_upgrade_leaves_the_sequences_in_step_so_that_no_tick_is_skipped(connect, script, rows):
+    connection = with_table(connect(), RELEASED)
+    connection.execute(RELEASED.replace('"snowmint_', '"other_').replace("E'snowmint_", "E'other_"))
+    connection.execute(INSERT, [rows])
+    connection.execute(script())
+    with pytest.raises(psycopg.Error):
+        connection.execute("SELECT other_next()")
+    base, count = (one(connection, f"SELECT last_value FROM {name}") for name in sequences(connection))
+    assert count - base == 2**62
+
+
+@pytest.mark.parametrize("loss", ["ALTER SEQUENCE {0} RESTART", "SELECT setval('{0}', 1)", "DROP SEQUENCE {0}"])
+def test_lost_sequences_skip_one_tick_even_if_the_file_is_run_again_and_calls_are_cancelled(connect, script, loss):
+    connection, layout = with_table(connect(), script(GLACIAL)), Layout(GLACIAL)
+    id = one(connection, "SELECT snowmint_next()")
+    for name in sequences(connection):
+        connection.execute(loss.format(name))
+    connection.execute(script(GLACIAL))
+    for _ in range(2):
+        with pytest.raises(psycopg.errors.QueryCanceled), connection.transaction():
+            connection.execute("SET LOCAL statement_timeout = 500; SELECT snowmint_next()")
+    # The sequences now say that the tick is full, so a call in the next one won't wait.
+    base, count = (one(connection, f"SELECT last_value FROM {name}") for name in sequences(connection))
+    assert base == count - 2**62 == ((id >> layout.field_shifts["time"]) + 1 << 33) - 1
+
+
+def test_running_the_file_again_keeps_security_definer(connect, script):
+    connection = connect()
+    for is_definer in (False, True):
+        connection.execute(script())
+        assert one(connection, "SELECT prosecdef FROM pg_proc WHERE oid = 'snowmint_next'::regproc") == is_definer
+        connection.execute("ALTER FUNCTION snowmint_next() SECURITY DEFINER")
 
 
 def test_lastval_is_as_it_was_before_the_call(connect, script):
@@ -282,7 +329,7 @@ def test_the_released_sequences_carry_on_with_their_grants_and_without_the_funct
         assert one(connection, "SELECT to_regproc('snowmint_claim')") is None
 
         # Another name for the same worker gives no ID until its own file has been run again.
-        with pytest.raises(psycopg.errors.RaiseException):
+        with pytest.raises(psycopg.errors.SequenceGeneratorLimitExceeded, match="reached maximum value"):
             connection.execute("SELECT other_next()")
         connection.execute(script("standard", "--name", "other"))
         assert one(connection, "SELECT max(id) FROM orders") < one(connection, "SELECT other_next()")
@@ -477,8 +524,11 @@ def test_another_role_needs_only_the_grant_in_the_script_whatever_its_search_pat
     server, text = servers["postgres"], script()
     owner = with_table(connect(), text)
     server.administer(f"CREATE ROLE {schema}; GRANT {schema} TO {server.user}")
-    owner.execute(f"GRANT USAGE ON SCHEMA {schema} TO {schema}; GRANT INSERT ON orders TO {schema}")
-    app, insert = connect(), f"INSERT INTO {schema}.orders DEFAULT VALUES"
+    # The role may use the table's schema, but not that of the functions.
+    owner.execute(f"CREATE SCHEMA {schema}_shop; ALTER TABLE orders SET SCHEMA {schema}_shop")
+    owner.execute(f"SET search_path = {schema}, {schema}_shop")
+    owner.execute(f"GRANT USAGE ON SCHEMA {schema}_shop TO {schema}; GRANT INSERT ON orders TO {schema}")
+    app, insert = connect(), f"INSERT INTO {schema}_shop.orders DEFAULT VALUES"
     app.execute(f"SET ROLE {schema}; SET search_path = ''")
     with pytest.raises(psycopg.errors.InsufficientPrivilege):
         app.execute(insert)

@@ -5,7 +5,7 @@ use crate::snowflake::issuing::{Policy, Space};
 use crate::{Layout, Result};
 use sha2::{Digest, Sha256};
 
-/// What the second sequence holds beyond the first. Every word is below it.
+/// What the `count` sequence holds beyond the `base`. Every word is below it.
 const MARK: u64 = 1 << 62;
 
 pub fn literal(text: &str) -> String {
