@@ -27,11 +27,15 @@ class Database:
     def install(self, script):
         self.run(script)
 
-    def select(self, expressions, column, kind, literals):
-        """The expressions on each of these values, as a table's column. Every result is text or None."""
+    def fill(self, column, kind, literals):
+        """Makes the table `samples`, which has each of these values and its `place`."""
         self.run("DROP TABLE IF EXISTS samples")
         self.run(f"CREATE TABLE samples (place INTEGER, {self.quote(column)} {kind})")
         self.run("INSERT INTO samples VALUES " + ", ".join(f"({at}, {value})" for at, value in enumerate(literals)))
+
+    def select(self, expressions, column, kind, literals):
+        """The expressions on each of these values, as a table's column. Every result is text or None."""
+        self.fill(column, kind, literals)
         return self._texts(f"SELECT place, {', '.join(expressions)} FROM samples ORDER BY place")
 
     def _texts(self, query):
@@ -138,12 +142,11 @@ class ClickHouse(_Printed):
         lines = self.session.query(statement, "TSV").bytes().decode().splitlines()
         return [[None if cell == "\\N" else cell for cell in line.split("\t")] for line in lines]
 
-    def select(self, expressions, column, kind, literals):
+    def fill(self, column, kind, literals):
         self.run(
             f"CREATE OR REPLACE TABLE samples (place Int32, {self.quote(column)} Nullable({kind})) ENGINE = Memory"
         )
         self.run("INSERT INTO samples VALUES " + ", ".join(f"({at}, {value})" for at, value in enumerate(literals)))
-        return self._texts(f"SELECT place, {', '.join(expressions)} FROM samples ORDER BY place")
 
 
 class Spark(Database):
@@ -156,11 +159,11 @@ class Spark(Database):
     def run(self, statement):
         return self.session.sql(statement).collect()
 
-    def select(self, expressions, column, kind, literals):
+    def fill(self, column, kind, literals):
         rows = ", ".join(f"({at}, CAST({value} AS {kind}))" for at, value in enumerate(literals))
         # The hint keeps Spark from working the rows out while it plans, so they go through its generated code.
-        table = f"(SELECT /*+ REPARTITION(1) */ * FROM VALUES {rows} AS samples(place, {self.quote(column)}))"
-        return self._texts(f"SELECT place, {', '.join(expressions)} FROM {table} ORDER BY place")
+        table = f"SELECT /*+ REPARTITION(1) */ * FROM VALUES {rows} AS samples(place, {self.quote(column)})"
+        self.run(f"CREATE OR REPLACE TEMPORARY VIEW samples AS {table}")
 
     def show_time(self, expression):
         return f"unix_micros({expression})"

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 import snowmint as library
+from harness.places import REPO
 from snowmint import Layout, SnowmintError
 from sql.databases import EPOCH
 
@@ -200,7 +201,8 @@ def test_sql_gives_the_right_rows_for_its_storage_and_those_or_an_error_for_anot
     counts = [middle + side * 2**place for place in range(0, 26, 2) for side in (-1, 1)] + [middle]
     ids = [made(name, count, chance) for count in counts]
     moment = f"CAST({database.time_literal(EPOCH + middle * unit_us * US)} AS {database.time})"
-    readers = {storage: Reader(snowmint, database, name, "--storage", storage) for storage in STORAGES[name]}
+    storages = [storage for storage in STORAGES[name] if (name, storage, database.dialect) != ("ulid", "uuid", "mysql")]
+    readers = {storage: Reader(snowmint, database, name, "--storage", storage) for storage in storages}
 
     def check(stated, column):
         """The messages of the errors. Whatever gave no error gave the right answer."""
@@ -230,6 +232,55 @@ def test_sql_gives_the_right_rows_for_its_storage_and_those_or_an_error_for_anot
         assert errors and (advised or database.dialect == "postgresql")
         for storage in advised - {actual}:
             assert check(storage, column) == [], (actual, storage)
+
+
+# The guide's way to give the floor an ID.
+[AN_ID] = set(re.findall(r"\(SELECT id FROM events .*?LIMIT 1\)", (REPO / "docs" / "sql.md").read_text()))
+AN_ID = AN_ID.replace("events", "samples")
+
+
+def places(database, condition):
+    return [int(place) for [place] in database.run(f"SELECT place FROM samples WHERE {condition} ORDER BY place")]
+
+
+def floors_in(reader, month, id):
+    database = reader.database
+    moment = f"CAST({database.time_literal(datetime(2026, month, 1, tzinfo=UTC))} AS {database.time})"
+    return reader.forms("floor", moment, id)
+
+
+@pytest.mark.parametrize("condition", ["id < {0}", "id >= {0}", "id >= {0} AND id < {1}"])
+@pytest.mark.parametrize(
+    ("name", "actual"),
+    [("ulid", "lower"), ("ulid", "hex"), ("ulid", "uuid"), ("uuid7", "upper"), ("objectid", "upper")],
+)
+def test_a_filter_on_text_in_another_spelling_fails(snowmint, database, name, actual, condition):
+    """An optimizer that knows the column's lowest and highest values may decide a filter without running it."""
+    reader, chance = Reader(snowmint, database, name, "--storage", "text"), random.Random(name)
+    counts = [0x697ABCDE, 0x6A0ABCDE] if name == "objectid" else [0x019C0ABCDEFA, 0x019E0ABCDEFA]
+    _, literals = stored(database, name, actual, [made(name, count, chance) for count in counts])
+    database.fill("id", database.text, ["NULL", *literals])
+    for id in ("id", AN_ID):
+        for floors in zip(floors_in(reader, 3, id), floors_in(reader, 9, id), strict=True):
+            with pytest.raises(Exception, match="snowmint: this SQL is for text"):
+                places(database, condition.format(*floors))
+
+
+@pytest.mark.parametrize("is_text", [True, False], ids=["text", "the engine's type"])
+def test_the_advice_for_ulids_with_hyphens_gives_the_right_rows(snowmint, database, is_text):
+    is_mariadb = database.dialect == "mysql" and database.server.kind == "mysql"
+    if not (is_text or is_mariadb):
+        pytest.skip("only MariaDB has a type of UUID that the floor takes for text")
+    # MariaDB reorders the ones that look like a UUID of an early version.
+    counts = [0x019C0ABCDEFA, 0x019E0ABCDEFA]
+    ids = [uuid.UUID(int=count << 80 | version << 76 | 0x8ABC << 48) for count in counts for version in (1, 4, 7)]
+    database.fill("id", database.text if is_text else "UUID", [f"'{id}'" for id in ids])
+    with pytest.raises(Exception, match="these IDs need") as refusal:
+        places(database, "id < " + floors_in(Reader(snowmint, database, "ulid"), 3, "id")[-1])
+    storage, id = re.search(r"need: --storage (\w+)(?:, and (.*?) for id)?", str(refusal.value)).groups("id")
+    compared = f"toUInt128({id})" if database.dialect == "clickhouse" else id
+    for floor in floors_in(Reader(snowmint, database, "ulid", "--storage", storage), 3, id):
+        assert places(database, f"{compared} < {floor}") == [0, 1, 2]
 
 
 def test_a_floor_needs_an_id_of_its_format_unless_the_table_is_empty(snowmint, database):

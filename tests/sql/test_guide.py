@@ -1,9 +1,12 @@
 """The parts of docs/sql.md that need a server."""
 
+import contextlib
 import json
 import os
 import re
+import sqlite3
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -12,7 +15,7 @@ from harness import servers as all_servers
 from harness.places import REPO
 from harness.servers.daemon import HOST
 from harness.servers.postgres import postgres_program
-from snowmint import Layout
+from snowmint import Layout, ulid
 
 PAGE = (REPO / "docs" / "sql.md").read_text()
 USE = """
@@ -44,11 +47,25 @@ def server(tmp_path):
 
 
 def test_its_sql_runs_and_the_plan_reads_one_partition(server, tmp_path):
-    select, stored, default, partitions = blocks("sql")
+    select, stored, _, default, partitions = blocks("sql")
     psql = [postgres_program("psql"), "-XqAt", "--set=ON_ERROR_STOP=1", server.url, "-f", "snowmint.sql", "-f", "-"]
     id, *plan = children.run(psql, stored + default + partitions + select, cwd=tmp_path).splitlines()
     assert Layout("standard").decode(id).fields["worker"] == 1023
     assert set(re.findall(r"orders_p\d+_\d+|orders_p_[a-z]+", " ".join(plan))) == {"orders_p2026_03"}
+
+
+def test_its_query_for_sqlite_uses_the_index(snowmint):
+    [expressions] = snowmint("sql", "sqlite", "--layout", "ulid", "--json").values
+    query = blocks("sql")[2].replace("FLOOR", expressions["floor"])
+    rows = [(ulid(datetime(2026, month, 1, tzinfo=UTC)),) for month in (2, 3, 4)]
+    with contextlib.closing(sqlite3.connect(":memory:")) as connection:
+        connection.execute("CREATE TABLE events (id TEXT PRIMARY KEY)")
+        connection.executemany("INSERT INTO events VALUES (?)", rows)
+        assert connection.execute(query).fetchall() == rows[1:]
+        assert re.match(r"SEARCH events .*\(id>\?\)", connection.execute(f"EXPLAIN QUERY PLAN {query}").fetchone()[-1])
+        connection.execute("UPDATE events SET id = lower(id)")
+        with pytest.raises(sqlite3.OperationalError, match="--storage lower"):
+            connection.execute(query)
 
 
 def test_django_takes_its_keys_from_the_database(server, tmp_path):

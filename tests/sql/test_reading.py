@@ -39,6 +39,7 @@ def database(request, servers):
         (["postgresql", "--layout", "time:41,next:5,sequence:5;tick=1ms;epoch=0ms", "--field", "next=1"], "one name"),
         (["mysql", "--layout", "standard", "--storage", "text"], "only for uuid7"),
         (["mysql", "--layout", "objectid", "--storage", "uuid"], "text, upper, bytes"),
+        (["mysql", "--layout", "ulid", "--storage", "uuid"], "--storage hex"),
         (["mysql", "--layout", "standard", "--field", "worker=1"], "only postgresql"),
         (["postgresql", "--layout", "ulid", "--field", "worker=1"], "Snowflake"),
         (["postgresql", "--layout", "twitter", "--field", "worker=1"], "datacenter is missing"),
@@ -69,16 +70,34 @@ def test_mysql_keeps_the_grants_on_released_functions_when_the_file_is_run_again
 
 
 @pytest.mark.parametrize("kind", ["mysql", "oracle_mysql"])
+def test_a_second_account_on_mysql_is_told_the_truth_about_the_functions(servers, snowmint, kind):
+    server, script = servers[kind], snowmint("sql", "mysql", "--layout", "standard").text
+    client = [server._client_program(), "--no-defaults", f"--socket={server.folder / 'socket'}", "--user=second", "-e"]
+    server.sql("CREATE USER second")
+    server.sql("CREATE DATABASE shared; GRANT ALL ON shared.* TO second; USE shared; " + script)
+    server._run(*client, "USE shared; " + script)
+    with pytest.raises(ChildProcessError, match="ERROR.*functions differ"):
+        server._run(*client, "USE shared; " + snowmint("sql", "mysql", "--layout", "discord").text)
+
+    server.sql("USE shared; " + (FIXTURES / "mysql-1.sql").read_text())
+    with pytest.raises(ChildProcessError, match="ERROR.*as the one that made them"):
+        server._run(*client, "USE shared; " + script)
+    server.sql("USE shared; " + script)
+
+
+@pytest.mark.parametrize("kind", ["mysql", "oracle_mysql"])
 def test_mysql_uses_the_key_for_a_range_of_bytes(servers, snowmint, kind):
     server = servers[kind]
     server.sql(snowmint("sql", "mysql", "--layout", "ulid", "--storage", "bytes", "--name", "ulid").text)
     ids = [decode_ulid(ulid(datetime(year, 1, 1, tzinfo=UTC))).uuid.hex for year in range(2000, 2300)]
     values = ", ".join(f"(X'{id}', 0)" for id in ids)
     server.sql(f"CREATE TABLE events (id BINARY(16) PRIMARY KEY, size INT); INSERT INTO events VALUES {values}")
-    query = "SELECT count(size) FROM events WHERE id < ulid_floor('2093-01-01', (SELECT id FROM events LIMIT 1))"
+    floor = "ulid_floor('2093-01-01', (SELECT id FROM events WHERE id IS NOT NULL LIMIT 1))"
+    query = f"SELECT count(size) FROM events WHERE id < {floor}"
     count, *reads = server.sql(f"FLUSH STATUS; {query}; SHOW SESSION STATUS LIKE 'Handler_read%next'").splitlines()
     assert count == "93"
     assert 0 < sum(int(line.split()[1]) for line in reads) < 150
+    assert server.sql(f"SET @low = {floor}; DELETE FROM events WHERE id < @low; SELECT row_count()") == "93"
 
 
 def test_mariadbs_own_type_of_uuid_gives_the_right_rows(servers, snowmint):

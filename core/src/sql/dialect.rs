@@ -77,15 +77,25 @@ impl Dialect {
 
     /// A check that passes, unless `condition` holds. Then the statement fails with an error that shows `message`.
     pub(super) fn fail_if(self, condition: &str, message: &str) -> String {
-        let message = self.literal(&format!("snowmint: {message}"));
+        let literal = self.literal(&format!("snowmint: {message}"));
         match self {
-            Self::DuckDb => format!("CASE WHEN {condition} THEN error({message}) ELSE true END"),
-            Self::Spark => format!("CASE WHEN {condition} THEN raise_error({message}) ELSE true END"),
-            Self::ClickHouse => format!("throwIf(ifNull({condition}, 0), {message}) = 0"),
+            Self::DuckDb | Self::Spark => format!("CASE {} ELSE true END", self.fail_when(condition, message)),
+            Self::ClickHouse => format!("throwIf(ifNull({condition}, 0), {literal}) = 0"),
             // In these three an expression can't raise an error, so it makes a mistake that the engine quotes.
-            Self::PostgreSql => format!("CAST(CASE WHEN {condition} THEN {message} ELSE 'true' END AS BOOLEAN)"),
-            Self::MySql => format!("CASE WHEN {condition} THEN length({message}) + ~0 ELSE 1 END"),
-            Self::Sqlite => format!("json_extract(1, CASE WHEN {condition} THEN {message} ELSE '$' END)"),
+            Self::PostgreSql => format!("CAST(CASE WHEN {condition} THEN {literal} ELSE 'true' END AS BOOLEAN)"),
+            Self::MySql => format!("CASE WHEN {condition} THEN length({literal}) + ~0 ELSE 1 END"),
+            Self::Sqlite => format!("json_extract(1, CASE WHEN {condition} THEN {literal} ELSE '$' END)"),
+        }
+    }
+
+    /// A branch of a CASE that fails with `message` if `condition` holds.
+    pub(super) fn fail_when(self, condition: &str, message: &str) -> String {
+        let literal = self.literal(&format!("snowmint: {message}"));
+        match self {
+            // The error must be a result of the CASE. DuckDB skips a filter whose results it can all foresee.
+            Self::DuckDb => format!("WHEN {condition} THEN error({literal})"),
+            Self::Spark => format!("WHEN {condition} THEN raise_error({literal})"),
+            _ => format!("WHEN NOT ({}) THEN NULL", self.fail_if(condition, message)),
         }
     }
 

@@ -22,7 +22,11 @@ pub enum Format {
 impl Format {
     /// Its name on the command line.
     pub fn as_str(self) -> &'static str {
-        ["uuid7", "objectid", "ulid"][self as usize]
+        match self {
+            Self::Uuid7 => "uuid7",
+            Self::ObjectId => "objectid",
+            Self::Ulid => "ulid",
+        }
     }
 
     fn ticks(self) -> Ticks {

@@ -27,6 +27,13 @@ struct Part {
     role: Role,
 }
 
+impl Part {
+    /// What MySQL's `SHA2` makes of its function's body.
+    fn digest(&self) -> String {
+        Sha256::digest(format!("RETURN {}", self.expression)).iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Time,
@@ -142,7 +149,10 @@ impl Script<'_> {
         let head = format!("{name}({typed}) RETURNS {gives}");
         Ok(match self.dialect {
             PostgreSql => format!("CREATE OR REPLACE FUNCTION {head} IMMUTABLE PARALLEL SAFE\nRETURN {body};"),
-            MySql => format!("CREATE FUNCTION IF NOT EXISTS {head} DETERMINISTIC NO SQL\nRETURN {body};"),
+            MySql => {
+                let digest = part.digest();
+                format!("CREATE FUNCTION IF NOT EXISTS {head} DETERMINISTIC NO SQL COMMENT '{digest}'\nRETURN {body};")
+            }
             DuckDb => format!("CREATE MACRO IF NOT EXISTS {name}({untyped}) AS\n{body};"),
             ClickHouse => format!("CREATE FUNCTION IF NOT EXISTS {name} AS ({untyped}) ->\n{body};"),
             Sqlite | Spark => {
@@ -156,14 +166,17 @@ impl Script<'_> {
         let (dialect, name) = (self.dialect, format!("{}_{}", self.prefix, part.name));
         let message = "the installed functions differ from these. Drop them first, or pass: --name other";
         if dialect == MySql {
-            let digest = Sha256::digest(format!("RETURN {}", part.expression));
-            let digest: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
-            let differs = format!(
-                "EXISTS (SELECT 1 FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE() AND \
-                 ROUTINE_TYPE = 'FUNCTION' AND ROUTINE_NAME = {} AND NOT SHA2(ROUTINE_DEFINITION, 256) <=> '{digest}')",
+            // Only some accounts may read a body, so its digest is in the comment too.
+            let digest = format!(
+                "(SELECT coalesce(SHA2(nullif(ROUTINE_DEFINITION, ''), 256), ROUTINE_COMMENT) \
+                 FROM information_schema.ROUTINES \
+                 WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_TYPE = 'FUNCTION' AND ROUTINE_NAME = {})",
                 dialect.literal(&name)
             );
-            return Ok(format!("SET @snowmint = {};", dialect.fail_if(&differs, message)));
+            let hidden = "this account may not read the installed functions. Run this as the one that made them";
+            let hidden = dialect.fail_when("length(@snowmint) = 0", hidden);
+            let differs = dialect.fail_when(&format!("@snowmint <> '{}'", part.digest()), message);
+            return Ok(format!("SET @snowmint = {digest};\nSET @snowmint = CASE {hidden} {differs} END;"));
         }
 
         // The others reword a definition, so it is compared with a draft's. No field has a space in its name.

@@ -5,8 +5,11 @@
 
 use super::Dialect::{self, ClickHouse, DuckDb, MySql, PostgreSql, Spark, Sqlite};
 use super::Format;
-use super::ticks::only_if;
-use crate::{Result, option};
+use crate::{Result, error, option};
+
+/// The way to read ULIDs that are spelt as UUIDs in MySQL. MariaDB's UUID type doesn't sort them by time, and a function
+/// can't tell that type from text.
+const WITHOUT_HYPHENS: &str = r#"--storage hex, and replace(id, "-", "") for id"#;
 
 /// How a column holds an ID.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +36,15 @@ impl Storage {
 
     /// Its name on the command line.
     pub fn as_str(self) -> &'static str {
-        ["uuid", "bytes", "text", "upper", "lower", "hex", "upper-hex"][self as usize]
+        match self {
+            Self::Uuid => "uuid",
+            Self::Bytes => "bytes",
+            Self::Text => "text",
+            Self::Upper => "upper",
+            Self::Lower => "lower",
+            Self::Hex => "hex",
+            Self::UpperHex => "upper-hex",
+        }
     }
 }
 
@@ -52,6 +63,9 @@ impl Stored {
             Some(name) => option::choose("storage", name, &choices)?,
             None => Storage::usual(format, dialect),
         };
+        if (format, storage, dialect) == (Format::Ulid, Storage::Uuid, MySql) {
+            return Err(error!(InvalidOption, "MariaDB's UUID type sorts ULIDs out of order. Use: {WITHOUT_HYPHENS}"));
+        }
         Ok(Self { format, storage })
     }
 
@@ -86,78 +100,109 @@ impl Stored {
     /// `value`, or an error if `id` is stored in a way whose digits this one can't read. Case and hyphens don't matter.
     pub(super) fn if_readable(self, dialect: Dialect, id: &str, value: String) -> String {
         let digits = |stored: Self| (stored.storage == Storage::Bytes, stored.is_base32());
-        let unreadable = self.others(dialect).filter(|other| digits(*other) != digits(self));
-        only_if(&unreadable.map(|other| self.refuse(other, dialect, id)).collect::<Vec<_>>(), value)
+        let refusals: Vec<_> = (self.others(dialect).filter(|other| digits(*other) != digits(self)))
+            .map(|other| dialect.fail_when(&other.resembles(dialect, id), &self.advice(other, dialect)))
+            .collect();
+        if refusals.is_empty() { value } else { format!("CASE {} ELSE {value} END", refusals.join(" ")) }
     }
 
     /// `value`, or an error if `id` is neither NULL nor stored in just this way.
     pub(super) fn if_holding(self, dialect: Dialect, id: &str, value: String) -> String {
-        let unknown = format!("{id} IS NOT NULL AND NOT {}", self.holds(self, dialect, id));
+        let is_right = format!("({id} IS NULL OR {})", self.holds(dialect, id));
+        let refuse = |other: Self| {
+            // ClickHouse may work out a branch that is not taken, and an ID with no letter is in both cases at once.
+            let guard = if dialect == ClickHouse { format!(" AND NOT {is_right}") } else { String::new() };
+            dialect.fail_when(&(other.resembles(dialect, id) + &guard), &self.advice(other, dialect))
+        };
+        let refusals = self.others(dialect).map(refuse).collect::<Vec<_>>().join(" ");
         let message =
             format!("this is no {} in any --storage: give the floor an ID of the column", self.format.as_str());
-        let value = only_if(&[dialect.fail_if(&unknown, &message)], value);
-        only_if(&self.others(dialect).map(|other| self.refuse(other, dialect, id)).collect::<Vec<_>>(), value)
+        let unknown = dialect.fail_when(&format!("NOT {is_right}"), &message);
+        format!("CASE WHEN {is_right} THEN {value} {refusals} {unknown} END")
     }
 
+    /// The storages that the engine would let pass for this one.
     fn others(self, dialect: Dialect) -> impl Iterator<Item = Self> {
-        // Where its type can't be asked, a UUID looks like its text, and sorts as that does.
-        let is_seen_as_text = self.format == Format::Uuid7 && !matches!(dialect, DuckDb | ClickHouse);
-        let is_other =
-            move |storage: &Storage| *storage != self.storage && !(is_seen_as_text && *storage == Storage::Uuid);
-        self.format.storages().iter().copied().filter(is_other).map(move |storage| Self { storage, ..self })
+        let can_pass = move |storage: &Storage| match (self.storage, *storage) {
+            (Storage::Bytes, _) if dialect == PostgreSql => false,
+            // Where its type can't be asked, a UUID looks like its text, and sorts as that does.
+            (_, Storage::Uuid) if self.format == Format::Uuid7 && !matches!(dialect, DuckDb | ClickHouse) => false,
+            (stated, other) => stated != other,
+        };
+        self.format.storages().iter().copied().filter(can_pass).map(move |storage| Self { storage, ..self })
     }
 
-    /// A check that fails, and names the `other` storage, if `id` is in that.
-    fn refuse(self, other: Self, dialect: Dialect, id: &str) -> String {
-        // An ID with no letter in it is in both cases at once.
-        let found = format!("{} AND NOT {}", self.holds(other, dialect, id), self.holds(self, dialect, id));
-        let (stated, other) = (self.storage.as_str(), other.storage.as_str());
-        dialect.fail_if(&found, &format!("this SQL is for {stated}, and these IDs need: --storage {other}"))
+    /// The message for IDs that turn out to be in the `other` storage.
+    fn advice(self, other: Self, dialect: Dialect) -> String {
+        let way = match (other.format, other.storage) {
+            (Format::Ulid, Storage::Uuid) if dialect == MySql => WITHOUT_HYPHENS.into(),
+            (Format::Ulid, Storage::Uuid) if dialect.has_uuid_type() => {
+                "--storage uuid, and CAST(id AS UUID) for id if it is text".into()
+            }
+            (_, storage) => format!("--storage {}", storage.as_str()),
+        };
+        format!("this SQL is for {}, and these IDs need: {way}", self.storage.as_str())
     }
 
-    /// Whether `id` has the type, the length and the case of `candidate`. It is valid SQL for every type that this
-    /// storage can be mistaken for.
-    fn holds(self, candidate: Self, dialect: Dialect, id: &str) -> String {
-        let (text, digits) = (dialect.text(id), candidate.digit_count());
-        let is_binary = match dialect {
-            // `pg_typeof` is not immutable, so no index could use it.
-            PostgreSql => Some(format!("substr({text}, 1, 2) = chr(92) || 'x'")),
-            Sqlite | DuckDb | Spark => Some(format!("lower(typeof({id})) IN ('blob', 'binary')")),
-            // These two compare text and bytes alike, so the length decides.
-            MySql | ClickHouse => None,
-        };
-        let is_uuid = match dialect {
-            DuckDb => Some(format!("(typeof({id}) = 'UUID')")),
-            ClickHouse => Some(format!("(toTypeName({id}) LIKE '%UUID%')")),
-            _ => None,
-        };
-        let mut checks = Vec::new();
-        match (candidate.storage, is_uuid) {
-            // Where a ULID's own text was expected, any text with hyphens is taken for a UUID.
-            (Storage::Uuid, Some(is_uuid)) if !self.is_base32() => return is_uuid,
-            (Storage::Uuid, _) | (_, None) => {}
-            (_, Some(is_uuid)) => checks.push(format!("NOT {is_uuid}")),
+    /// Whether `id`, which was given to the SQL of another storage, should be read in this one.
+    fn resembles(self, dialect: Dialect, id: &str) -> String {
+        match (self.storage, is_binary(dialect, id)) {
+            // PostgreSQL's `encode` would not take the other storage's type.
+            (Storage::Bytes, Some(is_binary)) if dialect == PostgreSql => is_binary,
+            (Storage::Uuid, _) if self.format == Format::Ulid => self.is_spelt(dialect, id),
+            _ => self.holds(dialect, id),
         }
-        match (candidate.storage, dialect) {
-            (Storage::Bytes, PostgreSql) if self.storage != Storage::Bytes => checks.extend(is_binary),
-            (Storage::Bytes, PostgreSql) => checks.push(format!("length({}) = {digits}", dialect.hex(id))),
-            (Storage::Bytes, _) => {
-                checks.extend(is_binary);
-                checks.push(format!("length({}) = {digits}", dialect.hex(id)));
-            }
-            _ => {
-                checks.extend(is_binary.map(|is_binary| format!("NOT ({is_binary})")));
-                checks.push(format!("length({text}) = {}", digits + if candidate.has_hyphens() { 4 } else { 0 }));
-                let cased = format!("{}({text})", if candidate.is_upper() { "upper" } else { "lower" });
-                // MySQL's usual collations ignore case.
-                checks.push(if dialect == MySql {
-                    format!("hex({text}) = hex({cased})")
-                } else {
-                    format!("{text} = {cased}")
-                });
-            }
+    }
+
+    /// Whether `id` has the type, the length and the case of this storage.
+    fn holds(self, dialect: Dialect, id: &str) -> String {
+        let contents =
+            if self.storage == Storage::Bytes { self.is_packed(dialect, id) } else { self.is_spelt(dialect, id) };
+        match is_uuid(dialect, id) {
+            Some(is_uuid) if self.storage == Storage::Uuid => is_uuid,
+            Some(is_uuid) => format!("(NOT {is_uuid} AND {contents})"),
+            None => format!("({contents})"),
         }
-        format!("({})", checks.join(" AND "))
+    }
+
+    /// Whether `id` is as many bytes as an ID has.
+    fn is_packed(self, dialect: Dialect, id: &str) -> String {
+        let has_length = format!("length({}) = {}", dialect.hex(id), self.digit_count());
+        match is_binary(dialect, id) {
+            // PostgreSQL's `encode` takes only bytes.
+            Some(is_binary) if dialect != PostgreSql => format!("{is_binary} AND {has_length}"),
+            _ => has_length,
+        }
+    }
+
+    /// Whether `id` is not bytes, and its text has the length and the case of this storage.
+    fn is_spelt(self, dialect: Dialect, id: &str) -> String {
+        let (text, length) = (dialect.text(id), self.digit_count() + if self.has_hyphens() { 4 } else { 0 });
+        let cased = format!("{}({text})", if self.is_upper() { "upper" } else { "lower" });
+        // MySQL's usual collations ignore case.
+        let has_case =
+            if dialect == MySql { format!("hex({text}) = hex({cased})") } else { format!("{text} = {cased}") };
+        let is_text = is_binary(dialect, id).map(|is_binary| format!("NOT ({is_binary}) AND ")).unwrap_or_default();
+        format!("{is_text}length({text}) = {length} AND {has_case}")
+    }
+}
+
+/// Whether `id` has a type of bytes. MySQL and ClickHouse compare text and bytes alike, so there the length decides.
+fn is_binary(dialect: Dialect, id: &str) -> Option<String> {
+    match dialect {
+        // `pg_typeof` is not immutable, so no index could use it.
+        PostgreSql => Some(format!("substr({}, 1, 2) = chr(92) || 'x'", dialect.text(id))),
+        Sqlite | DuckDb | Spark => Some(format!("lower(typeof({id})) IN ('blob', 'binary')")),
+        MySql | ClickHouse => None,
+    }
+}
+
+/// Whether `id` has the engine's type of UUID, where that can be asked.
+fn is_uuid(dialect: Dialect, id: &str) -> Option<String> {
+    match dialect {
+        DuckDb => Some(format!("(typeof({id}) = 'UUID')")),
+        ClickHouse => Some(format!("(toTypeName({id}) LIKE '%UUID%')")),
+        _ => None,
     }
 }
 
