@@ -245,6 +245,7 @@ def test_an_upgrade_leaves_the_sequences_in_step_so_that_no_tick_is_skipped(conn
 @pytest.mark.parametrize("loss", ["ALTER SEQUENCE {0} RESTART", "SELECT setval('{0}', 1)", "DROP SEQUENCE {0}"])
 def test_lost_sequences_skip_one_tick_even_if_the_file_is_run_again_and_calls_are_cancelled(connect, script, loss):
     connection, layout = with_table(connect(), script(GLACIAL)), Layout(GLACIAL)
+    connection.execute("SET statement_timeout = '10s'")
     id = one(connection, "SELECT snowmint_next()")
     for name in sequences(connection):
         connection.execute(loss.format(name))

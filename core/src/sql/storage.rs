@@ -109,16 +109,21 @@ impl Stored {
     /// `value`, or an error if `id` is neither NULL nor stored in just this way.
     pub(super) fn if_holding(self, dialect: Dialect, id: &str, value: String) -> String {
         let is_right = format!("({id} IS NULL OR {})", self.holds(dialect, id));
-        let refuse = |other: Self| {
-            // ClickHouse may work out a branch that is not taken, and an ID with no letter is in both cases at once.
-            let guard = if dialect == ClickHouse { format!(" AND NOT {is_right}") } else { String::new() };
-            dialect.fail_when(&(other.resembles(dialect, id) + &guard), &self.advice(other, dialect))
-        };
-        let refusals = self.others(dialect).map(refuse).collect::<Vec<_>>().join(" ");
-        let message =
-            format!("this is no {} in any --storage: give the floor an ID of the column", self.format.as_str());
-        let unknown = dialect.fail_when(&format!("NOT {is_right}"), &message);
-        format!("CASE WHEN {is_right} THEN {value} {refusals} {unknown} END")
+        let mut faults: Vec<_> =
+            self.others(dialect).map(|other| (other.resembles(dialect, id), self.advice(other, dialect))).collect();
+        let mut is_unknown = format!("NOT {is_right}");
+        // ClickHouse may work out any branch first, so there each must rule out the others.
+        if dialect == ClickHouse {
+            for (condition, _) in &mut faults {
+                is_unknown += &format!(" AND NOT ({condition})");
+                *condition += &format!(" AND NOT {is_right}");
+            }
+        }
+        let name = self.format.as_str();
+        faults.push((is_unknown, format!("this is no {name} in any --storage: give the floor an ID of the column")));
+        let refusals: Vec<_> =
+            faults.iter().map(|(condition, message)| dialect.fail_when(condition, message)).collect();
+        format!("CASE WHEN {is_right} THEN {value} {} END", refusals.join(" "))
     }
 
     /// The storages that the engine would let pass for this one.
