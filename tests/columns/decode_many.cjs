@@ -71,6 +71,6 @@ for (const column of [printed, [...Array(500).fill(null), ...printed], BigInt64A
   const refusal = { code: "unsafe_number", message: /pass `allowRounded`/ };
   assert.throws(() => layout.decodeMany(column, { errors: "null" }), refusal);
   const times = layout.decodeMany(column, { allowRounded: true }).unixMs;
-  assert.deepEqual([...times.slice(-5)], printed.map(layout.unixMs));
+  assert.deepEqual(Array.from(times).slice(-5), printed.map(layout.unixMs));
 }
 console.log("checked");
