@@ -62,7 +62,9 @@ function describeRange(layout: Layout | undefined): Child[] {
 
 function describeTime(layout: Layout | undefined): Child[] {
   if (kind.value === "uuid7") {
-    return [element("p", "hint", "For a column of UUIDs, text or bytes. The snowmint sql command writes a faster one.")];
+    return [
+      element("p", "hint", "For a column of UUIDs, text or bytes. The snowmint sql command writes a faster one."),
+    ];
   }
   if (kind.value !== "snowflake" || !layout) return [];
   const time = attempt(() => {
