@@ -72,9 +72,13 @@ def test_a_run_after_one_that_filled_a_tick_is_refused_until_the_message_is_foll
     assert Backfill("leaf", {"worker": 1023}).next(SECOND) == ids[0]
 
 
-def test_a_generators_worker_is_refused_for_the_times_that_it_may_have_used():
+@pytest.mark.parametrize("is_first", [False, True], ids=["after the generator", "before the generator"])
+def test_a_generators_worker_is_refused_for_the_times_that_it_may_have_used(is_first):
+    backfill = Backfill("leaf", {"worker": 1})
+    if is_first:
+        backfill.next(SECOND)
     live = IdGenerator("leaf", {"worker": 1}).next()
-    backfill, time = Backfill("leaf", {"worker": 1}), Layout("leaf").decode(live).time
+    time = Layout("leaf").decode(live).time
     with pytest.raises(SnowmintError, match="a worker that no generator has had"):
         backfill.next(time)
     assert backfill.next(SECOND) < live < Backfill("leaf", {"worker": 2}).next(time)

@@ -100,3 +100,8 @@ def test_a_source_on_sqlite_loads_only_on_its_own_host(monkeypatch):
 
 def test_the_column_type_loads():
     assert type(loaded("SnowflakeType")) is SnowflakeType
+
+
+def test_a_column_that_was_pickled_with_no_name_loads():
+    # In protocol 0, this calls `Column._from_list([7, None])`.
+    assert pickle.loads(b"cbuiltins\ngetattr\n(csnowmint\nColumn\nV_from_list\ntR((I7\nNltR.") == [7, None]

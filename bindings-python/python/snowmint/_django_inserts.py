@@ -70,7 +70,6 @@ def _keyed(key: Any, objects: list[Any]) -> Iterator[list[Any]]:
 
 def _clear_unstored(key: Any, objects: list[Any], database: str) -> None:
     """An object that met a conflict in another column holds a key that no row has."""
-    objects = [each for each in objects if each.pk == getattr(each._state, "default_key", None)]
     # Any manager of the model may hide rows.
     keys = QuerySet[Any](key.model, using=database).values_list("pk", flat=True)
     for start in range(0, len(objects), _KEYS_PER_QUERY):
@@ -133,7 +132,7 @@ def _bulk_create(
     if not ((ignore_conflicts or update_conflicts) and _makes_keys(key) and key.has_default()):
         return _stock_bulk_create(rows, objs, batch_size, ignore_conflicts, update_conflicts, *args, **options)
     objs = list(objs or ())
-    new = [each for each in objs if each._state.adding]
+    new = [each for each in objs if each._state.adding and each.pk == getattr(each._state, "default_key", None)]
     created = _stock_bulk_create(rows, objs, batch_size, ignore_conflicts, update_conflicts, *args, **options)
     for each in new:
         # Django only ever inserts a new object whose key has a default.

@@ -69,7 +69,8 @@ def _visit_insert(compiler: Any, insert: Any, *args: Any, **options: Any) -> Any
             raise SnowmintError(
                 "invalid_option",
                 f"from_select would give every row the same ID in {column}: select a value for that column too, "
-                f"or remove from_select and run `if rows := {rows}: connection.execute(insert, rows)`",
+                f"or remove from_select and run `if rows := {rows}: connection.execute(insert, rows)`. "
+                "In a session, the connection is session.connection()",
             )
     return sql
 

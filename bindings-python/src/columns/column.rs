@@ -205,7 +205,9 @@ impl Column {
         (slf.getattr("_from_list")?, (values, column.meaning.name())).into_bound_py_any(slf.py())
     }
 
+    /// A stored pickle may hold no name.
     #[staticmethod]
+    #[pyo3(signature = (values, name = ""))]
     fn _from_list(values: Vec<Option<i64>>, name: &str) -> Self {
         let mut validity = vec![0xff; values.len().div_ceil(8)];
         for (row, _) in values.iter().enumerate().filter(|(_, value)| value.is_none()) {

@@ -3,8 +3,8 @@
 //! Only one process can create a file, so runs need no lock, and one that dies leaves nothing half done.
 
 use super::{failed, file::StateFile, folder, header::file_name, slot::Word};
-use crate::os;
-use snowmint_core::snowflake::issuing::Space;
+use crate::{clock, os};
+use snowmint_core::snowflake::issuing::{Space, Tick};
 use snowmint_core::{Error, Result, Time, error};
 use std::path::{Path, PathBuf};
 use std::{fs::File, io::ErrorKind};
@@ -17,22 +17,36 @@ pub struct Record {
     folder: PathBuf,
     /// What each file's name starts with. The block's number follows.
     prefix: String,
-    /// The time from which a generator of this host may have issued IDs with these field values.
-    pub generating_since: Option<Time>,
+    space: Space,
+    bits: u64,
+    /// The generators' state file, or a time at which there was none.
+    state: Result<StateFile, Time>,
 }
 
 impl Record {
-    pub fn open(chosen: Option<&Path>, space: &Space, bits: u64) -> Result<Self> {
+    pub fn open(chosen: Option<&Path>, space: Space, bits: u64) -> Result<Self> {
         let folder = folder::for_recording(chosen, IN_A_CONTAINER)?;
         folder::prepare(&folder)?;
-        let state = Some(folder.join(file_name(space))).filter(|path| path.exists());
+        Ok(Self {
+            folder,
+            prefix: format!("{space}-fields{bits}.backfill-"),
+            space,
+            bits,
+            state: Err(Time::UNIX_EPOCH),
+        })
+    }
+
+    /// If a generator of this host has these field values and may have used `tick`: the time from which it may have run.
+    pub fn generator_in(&mut self, tick: Tick) -> Result<Option<Time>> {
+        if self.state.as_ref().is_err_and(|none_at| tick >= self.space.tick_at(*none_at)) {
+            let (now, path) = (clock::now(), self.folder.join(file_name(&self.space)));
+            self.state = if path.exists() { Ok(StateFile::open_existing(path)?) } else { Err(now) };
+        }
+        let Ok(table) = self.state.as_ref().map(StateFile::table) else { return Ok(None) };
         // A reboot and a reset leave every slot at the end of a tick, so one that is part way through has issued since.
-        let has_issued = |file: &StateFile| {
-            file.table().contents().slots[space.slot_index(bits)].word.get().trailing_zeros() < space.sequence_bits
-        };
-        let file = state.map(StateFile::open_existing).transpose()?.filter(has_issued);
-        let generating_since = file.map(|file| file.table().created);
-        Ok(Self { folder, prefix: format!("{space}-fields{bits}.backfill-"), generating_since })
+        let word = table.contents().slots[self.space.slot_index(self.bits)].word.get();
+        let has_issued = word.trailing_zeros() < self.space.sequence_bits;
+        Ok((has_issued && tick >= self.space.tick_at(table.created)).then_some(table.created))
     }
 
     /// Takes a block, unless another run has. A yes is on the disk.

@@ -55,18 +55,18 @@ impl Backfill {
         let chosen = || folder::chosen(None, self.state_variable.clone());
         let record = match record {
             Some(record) => record,
-            None => record.insert(Record::open(chosen()?.as_deref(), &run.space, run.bits)?),
+            None => record.insert(Record::open(chosen()?.as_deref(), run.space, run.bits)?),
         };
         let id = match run.next(time, clock::now(), |block| record.claim(block)) {
             Err(error) if error.code() == Code::SequenceExhausted && !run.has_blocks() => Err(record.used_up()),
             id => id,
         }?;
-        match record.generating_since.filter(|since| run.tick_of(id) >= run.space.tick_at(*since)) {
+        match record.generator_in(run.tick_of(id))? {
             None => Ok(id),
             Some(since) => Err(error!(
                 InvalidField,
-                "a generator of this host has these field values, and may have issued any ID from {since} on, so the one \
-                 for {time} could repeat: give this Backfill a worker that no generator has had"
+                "a generator of this host may have had these field values since {since}, so the ID for {time} could \
+                 repeat: give this Backfill a worker that no generator has had"
             )),
         }
     }
