@@ -137,7 +137,7 @@ fn leases_get_different_workers_and_segments_count_up() {
     let folder = TempDir::new().unwrap();
     let url = format!("sqlite://{}", folder.path().join("ids.db").display());
     let lease = || Lease::builder(&url).range(5..=6).build().unwrap();
-    lease().init().unwrap();
+    lease().init(true).unwrap();
     let generators = [lease(), lease()].map(|lease| standard().lease("worker", lease).build().unwrap());
     let worker = |ids: &IdGenerator| ids.layout().decode(ids.next_id().unwrap()).unwrap().field("worker").unwrap();
     assert_eq!(generators.iter().map(worker).collect::<HashSet<_>>(), [5, 6].into());

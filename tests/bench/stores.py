@@ -8,7 +8,7 @@ from service import measure_service
 
 # The step that a busy client settles on.
 STEP, RANGES = 1_000_000, 20
-LEASE_INIT = "lease init {url}"
+LEASE_INIT = "lease init --assume-new {url}"
 SEGMENTS_CREATE = f"segments create {{url}} bench --start 1 --step {STEP}"
 # Far above a call that stays in memory, and below a commit to the store.
 STALL_NS = 100_000

@@ -46,7 +46,7 @@ def test_a_closed_pipe_ends_it_quietly(launcher):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_ends_the_service_cleanly(launcher, number, serve, snowmint, sqlite_url):
-    snowmint("lease", "init", sqlite_url)
+    snowmint("lease", "init", "--assume-new", sqlite_url)
     service = serve("--layout", "standard", "--lease", f"worker={sqlite_url}", launcher=launcher)
     service.one()
     assert service.stop(number) == 0

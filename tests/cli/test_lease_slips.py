@@ -6,11 +6,11 @@ from snowmint import IdGenerator, Lease
 
 def test_the_span_is_lowered_only_once_no_longer_lease_is_out(snowmint, tmp_path):
     url = f"sqlite://{tmp_path}/ids.db"
-    snowmint("lease", "init", url, "--ttl-ms", 600_000)
+    snowmint("lease", "init", "--assume-new", url, "--ttl-ms", 600_000)
     with IdGenerator("standard", {"worker": Lease(url, ttl_ms=600_000)}) as ids:
         ids.next()
-        assert "stop the clients" in snowmint("lease", "init", url, "--ttl-ms", 10_000, status=1).errors
-    snowmint("lease", "init", url, "--ttl-ms", 10_000)
+        assert "stop the clients" in snowmint("lease", "init", "--assume-new", url, "--ttl-ms", 10_000, status=1).errors
+    snowmint("lease", "init", "--assume-new", url, "--ttl-ms", 10_000)
     with IdGenerator("standard", {"worker": Lease(url)}) as ids:
         assert ids.next() > 0
 

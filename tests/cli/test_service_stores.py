@@ -14,7 +14,7 @@ from harness.servers import PASSWORD
 @pytest.fixture
 def leased(snowmint, store, name):
     """The flags of a replica."""
-    snowmint("lease", "init", store.url, "--namespace", name)
+    snowmint("lease", "init", "--assume-new", store.url, "--namespace", name)
     return "--layout", "standard", "--lease", f"worker={store.url}", "--namespace", name
 
 

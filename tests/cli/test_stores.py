@@ -10,18 +10,18 @@ from harness.servers import PASSWORD
 def test_init_says_whether_it_made_the_namespace(snowmint, store, name):
     place = store.url, "--namespace", name
     assert "does not exist" in snowmint("lease", "list", *place).text
-    assert snowmint("lease", "init", *place, "--json").values == [{"namespace": name, "created": True}]
-    assert "exists already" in snowmint("lease", "init", *place).text
+    assert snowmint("lease", "init", "--assume-new", *place, "--json").values == [{"namespace": name, "created": True}]
+    assert "exists already" in snowmint("lease", "init", "--assume-new", *place).text
     assert snowmint("lease", "list", *place, "--json").values == []
 
 
 def test_inits_help_warns(snowmint):
-    assert "never at every start" in snowmint("lease", "init", "-h").text
+    assert "never at every start" in snowmint("lease", "init", "--assume-new", "-h").text
 
 
 def test_generate_leases_a_worker_and_gives_it_back(snowmint, store, name):
     env = {"SNOWMINT_STORE_URL": store.url}
-    snowmint("lease", "init", "--namespace", name, env=env)
+    snowmint("lease", "init", "--assume-new", "--namespace", name, env=env)
     ids = []
     for lease in ("worker", f"worker={store.url}"):
         flags = "--lease", lease, "--namespace", name, "--range", "7-7", "--ttl-ms", 5_000, "-n", 5_000
@@ -34,7 +34,7 @@ def test_generate_leases_a_worker_and_gives_it_back(snowmint, store, name):
 
 
 def test_a_closed_pipe_releases_the_lease(snowmint, binary, sqlite_url):
-    snowmint("lease", "init", sqlite_url)
+    snowmint("lease", "init", "--assume-new", sqlite_url)
     with children.started([binary, "generate", "standard", "--lease", f"worker={sqlite_url}", "-n", 10**15]) as process:
         assert process.stdout.readline()
         assert snowmint("lease", "list", sqlite_url, "--json").values[0]["status"] == "held"

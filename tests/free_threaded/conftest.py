@@ -20,6 +20,9 @@ def state_dir(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
 def url(tmp_path: Path) -> str:
     """A store that has the tag `order`, and grants leases at once."""
     url = f"sqlite:///{(tmp_path / 'ids.db').as_posix().lstrip('/')}"
-    for arguments in [["lease", "init", url], ["segments", "create", url, "order", "--start=1", "--step=1000"]]:
+    for arguments in [
+        ["lease", "init", "--assume-new", url],
+        ["segments", "create", url, "order", "--start=1", "--step=1000"],
+    ]:
         subprocess.run([sys.executable, "-m", "snowmint", *arguments], check=True)
     return url

@@ -59,9 +59,8 @@ class Fleet(contextlib.ExitStack):
 
     def init(self, ttl_ms=TTL_MS, url=None):
         self._ttl_ms = ttl_ms
-        children.run(
-            command_line("lease", "init", url or self.server.url, "--namespace", self.name, "--ttl-ms", ttl_ms)
-        )
+        options = ["--namespace", self.name, "--ttl-ms", ttl_ms, "--assume-new"]
+        children.run(command_line("lease", "init", url or self.server.url, *options))
 
     def create_tag(self, start=1, step=100, url=None):
         url = url or self.server.url

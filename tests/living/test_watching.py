@@ -40,7 +40,7 @@ class Watcher:
 
 def test_a_frozen_store_is_seen_by_probes_and_reported_once(servers):
     redis = servers["redis"]
-    children.run(command_line("lease", "init", redis.url))
+    children.run(command_line("lease", "init", "--assume-new", redis.url))
     with contextlib.ExitStack() as stack:
 
         def start(command):
@@ -112,7 +112,7 @@ def test_a_lease_that_probes_never_get_is_reported_once(tmp_path, caplog):
 
 
 def test_under_gevent_an_event_is_logged_by_a_greenlet_of_the_programs_thread(tmp_path):
-    children.run(command_line("lease", "init", url := f"sqlite://{tmp_path}/ids.db"))
+    children.run(command_line("lease", "init", "--assume-new", url := f"sqlite://{tmp_path}/ids.db"))
     source = f"""if True:
         from gevent import monkey; monkey.patch_all()
         import gevent, logging, snowmint
@@ -135,7 +135,7 @@ def test_under_gevent_an_event_is_logged_by_a_greenlet_of_the_programs_thread(tm
 
 def test_a_probe_takes_no_integer_and_does_not_undo_close(tmp_path):
     url = f"sqlite://{tmp_path}/ids.db"
-    children.run(command_line("lease", "init", url))
+    children.run(command_line("lease", "init", "--assume-new", url))
     children.run(command_line("segments", "create", url, "order", "--start=1", "--step=100"))
     with Segments(url, "order") as numbers:
         assert eventually(numbers.status, lambda status: status.ready).valid_for_ms > 0

@@ -55,7 +55,7 @@ def test_a_wrong_or_missing_password_is_refused_at_once(fleet):
 def test_the_command_line_shows_no_password(fleet):
     url = fleet.server.url_with(password=WRONG_PASSWORD)
     for arguments in [
-        ["lease", "init", url, "--namespace", fleet.name],
+        ["lease", "init", "--assume-new", url, "--namespace", fleet.name],
         ["lease", "list", url, "--namespace", fleet.name],
         ["segments", "create", url, fleet.name, "--start", "1", "--step", "1"],
         ["lease", "list", url, url, "--namespace", fleet.name],

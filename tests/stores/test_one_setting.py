@@ -46,7 +46,7 @@ def with_query(url, query):
 @pytest.fixture
 def sqlite_url(tmp_path):
     url = f"sqlite://{tmp_path}/ids.db?namespace=shop&range=40-49"
-    children.run(command_line("lease", "init", url))
+    children.run(command_line("lease", "init", "--assume-new", url))
     return url
 
 
@@ -59,8 +59,8 @@ def test_digits_or_a_label_give_a_fixed_worker(way, setting):
 @pytest.mark.parametrize("kind", ["redis", "postgres", "sqlite"])
 def test_a_url_gives_each_process_one_leased_worker_and_needs_no_folder(servers, state_dir, kind):
     url = with_query(servers[kind].url, "namespace=one%3Asetting&range=40-49&ttl_ms=60000")
-    assert "Made the namespace one:setting" in children.run(command_line("lease", "init", url))
-    assert "longest lease was set" in children.run(command_line("lease", "init", url))
+    assert "Made the namespace one:setting" in children.run(command_line("lease", "init", "--assume-new", url))
+    assert "longest lease was set" in children.run(command_line("lease", "init", "--assume-new", url))
     taken = [workers(way, f"{url}\r\n") for way in WAYS]
     assert all(len(each) == 1 for each in taken) and set.union(*taken) <= set(range(40, 50))
     listed = children.run(command_line("lease", "list", servers[kind].url, "--namespace", "one:setting", "--json"))

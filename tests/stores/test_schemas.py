@@ -179,7 +179,7 @@ def test_roles_with_different_paths_that_race_make_one_table(pooler):
         server.sql(f"CREATE SCHEMA {role} AUTHORIZATION {role}")
 
     def init(role):
-        command = command_line("lease", "init", server.url_with(user=role))
+        command = command_line("lease", "init", "--assume-new", server.url_with(user=role))
         return subprocess.run(command, capture_output=True, timeout=children.PATIENCE_S).returncode
 
     try:

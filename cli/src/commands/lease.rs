@@ -2,24 +2,31 @@
 
 use crate::{failure::Outcome, flags::named, output::Output, store_url};
 use snowmint::Lease;
-use snowmint::internal::{Listing, WorkerRecord};
+use snowmint::internal::{Listing, Pause, Tag, WorkerRecord};
 use snowmint_bindings::{Value, stores};
-use snowmint_core::Time;
-
-const WARNING: &str = "\
-Run this once, by hand, and never at every start. A missing namespace may have been wiped, so it grants nothing until
-every lease that it forgot has run out. This switches that wait off: after a wipe, two holders could share a worker.";
+use snowmint_core::{Quoted, Time, text::trim};
+use std::time::Duration;
 
 #[derive(clap::Subcommand)]
 pub enum Action {
-    /// Make a namespace that grants workers at once; run it once, by hand
-    #[command(after_help = WARNING)]
+    /// Make a namespace, as its first lease would, and wait until it grants workers
     Init {
         #[command(flatten)]
         place: Place,
         /// The longest lease that the namespace grants; this also changes one that exists [default: its first holder's]
         #[arg(long, value_name = "MS", allow_negative_numbers = true)]
         ttl_ms: Option<String>,
+        /// For test suites: open a missing namespace at once, though after a wipe two holders could then share a worker
+        #[arg(long)]
+        assume_new: bool,
+    },
+    /// Show whether a namespace has paused or a tag has stopped, and why
+    Status {
+        #[command(flatten)]
+        place: Place,
+        /// A tag of segments to show too; repeat it for several
+        #[arg(long, value_name = "TAG")]
+        tag: Vec<String>,
     },
     /// Show every worker that a namespace has granted
     List(Place),
@@ -27,7 +34,7 @@ pub enum Action {
 
 #[derive(clap::Args)]
 pub struct Place {
-    /// redis://, rediss://, postgres://, mysql://, zk://, zks:// or sqlite:/// [default: SNOWMINT_STORE_URL]
+    /// redis://, redis+sentinel://, postgres://, mysql://, zk:// or sqlite:/// [default: SNOWMINT_STORE_URL]
     url: Option<String>,
     /// IDs are unique within one namespace [default: default]
     #[arg(long, value_name = "NAME")]
@@ -44,18 +51,11 @@ impl Place {
 impl Action {
     pub fn run(self, output: &mut Output) -> Outcome {
         match self {
-            Self::Init { place, ttl_ms } => {
-                let lease = place.lease(&ttl_ms)?;
-                let (created, namespace) = (lease.init()?, lease.settings().namespace);
-                if output.json {
-                    return output
-                        .value(&Value::map([("namespace", namespace.into()), ("created", Value::Flag(created))]));
-                }
-                output.line(&match (created, lease.has_ttl()) {
-                    (true, _) => format!("Made the namespace {namespace}."),
-                    (false, false) => format!("The namespace {namespace} exists already, and was left as it is."),
-                    (false, true) => format!("The namespace {namespace} exists already. Its longest lease was set."),
-                })
+            Self::Init { place, ttl_ms, assume_new } => init(&place.lease(&ttl_ms)?, assume_new, output),
+            Self::Status { place, tag } => {
+                let lease = place.lease(&None)?;
+                show_namespace(lease.settings().namespace, &lease.list()?, output)?;
+                tag.iter().map(|tag| trim(tag)).try_for_each(|tag| show_tag(tag, &lease.read_tag(tag)?, output))
             }
             Self::List(place) => {
                 let lease = place.lease(&None)?;
@@ -63,6 +63,61 @@ impl Action {
             }
         }
     }
+}
+
+fn init(lease: &Lease, assume_new: bool, output: &mut Output) -> Outcome {
+    let (created, namespace) = (lease.init(assume_new)?, lease.settings().namespace);
+    while let Some(Pause { rest, cause }) = lease.list()?.pause {
+        let ms = rest.as_ms() + 1;
+        output.tell(&format!("snowmint: waiting {ms} ms for the namespace {namespace} to open, since {cause}\n"));
+        std::thread::sleep(Duration::from_millis(ms as u64));
+        lease.init(false)?;
+    }
+    if output.json {
+        return output.value(&Value::map([("namespace", namespace.into()), ("created", Value::Flag(created))]));
+    }
+    output.line(&match (created, lease.has_ttl()) {
+        (true, _) => format!("Made the namespace {namespace}."),
+        (false, false) => format!("The namespace {namespace} exists already."),
+        (false, true) => format!("The namespace {namespace} exists already. Its longest lease was set."),
+    })
+}
+
+fn show_namespace(namespace: &str, Listing { now, exists, pause, workers }: &Listing, output: &mut Output) -> Outcome {
+    let held = workers.values().filter(|record| record.is_held(*now)).count() as u64;
+    let (state, summary) = match pause {
+        Some(Pause { rest, cause }) => (
+            "paused",
+            format!("grants nothing until {}, since {cause}. Workers held: {held}", output.zone.show(*now + *rest)),
+        ),
+        None if *exists => ("open", format!("is open. Workers held: {held}")),
+        None => ("missing", "does not exist".into()),
+    };
+    if !output.json {
+        return output.line(&format!("The namespace {namespace} {summary}."));
+    }
+    output.value(&Value::map([
+        ("namespace", namespace.into()),
+        ("state", state.into()),
+        ("cause", pause.map(|pause| Value::from(pause.cause.name())).into()),
+        ("until", pause.map(|pause| Value::Time(*now + pause.rest)).into()),
+        ("held", Value::field(held)),
+    ]))
+}
+
+fn show_tag(name: &str, tag: &Tag, output: &mut Output) -> Outcome {
+    if output.json {
+        return output.value(&Value::map([
+            ("tag", name.into()),
+            ("state", if tag.stopped().is_some() { "stopped" } else { "open" }.into()),
+            ("cause", tag.stopped().map(|cause| Value::from(cause.name())).into()),
+            ("max_id", Value::Text(tag.row.max_id.to_string())),
+        ]));
+    }
+    output.line(&match tag.refusal() {
+        Some(refusal) => refusal.message().replacen("the", "The", 1),
+        None => format!("The tag {} is open. Its next range starts at {}.", Quoted(name), tag.row.max_id),
+    })
 }
 
 fn status(record: &WorkerRecord, now: Time) -> &'static str {
@@ -73,7 +128,8 @@ fn status(record: &WorkerRecord, now: Time) -> &'static str {
     }
 }
 
-fn list(namespace: &str, Listing { now, opens, workers }: &Listing, output: &mut Output) -> Outcome {
+fn list(namespace: &str, listing: &Listing, output: &mut Output) -> Outcome {
+    let Listing { now, workers, .. } = listing;
     if output.json {
         return workers.iter().try_for_each(|(worker, record)| {
             output.value(&Value::map([
@@ -86,17 +142,11 @@ fn list(namespace: &str, Listing { now, opens, workers }: &Listing, output: &mut
         });
     }
     let shown = |time| output.zone.show(time).to_string();
-    let held = workers.values().filter(|record| status(record, *now) == "held").count();
-    let summary = match opens {
-        None => format!("The namespace {namespace} does not exist."),
-        Some(opens) if opens > now => format!("The namespace {namespace} grants nothing until {}.", shown(*opens)),
-        Some(_) => format!("The namespace {namespace} is open. Workers held: {held}."),
-    };
     let mut rows = vec![["worker", "status", "until", "ceiling", "holder"].map(String::from)];
     rows.extend(workers.iter().map(|(worker, record)| {
         let until = record.until.map_or("-".into(), shown);
         [worker.to_string(), status(record, *now).into(), until, shown(record.ceiling), record.holder.clone()]
     }));
-    output.line(&summary)?;
+    show_namespace(namespace, listing, output)?;
     if workers.is_empty() { Ok(()) } else { output.table(&rows) }
 }

@@ -44,7 +44,7 @@ pub enum Command {
     Codec(codec::Action),
     /// Show this host's record of issued IDs, or reset it
     State(state::State),
-    /// Make a namespace of leased workers, or list one
+    /// Make a namespace of leased workers, or look at one
     #[command(subcommand)]
     Lease(lease::Action),
     /// Add a tag for plain increasing integers

@@ -10,7 +10,7 @@ pub enum Action {
     /// Add a tag's row, and the table if there is none; a tag that exists is refused
     #[command(allow_missing_positional = true)]
     Create {
-        /// redis://, rediss://, postgres://, mysql:// or sqlite:/// [default: SNOWMINT_STORE_URL]
+        /// redis://, redis+sentinel://, postgres://, mysql:// or sqlite:/// [default: SNOWMINT_STORE_URL]
         url: Option<String>,
         /// The name of the series, such as "order"
         tag: String,
@@ -21,24 +21,50 @@ pub enum Action {
         #[arg(long, value_name = "N", allow_negative_numbers = true)]
         step: String,
     },
+    /// Raise a tag past the IDs that its store may have forgotten, and end its stop; it is never lowered
+    #[command(allow_missing_positional = true, group = clap::ArgGroup::new("amount").required(true))]
+    Advance {
+        /// redis://, redis+sentinel://, postgres://, mysql:// or sqlite:/// [default: SNOWMINT_STORE_URL]
+        url: Option<String>,
+        /// The name of the series, such as "order"
+        tag: String,
+        /// The next ID; make it higher than any in use, and than the ranges that running processes hold
+        #[arg(long, value_name = "N", allow_negative_numbers = true, group = "amount")]
+        to: Option<String>,
+        /// How many IDs to skip; make it more than the store can have forgotten
+        #[arg(long, value_name = "N", allow_negative_numbers = true, group = "amount")]
+        by: Option<String>,
+    },
 }
 
 impl Action {
     pub fn run(self, output: &mut Output) -> Outcome {
-        let Self::Create { url, tag, start, step } = self;
+        let (Self::Create { url, tag, .. } | Self::Advance { url, tag, .. }) = &self;
         let url = store_url::or_variable(url.as_deref())?;
-        let [url, tag, start, step] = [&url, &tag, &start, &step].map(|text| Input::from(text.as_str()));
-        let segments = stores::segments(&url, &tag, &[])?;
-        let (start, step) = (start.within("start", Segments::STARTS)?, step.within("step", Segments::STEPS)?);
-        segments.create(start, step)?;
-        if let Some(warning) = segments.durability_warning() {
-            output.tell(&format!("snowmint: warning: {warning}\n"));
+        let segments = stores::segments(&url.as_str().into(), &tag.as_str().into(), &[])?;
+        let tag = segments.settings().tag;
+        let number = |name, text: &str, range| Input::from(text).within(name, range);
+        match &self {
+            Self::Create { start, step, .. } => {
+                let (start, step) = (number("start", start, Segments::STARTS)?, number("step", step, Segments::STEPS)?);
+                segments.create(start, step)?;
+                if output.json {
+                    let (start, step) = (("start", Value::Big(start.into())), ("step", Value::field(step)));
+                    return output.value(&Value::map([("tag", tag.into()), start, step]));
+                }
+                output.line(&format!("Made the tag {}. Its first ID is {start}.", Quoted(tag)))
+            }
+            Self::Advance { to, by, .. } => {
+                let [to, by] = [("to", to), ("by", by)]
+                    .map(|(name, text)| number(name, text.as_deref().unwrap_or("0"), Segments::STARTS));
+                let (to, by) = (to? as i64, by? as i64);
+                let max_id = segments.advance(|max_id| Some(max_id.checked_add(by)?.max(to)))?;
+                if output.json {
+                    return output
+                        .value(&Value::map([("tag", tag.into()), ("max_id", Value::Text(max_id.to_string()))]));
+                }
+                output.line(&format!("The tag {} is open. Its next range starts at {max_id}.", Quoted(tag)))
+            }
         }
-        let tag = tag.text().unwrap_or_default();
-        if output.json {
-            let (start, step) = (("start", Value::Big(start.into())), ("step", Value::field(step)));
-            return output.value(&Value::map([("tag", tag.into()), start, step]));
-        }
-        output.line(&format!("Made the tag {}. Its first ID is {start}.", Quoted(tag)))
     }
 }

@@ -1,9 +1,12 @@
 //! Whether IDs can be had.
 
-use super::{Service, reply::Refusal};
+use super::Service;
+use super::reply::{JSON, Refusal, Reply, reply};
 use hyper::StatusCode;
-use snowmint::internal::{Deadline, IdSource, Obstacle, Poll};
+use serde_json::json;
+use snowmint::internal::{Deadline, Halt, IdSource, Obstacle, Poll, halts};
 use snowmint_core::Result;
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 use tokio::{sync::Mutex, time::sleep, time::timeout};
 
@@ -35,8 +38,8 @@ impl Service {
         Ok(())
     }
 
-    /// Anyone may ask, so callers who overlap share one check, and the answer names no store or folder.
-    pub(super) async fn check_health(&self) -> Result<(), Refusal> {
+    /// Anyone may ask, so callers who overlap share one check, and the answer names no store, tag or folder.
+    pub(super) async fn check_health(&self) -> Result<Reply, Refusal> {
         let asked = Instant::now();
         let mut last = self.health.0.lock().await;
         let is_healthy = match *last {
@@ -47,7 +50,21 @@ impl Service {
                 verdict
             }
         };
-        let message = "no ID can be had now: ask for one to see why";
-        is_healthy.then_some(()).ok_or_else(|| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "unhealthy", message))
+        let reasons: BTreeSet<String> = halts().iter().map(reason).collect();
+        let body = match (is_healthy, reasons.is_empty()) {
+            (true, true) => json!({"status": "ok"}),
+            (true, false) => json!({"status": "degraded", "reasons": reasons}),
+            (false, _) => {
+                let why = reasons.first().map_or("ask for one to see why", String::as_str);
+                let message = format!("no ID can be had now: {why}");
+                return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "unhealthy", message));
+            }
+        };
+        Ok(reply(JSON, body.to_string()))
     }
+}
+
+fn reason(Halt { cause, until }: &Halt) -> String {
+    let what = if until.is_some() { "the namespace grants no new workers for now" } else { "a tag has stopped" };
+    format!("{what}, since {cause}")
 }

@@ -1,5 +1,6 @@
 //! Counters, in Prometheus's text format. Labels are `&'static str`, so no client can add a series.
 
+use snowmint::internal::{Cause, halts};
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -43,10 +44,25 @@ impl Metrics {
                  snowmint_lease_remaining_seconds {seconds:.3}\n"
             );
         }
-        text
+        let (pauses, stops) = (
+            [Cause::Missing, Cause::NewIncarnation, Cause::ClockWentBack],
+            [Cause::NewIncarnation, Cause::MaxIdWentBack],
+        );
+        text += &halt_gauge("snowmint_lease_paused", "Whether the namespace grants no new workers.", true, &pauses);
+        text + &halt_gauge("snowmint_segment_tags_stopped", "Tags that give no new ranges.", false, &stops)
     }
 
     fn requests(&self) -> MutexGuard<'_, BTreeMap<(&'static str, &'static str), u64>> {
         self.requests.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// How many pauses or stops there are, for each of their causes.
+fn halt_gauge(name: &str, help: &str, of_pauses: bool, causes: &[Cause]) -> String {
+    let (halts, mut text) = (halts(), format!("# HELP {name} {help}\n# TYPE {name} gauge\n"));
+    for cause in causes {
+        let count = halts.iter().filter(|halt| halt.cause == *cause && halt.until.is_some() == of_pauses).count();
+        text += &format!("{name}{{cause=\"{}\"}} {count}\n", cause.name());
+    }
+    text
 }

@@ -145,7 +145,7 @@ impl Service {
                 let form = Box::pin(decoding::read(body)).await?;
                 leaf::decode(head.uri.query().unwrap_or_default(), &form, &self.snowflakes()?.layout, &self.zone)
             }
-            Route::Health => Box::pin(self.check_health()).await.map(|()| reply(JSON, r#"{"status":"ok"}"#)),
+            Route::Health => Box::pin(self.check_health()).await,
             Route::Metrics => {
                 let leased = self.snowflakes.as_ref().filter(|snowflakes| snowflakes.source.lease().is_some());
                 let lease_left = leased.and_then(|snowflakes| snowflakes.source.status(false).0.valid_for);

@@ -1,26 +1,35 @@
-//! The schemas in which tables were found, kept from one connection to the next.
+//! What one connection has found out, kept for the next.
 
-use crate::sql::Table;
+use crate::{address::Server, sql::Table};
 use std::{
     collections::BTreeMap,
     sync::{Arc, Mutex},
 };
 
+/// The schema in which each table was found.
 pub type Schemas = BTreeMap<Table, String>;
 
-/// Clones share their contents. Nobody waits for the lock, which a forked child may inherit taken; whoever can't have
-/// it looks for the tables again.
+/// The other nodes of a Redis Cluster, or the other sentinels.
 #[derive(Clone, Default)]
-pub struct FoundSchemas(Arc<Mutex<Schemas>>);
+pub struct Peers {
+    pub servers: Vec<Server>,
+    /// How many connections have been begun since the last answer.
+    pub attempts: usize,
+}
 
-impl FoundSchemas {
-    pub fn load(&self) -> Schemas {
-        self.0.try_lock().map(|schemas| schemas.clone()).unwrap_or_default()
+/// Clones share their contents. Nobody waits for the lock, which a forked child may inherit taken; whoever can't have
+/// it finds things out again.
+#[derive(Clone, Default)]
+pub struct Found<T>(Arc<Mutex<T>>);
+
+impl<T: Clone + Default> Found<T> {
+    pub fn load(&self) -> T {
+        self.0.try_lock().map(|found| found.clone()).unwrap_or_default()
     }
 
-    pub fn store(&self, schemas: &Schemas) {
-        if let Ok(mut shared) = self.0.try_lock() {
-            shared.clone_from(schemas);
+    pub fn change(&self, change: impl FnOnce(&mut T)) {
+        if let Ok(mut found) = self.0.try_lock() {
+            change(&mut found);
         }
     }
 }

@@ -64,13 +64,26 @@ impl Failure {
 /// The result of a call to a store.
 pub type Result<T> = std::result::Result<T, Failure>;
 
+/// A span of a store's life in which it has lost no write that it acknowledged. Its words hold no space.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Incarnation {
+    /// Changes whenever such writes may be gone. It is empty if the URL has `durable=true`, or there is no table yet.
+    pub name: String,
+    /// How this one began, such as `restart`, or empty if that is not known.
+    pub origin: String,
+    /// The `origin` of a next incarnation that is sure to have all of this one's writes, or empty if there is none.
+    pub safe_successor: String,
+    /// Whether it began with a promotion, after which the former primary may take clients' writes for a while.
+    pub may_overlap: bool,
+    /// The settings to change, if they are known to let a crash lose writes.
+    pub unsynced: Option<&'static str>,
+}
+
 /// Lease records, as they were at some moment during the call that read them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Snapshot {
     /// The store's own clock, read during that call.
     pub now: Time,
-    /// Changes whenever the store may have gone back to older data. Empty if the store has no such sign.
-    pub incarnation: String,
     /// Values by key.
     pub records: BTreeMap<String, String>,
 }
@@ -98,6 +111,10 @@ pub enum Advance {
 /// A connection. Namespaces are 1 to 64 of `a-z 0-9 _ - .`, starting with a letter or digit; keys are up to 32 of the
 /// same; values are up to 255 printable ASCII characters, and differ for every write; tags are up to 128 characters.
 pub trait Store {
+    /// The incarnation that answered the last `read`, `read_segment` or winning `advance_segment`, or a later one. A proxy
+    /// can keep a connection open across a failover, so it is found anew for each, in the same trip where that can be done.
+    fn incarnation(&mut self) -> Result<Incarnation>;
+
     /// The records with these keys, or all of them if `keys` is empty. A namespace that isn't there has none.
     fn read(&mut self, namespace: &str, keys: &[&str]) -> Result<Snapshot>;
 
@@ -105,17 +122,15 @@ pub trait Store {
     /// the store has acknowledged the write. Records never expire.
     fn swap(&mut self, namespace: &str, key: &str, old: Option<&str>, new: &str) -> Result<bool>;
 
-    /// A tag's row, if there is one.
-    fn read_segment(&mut self, tag: &str) -> Result<Option<SegmentRow>>;
+    /// A tag's row, if there is one, and the record that is kept beside it.
+    fn read_segment(&mut self, tag: &str) -> Result<Option<(SegmentRow, Option<String>)>>;
+
+    /// As `swap`, for the record beside a tag's row.
+    fn swap_segment_record(&mut self, tag: &str, old: Option<&str>, new: &str) -> Result<bool>;
 
     /// Raises a tag's `max_id` to `new` if it is `old`.
     fn advance_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<Advance>;
 
     /// Adds a tag's row unless it has one, and says whether it did.
     fn create_segment(&mut self, tag: &str, row: SegmentRow) -> Result<bool>;
-
-    /// Why a crash of the server could make segments repeat, if its settings can be read and show that.
-    fn durability_warning(&mut self) -> Option<String> {
-        None
-    }
 }

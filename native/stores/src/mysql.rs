@@ -1,10 +1,10 @@
 //! MySQL and MariaDB.
 
 use crate::{
-    Address, Failure, Result,
+    Address, Failure, Incarnation, Result,
     address::is_socket,
     dial,
-    sql::{Argument, Database, Fault, Outcome, Row},
+    sql::{Argument, Database, Fault, Outcome, Row, hides_failovers},
     tls,
 };
 use mysql::{
@@ -16,6 +16,17 @@ use std::{error::Error as _, io, path::PathBuf, time::Duration};
 
 /// Outside strict mode the server clamps a number, or cuts a text short, and reports success.
 const STRICT_MODE: &str = "SET sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'";
+
+/// Which server this is and, if a crash can lose its commits, when it started. MySQL reads only the comments with a
+/// number, and MariaDB only the one with an M.
+const FACTS: &str = "CONCAT(
+    @@server_id /*!50700 , '.', @@server_uuid */,
+    IF(@@innodb_flush_log_at_trx_commit IN (1, 3) AND (NOT @@log_bin OR @@sync_binlog = 1), '', (
+        SELECT CONCAT('@', UNIX_TIMESTAMP() - CAST(variable_value AS SIGNED))
+        FROM /*M! information_schema.global_status */ /*!50700 performance_schema.global_status */
+        WHERE variable_name = 'Uptime'
+    ))
+)";
 
 pub struct Mysql(Conn);
 
@@ -101,6 +112,8 @@ fn fault(error: Error) -> Fault {
         Error::MySqlError(error) => {
             let cause = format!("{} (error {})", error.message, error.code);
             match error.code {
+                1142 | 1146 | 3167 if cause.contains("global_status") => hides_failovers(&cause),
+                1193 => hides_failovers(&cause),
                 1146 => return Fault::NoTable,
                 1050 | 1062 => return Fault::Duplicate,
                 1020 | 1213 | 1412 | 1615 => return Fault::Conflict,
@@ -186,7 +199,7 @@ impl Database for Mysql {
         Ok(rows.iter().map(|row| (0..row.len()).map(|at| text(row.as_ref(at))).collect()).collect())
     }
 
-    fn execute(&mut self, statement: &str, arguments: &[Argument]) -> Outcome<u64> {
+    fn execute(&mut self, statement: &str, arguments: &[Argument], _: &str) -> Outcome<Option<Row>> {
         match self.write(statement, arguments) {
             // A table made for a lenient server may rely on that, so the server's own mode decides.
             Err(Error::MySqlError(error)) if is_about_unused_column(&error) => {
@@ -198,6 +211,17 @@ impl Database for Mysql {
             }
             rows => rows,
         }
+        .map(|rows| (rows > 0).then(Row::new))
         .map_err(fault)
+    }
+
+    fn facts(_: Option<&str>) -> String {
+        FACTS.into()
+    }
+
+    fn incarnation(&self, facts: &str) -> Option<Incarnation> {
+        let unsynced =
+            facts.contains('@').then_some("innodb_flush_log_at_trx_commit=1 and, with a binary log, sync_binlog=1");
+        Some(Incarnation { name: facts.into(), unsynced, ..Incarnation::default() })
     }
 }

@@ -2,8 +2,8 @@
 //! record of file locks are wrong in a child.
 
 use crate::{
-    Failure,
-    sql::{Argument, Database, Fault, Outcome, Row},
+    Failure, Incarnation,
+    sql::{Argument, Database, Fault, NO_FACTS, Outcome, Row},
 };
 use rusqlite::{
     Connection, ErrorCode, OpenFlags, Params, ffi, params_from_iter,
@@ -13,7 +13,7 @@ use std::{
     path::PathBuf,
     sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
     thread,
-    time::{Duration, Instant},
+    time::{Duration, Instant, UNIX_EPOCH},
 };
 
 static IN_USE: AtomicBool = AtomicBool::new(false);
@@ -145,7 +145,18 @@ impl Database for Sqlite {
         })
     }
 
-    fn execute(&mut self, statement: &str, arguments: &[Argument]) -> Outcome<u64> {
-        self.run(|connection| Ok(connection.execute(statement, values(arguments))? as u64))
+    fn execute(&mut self, statement: &str, arguments: &[Argument], _: &str) -> Outcome<Option<Row>> {
+        self.run(|connection| Ok((connection.execute(statement, values(arguments))? > 0).then(Row::new)))
+    }
+
+    fn facts(_: Option<&str>) -> String {
+        NO_FACTS.into()
+    }
+
+    /// A copy that takes the file's place was made at another time. Windows gives such a file the old one's time.
+    fn incarnation(&self, _: &str) -> Option<Incarnation> {
+        let made = self.path.metadata().and_then(|file| file.created()).ok().filter(|_| cfg!(unix));
+        let name = made.and_then(|made| made.duration_since(UNIX_EPOCH).ok()).map(|made| made.as_micros().to_string());
+        Some(Incarnation { name: name.unwrap_or_default(), ..Incarnation::default() })
     }
 }

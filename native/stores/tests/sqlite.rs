@@ -64,7 +64,7 @@ fn a_segment_keeps_every_digit() {
     assert!(!store.create_segment("order", SegmentRow { max_id: 1, step: 1 }).unwrap());
     assert_eq!(store.advance_segment("order", i64::MAX - 1, i64::MAX).unwrap(), Advance::Lost);
     assert_eq!(store.advance_segment("order", i64::MAX - 2, i64::MAX).unwrap(), Advance::Won);
-    assert_eq!(store.read_segment("order").unwrap(), Some(SegmentRow { max_id: i64::MAX, step: 1 }));
+    assert_eq!(store.read_segment("order").unwrap(), Some((SegmentRow { max_id: i64::MAX, step: 1 }, None)));
 }
 
 #[test]

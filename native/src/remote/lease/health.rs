@@ -1,10 +1,13 @@
 //! A lease's health, as a state machine that reports each change. So a spell of trouble is reported once.
 
-use super::Lease;
+use super::{Lease, Pause};
 use crate::events::report;
 use crate::remote::JobError;
+use crate::remote::halts::{self, Cause, Halt};
 use log::Level;
 use snowmint_stores::Failure;
+use std::io::Write;
+use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
@@ -17,13 +20,14 @@ enum State {
 pub struct Health {
     /// Which lease this is, without its password.
     name: String,
+    namespace: String,
     state: State,
 }
 
 impl Health {
     pub fn new(lease: &Lease) -> Self {
         let name = format!("the lease in the namespace {} at {}", lease.0.namespace, lease.0.settings.address);
-        Self { name, state: State::Unused }
+        Self { name, namespace: lease.0.namespace.clone(), state: State::Unused }
     }
 
     /// The store has granted or renewed `worker`.
@@ -36,6 +40,27 @@ impl Health {
                 report("lease_regained", Level::Warn, format!("{name} works again, and holds worker {worker}"));
             }
         }
+    }
+
+    /// The namespace grants nothing for now. Gives the reason, for a caller who waits.
+    pub fn paused(&mut self, Pause { rest, cause }: Pause) -> String {
+        let (namespace, ms) = (&self.namespace, rest.as_ms());
+        let ending = match cause {
+            Cause::ClockWentBack => "If that clock is right now, run \"snowmint lease init\" to shorten the wait",
+            _ => "By then, any lease that it forgot has run out",
+        };
+        let reason = format!("the namespace {namespace} grants no worker for {ms} ms more, since {cause}. {ending}");
+        let until = Instant::now() + Duration::from_millis(ms as u64 + 1);
+        if halts::begin(&self.name, Halt { cause, until: Some(until) }) {
+            match (self.state, cause) {
+                // Ten silent seconds at first use would look like a hang, and Node has no events while a call blocks.
+                (State::Unused, Cause::Missing) => {
+                    _ = std::io::stderr().write_all(format!("snowmint: {reason}\n").as_bytes())
+                }
+                _ => report("lease_paused", Level::Warn, reason.clone()),
+            }
+        }
+        reason
     }
 
     /// A renewal has failed, with this much of the lease left.

@@ -1,18 +1,19 @@
 //! Worker values that are leased from a store, for hosts that share no folder.
 
 mod builder;
+mod draw;
 mod health;
-mod namespace;
-mod protocol;
+pub(super) mod namespace;
+pub(super) mod protocol;
 mod records;
 mod renewer;
-#[cfg(test)]
-mod simulation;
 mod slots;
+pub(super) mod view;
 
 pub use builder::{LeaseBuilder, TTL_MS};
 pub use namespace::Listing;
 pub use records::WorkerRecord;
+pub use view::Pause;
 
 use crate::deadline::Deadline;
 use crate::host::slot::{Claim, Word};
@@ -23,13 +24,14 @@ use crate::{Status, clock, events};
 use health::Health;
 use log::Level;
 use once_cell::race::OnceBox;
-use protocol::{MIN_SPAN, Terms};
+use protocol::Terms;
 use renewer::Renewer;
 use slots::LeasedSlots;
 use snowmint_core::snowflake::issuing::{Rule, Space, Tick};
 use snowmint_core::{Field, Micros, Result, error};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{fmt, ops::RangeInclusive, sync::Arc, time::Duration};
+use view::MIN_SPAN;
 
 /// A field's value that is leased from a store at first use, and renewed in the background. Generators that share a
 /// `Lease`, or clones of one, share its worker. Each kind of store needs its cargo feature.
@@ -68,7 +70,7 @@ pub struct LeaseSettings<'a> {
 }
 
 impl Lease {
-    /// Starts a lease from the store at a `redis://`, `rediss://`, `postgres://`, `mysql://`, `zk://`, `zks://` or
+    /// Starts a lease from the store at a `redis://`, `redis+sentinel://`, `postgres://`, `mysql://`, `zk://` or
     /// `sqlite:///` URL, which may have the parameters `namespace`, `range` and `ttl_ms`.
     pub fn builder(url: &str) -> LeaseBuilder {
         LeaseBuilder::new(url)

@@ -1,60 +1,35 @@
 //! Making a namespace and looking at one, for `snowmint lease`.
 
-use super::Lease;
-use super::protocol::{MIN_SPAN, contended, namespace_in, reopened, replace, workers_in};
-use super::records::{NAMESPACE_KEY, NamespaceRecord, WorkerRecord};
-use crate::remote::JobError;
-use snowmint_core::{Result, Time};
+use super::protocol::contended;
+use super::records::{NamespaceRecord, WorkerRecord};
+use super::view::{MIN_SPAN, Pause, View};
+use super::{Lease, TTL_MS};
+use crate::remote::segments::Tag;
+use crate::remote::{JobError, halts::Cause};
+use snowmint_core::{Micros, Result, Time};
+use snowmint_stores::Store;
 use std::collections::BTreeMap;
 
 /// A namespace at one moment.
 pub struct Listing {
     /// The store's clock.
     pub now: Time,
-    /// When it starts to grant, or `None` if it doesn't exist.
-    pub opens: Option<Time>,
+    /// Whether it has been made.
+    pub exists: bool,
+    /// The pause that is on, or that its next client would start.
+    pub pause: Option<Pause>,
     /// Every worker that was ever granted.
     pub workers: BTreeMap<u64, WorkerRecord>,
 }
 
 impl Lease {
-    /// Makes the namespace, open at once, and says whether it was missing. That is the caller's word that no lease
-    /// from before a wipe is still in use. If this lease was given a `ttl_ms`, the namespace is set to it either way.
+    /// Makes the namespace as its first client would, and says whether it was missing. With `assume_new`, a missing one is
+    /// open at once. If this lease was given a `ttl_ms`, the namespace is set to it either way.
     ///
-    /// One that opens more than a span from now was closed by a clock that has since gone back, and is set to open in
-    /// one span. Every worker keeps its ceiling.
+    /// One that was paused by a clock that has since gone back is set to open in one span. Every worker keeps its ceiling.
     #[doc(hidden)]
-    pub fn init(&self) -> Result<bool> {
-        self.0.settings.once(|store| {
-            for _ in 0..4 {
-                let snapshot = store.read(&self.0.namespace, &[])?;
-                let found = namespace_in(&snapshot)?;
-                let new = NamespaceRecord {
-                    opens: snapshot.now,
-                    incarnation: snapshot.incarnation.clone(),
-                    span: None,
-                    space: None,
-                };
-                let mut namespace_record = found.clone().unwrap_or(new);
-                namespace_record = reopened(&snapshot, &namespace_record).unwrap_or(namespace_record);
-                namespace_record.opens =
-                    namespace_record.opens.min(snapshot.now + namespace_record.span.unwrap_or(MIN_SPAN));
-                let span = self.0.ttl.map(|ttl| ttl.max(MIN_SPAN)).or(namespace_record.span);
-                // After a wipe, the shorter wait would not cover the longer leases.
-                let reach =
-                    workers_in(&snapshot)?.into_values().map(|record| record.ceiling).max().unwrap_or(snapshot.now);
-                if span < namespace_record.span && Some(reach.since(snapshot.now)) > span {
-                    return Err(JobError::Retry(format!(
-                        "a lease reaches to {reach}: stop the clients with the longer `ttl_ms` first"
-                    )));
-                }
-                namespace_record.span = span;
-                if replace(store, &self.0.namespace, &snapshot, NAMESPACE_KEY, &namespace_record.to_string())? {
-                    return Ok(found.is_none());
-                }
-            }
-            Err(contended())
-        })
+    pub fn init(&self, assume_new: bool) -> Result<bool> {
+        self.0.settings.once(|store| init(store, &self.0.namespace, self.0.ttl, assume_new))
     }
 
     /// Whether it was given a `ttl_ms`, as an option or in its URL.
@@ -67,10 +42,52 @@ impl Lease {
     #[doc(hidden)]
     pub fn list(&self) -> Result<Listing> {
         self.0.settings.once(|store| {
-            let snapshot = store.read(&self.0.namespace, &[])?;
-            let opens = namespace_in(&snapshot)?
-                .map(|namespace_record| reopened(&snapshot, &namespace_record).unwrap_or(namespace_record).opens);
-            Ok(Listing { now: snapshot.now, opens, workers: workers_in(&snapshot)? })
+            let view = View::read(store, &self.0.namespace, &[])?;
+            let pause = view.found.as_ref().and_then(|_| view.pause(&view.settled(None)));
+            Ok(Listing { now: view.now, exists: view.found.is_some(), pause, workers: view.workers()? })
         })
     }
+
+    /// Reads a tag of the same store.
+    #[doc(hidden)]
+    pub fn read_tag(&self, tag: &str) -> Result<Tag> {
+        self.0.settings.once(|store| Tag::read(store, tag, None))
+    }
+}
+
+pub(in crate::remote) fn init(
+    store: &mut dyn Store,
+    namespace: &str,
+    ttl: Option<Micros>,
+    assume_new: bool,
+) -> Result<bool, JobError> {
+    let mut was_missing = false;
+    for _ in 0..8 {
+        let view = View::read(store, namespace, &[])?;
+        was_missing |= view.found.is_none();
+        let mut record = initialised(&view, ttl.map(|ttl| ttl.max(MIN_SPAN)))?;
+        if assume_new && view.found.is_none() {
+            // So long ago that a first client with the longest span need not wait either.
+            record.opens = view.now + Micros(-Micros::from_ms(*TTL_MS.end()).0);
+        }
+        if !view.update(store, &record)? {
+            return Ok(was_missing);
+        }
+    }
+    Err(contended())
+}
+
+fn initialised(view: &View, span: Option<Micros>) -> Result<NamespaceRecord, JobError> {
+    let mut record = view.settled(span);
+    if view.pause(&record).is_some_and(|pause| pause.cause == Cause::ClockWentBack) {
+        record.opens = view.now + record.span.unwrap_or(MIN_SPAN);
+    }
+    let span = span.or(record.span);
+    // After a wipe, the shorter pause would not cover the longer leases.
+    let reach = view.workers()?.into_values().map(|record| record.ceiling).fold(record.opens, Time::max);
+    if span < record.span && Some(reach.since(view.now)) > span {
+        let message = format!("a lease may reach to {reach}: stop the clients with the longer `ttl_ms` first");
+        return Err(JobError::Retry(message));
+    }
+    Ok(NamespaceRecord { span, ..record })
 }

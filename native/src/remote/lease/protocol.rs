@@ -2,19 +2,17 @@
 //!
 //! A grant is a worker and a range of ticks. Its ceiling is in the store before any ID is issued under it, and the next
 //! grant of that worker starts at the stored ceiling. So clocks and expiry decide only who gets a worker, never whether
-//! IDs are unique. The exception is a store that has lost its records: since no ceiling was ever more than a span past
-//! the store's clock, it is enough to start everything a span later.
+//! IDs are unique. The exception is a store that has lost writes, which `view` deals with.
 
+use super::draw::draw;
 use super::records::{NAMESPACE_KEY, NamespaceRecord, WorkerRecord};
+use super::view::{MIN_SPAN, Pause, View};
 use crate::remote::JobError;
 use snowmint_core::snowflake::issuing::{Space, Tick};
 use snowmint_core::{Micros, Time, error};
-use snowmint_stores::{Snapshot, Store};
-use std::collections::BTreeMap;
+use snowmint_stores::Store;
 use std::ops::RangeInclusive;
 
-/// The shortest span, and the default `ttl_ms`: long enough for clocks that are seconds apart, short enough to wait out.
-pub const MIN_SPAN: Micros = Micros::from_ms(10_000);
 /// How often one step starts over because others changed the same record.
 const TRIES: u64 = 16;
 
@@ -35,6 +33,8 @@ pub struct Grant {
     pub worker: u64,
     pub floor: Tick,
     pub ceiling: Tick,
+    /// The pause that the last renewal found. It stops only new grants.
+    pub pause: Option<Pause>,
     /// Who holds it. The record adds a token that changes at each renewal.
     holder: String,
     /// The token that the store last acknowledged, and then those of writes whose answer was lost. A copy of this
@@ -54,46 +54,7 @@ impl Grant {
 /// The answer to [`Terms::acquire`].
 pub enum Offer {
     Granted(Grant),
-    /// The namespace is waiting out leases that it may have lost, for this much longer.
-    Closed(Micros),
-}
-
-pub fn namespace_in(snapshot: &Snapshot) -> Result<Option<NamespaceRecord>, JobError> {
-    snapshot.records.get(NAMESPACE_KEY).map(|text| NamespaceRecord::parse(text)).transpose()
-}
-
-pub fn workers_in(snapshot: &Snapshot) -> Result<BTreeMap<u64, WorkerRecord>, JobError> {
-    let numbered = snapshot.records.iter().filter_map(|(key, text)| Some((key.parse().ok()?, text)));
-    numbered.map(|(worker, text)| Ok((worker, WorkerRecord::parse(text)?))).collect()
-}
-
-/// Writes a record, if it is still as in `snapshot`.
-pub fn replace(
-    store: &mut dyn Store,
-    namespace: &str,
-    snapshot: &Snapshot,
-    key: &str,
-    new: &str,
-) -> Result<bool, JobError> {
-    let old = snapshot.records.get(key).map(String::as_str);
-    Ok(old == Some(new) || store.swap(namespace, key, old, new)?)
-}
-
-/// Whether the store may have gone back to older data since the namespace record was written. A client that can't
-/// tell, and was told that the store is durable, must not take that for a change. It and those that can tell would keep
-/// restarting each other's wait.
-fn has_restarted(snapshot: &Snapshot, namespace_record: &NamespaceRecord) -> bool {
-    !snapshot.incarnation.is_empty() && snapshot.incarnation != namespace_record.incarnation
-}
-
-/// The namespace record as it must become, if the store may have gone back to older data since it was written.
-pub fn reopened(snapshot: &Snapshot, namespace_record: &NamespaceRecord) -> Option<NamespaceRecord> {
-    let (opens, incarnation) = (snapshot.now + namespace_record.span.unwrap_or(MIN_SPAN), snapshot.incarnation.clone());
-    has_restarted(snapshot, namespace_record).then(|| NamespaceRecord {
-        opens,
-        incarnation,
-        ..namespace_record.clone()
-    })
+    Paused(Pause),
 }
 
 pub fn contended() -> JobError {
@@ -109,43 +70,46 @@ impl Terms {
         Tick(self.space.tick_at(time).0 + 1)
     }
 
-    /// Takes a worker. `random` spreads racing clients over the free ones.
+    /// Takes a worker, which `random` picks.
     pub fn acquire(&self, store: &mut dyn Store, now: Time, holder: &str, random: u64) -> Result<Offer, JobError> {
+        let mut is_contended = false;
         for attempt in 0..TRIES {
-            let snapshot = store.read(&self.namespace, &[])?;
-            let found = namespace_in(&snapshot)?;
-            let namespace_record = self.namespace_for(&snapshot, found.clone())?;
-            if found.as_ref() != Some(&namespace_record) {
-                replace(store, &self.namespace, &snapshot, NAMESPACE_KEY, &namespace_record.to_string())?;
+            let view = View::read(store, &self.namespace, &[])?;
+            let namespace_record = self.namespace_for(&view)?;
+            if view.update(store, &namespace_record)? {
                 continue;
             }
-            if snapshot.now < namespace_record.opens {
-                return Ok(Offer::Closed(namespace_record.opens.since(snapshot.now)));
+            if let Some(pause) = view.pause(&namespace_record) {
+                return Ok(Offer::Paused(pause));
             }
-            let choices = self.choices(&snapshot, &namespace_record, now)?;
-            let pick = if attempt == 0 { 0 } else { random.rotate_left(4 * attempt as u32) % choices.len() as u64 };
-            let (floor, worker) = choices[pick as usize];
+            let (records, random) = (view.workers()?, random.rotate_left(4 * attempt as u32));
+            let worker = draw(&records, &self.range, view.now, is_contended, random).ok_or_else(|| self.full())?;
+            let last_ceiling = records.get(&worker).map(|record| self.space.tick_at(record.ceiling));
+            let floor = self.tick_after(namespace_record.opens).max(last_ceiling.unwrap_or_default());
             let mut grant = Grant {
                 worker,
                 floor,
                 ceiling: floor,
+                pause: None,
                 holder: holder.into(),
                 tokens: Vec::new(),
                 until: now,
                 opened: namespace_record.opens,
             };
-            if self.extend(store, &snapshot, &mut grant, now, floor, random)? {
+            if self.extend(store, &view, &mut grant, now, floor, random)? {
                 return Ok(Offer::Granted(grant));
             }
+            is_contended = true;
         }
         Err(contended())
     }
 
     /// The namespace record as it must be for this client to go on.
-    fn namespace_for(&self, snapshot: &Snapshot, found: Option<NamespaceRecord>) -> Result<NamespaceRecord, JobError> {
+    fn namespace_for(&self, view: &View) -> Result<NamespaceRecord, JobError> {
         let Self { namespace, field: (shift, bits), .. } = self;
         let (span, space) = (self.span(), format!("{}-field{shift}x{bits}", self.space));
-        if let Some(pinned) = found.as_ref().and_then(|found| found.space.as_ref()).filter(|pinned| **pinned != space) {
+        let record = view.settled(Some(span));
+        if let Some(pinned) = record.space.as_ref().filter(|pinned| **pinned != space) {
             return Err(JobError::Refused(error!(
                 LeaseUnavailable,
                 "the namespace {namespace} is for another layout or leased field ({pinned}, not {space}): use that \
@@ -153,7 +117,7 @@ impl Terms {
             )));
         }
         // Whoever finds the store wiped must know how long the lost leases could be, so all must agree on it.
-        if let Some(pinned) = found.as_ref().and_then(|found| found.span).filter(|pinned| *pinned != span) {
+        if let Some(pinned) = record.span.filter(|pinned| *pinned != span) {
             let (ms, or_less) = (pinned.as_ms(), if pinned == MIN_SPAN { " or less" } else { "" });
             return Err(JobError::Refused(error!(
                 LeaseUnavailable,
@@ -161,40 +125,15 @@ impl Terms {
                  with \"snowmint lease init --ttl-ms\""
             )));
         }
-        let (opens, incarnation) = match found.filter(|found| !has_restarted(snapshot, found)) {
-            Some(found) => (found.opens, found.incarnation),
-            None => (snapshot.now + span, snapshot.incarnation.clone()),
-        };
-        Ok(NamespaceRecord { opens, incarnation, span: Some(span), space: Some(space) })
+        Ok(NamespaceRecord { space: Some(space), ..record })
     }
 
-    /// The best free workers with their floors; at least one. Used ones go first, so that records stay few.
-    fn choices(
-        &self,
-        snapshot: &Snapshot,
-        namespace_record: &NamespaceRecord,
-        now: Time,
-    ) -> Result<Vec<(Tick, u64)>, JobError> {
-        let (records, opening) = (workers_in(snapshot)?, self.tick_after(namespace_record.opens));
-        let free = records.range(self.range.clone()).filter(|(_, record)| !record.is_held(snapshot.now));
-        let (mut choices, ahead): (Vec<_>, Vec<_>) = free
-            .map(|(worker, record)| (self.space.tick_at(record.ceiling).max(opening), *worker))
-            .partition(|(floor, _)| *floor <= self.space.tick_at(now));
-        let unused = self.range.clone().filter(|worker| !records.contains_key(worker));
-        choices.extend(unused.take(64usize.saturating_sub(choices.len())).map(|worker| (opening, worker)));
-        if choices.is_empty() {
-            choices.extend(ahead.into_iter().min());
-        }
-        if choices.is_empty() {
-            return Err(JobError::Retry(format!(
-                "the range is full: every worker from {} to {} of the namespace {} is leased. Widen the range, or \
-                 close a lease",
-                self.range.start(),
-                self.range.end(),
-                self.namespace
-            )));
-        }
-        Ok(choices)
+    fn full(&self) -> JobError {
+        let (namespace, low, high) = (&self.namespace, self.range.start(), self.range.end());
+        JobError::Retry(format!(
+            "the range is full: every worker from {low} to {high} of the namespace {namespace} is leased. Widen the \
+             range, or close a lease"
+        ))
     }
 
     /// Raises the ceiling, past `wanted` if the store allows, and signs the record with the random `token`. False means
@@ -208,19 +147,18 @@ impl Terms {
         token: u64,
     ) -> Result<bool, JobError> {
         for _ in 0..TRIES {
-            let Some((snapshot, namespace_record)) = self.read_own(store, grant)? else { return Ok(false) };
-            // Holders start the wait after a restart, so that it doesn't fall on whoever next needs a worker.
-            if let Some(reopened) = reopened(&snapshot, &namespace_record) {
-                replace(store, &self.namespace, &snapshot, NAMESPACE_KEY, &reopened.to_string())?;
+            let Some((view, namespace_record)) = self.read_own(store, grant)? else { return Ok(false) };
+            // Holders start the pause after a failover, so that it doesn't fall on whoever next needs a worker.
+            if view.update(store, &namespace_record)? {
                 continue;
             }
             // A store that went back to older data may have forgotten a later holder, but there can't have been one yet.
-            let may_be_lost = namespace_record.opens != grant.opened && snapshot.now >= grant.until;
+            let may_be_lost = namespace_record.opens != grant.opened && view.now >= grant.until;
             if may_be_lost || namespace_record.span < Some(self.span()) {
                 return Ok(false);
             }
-            if self.extend(store, &snapshot, grant, now, wanted, token)? {
-                grant.opened = namespace_record.opens;
+            if self.extend(store, &view, grant, now, wanted, token)? {
+                (grant.opened, grant.pause) = (namespace_record.opens, view.pause(&namespace_record));
                 return Ok(true);
             }
         }
@@ -230,68 +168,65 @@ impl Terms {
     /// Frees the worker. The holder must have stopped issuing, with every tick from `unused` on untouched.
     pub fn release(&self, store: &mut dyn Store, grant: &Grant, unused: Tick) -> Result<(), JobError> {
         let ceiling = self.space.start_of(unused.max(grant.floor));
-        let record = WorkerRecord { ceiling, until: None, holder: grant.holder.clone() }.to_string();
+        let record = WorkerRecord { ceiling, until: None, holder: grant.holder.clone() };
         for _ in 0..TRIES {
-            let Some((snapshot, _)) = self.read_own(store, grant)? else { return Ok(()) };
-            if replace(store, &self.namespace, &snapshot, &grant.worker.to_string(), &record)? {
+            let Some((view, _)) = self.read_own(store, grant)? else { return Ok(()) };
+            if view.replace(store, &grant.worker.to_string(), &record)? {
                 return Ok(());
             }
         }
         Err(contended())
     }
 
-    /// The namespace record and the grant's record, if that still has this holder's signature.
-    fn read_own(&self, store: &mut dyn Store, grant: &Grant) -> Result<Option<(Snapshot, NamespaceRecord)>, JobError> {
-        let snapshot = store.read(&self.namespace, &[NAMESPACE_KEY, &grant.worker.to_string()])?;
-        let Some((namespace_record, record)) =
-            namespace_in(&snapshot)?.zip(workers_in(&snapshot)?.remove(&grant.worker))
-        else {
+    /// The view and the namespace record as it must be, if the grant's record still has this holder's signature.
+    fn read_own(&self, store: &mut dyn Store, grant: &Grant) -> Result<Option<(View<'_>, NamespaceRecord)>, JobError> {
+        let view = View::read(store, &self.namespace, &[NAMESPACE_KEY, &grant.worker.to_string()])?;
+        let Some(record) = view.workers()?.remove(&grant.worker).filter(|_| view.found.is_some()) else {
             return Ok(None);
         };
+        let namespace_record = view.settled(None);
         // A store that went back to older data shows an older token.
-        let went_back = has_restarted(&snapshot, &namespace_record) || namespace_record.opens != grant.opened;
+        let went_back = namespace_record.opens != grant.opened;
         let is_own = grant.tokens.iter().any(|token| record.holder == grant.signature(*token))
             || went_back && record.holder.rsplit_once('.').is_some_and(|(holder, _)| holder == grant.holder);
-        Ok(is_own.then_some((snapshot, namespace_record)))
+        Ok(is_own.then_some((view, namespace_record)))
     }
 
-    /// Stores a higher ceiling, and gives it to `grant`. False means that the store has changed since `snapshot`.
+    /// Stores a higher ceiling, and gives it to `grant`. False means that the store has changed since `view`.
     fn extend(
         &self,
         store: &mut dyn Store,
-        snapshot: &Snapshot,
+        view: &View,
         grant: &mut Grant,
         now: Time,
         wanted: Tick,
         token: u64,
     ) -> Result<bool, JobError> {
-        let limit = self.tick_after(snapshot.now + self.span());
+        let limit = self.tick_after(view.now + self.span());
         if self.space.tick_at(now) >= limit {
             return Err(JobError::Refused(error!(
                 LeaseUnavailable,
                 "this host's clock is {} ms ahead of the store's, and a lease reaches {} ms ahead at most: correct \
                  whichever clock is wrong",
-                now.since(snapshot.now).as_ms(),
+                now.since(view.now).as_ms(),
                 self.span().as_ms()
             )));
         }
-        let from = now.max(snapshot.now).max(self.space.start_of(wanted));
-        let (ceiling, until) =
-            (self.tick_after(from + self.ttl).min(limit).max(grant.ceiling), snapshot.now + self.ttl);
+        let from = now.max(view.now).max(self.space.start_of(wanted));
+        let (ceiling, until) = (self.tick_after(from + self.ttl).min(limit).max(grant.ceiling), view.now + self.ttl);
         let record =
             WorkerRecord { ceiling: self.space.start_of(ceiling), until: Some(until), holder: grant.signature(token) };
         // If the answer is lost, the write may have landed all the same.
         grant.tokens.truncate(TRIES as usize);
         grant.tokens.push(token);
-        if !replace(store, &self.namespace, snapshot, &grant.worker.to_string(), &record.to_string())? {
+        if !view.replace(store, &grant.worker.to_string(), &record)? {
             grant.tokens.pop();
             return Ok(false);
         }
         grant.tokens = vec![token];
         // The swap also succeeds if the record was changed and the change then lost. The namespace record shows that.
-        let after = store.read(&self.namespace, &[NAMESPACE_KEY])?;
-        let same = after.incarnation == snapshot.incarnation
-            && after.records.get(NAMESPACE_KEY) == snapshot.records.get(NAMESPACE_KEY);
+        let after = View::read(store, &self.namespace, &[NAMESPACE_KEY])?;
+        let same = after.incarnation.name == view.incarnation.name && after.found == view.found;
         if same {
             (grant.ceiling, grant.until) = (ceiling, until);
         }

@@ -1,28 +1,15 @@
 use super::*;
+use crate::remote::simulation::memory::Memory;
 use snowmint_core::Layout;
-use snowmint_stores::{Advance, Failure, SegmentRow};
-
-/// A store that does as it is told, on a clock that the test sets.
-#[derive(Default)]
-struct Memory {
-    now_ms: i64,
-    incarnation: &'static str,
-    records: BTreeMap<String, String>,
-    loses_answers: bool,
-}
 
 impl Memory {
-    fn now(&self) -> Time {
-        Time::from_unix_us(self.now_ms * 1_000)
-    }
-
     /// Waits out a closed namespace once.
     fn acquire(&mut self, holder: &str) -> Grant {
         for _ in 0..2 {
             let now = self.now();
             match terms().acquire(self, now, holder, 0).unwrap() {
                 Offer::Granted(grant) => return grant,
-                Offer::Closed(rest) => self.now_ms += rest.as_ms(),
+                Offer::Paused(pause) => self.now_ms += pause.rest.as_ms(),
             }
         }
         panic!("the namespace stayed closed");
@@ -32,32 +19,6 @@ impl Memory {
         self.now_ms += 1_000;
         let now = self.now();
         terms().renew(self, grant, now, Tick(0), token)
-    }
-}
-
-impl Store for Memory {
-    fn read(&mut self, _: &str, _: &[&str]) -> snowmint_stores::Result<Snapshot> {
-        Ok(Snapshot { now: self.now(), incarnation: self.incarnation.into(), records: self.records.clone() })
-    }
-
-    fn swap(&mut self, _: &str, key: &str, old: Option<&str>, new: &str) -> snowmint_stores::Result<bool> {
-        let matches = self.records.get(key).map(String::as_str) == old;
-        if matches {
-            self.records.insert(key.into(), new.into());
-        }
-        if self.loses_answers { Err(Failure { cause: "lost".into(), lasting: false }) } else { Ok(matches) }
-    }
-
-    fn read_segment(&mut self, _: &str) -> snowmint_stores::Result<Option<SegmentRow>> {
-        unreachable!("leases use no segments")
-    }
-
-    fn advance_segment(&mut self, _: &str, _: i64, _: i64) -> snowmint_stores::Result<Advance> {
-        unreachable!("leases use no segments")
-    }
-
-    fn create_segment(&mut self, _: &str, _: SegmentRow) -> snowmint_stores::Result<bool> {
-        unreachable!("leases use no segments")
     }
 }
 
@@ -91,20 +52,20 @@ fn a_holder_knows_its_own_renewal_though_the_answer_was_lost() {
 
 #[test]
 fn a_holder_keeps_its_worker_when_the_store_restarts_with_an_earlier_renewal() {
-    let mut store = Memory { incarnation: "first", ..Memory::default() };
+    let mut store = Memory::named("first");
     let mut grant = store.acquire("web.example.com");
     let earlier = store.records.clone();
     assert!(store.renew(&mut grant, 1).unwrap());
-    (store.records, store.incarnation) = (earlier, "second");
+    (store.records, store.incarnation.name) = (earlier, "second".into());
     assert!(store.renew(&mut grant, 2).unwrap());
 }
 
 #[test]
 fn a_client_that_cannot_see_restarts_closes_the_namespace_for_nobody() {
-    let mut store = Memory { incarnation: "first", ..Memory::default() };
+    let mut store = Memory::named("first");
     store.acquire("sighted");
     let namespace_record = store.records[NAMESPACE_KEY].clone();
-    store.incarnation = "";
+    store.incarnation.name.clear();
     let mut blind = store.acquire("blind");
     assert!(store.renew(&mut blind, 1).unwrap());
     assert_eq!(store.records[NAMESPACE_KEY], namespace_record);

@@ -1,20 +1,22 @@
 //! What a lease store holds: one record for each namespace, and one for each worker that was ever granted.
-//! Both are a version and words like `name=value`. `docs/across-hosts.md` describes them.
+//! `docs/across-hosts.md` describes them.
 
-use crate::remote::JobError;
-use snowmint_core::{Micros, Quoted, Time, error};
+use crate::remote::record::{VERSION, Words, or_empty};
+use crate::remote::{JobError, halts::Cause};
+use snowmint_core::{Code, Micros, Time};
 use std::fmt;
 
 /// The key of a namespace's own record. A worker's key is its number.
 pub const NAMESPACE_KEY: &str = "namespace";
-const VERSION: &str = "v1";
 
 /// What holds for a whole namespace.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NamespaceRecord {
     /// By the store's clock, nothing is granted before this; in ID time, every grant starts after it.
     pub opens: Time,
-    /// The store's incarnation when `opens` was set.
+    /// Why `opens` was set, if that is on record.
+    pub cause: Option<Cause>,
+    /// The store's incarnation that `opens` allows for, or empty if no client has seen one.
     pub incarnation: String,
     /// No ceiling is further than this past the store's clock. It is set by the first client, as is `space`.
     pub span: Option<Micros>,
@@ -33,38 +35,19 @@ pub struct WorkerRecord {
     pub holder: String,
 }
 
-/// A record that can't be read is never taken for one that isn't there.
-fn parse<T>(text: &str, build: impl FnOnce(&dyn Fn(&str) -> Option<String>) -> Option<T>) -> Result<T, JobError> {
-    let words = text.strip_prefix(VERSION).and_then(|rest| rest.strip_prefix(' ')).unwrap_or_default();
-    let value =
-        |name: &str| words.split(' ').find_map(|word| word.strip_prefix(name)?.strip_prefix('=')).map(Into::into);
-    build(&value).ok_or_else(|| {
-        let text = Quoted(text);
-        JobError::Refused(error!(LeaseUnavailable, "the lease record {text} is damaged, or from a later snowmint"))
-    })
-}
-
-fn time(text: String) -> Option<Time> {
+fn time(text: &str) -> Option<Time> {
     text.parse().ok().map(Time::from_unix_us)
-}
-
-/// An empty value is `None`.
-fn optional<T>(text: String, read: impl FnOnce(String) -> Option<T>) -> Option<Option<T>> {
-    if text.is_empty() { Some(None) } else { read(text).map(Some) }
-}
-
-fn or_empty(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 impl NamespaceRecord {
     pub fn parse(text: &str) -> Result<Self, JobError> {
-        parse(text, |value| {
+        Words::parse(text, Code::LeaseUnavailable, |words| {
             Some(Self {
-                opens: time(value("opens")?)?,
-                incarnation: value("incarnation")?,
-                span: optional(value("span")?, |us| us.parse().ok().map(Micros))?,
-                space: optional(value("space")?, Some)?,
+                opens: time(words.get("opens")?)?,
+                cause: words.get("cause").and_then(Cause::named),
+                incarnation: words.get("incarnation")?.into(),
+                span: words.optional("span", |us| us.parse().ok().map(Micros))?,
+                space: words.optional("space", |space| Some(space.into()))?,
             })
         })
     }
@@ -73,17 +56,23 @@ impl NamespaceRecord {
 impl fmt::Display for NamespaceRecord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (span, space) = (or_empty(self.span.map(|span| span.0)), or_empty(self.space.as_ref()));
-        write!(f, "{VERSION} opens={} incarnation={} span={span} space={space}", self.opens.unix_us(), self.incarnation)
+        write!(
+            f,
+            "{VERSION} opens={} incarnation={} span={span} space={space}",
+            self.opens.unix_us(),
+            self.incarnation
+        )?;
+        self.cause.map_or(Ok(()), |cause| write!(f, " cause={}", cause.name()))
     }
 }
 
 impl WorkerRecord {
     pub(crate) fn parse(text: &str) -> Result<Self, JobError> {
-        parse(text, |value| {
+        Words::parse(text, Code::LeaseUnavailable, |words| {
             Some(Self {
-                ceiling: time(value("ceiling")?)?,
-                until: optional(value("until")?, time)?,
-                holder: value("holder")?,
+                ceiling: time(words.get("ceiling")?)?,
+                until: words.optional("until", time)?,
+                holder: words.get("holder")?.into(),
             })
         })
     }
@@ -117,6 +106,13 @@ mod tests {
         assert_eq!((held.ceiling.unix_ms(), held.is_held(namespace_record.opens)), (1_798_192_830_001, true));
         assert!(lines[..2].iter().all(|line| NamespaceRecord::parse(line).unwrap().to_string() == *line));
         assert!(lines[2..].iter().all(|line| WorkerRecord::parse(line).unwrap().to_string() == *line));
+    }
+
+    #[test]
+    fn so_is_one_that_has_the_cause_of_its_pause() {
+        let line = include_str!("../../../fixtures/lease-v1-cause.txt").trim_end();
+        let namespace_record = NamespaceRecord::parse(line).unwrap();
+        assert_eq!((namespace_record.cause, namespace_record.to_string()), (Some(Cause::NewIncarnation), line.into()));
     }
 
     #[test]

@@ -7,9 +7,8 @@ use crate::clock;
 use crate::host::slot::Word;
 use crate::process::minting;
 use crate::remote::{Connection, Job, JobError, Trigger};
+use snowmint_core::Result;
 use snowmint_core::snowflake::issuing::Tick;
-use snowmint_core::{Micros, Result};
-use std::io::Write;
 use std::sync::{Arc, atomic::Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
@@ -18,13 +17,12 @@ pub struct Renewer {
     slots: Arc<LeasedSlots>,
     grant: Option<Grant>,
     due: Option<Instant>,
-    explained_wait: bool,
     health: Health,
 }
 
 impl Renewer {
     pub fn new(terms: Terms, slots: Arc<LeasedSlots>, health: Health) -> Self {
-        Self { terms, slots, grant: None, due: None, explained_wait: false, health }
+        Self { terms, slots, grant: None, due: None, health }
     }
 
     /// Renews the grant or takes one, if that is due or a caller needs it.
@@ -78,7 +76,7 @@ impl Renewer {
         let (holder, random) = (format!("{host}/{}/{:016x}", std::process::id(), random()?), random()?);
         match connection.run(|store| self.terms.acquire(store, clock::now(), &holder, random))? {
             Offer::Granted(grant) => Ok(grant),
-            Offer::Closed(rest) => Err(self.explain_wait(rest)),
+            Offer::Paused(pause) => Err(JobError::Retry(self.health.paused(pause))),
         }
     }
 
@@ -101,31 +99,14 @@ impl Renewer {
         Ok(())
     }
 
-    /// Ten silent seconds at first use would look like a hang.
-    fn explain_wait(&mut self, rest: Micros) -> JobError {
-        let (namespace, ms) = (&self.terms.namespace, rest.as_ms());
-        let reason = match rest <= self.terms.span() {
-            true => format!(
-                "the namespace {namespace} is new, or the store was wiped or restarted, so it grants nothing for {ms} \
-                 ms more, until any lease that it forgot has run out. A namespace that \"snowmint lease init\" made \
-                 has no first wait"
-            ),
-            false => format!(
-                "the store's clock has gone back, so the namespace {namespace} grants nothing for {ms} ms more. If \
-                 that clock is right now, run \"snowmint lease init\" to shorten the wait"
-            ),
-        };
-        if !std::mem::replace(&mut self.explained_wait, true) {
-            _ = std::io::stderr().write_all(format!("snowmint: {reason}\n").as_bytes());
-        }
-        JobError::Retry(reason)
-    }
-
     fn publish(&mut self, grant: Grant) {
         self.slots.set_ceiling(grant.ceiling);
         let left = self.terms.space.start_of(grant.ceiling).since(clock::now()).min(self.terms.ttl);
         self.due = Some(Instant::now() + Duration::from_micros(left.0.max(30_000) as u64 / 3));
-        (self.grant, self.explained_wait) = (Some(grant), false);
+        if let Some(pause) = grant.pause {
+            self.health.paused(pause);
+        }
+        self.grant = Some(grant);
     }
 }
 

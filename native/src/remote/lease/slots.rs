@@ -53,7 +53,10 @@ impl LeasedSlots {
 
     /// Changes the worker. Nothing is issued until a ceiling is set.
     pub fn begin_grant(&self, terms: &Terms, grant: &Grant) {
-        let (worker_bits, floor_word) = (grant.worker << terms.field.0, terms.space.word_before(grant.floor));
+        self.end_grant();
+        // In a tick that the last worker has used, a lower one would make IDs fall.
+        let floor = grant.floor.max(self.first_unused_tick(&terms.space));
+        let (worker_bits, floor_word) = (grant.worker << terms.field.0, terms.space.word_before(floor));
         self.grant.begin(&self.table.contents().ceiling, worker_bits, floor_word);
     }
 

@@ -1,6 +1,7 @@
 //! One tag's integers in this process: the ranges in hand, and the thread that loads more.
 
-use super::loader::{Lane, Loader};
+use super::claims::{Claims, Lane};
+use super::loader::Loader;
 use super::range_buffer::RangeBuffer;
 use crate::Status;
 use crate::deadline::Deadline;
@@ -31,7 +32,8 @@ impl Allocator {
     pub fn request(&self, deadline: &mut Deadline) -> Result<Duration> {
         let (_, store_worker) = self.running.get_or_make(|| {
             let buffer = Arc::new(RangeBuffer::new(self.lane.stride));
-            (buffer.clone(), StoreWorker::new(&self.settings, Loader::new(self.tag.clone(), self.lane, buffer)))
+            let loader = Loader::new(Claims::new(self.tag.clone(), self.lane), &self.settings.address, buffer.clone());
+            (buffer, StoreWorker::new(&self.settings, loader))
         });
         store_worker.request(deadline)
     }

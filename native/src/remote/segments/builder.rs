@@ -1,6 +1,6 @@
 //! The options of segments, and their checks.
 
-use super::{Allocator, Segments, loader::Lane};
+use super::{Allocator, Segments, claims::Lane};
 use crate::{issuer::Issuer, remote::StoreSettings, source::IdSource};
 use snowmint_core::{Code, Quoted, Result, error, option::within, text::trim};
 use std::{fmt, ops::RangeInclusive, sync::Arc, time::Duration};

@@ -2,10 +2,12 @@
 
 mod allocator;
 mod builder;
+pub(super) mod claims;
 mod loader;
 #[cfg(test)]
 mod loom_tests;
 mod range_buffer;
+pub(super) mod tag;
 
 /// What `range_buffer` is built on. Its tests build it again on loom's.
 mod sync {
@@ -14,8 +16,9 @@ mod sync {
 
 pub use allocator::Allocator;
 pub use builder::{STRIDES, SegmentsBuilder};
+pub use tag::Tag;
 
-use crate::source::IdSource;
+use crate::{remote::JobError, source::IdSource};
 use snowmint_core::{Quoted, Result, error, option::within};
 use snowmint_stores::SegmentRow;
 use std::{fmt, ops::RangeInclusive, sync::Arc};
@@ -52,7 +55,7 @@ impl Segments {
     #[doc(hidden)]
     pub const STEPS: RangeInclusive<u64> = 1..=i32::MAX as u64;
 
-    /// Starts segments of `tag`, in the store at a `redis://`, `rediss://`, `postgres://`, `mysql://` or `sqlite:///` URL.
+    /// Starts segments of `tag`, in the store at a `redis://`, `redis+sentinel://`, `postgres://`, `mysql://` or `sqlite:///` URL.
     pub fn builder(url: &str, tag: &str) -> SegmentsBuilder {
         SegmentsBuilder::new(url, tag)
     }
@@ -96,16 +99,31 @@ impl Segments {
         let Allocator { settings, tag, .. } = &*self.allocator;
         let max_id = within("start", start, Self::STARTS)? as i64;
         let row = SegmentRow { max_id, step: within("step", step, Self::STEPS)? as i64 };
-        match settings.once(|store| Ok(store.create_segment(tag, row)?))? {
-            true => Ok(()),
-            false => Err(error!(InvalidOption, "the tag {} exists already, and was left as it is", Quoted(tag))),
-        }
+        settings.once(|store| {
+            store.read_segment(tag)?;
+            if let Some(needed) = store.incarnation()?.unsynced {
+                return Err(JobError::Retry(format!(
+                    "the store does not sync its writes, so a crash could lose claims, and each restart would stop the \
+                     tag. Set {needed}, or use another store. If it keeps every write in some other way, add \
+                     durable=true to its URL"
+                )));
+            }
+            if !store.create_segment(tag, row)? {
+                let tag = Quoted(tag);
+                return Err(JobError::Refused(error!(
+                    InvalidOption,
+                    "the tag {tag} exists already, and was left as it is"
+                )));
+            }
+            // This also replaces any record that an earlier tag of this name has left.
+            tag::advance(store, tag, Some).map(drop)
+        })
     }
 
-    /// Why a crash of the store could make IDs repeat, if its settings can be read and show that.
+    /// Raises the tag's `max_id` to what `goal` makes of it, and ends a stop. It never lowers it, and gives the new value.
     #[doc(hidden)]
-    pub fn durability_warning(&self) -> Option<String> {
-        self.allocator.settings.once(|store| Ok(store.durability_warning())).ok().flatten()
+    pub fn advance(&self, goal: impl Fn(i64) -> Option<i64>) -> Result<i64> {
+        self.allocator.settings.once(|store| tag::advance(store, &self.allocator.tag, &goal))
     }
 
     /// What another process needs to build their like.

@@ -7,10 +7,10 @@ mod location;
 mod query;
 mod schemes;
 
-pub(crate) use location::is_socket;
+pub(crate) use location::{Server, is_socket};
 
-use crate::{Failure, Store, found::FoundSchemas, sql::Tables};
-use location::Server;
+use crate::found::{Found, Peers, Schemas};
+use crate::{Failure, Store, sql::Tables};
 use percent_encoding::percent_decode_str;
 use query::Query;
 use schemes::{Kind, Scheme, Transport};
@@ -29,13 +29,16 @@ pub struct Address {
     pub(crate) scheme: &'static str,
     pub(crate) user: Option<String>,
     pub(crate) password: Option<String>,
-    /// None for SQLite, and several only for ZooKeeper and PostgreSQL.
+    /// None for SQLite, and several only for ZooKeeper, PostgreSQL and sentinels.
     pub(crate) servers: Vec<Server>,
     /// A database or chroot with no slash at either end, or SQLite's absolute path.
     pub(crate) path: String,
     /// Whether the scheme itself asks for TLS.
     pub(crate) has_tls_scheme: bool,
-    pub(crate) found_schemas: FoundSchemas,
+    /// The name by which sentinels know the primary, if the servers are sentinels.
+    pub(crate) service: Option<String>,
+    pub(crate) found_schemas: Found<Schemas>,
+    pub(crate) found_peers: Found<Peers>,
     parameters: Query,
 }
 
@@ -50,6 +53,8 @@ impl Address {
         if url.contains('#') || query.contains('@') || on_server && path.contains('@') {
             return Err(error!(InvalidOption, "the store's URL has a # or an @ out of place; {ENCODE}"));
         }
+        let has_service = name.ends_with("+sentinel");
+        let (service, path) = if has_service { path.split_once('/').unwrap_or((path, "")) } else { ("", path) };
         let path = decode(path)?;
         let mut address = Self {
             kind: scheme.kind,
@@ -59,7 +64,9 @@ impl Address {
             servers: Vec::new(),
             path: path.trim_matches('/').into(),
             has_tls_scheme: scheme.transport == Transport::Tls,
-            found_schemas: FoundSchemas::default(),
+            service: has_service.then(|| decode(service)).transpose()?,
+            found_schemas: Found::default(),
+            found_peers: Found::default(),
             parameters: query::parse(scheme, query)?,
         };
         if on_server {
@@ -133,7 +140,9 @@ impl Address {
             _ if self.user.iter().chain(self.parameters.values()).chain(hosts()).any(holds_password) => {
                 "has password= inside another value; start the parameters with ?, and separate them with &"
             }
-            _ if self.path.contains(['=', '&', ';']) => "has a parameter in its path; start the parameters with ?",
+            _ if self.service.iter().chain([&self.path]).any(|path| path.contains(['=', '&', ';'])) => {
+                "has a parameter in its path; start the parameters with ?"
+            }
             _ if self.user.as_ref().is_some_and(|user| user.contains(':')) => {
                 "has a colon in its user; percent-encode the user and the password separately"
             }
@@ -154,8 +163,15 @@ impl Address {
                 "has several hosts; add target_session_attrs=read-write, or give the one that leads to the primary"
             }
             Kind::Postgres if self.parameter("schema") == Some("") => "has an empty schema; name one, or leave it out",
-            Kind::Mysql | Kind::Redis if self.servers.len() > 1 => {
-                "has several hosts; give the one that leads to the primary"
+            Kind::Mysql if self.servers.len() > 1 => "has several hosts; give the one that leads to the primary",
+            Kind::Redis if self.servers.len() > 1 && self.service.is_none() => {
+                "has several hosts; give the primary or one node of a cluster, or name sentinels with redis+sentinel://"
+            }
+            Kind::Redis if self.service.as_deref() == Some("") => {
+                "names no service; write it as in redis+sentinel://HOST,HOST,HOST/mymaster"
+            }
+            Kind::Redis if has("sentinel_username") && !has("sentinel_password") => {
+                "has sentinel_username but no sentinel_password"
             }
             Kind::Redis if !self.path.is_empty() && self.path.parse::<u32>().is_err() => {
                 "has a path that is not a database number; write it as in redis://HOST/0"
@@ -189,13 +205,13 @@ impl Address {
         let timeout = timeout.clamp(Duration::from_millis(1), Duration::from_secs(86_400));
         match self.kind {
             #[cfg(feature = "mysql")]
-            Kind::Mysql => Ok(Box::new(Tables(crate::mysql::Mysql::connect(self, timeout)?))),
+            Kind::Mysql => Ok(Box::new(Tables::new(crate::mysql::Mysql::connect(self, timeout)?, self))),
             #[cfg(feature = "postgres")]
-            Kind::Postgres => Ok(Box::new(Tables(crate::postgres::Postgres::connect(self, timeout)?))),
+            Kind::Postgres => Ok(Box::new(Tables::new(crate::postgres::Postgres::connect(self, timeout)?, self))),
             #[cfg(feature = "redis")]
             Kind::Redis => Ok(Box::new(crate::redis::Redis::connect(self, timeout)?)),
             #[cfg(feature = "sqlite")]
-            Kind::Sqlite => Ok(Box::new(Tables(crate::sqlite::Sqlite::new(&self.path, timeout)))),
+            Kind::Sqlite => Ok(Box::new(Tables::new(crate::sqlite::Sqlite::new(&self.path, timeout), self))),
             #[cfg(feature = "zookeeper")]
             Kind::Zookeeper => Ok(Box::new(crate::zookeeper::Zookeeper::connect(self, timeout)?)),
             #[allow(unreachable_patterns, reason = "reached when a driver's feature is off")]
@@ -213,6 +229,11 @@ impl Address {
     /// A value from a fixed list comes in lower case.
     pub fn parameter(&self, name: &str) -> Option<&str> {
         self.parameters.get(name).map(String::as_str)
+    }
+
+    /// Whether the URL says that the store never loses a write that it has acknowledged.
+    pub(crate) fn is_durable(&self) -> bool {
+        self.parameter("durable") == Some("true")
     }
 
     /// Whether PostgreSQL hosts that take no writes are to be passed over.
@@ -254,6 +275,9 @@ impl fmt::Display for Address {
                 _ if is_socket(host) || host.contains(':') => write!(f, "{comma}[{}]:{port}", shown(host)),
                 _ => write!(f, "{comma}{host}:{port}"),
             }?;
+        }
+        if let Some(service) = &self.service {
+            write!(f, "/{}", shown(service))?;
         }
         match self.path.trim_start_matches('/') {
             "" => Ok(()),

@@ -84,6 +84,7 @@ const REDIS: Parameters = &[
     ("socket_timeout socket_connect_timeout socket_keepalive timeout retry_on_timeout health_check_interval", Ignored),
     ("max_connections client_name decode_responses encoding encoding_errors protocol family", Ignored),
 ];
+const SENTINEL: Parameters = &[("sentinel_username sentinel_password", Text)];
 const REDIS_TLS: Parameters = &[
     ("ssl_cert_reqs", OneOf(&["none", "optional", "required"])),
     ("ssl_check_hostname", Switch),
@@ -108,7 +109,7 @@ pub struct Scheme {
     parameters: &'static [Parameters],
 }
 
-const SCHEMES: [Scheme; 8] = [
+const SCHEMES: [Scheme; 10] = [
     Scheme {
         names: &["redis", "valkey"],
         kind: Kind::Redis,
@@ -122,6 +123,20 @@ const SCHEMES: [Scheme; 8] = [
         transport: Transport::Tls,
         port: 6379,
         parameters: &[LOGIN, REDIS, TLS_FILES, REDIS_TLS],
+    },
+    Scheme {
+        names: &["redis+sentinel", "valkey+sentinel"],
+        kind: Kind::Redis,
+        transport: Transport::Plain,
+        port: 26379,
+        parameters: &[LOGIN, REDIS, SENTINEL],
+    },
+    Scheme {
+        names: &["rediss+sentinel", "valkeys+sentinel"],
+        kind: Kind::Redis,
+        transport: Transport::Tls,
+        port: 26379,
+        parameters: &[LOGIN, REDIS, SENTINEL, TLS_FILES, REDIS_TLS],
     },
     Scheme {
         names: &["unix", "redis+unix", "redis+socket"],
@@ -169,7 +184,7 @@ impl Scheme {
             if !is_name(text.strip_prefix("jdbc:").unwrap_or(text)) {
                 error!(InvalidOption, "the store's URL has no scheme; start it with one of {known}")
             } else if text.to_ascii_lowercase().contains("sentinel") {
-                error!(InvalidOption, "the store's URL is for Redis Sentinel; give one that leads to the primary")
+                error!(InvalidOption, "write a URL for Redis Sentinel as in redis+sentinel://HOST,HOST,HOST/mymaster")
             } else {
                 error!(InvalidOption, "the store's URL has the unknown scheme {}; use one of {known}", Quoted(text))
             }

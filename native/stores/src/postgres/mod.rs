@@ -1,16 +1,17 @@
 //! PostgreSQL. Statements are unnamed and the session has no settings, so a transaction pooler can stand in between.
 
 mod connect;
+mod incarnation;
 mod options;
 mod schema;
 mod secure;
 mod tables;
 
 use crate::{
-    Address, Failure, Result,
+    Address, Failure, Incarnation, Result,
     found::Schemas,
     runtime::Runtime,
-    sql::{Argument, Database, Fault, Outcome, Row, Table},
+    sql::{Argument, Database, Fault, Outcome, Row, Table, hides_failovers},
     tls,
 };
 use connect::Session;
@@ -19,6 +20,10 @@ use tokio_postgres::{
     Error,
     types::{ToSql, Type},
 };
+
+/// Has this statement's commit wait for the disk and for any synchronous standby, whatever the role's own setting is.
+const COMMIT_FULLY: &str = "CASE WHEN current_setting('synchronous_commit') <> 'remote_apply' \
+                            THEN set_config('synchronous_commit', 'on', true) END";
 
 pub struct Postgres {
     /// It goes once a call has timed out.
@@ -69,9 +74,11 @@ fn fault(error: Error) -> Fault {
         "3F000" => Failure::lasting(cause).advise("create the schema first"),
         "28P01" => Failure::lasting(cause).advise("check the URL's user and password"),
         "3D000" => Failure::lasting(cause).advise("create the database first"),
+        "42501" | "42883" | "0A000" if cause.to_ascii_lowercase().contains("function") => hides_failovers(&cause),
+        "55000" if cause.contains("wal_level") => hides_failovers(&cause),
         "42501" => Failure::lasting(cause)
             .advise("the role needs SELECT, INSERT and UPDATE, and CREATE on the schema unless the tables exist"),
-        "25006" => Failure::passing(cause).advise("the URL must lead to the primary"),
+        "25006" | "55000" => Failure::passing(cause).advise("the URL must lead to the primary"),
         // PgBouncer gives all its errors this code.
         "08P01" if cause.contains("authentication failed") || cause.contains("no such") => Failure::lasting(cause),
         // Bad data, a broken constraint, a refused login, or a table of another shape.
@@ -124,11 +131,16 @@ impl Database for Postgres {
         Ok(self.settle(outcome)?.iter().map(|row| (0..row.len()).map(|at| text(row, at)).collect()).collect())
     }
 
-    fn execute(&mut self, statement: &str, arguments: &[Argument]) -> Outcome<u64> {
-        let outcome = self
-            .runtime
-            .within(self.timeout, self.session()?.client.execute_typed(&numbered(statement), &typed(arguments)));
-        self.settle(outcome)
+    fn execute(&mut self, statement: &str, arguments: &[Argument], facts: &str) -> Outcome<Option<Row>> {
+        Ok(self.query(&format!("{statement} RETURNING {facts}, {COMMIT_FULLY}"), arguments)?.pop())
+    }
+
+    fn facts(table: Option<&str>) -> String {
+        incarnation::facts(table)
+    }
+
+    fn incarnation(&self, facts: &str) -> Option<Incarnation> {
+        incarnation::parse(facts)
     }
 
     fn locate(&mut self, table: Table) -> Outcome<String> {

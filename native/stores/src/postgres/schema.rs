@@ -137,6 +137,9 @@ pub fn unless_anywhere(table: &str, create: &str) -> String {
             ) THEN {create}; END IF;
         END"
     );
-    let escaped = block.replace('\\', "\\\\").replace('\'', "''");
-    format!("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; DO E'{escaped}'")
+    format!("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; DO {}", literal(&block))
+}
+
+pub fn literal(text: &str) -> String {
+    format!("E'{}'", text.replace('\\', "\\\\").replace('\'', "''"))
 }

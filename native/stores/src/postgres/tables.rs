@@ -37,13 +37,13 @@ impl Postgres {
         }
         let Choice::Found(schema) = self.choose(table)? else { return Err(Fault::NoTable) };
         self.found.insert(table, schema.clone());
-        self.address.found_schemas.store(&self.found);
+        self.address.found_schemas.change(|schemas| schemas.clone_from(&self.found));
         Ok(schema::qualified(&schema, name))
     }
 
     pub(super) fn forget_schema(&mut self, table: Table) -> bool {
         let was_known = self.found.remove(&table).is_some();
-        self.address.found_schemas.store(&self.found);
+        self.address.found_schemas.change(|schemas| schemas.clone_from(&self.found));
         was_known
     }
 

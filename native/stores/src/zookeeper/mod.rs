@@ -2,7 +2,7 @@
 
 mod secure;
 
-use crate::{Address, Advance, Failure, Result, SegmentRow, Snapshot, Store, runtime::Runtime, tls};
+use crate::{Address, Advance, Failure, Incarnation, Result, SegmentRow, Snapshot, Store, runtime::Runtime, tls};
 use base64::prelude::*;
 use secure::Secure;
 use sha1::{Digest, Sha1};
@@ -12,7 +12,9 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
     time::{Duration, Instant},
 };
-use zookeeper_client::{Acl, Acls, AuthId, Client, CreateMode, CreateOptions, Error, MultiReadResult, Permission};
+use zookeeper_client::{
+    Acl, Acls, AuthId, Client, CreateMode, CreateOptions, Error, MultiReadResult, Permission, Stat,
+};
 
 /// Keeps a request and its answer under the server's limit of 1 MB.
 const RECORDS_PER_REQUEST: usize = 2_000;
@@ -29,6 +31,8 @@ pub struct Zookeeper {
     address: Address,
     secure: Option<Secure>,
     timeout: Duration,
+    /// What came with the last read.
+    incarnation: Incarnation,
 }
 
 /// The nodes under one root, through one session.
@@ -43,7 +47,8 @@ impl Zookeeper {
         // The driver sets TLS up even where it is not used.
         tls::choose_provider();
         let secure = Secure::of(address)?;
-        let mut store = Self { session: None, runtime: Runtime::new()?, address: address.clone(), secure, timeout };
+        let (runtime, incarnation) = (Runtime::new()?, Incarnation::default());
+        let mut store = Self { session: None, runtime, address: address.clone(), secure, timeout, incarnation };
         store.session = Some((store.open(Instant::now())?, Instant::now()));
         Ok(store)
     }
@@ -143,19 +148,18 @@ impl Tree {
     }
 
     /// A write is the one way to learn the leader's time. It also brings this server up to date for the reads after it.
-    async fn now(&self) -> Answer<Time> {
-        let stat = match self.client.set_data(&self.root, &[], None).await {
+    async fn touch_root(&self) -> Answer<Stat> {
+        match self.client.set_data(&self.root, &[], None).await {
             Err(Error::NoNode) => {
                 self.client.mkdir(&self.root, &self.options()).await?;
                 self.client.set_data(&self.root, &[], None).await
             }
             stat => stat,
-        }?;
-        Ok(Time::from_unix_us(stat.mtime.saturating_mul(1_000)))
+        }
     }
 
-    async fn read(self, namespace: &str, keys: &[&str]) -> Answer<Snapshot> {
-        let now = self.now().await?;
+    async fn read(self, namespace: &str, keys: &[&str]) -> Answer<(Snapshot, Incarnation)> {
+        let root = self.touch_root().await?;
         let parent = format!("{}/{namespace}", self.root);
         let keys = match keys {
             [] => match self.client.list_children(&parent).await {
@@ -178,7 +182,9 @@ impl Tree {
                 }
             }
         }
-        Ok(Snapshot { now, incarnation: String::new(), records })
+        // A quorum loses nothing in a failover. A tree that is copied back from an export has a root made at another time.
+        let incarnation = Incarnation { name: root.ctime.to_string(), ..Incarnation::default() };
+        Ok((Snapshot { now: Time::from_unix_us(root.mtime.saturating_mul(1_000)), records }, incarnation))
     }
 
     async fn swap(self, namespace: &str, key: &str, old: Option<&str>, new: &str) -> Answer<bool> {
@@ -230,15 +236,25 @@ fn no_segments<T>() -> Result<T> {
 }
 
 impl Store for Zookeeper {
+    fn incarnation(&mut self) -> Result<Incarnation> {
+        Ok(self.incarnation.clone())
+    }
+
     fn read(&mut self, namespace: &str, keys: &[&str]) -> Result<Snapshot> {
-        self.call(|tree| tree.read(namespace, keys))
+        let (snapshot, incarnation) = self.call(|tree| tree.read(namespace, keys))?;
+        self.incarnation = incarnation;
+        Ok(snapshot)
     }
 
     fn swap(&mut self, namespace: &str, key: &str, old: Option<&str>, new: &str) -> Result<bool> {
         self.call(|tree| tree.swap(namespace, key, old, new))
     }
 
-    fn read_segment(&mut self, _: &str) -> Result<Option<SegmentRow>> {
+    fn read_segment(&mut self, _: &str) -> Result<Option<(SegmentRow, Option<String>)>> {
+        no_segments()
+    }
+
+    fn swap_segment_record(&mut self, _: &str, _: Option<&str>, _: &str) -> Result<bool> {
         no_segments()
     }
 

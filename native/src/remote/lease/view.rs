@@ -1,0 +1,94 @@
+//! A namespace as it was just read, and the rule for when it may grant workers.
+//!
+//! A store that is new, was wiped or has a new incarnation may have forgotten leases that are still in use. No ceiling was
+//! ever more than a span past the store's clock, so it is enough to pause for a span and to start every grant after that.
+
+use super::records::{NAMESPACE_KEY, NamespaceRecord, WorkerRecord};
+use crate::remote::{JobError, halts::Cause};
+use snowmint_core::{Micros, Time};
+use snowmint_stores::{Incarnation, Snapshot, Store};
+use std::collections::BTreeMap;
+
+/// The shortest span, and the default `ttl_ms`: long enough for clocks that are seconds apart, short enough to wait out.
+pub const MIN_SPAN: Micros = Micros::from_ms(10_000);
+/// How long a former primary may go on renewing leases. After a planned failover, Sentinel leaves it about 12 seconds.
+pub const OVERLAP: Micros = Micros::from_ms(20_000);
+
+/// A time in which a namespace grants nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pause {
+    /// How much longer it lasts.
+    pub rest: Micros,
+    /// Why it began.
+    pub cause: Cause,
+}
+
+pub struct View<'a> {
+    namespace: &'a str,
+    /// The store's clock.
+    pub now: Time,
+    pub incarnation: Incarnation,
+    records: BTreeMap<String, String>,
+    /// The namespace's own record, as it was found.
+    pub found: Option<NamespaceRecord>,
+}
+
+impl<'a> View<'a> {
+    /// Reads the records with these keys, or all of them if there are none.
+    pub fn read(store: &mut dyn Store, namespace: &'a str, keys: &[&str]) -> Result<Self, JobError> {
+        let Snapshot { now, records } = store.read(namespace, keys)?;
+        let found = records.get(NAMESPACE_KEY).map(|text| NamespaceRecord::parse(text)).transpose()?;
+        Ok(Self { namespace, now, incarnation: store.incarnation()?, records, found })
+    }
+
+    pub fn workers(&self) -> Result<BTreeMap<u64, WorkerRecord>, JobError> {
+        let numbered = self.records.iter().filter_map(|(key, text)| Some((key.parse().ok()?, text)));
+        numbered.map(|(worker, text)| Ok((worker, WorkerRecord::parse(text)?))).collect()
+    }
+
+    /// Writes a record, if it is still as it was read.
+    pub fn replace(&self, store: &mut dyn Store, key: &str, new: &impl ToString) -> Result<bool, JobError> {
+        let (old, new) = (self.records.get(key).map(String::as_str), new.to_string());
+        Ok(old == Some(&new) || store.swap(self.namespace, key, old, &new)?)
+    }
+
+    /// Writes the namespace's record unless it is so already, and says whether the caller must read again.
+    pub fn update(&self, store: &mut dyn Store, new: &NamespaceRecord) -> Result<bool, JobError> {
+        let differs = self.found.as_ref() != Some(new);
+        if differs {
+            self.replace(store, NAMESPACE_KEY, new)?;
+        }
+        Ok(differs)
+    }
+
+    /// The namespace's record as it must be, with a pause if leases may have been lost. If it has no span yet, it takes
+    /// `span`, for which the pause must be long enough too.
+    pub fn settled(&self, span: Option<Micros>) -> NamespaceRecord {
+        let mut record = self.found.clone().unwrap_or(NamespaceRecord {
+            opens: self.now + MIN_SPAN,
+            cause: Some(Cause::Missing),
+            incarnation: String::new(),
+            span: None,
+            space: None,
+        });
+        // A client that sees no incarnation must leave it alone, or it and those that do would keep pausing each other.
+        if !self.incarnation.name.is_empty() && self.incarnation.name != record.incarnation {
+            if !record.incarnation.is_empty() {
+                let overlap = if self.incarnation.may_overlap { OVERLAP } else { Micros(0) };
+                record.opens = record.opens.max(self.now + record.span.unwrap_or(MIN_SPAN) + overlap);
+                record.cause = Some(Cause::NewIncarnation);
+            }
+            record.incarnation.clone_from(&self.incarnation.name);
+        }
+        if let (None, Some(span)) = (record.span, span) {
+            (record.opens, record.span) = (record.opens + Micros(span.0 - MIN_SPAN.0), Some(span));
+        }
+        record
+    }
+
+    pub fn pause(&self, record: &NamespaceRecord) -> Option<Pause> {
+        let is_too_long = record.opens > self.now + record.span.unwrap_or(MIN_SPAN) + OVERLAP;
+        let cause = if is_too_long { Cause::ClockWentBack } else { record.cause.unwrap_or(Cause::Missing) };
+        (self.now < record.opens).then(|| Pause { rest: record.opens.since(self.now), cause })
+    }
+}

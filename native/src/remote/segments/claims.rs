@@ -1,0 +1,109 @@
+//! Claiming a range from a tag's row. It never sleeps, so a simulation can drive it.
+
+use super::tag::{LastClaim, TRIES, Tag, contended};
+use crate::remote::{JobError, halts::Cause};
+use snowmint_core::{Quoted, error};
+use snowmint_stores::{Advance, SegmentRow, Store};
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+const MAX_STEP: u64 = 1_000_000;
+/// A range should last between this and twice this.
+const TARGET_LIFE: Duration = Duration::from_secs(15 * 60);
+
+/// Which integers of a range are this client's: those that leave `offset` when divided by `stride`.
+#[derive(Clone, Copy, Debug)]
+pub struct Lane {
+    pub offset: u64,
+    pub stride: u64,
+}
+
+/// One client's claims on a tag.
+pub struct Claims {
+    pub tag: String,
+    lane: Lane,
+    last: Option<LastClaim>,
+    /// How many IDs the last claim asked for, and when.
+    pace: Option<(u64, Instant)>,
+    /// Why the tag had stopped when it was last read, if it had.
+    pub stopped: Option<Cause>,
+}
+
+/// How many IDs to ask for, given how many the last range had and how long they lasted.
+fn adapt(row_step: u64, last: Option<(u64, Duration)>) -> u64 {
+    let step = match last {
+        None => row_step,
+        Some((step, life)) if life < TARGET_LIFE => step.saturating_mul(2).min(MAX_STEP),
+        Some((step, life)) if life >= 2 * TARGET_LIFE => step / 2,
+        Some((step, _)) => step,
+    };
+    step.max(row_step)
+}
+
+impl Claims {
+    pub fn new(tag: String, lane: Lane) -> Self {
+        Self { tag, lane, last: None, pace: None, stopped: None }
+    }
+
+    /// A claim whose reply is lost leaves a gap, and nothing worse.
+    pub fn claim(&mut self, store: &mut dyn Store) -> Result<Range<u64>, JobError> {
+        let (tag, Lane { offset, stride }) = (Quoted(&self.tag), self.lane);
+        // A column narrower than 64 bits may have room only for fewer IDs than are wanted.
+        let mut most = u64::MAX;
+        for _ in 0..TRIES {
+            let found = Tag::read(store, &self.tag, self.last.as_ref())?;
+            let SegmentRow { max_id, step } = found.row;
+            if max_id < 0 || step < 1 {
+                let needs = "needs a max_id of 0 or more and a step of 1 or more";
+                return Err(JobError::Refused(error!(StoreUnavailable, "the row of {tag} {needs}")));
+            }
+            // A stop is saved too, so that every other client stops.
+            if !found.save(store)? {
+                continue;
+            }
+            self.stopped = found.stopped();
+            if let Some(refusal) = found.refusal() {
+                return Err(JobError::Refused(refusal));
+            }
+            let count = adapt(step as u64, self.pace.map(|(count, at)| (count, at.elapsed()))).min(most);
+            let end = max_id.saturating_add_unsigned(count.saturating_mul(stride));
+            let first = max_id as u64 + (offset + stride - max_id as u64 % stride) % stride;
+            if first >= end as u64 {
+                return Err(JobError::Refused(error!(
+                    SequenceExhausted,
+                    "the tag {tag} has reached 2^63 - 1, and has no IDs left"
+                )));
+            }
+            match found.raise(store, end)? {
+                Advance::Won => {
+                    (self.last, self.pace) = (Some(found.claimed_to(end)), Some((count, Instant::now())));
+                    return Ok(first..end as u64);
+                }
+                Advance::Lost => {}
+                Advance::TooLarge if count > 1 => most = count / 2,
+                Advance::TooLarge => {
+                    return Err(JobError::Refused(error!(
+                        SequenceExhausted,
+                        "the tag {tag} has reached {max_id}, and its max_id column holds no more: make that a bigint"
+                    )));
+                }
+            }
+        }
+        Err(contended(&self.tag))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_step_follows_demand_between_the_rows_step_and_a_million() {
+        let after = |row_step, step, minutes: u64| adapt(row_step, Some((step, Duration::from_secs(minutes * 60))));
+        assert_eq!(adapt(1_000, None), 1_000);
+        assert_eq!([14, 15, 29, 30].map(|minutes| after(1_000, 4_000, minutes)), [8_000, 4_000, 4_000, 2_000]);
+        assert_eq!(after(1_000, 1_500, 60), 1_000);
+        assert_eq!(after(1_000, 600_000, 0), 1_000_000);
+        assert_eq!(after(5_000_000, 5_000_000, 0), 5_000_000);
+    }
+}

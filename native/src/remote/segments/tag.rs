@@ -1,0 +1,173 @@
+//! A tag as it was just read, and the rule for when it stops.
+//!
+//! Segments hold no time, so no wait makes up for lost claims. A record beside the row has the incarnation in which the
+//! last claim was made. If the store may have lost writes since then, the tag stops until someone raises it.
+
+use crate::remote::record::{VERSION, Words, or_empty};
+use crate::remote::{JobError, halts::Cause};
+use snowmint_core::{Code, Error, Quoted, error};
+use snowmint_stores::{Advance, Incarnation, SegmentRow, Store};
+use std::fmt;
+
+/// How often one step starts over because others changed the same row.
+pub const TRIES: usize = 1_000;
+
+/// What is kept beside a tag's row. `docs/across-hosts.md` describes it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TagRecord {
+    incarnation: String,
+    safe_successor: String,
+    stopped: Option<Cause>,
+    /// While it is stopped, the highest end of a range that a client has reported.
+    reached: i64,
+}
+
+/// What a client knows from its last claim, which the store may have forgotten.
+#[derive(Clone)]
+pub struct LastClaim {
+    pub end: i64,
+    record: TagRecord,
+}
+
+/// A tag at one moment.
+pub struct Tag {
+    name: String,
+    /// Its row in Leaf's table, or the like.
+    pub row: SegmentRow,
+    incarnation: Incarnation,
+    found: Option<String>,
+    /// The record as it must be.
+    record: TagRecord,
+}
+
+impl Tag {
+    pub(in crate::remote) fn read(
+        store: &mut dyn Store,
+        name: &str,
+        last: Option<&LastClaim>,
+    ) -> Result<Self, JobError> {
+        let Some((row, found)) = store.read_segment(name)? else {
+            let fix = "check it, or add it with \"snowmint segments create\"";
+            return Err(JobError::Refused(error!(InvalidOption, "the store has no tag {}: {fix}", Quoted(name))));
+        };
+        let incarnation = store.incarnation()?;
+        let mut record = match &found {
+            Some(text) => TagRecord::parse(text)?,
+            None => last.map(|last| last.record.clone()).unwrap_or_default(),
+        };
+        if record.stopped.is_none() && record.may_be_lost_in(&incarnation) {
+            record.stopped = Some(Cause::NewIncarnation);
+        }
+        if let Some(last) = last.filter(|last| row.max_id < last.end) {
+            record.stopped.get_or_insert(Cause::MaxIdWentBack);
+            record.reached = record.reached.max(last.end);
+        }
+        if record.stopped.is_none() && !incarnation.name.is_empty() {
+            record = TagRecord::of(&incarnation);
+        }
+        Ok(Self { name: name.into(), row, incarnation, found, record })
+    }
+
+    /// Why it gives no ranges, if it doesn't.
+    pub fn stopped(&self) -> Option<Cause> {
+        self.record.stopped
+    }
+
+    /// What to tell whoever needs a range, if it has stopped.
+    pub fn refusal(&self) -> Option<Error> {
+        let (tag, cause, known) = (Quoted(&self.name), self.stopped()?, self.highest_known());
+        Some(error!(
+            StoreUnavailable,
+            "the tag {tag} has stopped, since {cause}. Integers from {known} on may have been handed out too. Choose an \
+             N that is surely more than that many, with the ranges that processes hold, and run: snowmint segments \
+             advance URL {tag} --by N"
+        ))
+    }
+
+    fn highest_known(&self) -> i64 {
+        self.row.max_id.max(self.record.reached)
+    }
+
+    /// Writes the record unless it is so already. False means that another client has changed it.
+    pub(super) fn save(&self, store: &mut dyn Store) -> Result<bool, JobError> {
+        let (old, new) = (self.found.as_deref(), self.record.to_string());
+        let is_saved = old.map_or(self.record == TagRecord::default(), |old| old == new);
+        Ok(is_saved || store.swap_segment_record(&self.name, old, &new)?)
+    }
+
+    /// Raises `max_id`. The row of another incarnation may have the same `max_id` again, so a win there does not count.
+    pub(super) fn raise(&self, store: &mut dyn Store, max_id: i64) -> Result<Advance, JobError> {
+        match store.advance_segment(&self.name, self.row.max_id, max_id)? {
+            Advance::Won if store.incarnation()?.name != self.incarnation.name => Ok(Advance::Lost),
+            outcome => Ok(outcome),
+        }
+    }
+
+    pub(super) fn claimed_to(self, end: i64) -> LastClaim {
+        LastClaim { end, record: self.record }
+    }
+}
+
+/// Sets a tag's `max_id` to what `goal` makes of the highest that it is known to have had, or leaves it that high, and puts
+/// the tag back in service. Gives the new `max_id`.
+pub fn advance(store: &mut dyn Store, name: &str, goal: impl Fn(i64) -> Option<i64>) -> Result<i64, JobError> {
+    let too_large = || JobError::Refused(error!(InvalidOption, "the max_id of {} can't be that high", Quoted(name)));
+    let (mut incarnation, mut reached) = (None, None);
+    for _ in 0..TRIES {
+        let mut tag = Tag::read(store, name, None)?;
+        if *incarnation.get_or_insert(tag.incarnation.name.clone()) != tag.incarnation.name {
+            return Err(JobError::Retry("the store has just failed over or restarted: run the command again".into()));
+        }
+        let max_id = reached.or_else(|| goal(tag.highest_known())).ok_or_else(too_large)?.max(tag.highest_known());
+        match tag.raise(store, max_id)? {
+            Advance::Won => reached = Some(max_id),
+            Advance::Lost => continue,
+            Advance::TooLarge => return Err(too_large()),
+        }
+        tag.record = TagRecord::of(&tag.incarnation);
+        if tag.save(store)? {
+            return Ok(max_id);
+        }
+    }
+    Err(contended(name))
+}
+
+pub fn contended(name: &str) -> JobError {
+    JobError::Retry(format!("other clients kept changing the row of {}: raise its step", Quoted(name)))
+}
+
+impl TagRecord {
+    fn of(incarnation: &Incarnation) -> Self {
+        let Incarnation { name, safe_successor, .. } = incarnation.clone();
+        Self { incarnation: name, safe_successor, ..Self::default() }
+    }
+
+    /// A tag with no incarnation on record takes the present one, and a client that sees none sees no change.
+    fn may_be_lost_in(&self, present: &Incarnation) -> bool {
+        let has_changed = !self.incarnation.is_empty() && !present.name.is_empty() && self.incarnation != present.name;
+        has_changed && (self.safe_successor.is_empty() || self.safe_successor != present.origin)
+    }
+
+    fn parse(text: &str) -> Result<Self, JobError> {
+        Words::parse(text, Code::StoreUnavailable, |words| {
+            Some(Self {
+                incarnation: words.get("incarnation")?.into(),
+                safe_successor: words.get("successor")?.into(),
+                stopped: words.optional("stopped", Cause::named)?,
+                reached: words.get("reached")?.parse().ok()?,
+            })
+        })
+    }
+}
+
+impl fmt::Display for TagRecord {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { incarnation, safe_successor, stopped, reached } = self;
+        let stopped = or_empty(stopped.map(Cause::name));
+        write!(f, "{VERSION} incarnation={incarnation} successor={safe_successor} stopped={stopped} reached={reached}")
+    }
+}
+
+#[cfg(test)]
+#[path = "tag_tests.rs"]
+mod tests;
