@@ -75,6 +75,8 @@ pub struct Incarnation {
     pub safe_successor: String,
     /// Whether it began with a promotion, after which the former primary may take clients' writes for a while.
     pub may_overlap: bool,
+    /// Whether this client would know if it wrote to a former primary.
+    pub is_fenced: bool,
     /// The settings to change, if they are known to let a crash lose writes.
     pub unsynced: Option<&'static str>,
 }

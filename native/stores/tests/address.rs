@@ -32,6 +32,8 @@ fn a_url_displays_as_it_was_understood() {
         ("mysql+pymysql://me@/shop?unix_socket=/run/my.sock&charset=utf8", "mysql://me@[/run/my.sock]/shop"),
         ("mysql2://me@db/shop?reconnect=true&ssl={\"rejectUnauthorized\":true}", "mysql2://me@db:3306/shop"),
         ("valkeys://cache?db=3&ssl_cert_reqs=CERT_NONE", "valkeys://cache:6379/3"),
+        ("redis+sentinel://:x@a,b:1/main?sentinel_password=y", "redis+sentinel://:***@a:26379,b:1/main"),
+        ("rediss+sentinel://a/my%20main/2?ssl_ca_certs=/ca.pem", "rediss+sentinel://a:26379/my main/2"),
         ("unix://:x@/run/redis.sock?db=2", "unix://:***@[/run/redis.sock]/2"),
     ] {
         assert_eq!(Address::parse(url).unwrap().to_string(), shown);
@@ -69,7 +71,13 @@ fn a_refusal_names_what_is_wrong() {
         ("postgres:///shop", "host and port"),
         ("redis://host/1?db=2", "database twice"),
         ("redis://host?db=shop", "database number"),
-        ("redis+sentinel://host/main", "Sentinel"),
+        ("sentinel://host:26379/0", "redis+sentinel://"),
+        ("redis://a,b", "redis+sentinel://"),
+        ("redis+sentinel://a,b", "names no service"),
+        ("redis+sentinel://a/main/shop", "database number"),
+        ("redis+sentinel://a/main&sentinel_password=x", "parameter in its path"),
+        ("redis+sentinel://a/main?sentinel_username=me", "no sentinel_password"),
+        ("redis://host?sentinel_password=x", "\"sentinel_password\""),
         ("redis+cluster://host", "unknown scheme"),
         ("sqlite+pysqlite:///ids.db", "absolute"),
         ("zk://me@host", "both a user and a password"),

@@ -18,6 +18,8 @@ pub struct NamespaceRecord {
     pub cause: Option<Cause>,
     /// The store's incarnation that `opens` allows for, or empty if no client has seen one.
     pub incarnation: String,
+    /// Whether no client has ever used it that could go on renewing at a former primary.
+    pub is_fenced: bool,
     /// No ceiling is further than this past the store's clock. It is set by the first client, as is `space`.
     pub span: Option<Micros>,
     /// The ID space and the place of the leased field.
@@ -46,6 +48,7 @@ impl NamespaceRecord {
                 opens: time(words.get("opens")?)?,
                 cause: words.get("cause").and_then(Cause::named),
                 incarnation: words.get("incarnation")?.into(),
+                is_fenced: words.get("fenced") == Some("true"),
                 span: words.optional("span", |us| us.parse().ok().map(Micros))?,
                 space: words.optional("space", |space| Some(space.into()))?,
             })
@@ -62,7 +65,8 @@ impl fmt::Display for NamespaceRecord {
             self.opens.unix_us(),
             self.incarnation
         )?;
-        self.cause.map_or(Ok(()), |cause| write!(f, " cause={}", cause.name()))
+        self.cause.map_or(Ok(()), |cause| write!(f, " cause={}", cause.name()))?;
+        f.write_str(if self.is_fenced { " fenced=true" } else { "" })
     }
 }
 
@@ -109,8 +113,8 @@ mod tests {
     }
 
     #[test]
-    fn so_is_one_that_has_the_cause_of_its_pause() {
-        let line = include_str!("../../../fixtures/lease-v1-cause.txt").trim_end();
+    fn so_is_one_that_has_the_optional_words() {
+        let line = include_str!("../../../fixtures/lease-v1-optional.txt").trim_end();
         let namespace_record = NamespaceRecord::parse(line).unwrap();
         assert_eq!((namespace_record.cause, namespace_record.to_string()), (Some(Cause::NewIncarnation), line.into()));
     }

@@ -68,13 +68,15 @@ impl<'a> View<'a> {
             opens: self.now + MIN_SPAN,
             cause: Some(Cause::Missing),
             incarnation: String::new(),
+            is_fenced: true,
             span: None,
             space: None,
         });
+        record.is_fenced &= self.incarnation.is_fenced;
         // A client that sees no incarnation must leave it alone, or it and those that do would keep pausing each other.
         if !self.incarnation.name.is_empty() && self.incarnation.name != record.incarnation {
             if !record.incarnation.is_empty() {
-                let overlap = if self.incarnation.may_overlap { OVERLAP } else { Micros(0) };
+                let overlap = if self.incarnation.may_overlap && !record.is_fenced { OVERLAP } else { Micros(0) };
                 record.opens = record.opens.max(self.now + record.span.unwrap_or(MIN_SPAN) + overlap);
                 record.cause = Some(Cause::NewIncarnation);
             }

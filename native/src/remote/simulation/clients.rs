@@ -1,6 +1,6 @@
 //! What a process does when its turn comes, and the check of what it issues.
 
-use super::{Flaw, Setting, World};
+use super::{Flaw, Setting, World, network::Route};
 use crate::remote::lease::namespace;
 use crate::remote::lease::protocol::{Grant, Offer, Terms};
 use crate::remote::segments::claims::{Claims, Lane};
@@ -31,7 +31,8 @@ impl Client {
 impl World {
     pub(super) fn turn(&mut self, client: &mut Client) {
         let now = Time::from_unix_us(self.now_ms * 1_000) + client.skew;
-        self.reaches_former = self.rng.bool();
+        let is_fenced = self.setting == Setting::Fenced || self.rng.bool();
+        self.route = Route { reaches_former: self.rng.bool(), is_fenced };
         match self.rng.u8(0..100) {
             0 => (client.grant, client.claims) = (None, new_claims()),
             1 => client.paused_until_ms = self.now_ms + self.rng.i64(0..30_000),

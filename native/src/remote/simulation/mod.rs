@@ -10,6 +10,7 @@ use super::segments::tag;
 use clients::Client;
 use fastrand::Rng;
 use memory::Memory;
+use network::Route;
 use snowmint_core::snowflake::issuing::{Space, Tick};
 use snowmint_core::{Layout, Micros};
 use snowmint_stores::{Incarnation, SegmentRow};
@@ -21,7 +22,7 @@ enum Setting {
     OnePrimary,
     /// The former primary goes on for a while, but its writes don't count, as through sentinels.
     Fenced,
-    /// Its writes count, as with a plain URL.
+    /// Some of its writes count, as when some clients have a plain URL.
     Unfenced,
 }
 
@@ -55,7 +56,7 @@ struct World {
     replica: Memory,
     /// The former primary, and when it stops.
     former: Option<(Memory, i64)>,
-    reaches_former: bool,
+    route: Route,
     /// The incarnation that gave the last answer.
     answered: Incarnation,
     /// A client is out of its place during its turn.
@@ -91,7 +92,7 @@ impl World {
             primary: Memory { now_ms, row, ..Memory::default() },
             replica: Memory::default(),
             former: None,
-            reaches_former: false,
+            route: Route::default(),
             answered: Incarnation::default(),
             depth: 0,
             issued: BTreeMap::new(),

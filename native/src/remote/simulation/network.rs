@@ -5,6 +5,13 @@ use super::{Flaw, Setting, World};
 use crate::remote::lease::view::OVERLAP;
 use snowmint_stores::{Advance, Incarnation, Result, SegmentRow, Snapshot, Store};
 
+/// How the client whose turn it is reaches the store.
+#[derive(Clone, Copy, Default)]
+pub struct Route {
+    pub reaches_former: bool,
+    pub is_fenced: bool,
+}
+
 impl World {
     /// What may happen to the store between two turns.
     pub(super) fn disturb_store(&mut self) {
@@ -30,19 +37,19 @@ impl World {
 
     pub(super) fn begin_incarnation(&mut self, origin: String) {
         let name = if self.flaw == Some(Flaw::HiddenFailovers) { 0 } else { self.rng.u64(..) }.to_string();
-        let may_overlap = self.setting == Setting::Unfenced && self.flaw != Some(Flaw::HiddenOverlap);
-        let safe_successor = format!("after-{name}");
-        self.primary.incarnation = Incarnation { name, origin, safe_successor, may_overlap, unsynced: None };
+        let may_overlap = self.setting != Setting::OnePrimary && self.flaw != Some(Flaw::HiddenOverlap);
+        let (safe_successor, is_fenced) = (format!("after-{name}"), self.setting == Setting::Fenced);
+        self.primary.incarnation = Incarnation { name, origin, safe_successor, may_overlap, is_fenced, unsynced: None };
     }
 
     /// What may happen on the way to the store or back. Other clients may run first, which is how one pauses mid-step.
     fn travel(&mut self) -> Result<()> {
         if self.depth < 2 && self.rng.usize(0..40) == 0 {
             let longest = if self.rng.usize(0..self.clients.len() * 4) == 0 { 40 * self.clients.len() } else { 8 };
-            let (steps, reaches_former) = (self.rng.usize(..longest), self.reaches_former);
+            let (steps, route) = (self.rng.usize(..longest), self.route);
             self.depth += 1;
             self.run(steps);
-            (self.depth, self.reaches_former) = (self.depth - 1, reaches_former);
+            (self.depth, self.route) = (self.depth - 1, route);
         }
         if self.rng.u8(0..40) == 0 { lost() } else { Ok(()) }
     }
@@ -50,14 +57,14 @@ impl World {
     /// As behind a proxy, each call may reach another server than the last did.
     fn call<T>(&mut self, is_write: bool, call: impl FnOnce(&mut Memory) -> Result<T>) -> Result<T> {
         self.travel()?;
-        let former = self.former.as_mut().filter(|(_, until_ms)| self.reaches_former && self.now_ms < *until_ms);
-        let is_fenced_off = former.is_some() && is_write && self.setting == Setting::Fenced;
+        let former = self.former.as_mut().filter(|(_, until_ms)| self.route.reaches_former && self.now_ms < *until_ms);
+        let is_fenced_off = former.is_some() && is_write && self.route.is_fenced;
         let server = former.map_or(&mut self.primary, |(former, _)| former);
         server.now_ms = self.now_ms;
         let (answer, incarnation) = (call(server), server.incarnation.clone());
         self.highest_max_id.set(self.highest_max_id.get().max(server.row.map_or(0, |row| row.max_id)));
         self.travel()?;
-        self.answered = incarnation;
+        self.answered = Incarnation { is_fenced: self.route.is_fenced, ..incarnation };
         if is_fenced_off { lost() } else { answer }
     }
 }
@@ -65,7 +72,10 @@ impl World {
 impl Store for World {
     fn incarnation(&mut self) -> Result<Incarnation> {
         // Some stores need another trip for it.
-        if self.rng.u8(0..8) == 0 { self.call(false, Memory::incarnation) } else { Ok(self.answered.clone()) }
+        if self.rng.u8(0..8) == 0 {
+            self.call(false, |_| Ok(()))?;
+        }
+        Ok(self.answered.clone())
     }
 
     fn read(&mut self, namespace: &str, keys: &[&str]) -> Result<Snapshot> {

@@ -44,7 +44,7 @@ pub fn parse(facts: &str) -> Option<Incarnation> {
         },
         origin: standby_of(was_standby == "t", timeline - 1),
         safe_successor: standby_of(has_synchronous_standby == "t" && syncs, timeline),
-        may_overlap: false,
         unsynced: (!syncs).then_some("fsync = on"),
+        ..Incarnation::default()
     })
 }

@@ -63,8 +63,9 @@ impl Info {
             name: [self.value("run_id"), self.value("master_replid")].concat(),
             origin: restart(syncs && !was_promoted),
             safe_successor: restart(syncs && is_alone),
-            // In a cluster the former primary stops by itself, and through sentinels its writes don't count.
-            may_overlap: was_promoted && !self.is_cluster() && !has_sentinels,
+            // In a cluster the former primary stops by itself.
+            may_overlap: was_promoted && !self.is_cluster(),
+            is_fenced: has_sentinels,
             unsynced: is_unsynced.then_some("appendonly yes, appendfsync always and no-appendfsync-on-rewrite no"),
         })
     }
