@@ -15,10 +15,6 @@ def test_init_says_whether_it_made_the_namespace(snowmint, store, name):
     assert snowmint("lease", "list", *place, "--json").values == []
 
 
-def test_inits_help_warns(snowmint):
-    assert "never at every start" in snowmint("lease", "init", "--assume-new", "-h").text
-
-
 def test_generate_leases_a_worker_and_gives_it_back(snowmint, store, name):
     env = {"SNOWMINT_STORE_URL": store.url}
     snowmint("lease", "init", "--assume-new", "--namespace", name, env=env)
@@ -43,9 +39,9 @@ def test_a_closed_pipe_releases_the_lease(snowmint, binary, sqlite_url):
     assert snowmint("lease", "list", sqlite_url, "--json").values[0]["status"] == "released"
 
 
-def test_a_namespace_without_init_says_why_it_waits(snowmint, sqlite_url):
+def test_a_new_namespace_says_why_it_waits(snowmint, sqlite_url):
     errors = snowmint("generate", "standard", "--lease", f"worker={sqlite_url}", "--timeout-ms", 1_500, status=1).errors
-    assert "snowmint lease init" in errors
+    assert "since it is new" in errors
     assert "--timeout-ms" in errors
     assert "[lease_unavailable]" in errors
 

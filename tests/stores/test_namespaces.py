@@ -23,16 +23,16 @@ BRIEF_MS = SPAN_MS // 2
 
 
 @on_stores(KINDS + VARIANTS)
-def test_first_use_without_init_waits_one_span_and_says_why(fleet):
+def test_first_use_waits_one_span_and_says_why(fleet):
     hasty, *patient = fleet.lease(timeout_ms=BRIEF_MS), fleet.lease(), fleet.lease()
     start = now_ms()
     refusal = hasty.refusal()
     assert refusal.code == "lease_unavailable"
-    assert "lease init" in refusal.message
+    assert "since it is new" in refusal.message
     for holder, run in zip(patient, take_together(patient, 5), strict=True):
         assert unix_ms(run[0]) >= start + SPAN_MS - TICK_MS
         [line] = holder.stderr.splitlines()
-        assert "lease init" in line
+        assert "since it is new" in line
 
 
 @on_stores(KINDS + VARIANTS)

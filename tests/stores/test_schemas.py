@@ -55,7 +55,7 @@ def first_id(fleet, url):
     """A new process's first integer. It also takes a lease, for which it would wait in a new table."""
     holder = fleet.lease("python", url=url)
     holder.take()
-    assert "lease init" not in holder.stderr
+    assert "since it is new" not in holder.stderr
     return fleet.segments("python", url=url).take()[0]
 
 

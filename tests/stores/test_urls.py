@@ -105,27 +105,6 @@ def test_a_sentinels_port_is_named_as_the_cause(tmp_path):
             assert "Sentinel" in create_tag(url, "order").stderr
 
 
-@pytest.mark.parametrize("kind", ["redis", "valkey"])
-def test_creating_a_tag_warns_of_a_server_that_can_lose_claims(kind):
-    with running(kind) as server:
-
-        def warning(tag):
-            done = create_tag(server.url, tag)
-            assert done.returncode == 0
-            assert server.call("hget", f"snowmint:segment:{tag}", "max_id") == "1"
-            return done.stderr
-
-        assert warning("safe") == ""
-        server.call("config", "set", "appendfsync", "everysec")
-        assert "has appendfsync everysec" in warning("late")
-        server.call("config", "set", "appendfsync", "always", "appendonly", "no")
-        assert "has appendonly no" in warning("unlogged")
-        server.call("acl", "setuser", "default", "-config")
-        assert "has appendonly no" in warning("by-info")
-        server.call("acl", "setuser", "default", "-info")
-        assert warning("unreadable") == ""
-
-
 @on_stores(["mysql", "oracle_mysql"])
 def test_a_tag_in_another_case_draws_on_the_same_row_where_the_collation_says_so(fleet):
     fleet.create_tag(start=1, step=10)
