@@ -53,6 +53,7 @@ interface Addon {
   markSibling(what: string): void;
   pause(ms: number): Promise<void>;
   afterRestore(): void;
+  releaseLeases(): void;
   libraryId(): string;
   onEvents(listener: () => void): void;
   takeEvents(): [name: string, level: string, message: string][];

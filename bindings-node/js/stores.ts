@@ -23,6 +23,16 @@ export interface LeaseOptions {
   timeoutMs?: number | undefined;
 }
 
+let releasesAtExit = false;
+
+/** Elsewhere the addon has an exit handler of its own, but Windows would run that after the leases' threads have ended. */
+function releaseAtExitOnWindows(): void {
+  if (process.platform !== "win32" || releasesAtExit) return;
+  releasesAtExit = true;
+  const { isMainThread } = require("node:worker_threads") as typeof import("node:worker_threads");
+  if (isMainThread) process.on("exit", () => addon.releaseLeases());
+}
+
 /** A field value that is leased from a store at first use, and renewed in the background. */
 export class Lease {
   readonly #native: NativeLease;
@@ -36,6 +46,7 @@ export class Lease {
     Object.defineProperty(this, LEASE, { value: hooks });
     this.#native = native;
     bindMethods<Lease>(this, ["close"]);
+    releaseAtExitOnWindows();
   }
 
   /** Gives the worker back, and waits for the store. Later use takes one again. */

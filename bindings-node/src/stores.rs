@@ -35,6 +35,12 @@ impl Lease {
     }
 }
 
+/// Gives back the leases of every thread, since the process is about to end.
+#[napi(catch_unwind)]
+pub fn release_leases() {
+    snowmint::internal::release_leases();
+}
+
 /// An issuer of one tag's integers.
 #[napi(catch_unwind)]
 pub fn segments(url: Unknown<'_>, tag: Unknown<'_>, options: Vec<Unknown<'_>>) -> Result<Issuer> {

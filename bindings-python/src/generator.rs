@@ -80,6 +80,9 @@ impl IdGenerator {
             Some((field.into(), LEASES.add(inner.source().lease()?.clone())))
         };
         let leased = lease.or_else(from_url).map(|(field, lease)| Leased { field, lease, policy });
+        if leased.is_some() {
+            crate::releasing::install_hooks(layout.py());
+        }
         if inner.source().has_process_state() && is_spawned_worker(layout.py()).unwrap_or(false) {
             snowmint::internal::fork::mark_sibling("a worker that multiprocessing started");
         }

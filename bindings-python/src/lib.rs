@@ -20,6 +20,7 @@ mod minting;
 mod object_ids;
 mod panics;
 mod pickling;
+mod releasing;
 mod sharing;
 mod source;
 mod stores;

@@ -11,5 +11,6 @@ pub use crate::process::fork;
 pub use crate::process::minting::{legacy_origin, mint, mint_this_ms};
 pub use crate::remote::TIMEOUT_MS;
 pub use crate::remote::lease::{Listing, TTL_MS, WorkerRecord};
+pub use crate::remote::release_leases;
 pub use crate::remote::segments::STRIDES;
 pub use crate::source::IdSource;

@@ -136,6 +136,7 @@ def _import_the_rest() -> None:
     """
     import array  # noqa: F401
     import collections.abc  # noqa: F401
+    import signal  # noqa: F401
     import socket  # noqa: F401
 
     from . import _columns, _constants, _dask, _inference, _results, _time, _waiting  # noqa: F401

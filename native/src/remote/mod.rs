@@ -6,6 +6,7 @@ pub mod segments;
 mod store_worker;
 
 pub use connection::TIMEOUT_MS;
+pub use store_worker::release_leases;
 
 use connection::{Connection, JobError, StoreSettings};
 use store_worker::{Job, StoreWorker, Trigger};

@@ -5,19 +5,22 @@
 
 use super::{Connection, JobError, StoreSettings};
 use crate::deadline::{Deadline, LONGEST_PAUSE, Obstacle, Stamp};
-use crate::process::fork;
+use crate::process::fork::{self, PerProcess};
 use snowmint_core::{Error, Result};
 use snowmint_stores::Failure;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
 /// How long a thread with nothing due keeps its connection.
 const IDLE_TIME: Duration = Duration::from_secs(30);
-/// How long `close` waits for a store that doesn't answer.
+/// How long `close`, or the end of the process, waits for stores that don't answer.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 /// The pause after a failure. Each adds up to as much again at random, so that clients don't retry in step.
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
+
+/// This process's workers that may hold a lease. One that was dropped stays alive here until its thread has ended.
+static LEASING: PerProcess<Mutex<Vec<Weak<Shared>>>> = PerProcess::new();
 
 /// What the thread is woken for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +47,7 @@ pub trait Job: Send + 'static {
 struct Exchange {
     is_requested: bool,
     awaited_at: Option<Instant>,
-    /// Set by `close`, and cleared when that is done.
+    /// Set when a last run is asked for, and cleared when that is done.
     closing: bool,
     /// Set by `close`, and cleared by the next request.
     is_closed: bool,
@@ -60,11 +63,20 @@ struct Shared {
     wakeup: Condvar,
     settings: StoreSettings,
     generation: u64,
+    holds_lease: OnceLock<Box<dyn Fn() -> bool + Send + Sync>>,
 }
 
 impl Shared {
     fn exchange(&self) -> MutexGuard<'_, Exchange> {
         self.exchange.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Asks for a last run, if there is a lease to give back.
+    fn start_release(&self, exchange: &mut Exchange) {
+        if exchange.has_thread && self.holds_lease.get().is_some_and(|holds_lease| holds_lease()) {
+            (exchange.closing, exchange.is_requested) = (true, true);
+            self.wakeup.notify_one();
+        }
     }
 
     fn work(&self) {
@@ -123,7 +135,18 @@ impl StoreWorker {
             wakeup: Condvar::new(),
             settings: settings.clone(),
             generation: fork::generation(),
+            holds_lease: OnceLock::new(),
         }))
+    }
+
+    /// Has it closed when this process ends, if `holds_lease` is true then.
+    pub fn release_at_exit(&self, holds_lease: impl Fn() -> bool + Send + Sync + 'static) {
+        _ = self.0.holds_lease.set(Box::new(holds_lease));
+        let mut leasing = LEASING.get_or_make(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner);
+        leasing.retain(|worker| worker.strong_count() > 0);
+        leasing.push(Arc::downgrade(&self.0));
+        #[cfg(unix)]
+        register_exit_handler();
     }
 
     /// Wakes the thread, or starts one.
@@ -177,19 +200,56 @@ impl StoreWorker {
         let mut exchange = self.0.exchange();
         (exchange.closing, exchange.is_closed) = (self.wake(&mut exchange).is_ok(), true);
         drop(exchange);
-        let mut deadline = Deadline::default();
-        while self.0.exchange().closing
-            && let Some(pause) = deadline.pause_for(Obstacle::Store, CLOSE_TIMEOUT)
-        {
-            thread::sleep(pause);
-            deadline.resume();
-        }
+        wait_until_closed(std::slice::from_ref(&self.0));
     }
 }
 
 impl Drop for StoreWorker {
     fn drop(&mut self) {
-        self.0.exchange().dropped = true;
+        let mut exchange = self.0.exchange();
+        exchange.dropped = true;
+        // A program often drops its lease just before it ends, and the end must then wait for this release.
+        self.0.start_release(&mut exchange);
         self.0.wakeup.notify_one();
+    }
+}
+
+fn wait_until_closed(workers: &[Arc<Shared>]) {
+    let mut deadline = Deadline::default();
+    while workers.iter().any(|worker| worker.exchange().closing)
+        && let Some(pause) = deadline.pause_for(Obstacle::Store, CLOSE_TIMEOUT)
+    {
+        thread::sleep(pause);
+        deadline.resume();
+    }
+}
+
+/// Gives back every lease that this very process holds, side by side, since it is about to end. As after `close`, a
+/// thread that still asks for an ID takes a worker again.
+///
+/// It starts no thread and uses no thread-local value, so the C library may call it from `exit`.
+pub extern "C" fn release_leases() {
+    let Some(leasing) = LEASING.get() else { return };
+    let mut workers: Vec<_> =
+        leasing.lock().unwrap_or_else(PoisonError::into_inner).iter().filter_map(Weak::upgrade).collect();
+    // One that was closed has been waited for already.
+    workers.retain(|worker| !worker.exchange().is_closed);
+    for worker in &workers {
+        let mut exchange = worker.exchange();
+        worker.start_release(&mut exchange);
+        exchange.is_closed = true;
+    }
+    wait_until_closed(&workers);
+}
+
+/// Not for Windows, which ends every other thread before it runs a library's exit handlers.
+#[cfg(unix)]
+fn register_exit_handler() {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    // A forked child inherits both this flag and the handler.
+    static IS_REGISTERED: AtomicBool = AtomicBool::new(false);
+    if !IS_REGISTERED.swap(true, Relaxed) {
+        // SAFETY: the handler may run on any thread, and the C library calls it before it unloads this code.
+        unsafe { libc::atexit(release_leases) };
     }
 }

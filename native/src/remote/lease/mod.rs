@@ -34,13 +34,14 @@ use std::{fmt, ops::RangeInclusive, sync::Arc, time::Duration};
 /// A field's value that is leased from a store at first use, and renewed in the background. Generators that share a
 /// `Lease`, or clones of one, share its worker. Each kind of store needs its cargo feature.
 ///
+/// The worker is given back when the process ends normally. On Windows, call `close` before that.
+///
 /// ```no_run
 /// use snowmint::{IdGenerator, Lease};
 ///
 /// let lease = Lease::builder("redis://redis.internal").namespace("shop").build()?;
 /// let ids = IdGenerator::builder("standard").lease("worker", lease).build()?;
 /// let id = ids.next_id()?;
-/// ids.close();
 /// # Ok::<(), snowmint::Error>(())
 /// ```
 #[derive(Clone)]
@@ -131,10 +132,11 @@ impl Lease {
         let terms = self.0.terms.get().expect("a generator binds its lease when it is built");
         let (slots, store_worker) = self.0.running.get_or_try_make(|| {
             let slots = Arc::new(LeasedSlots::new(Table::private(clock::now())?));
-            Ok((
-                slots.clone(),
-                StoreWorker::new(&self.0.settings, Renewer::new(terms.clone(), slots, Health::new(self))),
-            ))
+            let renewer = Renewer::new(terms.clone(), slots.clone(), Health::new(self));
+            let store_worker = StoreWorker::new(&self.0.settings, renewer);
+            let (watched, space) = (slots.clone(), terms.space);
+            store_worker.release_at_exit(move || space.tick_at(clock::now()) < watched.ceiling());
+            Ok((slots, store_worker))
         })?;
         slots.wanted.raise(tick.0 + 1);
         store_worker.request(deadline)
