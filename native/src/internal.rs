@@ -12,5 +12,6 @@ pub use crate::process::minting::{legacy_origin, mint, mint_this_ms};
 pub use crate::remote::TIMEOUT_MS;
 pub use crate::remote::halts::{Cause, Halt, current as halts};
 pub use crate::remote::lease::{Listing, Pause, TTL_MS, WorkerRecord};
+pub use crate::remote::release_leases;
 pub use crate::remote::segments::{STRIDES, Tag};
 pub use crate::source::IdSource;

@@ -10,6 +10,7 @@ mod simulation;
 mod store_worker;
 
 pub use connection::TIMEOUT_MS;
+pub use store_worker::release_leases;
 
 use connection::{Connection, JobError, StoreSettings};
 use store_worker::{Job, StoreWorker, Trigger};
