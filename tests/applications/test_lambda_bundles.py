@@ -24,7 +24,7 @@ def test_a_bundle_leases_a_worker_and_makes_ids(kind, registry, tmp_path, env, s
     installing.npm_install(source, *(installing.registry_tarballs() if registry else [installing.TARBALL]))
     (source / "node_modules" / ".bin" / "esbuild").symlink_to(typescript.TOOLS / ".bin" / "esbuild")
     (source / "handler.ts").write_text(FILES["handler.ts"])
-    for words in ["lease init --assume-new", f"--format={kind}"]:
+    for words in ["lease init", f"--format={kind}"]:
         [commands] = re.findall(rf"^```text\n([^`]*{words}[^`]*)```$", PAGE, re.MULTILINE)
         children.run([tool("bash"), "-ec", commands], cwd=source, env={**env, "npm_config_offline": "true"})
     task = shutil.move(source / "out", tmp_path / "task")

@@ -4,8 +4,6 @@ import json
 import os
 import re
 import signal
-import sys
-from pathlib import Path
 
 import dask
 import dask.dataframe as dd
@@ -15,7 +13,6 @@ import pytest
 from harness import children
 from harness.fleet import command_line
 from harness.places import REPO
-from harness.prerequisites import tool
 from harness.servers import running
 from snowmint import IdGenerator
 
@@ -36,9 +33,8 @@ def run_block(name, **variables):
 def store(monkeypatch):
     with running("redis") as server:
         monkeypatch.setenv("ID_STORE_URL", server.url)
-        init = BLOCKS["init"].replace("--namespace", f"--ttl-ms {TTL_MS} --namespace")
-        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-        children.run([tool("bash"), "-ec", init], env={"PATH": path})
+        options = ["--namespace", "orders", "--ttl-ms", TTL_MS, "--assume-new"]
+        children.run(command_line("lease", "init", server.url, *options))
         yield server
 
 
