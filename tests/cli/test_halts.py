@@ -48,6 +48,7 @@ def test_a_stopped_tag_gives_the_command_that_ends_the_stop(snowmint, store):
     paused, stopped = snowmint("lease", "status", url, "--tag", "order").lines
     assert "grants nothing until" in paused and "failed over" in paused and stopped[1:] in errors
 
+    assert "stays stopped" in snowmint("segments", "advance", url, "order", "--to", 1, status=2).errors
     words = shlex.split(re.search("run: snowmint (.* N)", errors)[1])
     assert snowmint(*({"URL": url, "N": 1_000}.get(word, word) for word in words)).text.endswith("at 1001.\n")
     assert snowmint(*generate).lines == ["1001"]

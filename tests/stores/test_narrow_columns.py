@@ -44,7 +44,10 @@ def test_the_integers_end_where_the_column_does(fleet, sql_mode):
 
         widen = "MODIFY max_id bigint" if fleet.server.family == "mysql" else "ALTER max_id TYPE bigint"
         fleet.server.sql(f"ALTER TABLE leaf_alloc {widen}")
-        assert holder.take(2).tolist() == [INT_MAX, INT_MAX + 1]
+        # PostgreSQL writes the table anew, as it does when it loads a dump.
+        skipped = int(fleet.server.family == "postgres")
+        children.run(command_line("segments", "advance", fleet.server.url, fleet.name, "--by", skipped))
+        assert holder.take(2).tolist() == [INT_MAX + skipped, INT_MAX + skipped + 1]
 
 
 @on_stores([*MYSQL, "postgres"])

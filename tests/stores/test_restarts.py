@@ -104,7 +104,7 @@ def test_a_tag_stops_under_every_spelling_that_reaches_its_row(fleet):
     use(fleet)
     fleet.server.sql("SET GLOBAL server_id = @@server_id + 1")
     assert states(fleet, tag=fleet.name.upper()) == HALTED
-    children.run(command_line("segments", "advance", fleet.server.url, fleet.name.upper(), "--by", "0"))
+    children.run(command_line("segments", "advance", fleet.server.url, fleet.name.upper(), "--by", "1"))
     assert states(fleet)[1] == OPEN[1]
 
 
@@ -142,7 +142,8 @@ def test_stand_ins_for_hosted_postgres(tmp_path):
         # Aurora has these two functions, but they fail.
         for name in ["pg_current_wal_lsn", "pg_last_wal_receive_lsn"]:
             as_superuser(
-                f"CREATE OR REPLACE FUNCTION pg_catalog.{name}() RETURNS pg_lsn LANGUAGE plpgsql AS "
+                f"ALTER FUNCTION {name} RENAME TO real_{name};"
+                f"CREATE FUNCTION pg_catalog.{name}() RETURNS pg_lsn LANGUAGE plpgsql AS "
                 f"$$ BEGIN RAISE feature_not_supported USING MESSAGE = 'Function {name}() is not supported'; END $$"
             )
         refusal = create(server.url, "unknown").stderr

@@ -82,12 +82,13 @@ fn initialised(view: &View, span: Option<Micros>) -> Result<NamespaceRecord, Job
     if view.pause(&record).is_some_and(|pause| pause.cause == Cause::ClockWentBack) {
         record.opens = view.now + record.span.unwrap_or(MIN_SPAN);
     }
-    let span = span.or(record.span);
+    let Some(span) = span else { return Ok(record) };
     // After a wipe, the shorter pause would not cover the longer leases.
     let reach = view.workers()?.into_values().map(|record| record.ceiling).fold(record.opens, Time::max);
-    if span < record.span && Some(reach.since(view.now)) > span {
+    if Some(span) < record.span && reach.since(view.now) > span {
         let message = format!("a lease may reach to {reach}: stop the clients with the longer `ttl_ms` first");
         return Err(JobError::Retry(message));
     }
-    Ok(NamespaceRecord { span, ..record })
+    record.set_span(span);
+    Ok(record)
 }

@@ -152,9 +152,7 @@ impl Terms {
             if view.update(store, &namespace_record)? {
                 continue;
             }
-            // A store that went back to older data may have forgotten a later holder, but there can't have been one yet.
-            let may_be_lost = namespace_record.opens != grant.opened && view.now >= grant.until;
-            if may_be_lost || namespace_record.span < Some(self.span()) {
+            if namespace_record.span < Some(self.span()) {
                 return Ok(false);
             }
             if self.extend(store, &view, grant, now, wanted, token)? {
@@ -189,7 +187,9 @@ impl Terms {
         let went_back = namespace_record.opens != grant.opened;
         let is_own = grant.tokens.iter().any(|token| record.holder == grant.signature(*token))
             || went_back && record.holder.rsplit_once('.').is_some_and(|(holder, _)| holder == grant.holder);
-        Ok(is_own.then_some((view, namespace_record)))
+        // It may also have forgotten a later holder, unless there can't have been one yet.
+        let may_be_lost = went_back && view.now >= grant.until;
+        Ok((is_own && !may_be_lost).then_some((view, namespace_record)))
     }
 
     /// Stores a higher ceiling, and gives it to `grant`. False means that the store has changed since `view`.

@@ -1,6 +1,7 @@
 //! What a lease store holds: one record for each namespace, and one for each worker that was ever granted.
 //! `docs/across-hosts.md` describes them.
 
+use super::view::MIN_SPAN;
 use crate::remote::record::{VERSION, Words, or_empty};
 use crate::remote::{JobError, halts::Cause};
 use snowmint_core::{Code, Micros, Time};
@@ -42,6 +43,12 @@ fn time(text: &str) -> Option<Time> {
 }
 
 impl NamespaceRecord {
+    /// The store may have forgotten that the span was this long before, so its last pause grows to match.
+    pub fn set_span(&mut self, span: Micros) {
+        let growth = span.0 - self.span.unwrap_or(MIN_SPAN).0;
+        (self.opens, self.span) = (self.opens + Micros(growth.max(0)), Some(span));
+    }
+
     pub fn parse(text: &str) -> Result<Self, JobError> {
         Words::parse(text, Code::LeaseUnavailable, |words| {
             Some(Self {

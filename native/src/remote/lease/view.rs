@@ -83,7 +83,7 @@ impl<'a> View<'a> {
             record.incarnation.clone_from(&self.incarnation.name);
         }
         if let (None, Some(span)) = (record.span, span) {
-            (record.opens, record.span) = (record.opens + Micros(span.0 - MIN_SPAN.0), Some(span));
+            record.set_span(span);
         }
         record
     }

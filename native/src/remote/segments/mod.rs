@@ -116,7 +116,7 @@ impl Segments {
                 )));
             }
             // This also replaces any record that an earlier tag of this name has left.
-            tag::advance(store, tag, Some).map(drop)
+            Tag::read(store, tag, None)?.open(store).map(drop)
         })
     }
 

@@ -103,6 +103,12 @@ impl Tag {
         }
     }
 
+    /// Puts it in service in the present incarnation. False means that another client has changed its record.
+    pub(in crate::remote) fn open(mut self, store: &mut dyn Store) -> Result<bool, JobError> {
+        self.record = TagRecord::of(&self.incarnation);
+        self.save(store)
+    }
+
     pub(super) fn claimed_to(self, end: i64) -> LastClaim {
         LastClaim { end, record: self.record }
     }
@@ -114,18 +120,27 @@ pub fn advance(store: &mut dyn Store, name: &str, goal: impl Fn(i64) -> Option<i
     let too_large = || JobError::Refused(error!(InvalidOption, "the max_id of {} can't be that high", Quoted(name)));
     let (mut incarnation, mut reached) = (None, None);
     for _ in 0..TRIES {
-        let mut tag = Tag::read(store, name, None)?;
+        let tag = Tag::read(store, name, None)?;
         if *incarnation.get_or_insert(tag.incarnation.name.clone()) != tag.incarnation.name {
             return Err(JobError::Retry("the store has just failed over or restarted: run the command again".into()));
         }
-        let max_id = reached.or_else(|| goal(tag.highest_known())).ok_or_else(too_large)?.max(tag.highest_known());
+        let known = tag.highest_known();
+        let goal = reached.or_else(|| goal(known)).ok_or_else(too_large)?;
+        // A number from a script, or from the last failover, must not open the tag within the claims that were lost.
+        if goal <= known && reached.is_none() && tag.stopped().is_some() {
+            let name = Quoted(name);
+            return Err(JobError::Refused(error!(
+                InvalidOption,
+                "the tag {name} has reached {known} already, so it stays stopped: raise it past that"
+            )));
+        }
+        let max_id = goal.max(known);
         match tag.raise(store, max_id)? {
             Advance::Won => reached = Some(max_id),
             Advance::Lost => continue,
             Advance::TooLarge => return Err(too_large()),
         }
-        tag.record = TagRecord::of(&tag.incarnation);
-        if tag.save(store)? {
+        if tag.open(store)? {
             return Ok(max_id);
         }
     }

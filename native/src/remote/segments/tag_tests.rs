@@ -56,8 +56,9 @@ fn a_client_that_sees_max_id_go_back_stops_every_client_and_no_advance_lands_in_
     store.row = store_at(10).row;
     assert_eq!(why_refused(&mut earlier, &mut store), Some(Cause::MaxIdWentBack));
     assert_eq!(why_refused(&mut client(), &mut store), Some(Cause::MaxIdWentBack));
-    assert_eq!(advance(&mut store, "order", |_| Some(5)).unwrap(), 11);
-    assert_eq!(earlier.claim(&mut store).unwrap(), 11..31);
+    assert!(advance(&mut store, "order", |_| Some(11)).is_err());
+    assert_eq!(advance(&mut store, "order", |known| Some(known + 1)).unwrap(), 12);
+    assert_eq!(earlier.claim(&mut store).unwrap(), 12..32);
 }
 
 #[test]

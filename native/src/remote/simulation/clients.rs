@@ -84,7 +84,7 @@ impl World {
     fn advance_tag(&mut self) {
         let highest = self.highest_max_id.clone();
         if self.former.is_none() {
-            _ = tag::advance(self, "order", |_| Some(highest.get()));
+            _ = tag::advance(self, "order", |_| Some(highest.get() + 1));
         }
     }
 }
