@@ -3,7 +3,8 @@
 import contextlib
 
 import pytest
-from harness.fleet import on_stores
+from harness import children
+from harness.fleet import command_line, on_stores
 
 MYSQL = ["mysql", "oracle_mysql"]
 INT_MAX = 2**31 - 1
