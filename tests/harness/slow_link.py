@@ -16,13 +16,15 @@ class SlowLink(contextlib.AbstractContextManager):
     with SlowLink(server) as link:
         link.delay(300)
         Lease(link.url)
+
+    Given a primary with its replica, it leads each new connection to the primary of the moment, as a DNS name does.
     """
 
     def __init__(self, server):
-        self._server_port = server.port
+        self._server = server
         self._listener = socket.create_server((HOST, 0))
         self.port = self._listener.getsockname()[1]
-        self.url = server.url.replace(f"{HOST}:{server.port}", f"{HOST}:{self.port}")
+        self.url = server.primary.url.replace(f"{HOST}:{server.primary.port}", f"{HOST}:{self.port}")
         self._delay_s = 0
         # A test may replace this, to change what passes as a proxy might.
         self.rewrite = lambda chunk: chunk
@@ -59,7 +61,7 @@ class SlowLink(contextlib.AbstractContextManager):
     async def _connect(self, from_client, to_client):
         # Leaving the `with` block of the link cancels every connection.
         with contextlib.suppress(OSError, asyncio.CancelledError), contextlib.closing(to_client):
-            from_server, to_server = await asyncio.open_connection(HOST, self._server_port)
+            from_server, to_server = await asyncio.open_connection(HOST, self._server.primary.port)
             with contextlib.closing(to_server):
                 await asyncio.gather(
                     self._carry(from_client, to_server, lambda: 0),

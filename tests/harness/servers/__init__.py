@@ -3,7 +3,8 @@
     with servers.running("redis") as server:
         Lease(server.url, namespace="shop")
 
-Every server but ZooKeeper and Sentinel asks for `PASSWORD`, which `url` includes.
+Every server but ZooKeeper and Sentinel asks for `PASSWORD`, which `url` includes. For stores of several
+servers, start at `replicated.py`.
 """
 
 import contextlib

@@ -40,6 +40,19 @@ def free_port():
     raise OSError("no free port")
 
 
+def wait_for(condition):
+    """Wait until a function is true, and doesn't fail because a server is not ready."""
+    deadline = time.monotonic() + PATIENCE_S
+    while True:
+        try:
+            assert condition(), f"{condition.__qualname__} stays false"
+            return
+        except (AssertionError, ChildProcessError):
+            if time.monotonic() > deadline:
+                raise
+        time.sleep(0.1)
+
+
 def server_program(name, *folders):
     """The path of a program that packages may keep off PATH."""
     path = os.pathsep.join([*map(str, folders), os.environ["PATH"], "/usr/sbin"])
@@ -59,12 +72,13 @@ class Daemon:
     path = ""
     stop_signal = signal.SIGTERM
 
-    def __init__(self, folder, certificates=None):
+    def __init__(self, folder, certificates=None, settings=None):
         self.folder = folder
         self.data = folder / "data"
         self.port = free_port()
         self.certificates = certificates
-        # What the server's environment gains at its next start.
+        # What the server's settings and its environment gain at its next start.
+        self.settings = dict(settings or {})
         self.env = {}
         self._process = None
         self._paused = []
@@ -72,6 +86,15 @@ class Daemon:
         if certificates:
             for name in ("server.pem", "server.key", "authority.pem"):
                 shutil.copy(certificates.folder / name, folder)
+
+    @property
+    def primary(self):
+        """A server on its own can stand where a primary with a replica does."""
+        return self
+
+    @property
+    def is_running(self):
+        return self._process is not None and self._process.poll() is None
 
     @property
     def url(self):
@@ -139,11 +162,11 @@ class Daemon:
     def recover(self):
         """Undo a pause, a stop or a kill."""
         self.resume()
-        if self._process.poll() is not None:
+        if not self.is_running:
             self.start()
 
     def shut_down(self):
-        if self._process and self._process.poll() is None:
+        if self.is_running:
             self.stop()
 
     def _drop_root(self):

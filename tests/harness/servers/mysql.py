@@ -2,7 +2,7 @@
 
 import getpass
 
-from harness.servers.daemon import HOST, PASSWORD, Daemon, conda_program, server_program
+from harness.servers.daemon import HOST, PASSWORD, Daemon, conda_program, server_program, wait_for
 
 SMALL = ["--innodb-log-file-size=8M", "--innodb-buffer-pool-size=32M"]
 
@@ -12,6 +12,9 @@ class MySql(Daemon):
 
     kind = family = scheme = "mysql"
     path = "/ids"
+    _change_source = (
+        "CHANGE MASTER TO MASTER_HOST='{host}', MASTER_PORT={port}, MASTER_USER='replica', MASTER_PASSWORD='{password}'"
+    )
 
     def install(self):
         self._drop_root()
@@ -38,7 +41,7 @@ class MySql(Daemon):
         }
         if self.certificates:
             settings |= {"ssl-cert": self.folder / "server.pem", "ssl-key": self.folder / "server.key"}
-        options = [f"--{name}={value}" for name, value in settings.items()]
+        options = [f"--{name}={value}" for name, value in (settings | self.settings).items()]
         return [*self._server(), *options]
 
     def _server(self):
@@ -61,6 +64,23 @@ class MySql(Daemon):
         if tables := self.sql("SHOW TABLES").split():
             self.sql(f"DROP TABLE {', '.join(tables)}")
 
+    def follow(self, primary):
+        """Become a replica, by replaying the binary log of a primary that has had one from its first start."""
+        account = f"replica@'{HOST}'"
+        primary.sql(f"CREATE USER {account} IDENTIFIED BY '{PASSWORD}'; GRANT REPLICATION SLAVE ON *.* TO {account}")
+        self._client(f"DROP DATABASE ids; DROP USER {self.user}@'{HOST}'; SET GLOBAL read_only = 1")
+        self._client(self._change_source.format(host=HOST, port=primary.port, password=PASSWORD))
+        self._client("START REPLICA")
+
+    def fall_behind(self, primary):
+        """Get what the primary has now, and nothing later."""
+        primary.sql("CREATE DATABASE caught_up")
+        wait_for(lambda: "caught_up" in self._client("SHOW DATABASES"))
+        self._client("STOP REPLICA")
+
+    def promote(self):
+        self._client("STOP REPLICA; RESET REPLICA ALL; SET GLOBAL read_only = 0")
+
     def _client(self, statements, *database):
         place = ["--no-defaults", f"--socket={self.folder / 'socket'}", "--user=root"]
         return self._run(self._client_program(), *place, "-NB", "-e", statements, *database)
@@ -70,6 +90,8 @@ class OracleMySql(MySql):
     """MySQL itself. Without `certificates`, it offers TLS with those that it generates in `data`."""
 
     kind = "oracle_mysql"
+    _change_source = MySql._change_source.replace("CHANGE MASTER", "CHANGE REPLICATION SOURCE")
+    _change_source = _change_source.replace("MASTER_", "SOURCE_") + ", GET_SOURCE_PUBLIC_KEY=1"
 
     def install(self):
         self._run(*self._server(), "--initialize-insecure", f"--datadir={self.data}")

@@ -1,9 +1,10 @@
 """PostgreSQL, with its durable defaults."""
 
+import shutil
 import signal
 from pathlib import Path
 
-from harness.servers.daemon import HOST, PASSWORD, Daemon, server_program
+from harness.servers.daemon import HOST, PASSWORD, Daemon, server_program, wait_for
 
 
 def postgres_program(name):
@@ -22,7 +23,8 @@ class Postgres(Daemon):
             postgres_program("initdb"), "-D", self.data, "-U", "postgres", "-E", "UTF8", "--no-locale", "--no-sync"
         )
         over_tcp = "hostssl" if self.certificates else "host"
-        (self.data / "pg_hba.conf").write_text(f"local all all trust\n{over_tcp} all all {HOST}/32 scram-sha-256\n")
+        rules = ["local all all trust", "local replication all trust", f"{over_tcp} all all {HOST}/32 scram-sha-256"]
+        (self.data / "pg_hba.conf").write_text("\n".join(rules) + "\n")
 
     def furnish(self):
         self.administer(f"CREATE ROLE {self.user} LOGIN PASSWORD '{PASSWORD}'")
@@ -42,7 +44,7 @@ class Postgres(Daemon):
             postgres_program("postgres"),
             "-D",
             self.data,
-            *(f"--{name}={value}" for name, value in settings.items()),
+            *(f"--{name}={value}" for name, value in (settings | self.settings).items()),
         ]
 
     def sql(self, statements):
@@ -60,6 +62,30 @@ class Postgres(Daemon):
 
     def wipe(self):
         self.sql(f"DROP OWNED BY {self.user}")
+
+    def configure(self, name, value):
+        self.administer(f"ALTER SYSTEM SET {name} = '{value}'")
+        self.administer("SELECT pg_reload_conf()")
+
+    def follow(self, primary):
+        """Drop all data, and become a standby."""
+        self.shut_down()
+        shutil.rmtree(self.data)
+        place = ["-h", primary.folder, "-p", primary.port, "-U", "postgres"]
+        options = ["--write-recovery-conf", "--checkpoint=fast", "--no-sync"]
+        self._run(postgres_program("pg_basebackup"), *place, "-D", self.data, *options)
+        self.start()
+        wait_for(lambda: primary.administer("SELECT state FROM pg_stat_replication") == "streaming")
+
+    def fall_behind(self, primary):
+        """Get what the primary has now, and nothing later."""
+        position = primary.administer("SELECT pg_current_wal_flush_lsn()")
+        wait_for(lambda: self.administer(f"SELECT pg_last_wal_receive_lsn() >= '{position}'") == "t")
+        self.configure("primary_conninfo", "")
+        wait_for(lambda: primary.administer("SELECT count(*) FROM pg_stat_replication") == "0")
+
+    def promote(self):
+        assert self.administer("SELECT pg_promote()") == "t"
 
     def _psql(self, user, database, statements):
         place = ["-h", self.folder, "-p", self.port, "-U", user, "-d", database]
