@@ -42,6 +42,17 @@ class Tally:
     # Counts by code.
     errors: Counter = field(default_factory=Counter)
     longest_call_s: float = 0
+    # The longest time in which no client got an ID, and when one last did.
+    longest_pause_s: float = 0
+    last_issued_at: float | None = None
+    # Whether an error has asked for `segments advance` since that was last run, and how often it was.
+    is_stopped: bool = False
+    advances: int = 0
+
+    def note_issue(self, at):
+        last = at if self.last_issued_at is None else self.last_issued_at
+        self.longest_pause_s = max(self.longest_pause_s, at - last)
+        self.last_issued_at = max(last, at)
 
 
 @dataclass
@@ -74,10 +85,14 @@ class Checker:
             self._tally.errors[report["code"]] += 1
             if report["code"] not in EXPECTED_CODES:
                 raise Violation("crash", f"{report['code']} came from {self._describe(call)}")
+            if report.get("names_advance"):
+                self._tally.is_stopped = True
         elif call["method"] != "reopen" and len(report["ids"]) != call["count"]:
             raise Violation("no IDs", f"{len(report['ids'])} of {call['count']} came from {self._describe(call)}")
         for issued_id in report.get("ids", []):
             self._check_id(call, issued_id)
+        if report.get("ids"):
+            self._tally.note_issue(report["at"])
         # The order of host state is in its file. That of a lease or of segments ends with the object.
         if call["method"] == "reopen" and self._source.store:
             self._last_ids.pop(pid, None)

@@ -83,7 +83,7 @@ class Client:
     source: object
     package: str
     clock: object
-    # Its own way to the store, so that it can be cut off while its rivals are not. Host state has none.
+    # Its own way to the store, so that it can be cut off while its rivals are not. Only with `has_one_address`.
     link: object
     process: Process | None = None
 

@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from harness import children, servers
+from harness import children
 from harness.children import PATIENCE_S
 from harness.fleet import command_line
 from harness.slow_disk import SlowDisk
@@ -16,6 +16,7 @@ from harness.slow_link import SlowLink
 from soak import stepped_clock
 from soak.checker import Checker, Tally, Violation
 from soak.client import Client, Process
+from soak.on_call import OnCall
 from soak.sources import SOURCES
 from soak.stepped_clock import SteppedClock
 
@@ -59,10 +60,12 @@ class Cluster(contextlib.ExitStack):
             clock = self._new_clock()
             self.clients += [Client(source, package, clock, None) for package in self._packages]
             return
-        server = self.servers[source] = self.enter_context(servers.running(source.store))
+        server = self.servers[source] = self.enter_context(source.start_store())
         children.run(command_line(*source.setup_arguments(server.url)))
+        if source.kind == "segments" and source.has_replica:
+            self.enter_context(OnCall(server, self.tallies[source]))
         for package in self._packages:
-            link = self.enter_context(SlowLink(server))
+            link = self.enter_context(SlowLink(server)) if source.has_one_address else None
             self.clients.append(Client(source, package, self._new_clock(), link))
 
     def _new_clock(self):
@@ -78,7 +81,8 @@ class Cluster(contextlib.ExitStack):
     def start(self, client):
         """Give a client a new process."""
         serial, source = next(self._serials), client.source
-        plan = {**source.plan(client.link and client.link.url), "seed": f"{self.seed}/{serial}"}
+        way_to_store = client.link or self.servers.get(source)
+        plan = {**source.plan(way_to_store and way_to_store.url), "seed": f"{self.seed}/{serial}"}
         env = {**self.disk.beside(client.clock.env), **self._env, "SNOWMINT_STATE_DIR": str(self._folder)}
         checker = Checker(source, self.tallies[source], client.package)
         client.process = Process(client.package, plan, env, self._folder / f"{serial}.stderr", checker)

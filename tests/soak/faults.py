@@ -15,6 +15,8 @@ CLOCK_STEPS_MS = [50, 500, 3000, 8000, 12_000]
 # From unnoticed to longer than the lead of a ceiling, and then than a call may wait.
 SYNC_DELAYS_MS = [200, 1000, 3500, 20_000]
 REPLY_DELAYS_MS = [20, 100, 300, 1200]
+# Sentinel won't promote a replica that has been cut off for long.
+LONGEST_LAG_S = 5
 
 
 class Faults:
@@ -86,23 +88,43 @@ class Faults:
             self._ending.wait(seconds)
 
     def store_restart(self, source, random, seconds):
-        server = self._cluster.servers[source]
-        with self._locks[server]:
-            server.kill()
+        store = self._cluster.servers[source]
+        with self._locks[store]:
+            store.primary.kill()
             self._ending.wait(random.choice([0, seconds]))
-            server.start()
+            store.primary.start()
 
     def store_wipe(self, source, random, seconds):
         """The holders are cut off so that they can't learn of it, and only the store's wait keeps their rivals out."""
-        server = self._cluster.servers[source]
-        with self._locks[server], contextlib.ExitStack() as cuts:
+        store = self._cluster.servers[source]
+        with self._locks[store], contextlib.ExitStack() as cuts:
             for client in filter(_is_issuing, self._cluster.clients_of(source)):
                 # Waiting for a link would give its holder time to lose the lease.
                 if self._locks[client.link].acquire(blocking=False):
                     cuts.callback(self._locks[client.link].release)
                     cuts.enter_context(_cut(client.link))
-            server.wipe()
+            store.primary.wipe()
             self._ending.wait(TTL_MS / 1000)
+
+    def standby_promotion(self, source, random, seconds):
+        with self._lagging(source, seconds) as store:
+            store.kill_primary()
+
+    sentinel_kill = standby_promotion
+
+    def sentinel_command(self, source, random, seconds):
+        with self._lagging(source, seconds) as store:
+            store.fail_over()
+
+    @contextlib.contextmanager
+    def _lagging(self, source, seconds):
+        """Give the store once its replica lacks the last writes. Afterwards, the old primary becomes the replica."""
+        store = self._cluster.servers[source]
+        with self._locks[store]:
+            store.lag()
+            self._ending.wait(min(seconds, LONGEST_LAG_S))
+            yield store
+            store.rejoin()
 
     def _step_clock(self, clock, ms, seconds):
         """The step is undone afterwards, so that a host never drifts further than one step from its store."""

@@ -10,29 +10,34 @@ INTERVAL_S = 0.75
 SHORT_S, LONG_S = (1.5, 3), (12, 28)
 SHARE_OF_LONG = 0.1
 
-EVERY_KIND = {"host state", "lease", "segments"}
-# Each fault, and the kinds of source that it is for. Segments read no wall clock, and are not safe after a wipe.
+# Each fault, and the sources that it is for. Segments read no wall clock, and are not safe after a wipe.
 CLIENT_FAULTS = {
-    "kill": EVERY_KIND,
-    "stop": EVERY_KIND,
-    "fork": EVERY_KIND,
-    "clock_forward": {"host state", "lease"},
-    "clock_back": {"host state", "lease"},
-    "slow_disk": {"host state"},
-    "slow_network": {"lease", "segments"},
-    "cut_network": {"lease", "segments"},
+    "kill": lambda source: True,
+    "stop": lambda source: True,
+    "fork": lambda source: True,
+    "clock_forward": lambda source: source.kind != "segments",
+    "clock_back": lambda source: source.kind != "segments",
+    "slow_disk": lambda source: source.kind == "host state",
+    "slow_network": lambda source: source.has_one_address,
+    "cut_network": lambda source: source.has_one_address,
 }
-STORE_FAULTS = {"store_wipe": {"lease"}, "store_restart": {"lease", "segments"}}
+STORE_FAULTS = {
+    "sentinel_command": lambda source: source.store == "sentinel",
+    "sentinel_kill": lambda source: source.store == "sentinel",
+    "store_wipe": lambda source: source.has_one_address and source.kind == "lease",
+    "store_restart": lambda source: source.has_one_address,
+    "standby_promotion": lambda source: source.store == "postgres",
+}
 
 
 def pairs(faults, sources):
-    return [(name, source) for name, kinds in faults.items() for source in sources if source.kind in kinds]
+    return [(name, source) for name, is_for in faults.items() for source in sources if is_for(source)]
 
 
 def every_fault(sources, random):
-    """Yield (fault, source, seconds) without end. The first round has each pair once, and takes under 30 seconds."""
+    """Yield (fault, source, seconds) without end. The first round has each pair once, and takes 38 seconds."""
     on_clients, on_stores = pairs(CLIENT_FAULTS, sources), pairs(STORE_FAULTS, sources)
-    # A wipe closes a namespace for ten seconds, which would blunt the other faults. So it comes late, and then seldom.
+    # A wipe or a failover pauses grants, which would blunt the other faults. So they come late, and then seldom.
     for pair in random.sample(on_clients, len(on_clients)) + on_stores:
         yield *pair, random.uniform(*SHORT_S)
     later_round = 2 * on_clients + on_stores

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from harness import servers
 from harness.fleet import TICK_MS, TIGHT, TTL_MS
+from harness.servers.replicated import SqlPair
+from harness.servers.sentinels import Sentinels
 
 TIMEOUT_MS = 2000
 # How long a call may wait for the disk, and for a tick that is ahead of the clock.
@@ -18,12 +21,27 @@ NAME = "soak"
 class Source:
     """No ID may repeat within a source.
 
-    Each has a server to itself, so that the leases can be wiped while the rows of the segments survive.
+    Each has a store to itself, so that the leases can be wiped while the rows of the segments survive.
     """
 
     name: str
     kind: str
     store: str | None = None
+
+    @property
+    def has_replica(self):
+        return self.store in ("postgres", "sentinel")
+
+    @property
+    def has_one_address(self):
+        """Sentinel tells its clients where to connect, so no link can be put in their way."""
+        return self.store in ("redis", "postgres")
+
+    def start_store(self):
+        """A context manager that gives its running store."""
+        if self.store == "postgres":
+            return SqlPair("postgres")
+        return Sentinels() if self.store == "sentinel" else servers.running(self.store)
 
     def deadline_s(self, count):
         """How long a call for this many IDs may take."""
@@ -40,7 +58,7 @@ class Source:
     def setup_arguments(self, url):
         """The `snowmint` command that prepares its store."""
         if self.kind == "lease":
-            return ["lease", "init", url, "--namespace", NAME, "--ttl-ms", TTL_MS]
+            return ["lease", "init", url, "--namespace", NAME, "--ttl-ms", TTL_MS, "--assume-new"]
         return ["segments", "create", url, NAME, "--start", 1, "--step", 10]
 
     def plan(self, url):
@@ -58,7 +76,9 @@ HOST_STATE = Source("host state", "host state")
 SOURCES = [
     HOST_STATE,
     Source("leases on Redis", "lease", "redis"),
+    Source("leases on Sentinel", "lease", "sentinel"),
     Source("leases on PostgreSQL", "lease", "postgres"),
     Source("segments on Redis", "segments", "redis"),
+    Source("segments on Sentinel", "segments", "sentinel"),
     Source("segments on PostgreSQL", "segments", "postgres"),
 ]

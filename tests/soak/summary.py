@@ -20,11 +20,12 @@ def sources_table(tallies):
             *(f"{tally.ids[package]:,}" for package in packages),
             ", ".join(f"{count:,} `{code}`" for code, count in tally.errors.most_common()) or "none",
             f"{tally.longest_call_s:.1f} s",
+            f"{tally.longest_pause_s:.1f} s",
         ]
         for source, tally in tallies.items()
     ]
-    rules = ["---", *["--:"] * len(packages), "---", "--:"]
-    return table(["source", *titles, "coded errors", "longest call"], rules, lines)
+    rules = ["---", *["--:"] * len(packages), "---", "--:", "--:"]
+    return table(["source", *titles, "coded errors", "longest call", "longest pause"], rules, lines)
 
 
 def faults_table(counts):
@@ -36,6 +37,8 @@ def faults_table(counts):
 def summary(cluster):
     ids = sum(tally.ids.total() for tally in cluster.tallies.values())
     totals = f"Seed {cluster.seed}: {ids:,} IDs through {cluster.fault_counts.total():,} faults."
+    advances = sum(tally.advances for tally in cluster.tallies.values())
+    totals += f" `segments advance` was run {advances:,} times."
     return "\n\n".join([totals, sources_table(cluster.tallies), faults_table(cluster.fault_counts)])
 
 

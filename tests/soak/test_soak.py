@@ -10,6 +10,8 @@ from soak.schedule import CLIENT_FAULTS, STORE_FAULTS
 @pytest.mark.alone
 def test_every_promise_is_kept_through_one_round_of_every_fault():
     with Cluster(seed=1) as cluster:
-        soak(cluster, seconds=28)
+        soak(cluster, seconds=38)
     assert set(cluster.fault_counts) == {*CLIENT_FAULTS, *STORE_FAULTS}
     assert all(tally.ids.total() > 0 for tally in cluster.tallies.values())
+    stopped = {source.name for source, tally in cluster.tallies.items() if tally.advances}
+    assert stopped == {"segments on Sentinel", "segments on PostgreSQL"}

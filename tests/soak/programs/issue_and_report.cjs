@@ -57,7 +57,7 @@ async function makeACall() {
     report("end", { ids: Array.from(await call(count), Number) });
   } catch (error) {
     if (!(error instanceof SnowmintError)) throw error;
-    report("end", { code: error.code });
+    report("end", { code: error.code, names_advance: error.message.includes("segments advance") });
     return REST_MS;
   }
   return reopens ? REST_MS : randomBelow(LONGEST_PAUSE_MS);

@@ -64,7 +64,7 @@ def make_a_call():
     try:
         report("end", ids=call(count))
     except SnowmintError as error:
-        report("end", code=error.code)
+        report("end", code=error.code, names_advance="segments advance" in str(error))
         return REST_S
     return REST_S if reopens else random.uniform(0, LONGEST_PAUSE_S)
 
