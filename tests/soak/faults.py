@@ -95,22 +95,17 @@ class Faults:
             store.primary.start()
 
     def store_wipe(self, source, random, seconds):
-        """The holders are cut off so that they can't learn of it, and only the store's wait keeps their rivals out."""
         store = self._cluster.servers[source]
-        with self._locks[store], contextlib.ExitStack() as cuts:
-            for client in filter(_is_issuing, self._cluster.clients_of(source)):
-                # Waiting for a link would give its holder time to lose the lease.
-                if self._locks[client.link].acquire(blocking=False):
-                    cuts.callback(self._locks[client.link].release)
-                    cuts.enter_context(_cut(client.link))
+        with self._locks[store], self._unknown_to_holders(source):
             store.primary.wipe()
-            self._ending.wait(TTL_MS / 1000)
 
     def standby_promotion(self, source, random, seconds):
-        with self._lagging(source, seconds) as store:
+        with self._lagging(source, seconds) as store, self._unknown_to_holders(source):
             store.kill_primary()
 
-    sentinel_kill = standby_promotion
+    def sentinel_kill(self, source, random, seconds):
+        with self._lagging(source, seconds) as store:
+            store.kill_primary()
 
     def sentinel_command(self, source, random, seconds):
         with self._lagging(source, seconds) as store:
@@ -125,6 +120,18 @@ class Faults:
             self._ending.wait(min(seconds, LONGEST_LAG_S))
             yield store
             store.rejoin()
+
+    @contextlib.contextmanager
+    def _unknown_to_holders(self, source):
+        """Holders are cut off so that they can't learn of a loss, and only the store's wait keeps their rivals out."""
+        with contextlib.ExitStack() as cuts:
+            for client in filter(_is_issuing, self._cluster.clients_of(source)):
+                # Waiting for a link would give its holder time to lose the lease.
+                if self._locks[client.link].acquire(blocking=False):
+                    cuts.callback(self._locks[client.link].release)
+                    cuts.enter_context(_cut(client.link))
+            yield
+            self._ending.wait(TTL_MS / 1000)
 
     def _step_clock(self, clock, ms, seconds):
         """The step is undone afterwards, so that a host never drifts further than one step from its store."""
