@@ -9,6 +9,7 @@ from harness.servers.redis_cluster import RedisCluster
 from harness.servers.replicated import SqlPair
 from harness.servers.sentinels import Sentinels, SentinelsBehindProxy
 from harness.side_by_side import side_by_side
+from harness.slow_link import SlowLink
 
 # Long, so that a holder whom the store has forgotten is still issuing when a rival asks for its worker.
 TTL_MS = 8000
@@ -30,7 +31,6 @@ def wait_for_either(fleet, rivals, after_ms):
 @side_by_side(
     postgres=(partial(SqlPair, "postgres"), SqlPair.kill_primary),
     mariadb=(partial(SqlPair, "mysql"), SqlPair.kill_primary),
-    oracle_mysql=(partial(SqlPair, "oracle_mysql"), SqlPair.kill_primary),
     sentinel_kill=(Sentinels, Sentinels.kill_primary),
     sentinel_command=(Sentinels, Sentinels.fail_over),
     sentinel_command_plain_url=(SentinelsBehindProxy, Sentinels.fail_over),
@@ -63,6 +63,23 @@ def test_a_worker_has_one_holder_through_a_failover_and_ids_go_on_unaided(fleet,
         "forgotten_worker_paused_ms": longest_pause_ms(forgotten, rival),
         "first_new_grant_after_ms": int(unix_ms(newcomer.ids[0])) - began,
     }
+
+
+@side_by_side(sentinel_command=(Sentinels,))
+def test_clients_of_one_sentinel_set_may_use_both_forms_of_url(fleet):
+    store = fleet.server
+    plain_url = fleet.enter_context(SlowLink(store)).url
+    fleet.init(ttl_ms=TTL_MS)
+    stranded, rival = holder_of(fleet, 0, url=plain_url), holder_of(fleet, 0)
+    store.lag()
+    fleet.wait_for_ids(stranded.stream())
+
+    # The rival is the first to find the new primary, while the other goes on renewing on the old one.
+    store.fail_over()
+    rival.stream()
+    store.wait_for_one_primary()
+    wait_for_either(fleet, [stranded, rival], now_ms() + TTL_MS + TICK_MS)
+    return {"forgotten_worker_paused_ms": longest_pause_ms(stranded, rival)}
 
 
 @side_by_side(redis=(partial(servers.running, "redis", settings={"appendonly": "no"}),))

@@ -99,7 +99,8 @@ class OracleMySql(MySql):
     def _server(self):
         # It keeps this account, since another may not be able to reach the checkout where it is installed.
         options = [f"--user={getpass.getuser()}", "--mysqlx=OFF", "--skip-log-bin", "--performance-schema=OFF"]
-        return [conda_program("mysqld"), "--no-defaults", *options, "--innodb-buffer-pool-size=32M"]
+        small = ["--innodb-redo-log-capacity=8M", "--innodb-buffer-pool-size=32M"]
+        return [conda_program("mysqld"), "--no-defaults", *options, *small]
 
     def _client_program(self):
         return conda_program("mysql")
