@@ -57,6 +57,7 @@ def test_a_worker_has_one_holder_through_a_failover_and_ids_go_on_unaided(fleet,
     fleet.wait_for_ids(*known, newcomer, after_ms=last_old_ceiling)
     wait_for_either(fleet, [forgotten, rival], last_old_ceiling)
 
+    assert "[lease_paused]" in newcomer.stderr
     assert {refusal.code for holder in fleet.holders for refusal in holder.refusals} <= {"lease_unavailable"}
     return {
         "known_holder_paused_ms": max(map(longest_pause_ms, known)),

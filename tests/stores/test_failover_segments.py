@@ -1,5 +1,6 @@
 """A tag stops when its store may have lost claims, and goes on by itself only when it can't have."""
 
+import json
 import re
 import shlex
 from functools import partial
@@ -27,6 +28,11 @@ def way_out(refusal, url):
     return command_line(*({"URL": url, "N": 1_000_000}.get(word, word) for word in shlex.split(command[1])))
 
 
+def state_of_tag(fleet):
+    lines = children.run(command_line("lease", "status", fleet.server.url, "--tag", fleet.name, "--json")).splitlines()
+    return json.loads(lines[-1])["state"]
+
+
 def stop_and_advance(fleet, lag, fail_over, wait_for_one_primary=lambda: None):
     fleet.create_tag(step=STEP)
     fleet.segments().take()
@@ -45,12 +51,15 @@ def stop_and_advance(fleet, lag, fail_over, wait_for_one_primary=lambda: None):
     refusals += [holder.refusal(MANY) for holder in holders]
 
     [command] = {tuple(way_out(refusal, fleet.server.url)) for refusal in refusals}
+    assert state_of_tag(fleet) == "stopped"
     advanced = now_ms()
     children.run(command)
     take_together(holders + newcomers, MANY)
+    resumed = now_ms()
+    assert state_of_tag(fleet) == "open"
     for holder in fleet.holders:
         issued.assert_increasing(holder.ids)
-    return {"stop_reported_after_ms": stopped - began, "resumed_after_command_ms": now_ms() - advanced}
+    return {"stop_reported_after_ms": stopped - began, "resumed_after_command_ms": resumed - advanced}
 
 
 @side_by_side(
