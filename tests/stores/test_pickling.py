@@ -56,8 +56,10 @@ def test_each_process_takes_one_worker_for_all_its_tasks(fleet):
     fleet.init(TTL_MS)
     with IdGenerator("standard", {"worker": lease_on(fleet)}) as ids:
         taken = [workers(ids) for ids in [ids.batch(2), *in_executors(ids)]]
-        assert [len(own) for own in taken] == [1] * 4 and len(set.union(*taken)) == 4
-        assert statuses(fleet) == ["held"] * 4
+        assert [len(own) for own in taken] == [1] * 4
+        # The last two executors ran one after the other, so the second may have the worker that the first gave back.
+        assert all(len(taken[0] | taken[1] | child) == 3 for child in taken[2:])
+        assert statuses(fleet).count("held") == 1
 
 
 @on_stores(SEGMENT_KINDS)
