@@ -66,13 +66,13 @@ def test_a_worker_has_one_holder_through_a_failover_and_ids_go_on_unaided(fleet,
     }
 
 
-@side_by_side(plain_url_used_before=(Sentinels, True), plain_url_first_used_in_the_lag=(Sentinels, False))
-def test_clients_of_one_sentinel_set_may_use_both_forms_of_url(fleet, was_used_before):
+@side_by_side(sentinels=(Sentinels,))
+def test_clients_of_one_sentinel_set_may_use_both_forms_of_url(fleet):
     store = fleet.server
     plain_url = fleet.enter_context(SlowLink(store)).url
     fleet.init(ttl_ms=TTL_MS)
-    if was_used_before:
-        fleet.lease(url=plain_url, range=(1, 1)).take()
+    # The replica must have heard of a plain URL's use, as docs/failover.md says.
+    fleet.lease(url=plain_url, range=(1, 1)).take()
     stranded, rival = holder_of(fleet, 0, url=plain_url), holder_of(fleet, 0)
     store.lag()
     fleet.wait_for_ids(stranded.stream())

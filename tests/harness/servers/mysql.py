@@ -19,7 +19,9 @@ class MySql(Daemon):
     def install(self):
         self._drop_root()
         root = ["--auth-root-authentication-method=normal", "--skip-test-db"]
-        self._run(server_program("mariadb-install-db"), "--no-defaults", f"--datadir={self.data}", *root, *SMALL)
+        # A server that starts clears its temporary folder of tables, another's too.
+        folders = [f"--datadir={self.data}", f"--tmpdir={self.folder}"]
+        self._run(server_program("mariadb-install-db"), "--no-defaults", *folders, *root, *SMALL)
 
     def furnish(self):
         account = f"{self.user}@'{HOST}'"
