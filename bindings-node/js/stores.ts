@@ -39,7 +39,7 @@ export class Lease {
   /** @internal */
   declare readonly [LEASE]: LeaseHooks;
 
-  /** @param url A redis://, rediss://, postgres://, mysql://, zk://, zks:// or sqlite:/// URL. */
+  /** @param url A redis://, rediss://, redis+sentinel://, postgres://, mysql://, zk://, zks:// or sqlite:/// URL. */
   constructor(url: string, options?: LeaseOptions) {
     const native = coded(() => new addon.Lease(url, flatten(options)));
     const hooks: LeaseHooks = { issuers: new Map(), native };
@@ -89,7 +89,7 @@ export interface SegmentsOptions {
 export class Segments extends IdSource {
   readonly #native: NativeIssuer;
 
-  /** @param url A redis://, rediss://, postgres://, mysql:// or sqlite:/// URL. */
+  /** @param url A redis://, rediss://, redis+sentinel://, postgres://, mysql:// or sqlite:/// URL. */
   constructor(url: string, tag: string, options?: SegmentsOptions) {
     const native = coded(() => addon.segments(url, tag, flatten(options)));
     const issuer = wrap(native);

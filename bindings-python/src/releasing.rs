@@ -16,26 +16,27 @@ type Original = OnceLock<Py<PyAny>>;
 static EXIT: Original = OnceLock::new();
 static RAISE_SIGNAL: Original = OnceLock::new();
 
-/// Only the first call does anything. If a hook can't be installed, the lease runs out by itself.
+/// If a hook can't be installed, the lease runs out by itself.
 pub fn install_hooks(py: Python<'_>) {
-    static IS_INSTALLED: AtomicBool = AtomicBool::new(false);
-    if IS_INSTALLED.swap(true, Relaxed) {
-        return;
+    static IS_REGISTERED: AtomicBool = AtomicBool::new(false);
+    if !IS_REGISTERED.swap(true, Relaxed) {
+        // This is for Windows, and for an uncaught KeyboardInterrupt, after which the interpreter ends itself by SIGINT.
+        // SAFETY: this thread is attached, and the handler calls nothing of Python's.
+        unsafe { pyo3::ffi::Py_AtExit(Some(release_leases)) };
     }
-    // This is for Windows, and for an uncaught KeyboardInterrupt, after which the interpreter ends itself by SIGINT.
-    // SAFETY: this thread is attached, and the handler calls nothing of Python's.
-    unsafe { pyo3::ffi::Py_AtExit(Some(release_leases)) };
     _ = wrap_pyfunction!(_exit, py).and_then(|wrapper| replace("os", &wrapper, &EXIT));
     _ = wrap_pyfunction!(raise_signal, py).and_then(|wrapper| replace("signal", &wrapper, &RAISE_SIGNAL));
 }
 
-/// Puts `wrapper` in place of the module's function of the same name, which is kept in `original`.
+/// Puts `wrapper` in place of the module's function of the same name, which is kept in `original`. It does so once, and
+/// never in place of a stand-in, such as a test's mock.
 fn replace(module: &str, wrapper: &Bound<'_, PyCFunction>, original: &Original) -> PyResult<()> {
     // A pickle names a function by its module.
     wrapper.setattr("__module__", module)?;
     let (module, name) = (wrapper.py().import(module)?, wrapper.getattr("__name__")?.to_string());
-    _ = original.set(module.getattr(&name)?.unbind());
-    module.setattr(&name, wrapper)
+    let function = module.getattr(&name)?;
+    let is_first = function.is_instance_of::<PyCFunction>() && original.set(function.unbind()).is_ok();
+    if is_first { module.setattr(&name, wrapper) } else { Ok(()) }
 }
 
 fn call(original: &Original, argument: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {

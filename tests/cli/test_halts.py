@@ -3,10 +3,12 @@
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 from cli.serving import eventually
+from harness import children
 from harness.fleet import SPAN_MS, now_ms
 
 HIGHEST = 2**63 - 1
@@ -22,12 +24,19 @@ def store(snowmint, sqlite_url):
     return sqlite_url, lambda: backup.replace(file)
 
 
-@pytest.mark.parametrize(("made_with", "ttl_ms"), [([], 10_000), (["--ttl-ms", 12_000], 12_000)])
-def test_init_returns_when_the_namespace_is_open_and_no_sooner(snowmint, sqlite_url, made_with, ttl_ms):
+def test_init_returns_when_the_namespace_is_open_and_no_sooner(snowmint, sqlite_url):
     start = now_ms()
-    assert "since it is new" in snowmint("lease", "init", sqlite_url, *made_with, warns=True).errors
-    assert now_ms() >= start + ttl_ms
+    assert "since it is new" in snowmint("lease", "init", sqlite_url, "--ttl-ms", 11_000, warns=True).errors
+    assert now_ms() >= start + 11_000
     assert snowmint("lease", "status", sqlite_url).lines == ["The namespace default is open. Workers held: 0."]
+
+
+def test_a_mistyped_ttl_can_be_taken_back_before_any_client_has_come(snowmint, binary, sqlite_url):
+    with children.started([binary, "lease", "init", sqlite_url, "--ttl-ms", 3_600_000], stderr=subprocess.PIPE) as init:
+        assert "waiting" in init.stderr.readline()
+    [status] = snowmint("lease", "status", sqlite_url, "--json").values
+    assert (status["state"], status["cause"], bool(status["until"])) == ("paused", "missing", True)
+    snowmint("lease", "init", sqlite_url, "--ttl-ms", 10_000, warns=True)
 
 
 def test_assume_new_does_not_open_a_namespace_that_has_paused(snowmint, store):
@@ -46,7 +55,7 @@ def test_a_stopped_tag_gives_the_command_that_ends_the_stop(snowmint, store):
     errors = snowmint(*generate, status=1).errors
     assert "[store_unavailable]" in errors
     paused, stopped = snowmint("lease", "status", url, "--tag", "order").lines
-    assert "grants nothing until" in paused and "failed over" in paused and stopped[1:] in errors
+    assert "from its next use" in paused and "failed over" in paused and stopped[1:] in errors
 
     assert "stays stopped" in snowmint("segments", "advance", url, "order", "--to", 1, status=2).errors
     words = shlex.split(re.search("run: snowmint (.* N)", errors)[1])

@@ -39,6 +39,15 @@ def issue():
 ids.next()
 threading.Thread(target=issue, daemon=True).start()
 """
+AFTER_A_MOCK = """
+import os, unittest.mock, snowmint
+make = lambda: snowmint.IdGenerator("standard", {"worker": os.environ["SNOWMINT_WORKER"]})
+with unittest.mock.patch("os._exit") as stand_in:
+    make()
+    assert os._exit is stand_in
+make().next()
+os._exit(0)
+"""
 # Each has the exit status that it must keep.
 ENDINGS = {
     "python-end": (python("ids.next()"), 0),
@@ -50,6 +59,7 @@ ENDINGS = {
     "python-own-sigterm": (python("ids.next(); signal.raise_signal(signal.SIGTERM)"), -signal.SIGTERM),
     "python-exit-handler": (python("atexit.register(ids.next)"), 0),
     "python-daemon-thread": (python(BUSY_THREAD + "os._exit(0)"), 0),
+    "python-after-a-mock": ([sys.executable, "-c", AFTER_A_MOCK], 0),
     "node-end": (node("ids.next()"), 0),
     "node-lease-object": (node("new IdGenerator('standard', { worker: new Lease(url) }).next()"), 0),
     "node-exit": (node("ids.next(); process.exit(3)"), 3),

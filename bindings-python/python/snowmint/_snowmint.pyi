@@ -253,7 +253,7 @@ class Lease:
         """Checks its arguments, and does no I/O. Generators that are given one Lease share its worker.
 
         Args:
-            url: A redis://, rediss://, postgres://, mysql://, zk://, zks:// or sqlite:/// URL.
+            url: A redis://, rediss://, redis+sentinel://, postgres://, mysql://, zk://, zks:// or sqlite:/// URL.
             namespace: IDs are unique among the leases of one namespace.
             range: The lowest and the highest worker to take, which leaves the rest for fixed workers.
             ttl_ms: How far ahead each renewal reaches, and so the longest outage that goes unnoticed.
@@ -279,7 +279,7 @@ class Segments(_IdSource):
         """Checks its arguments, and does no I/O.
 
         Args:
-            url: A redis://, rediss://, postgres://, mysql:// or sqlite:/// URL.
+            url: A redis://, rediss://, redis+sentinel://, postgres://, mysql:// or sqlite:/// URL.
             tag: The row's name, as given to `snowmint segments create`.
             offset: With `stride`: issue only integers that leave this remainder, as MySQL's auto_increment_offset does.
             stride: How many databases may serve this tag, as MySQL's auto_increment_increment.

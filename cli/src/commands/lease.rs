@@ -13,7 +13,7 @@ pub enum Action {
     Init {
         #[command(flatten)]
         place: Place,
-        /// The longest lease that the namespace grants; this also changes one that exists [default: its first holder's]
+        /// The clients' ttl_ms, if that is above 10000; this also changes a namespace that exists
         #[arg(long, value_name = "MS", allow_negative_numbers = true)]
         ttl_ms: Option<String>,
         /// For test suites: open a missing namespace at once, though after a wipe two holders could then share a worker
@@ -34,7 +34,7 @@ pub enum Action {
 
 #[derive(clap::Args)]
 pub struct Place {
-    /// redis://, redis+sentinel://, postgres://, mysql://, zk:// or sqlite:/// [default: SNOWMINT_STORE_URL]
+    /// redis://, rediss://, redis+sentinel://, postgres://, mysql://, zk://, zks:// or sqlite:/// [default: SNOWMINT_STORE_URL]
     url: Option<String>,
     /// IDs are unique within one namespace [default: default]
     #[arg(long, value_name = "NAME")]
@@ -83,15 +83,23 @@ fn init(lease: &Lease, assume_new: bool, output: &mut Output) -> Outcome {
     })
 }
 
-fn show_namespace(namespace: &str, Listing { now, exists, pause, workers }: &Listing, output: &mut Output) -> Outcome {
+fn show_namespace(namespace: &str, listing: &Listing, output: &mut Output) -> Outcome {
+    let Listing { now, exists, pause, until, workers } = listing;
     let held = workers.values().filter(|record| record.is_held(*now)).count() as u64;
-    let (state, summary) = match pause {
-        Some(Pause { rest, cause }) => (
+    let (state, summary) = match (pause, until) {
+        (Some(Pause { cause, .. }), Some(until)) => (
             "paused",
-            format!("grants nothing until {}, since {cause}. Workers held: {held}", output.zone.show(*now + *rest)),
+            format!("grants nothing until {}, since {cause}. Workers held: {held}", output.zone.show(*until)),
         ),
-        None if *exists => ("open", format!("is open. Workers held: {held}")),
-        None => ("missing", "does not exist".into()),
+        (Some(Pause { rest, cause }), None) => {
+            let ms = rest.as_ms();
+            (
+                "paused",
+                format!("grants nothing for {ms} ms from its next use or \"snowmint lease init\", since {cause}"),
+            )
+        }
+        _ if *exists => ("open", format!("is open. Workers held: {held}")),
+        _ => ("missing", "does not exist".into()),
     };
     if !output.json {
         return output.line(&format!("The namespace {namespace} {summary}."));
@@ -100,7 +108,7 @@ fn show_namespace(namespace: &str, Listing { now, exists, pause, workers }: &Lis
         ("namespace", namespace.into()),
         ("state", state.into()),
         ("cause", pause.map(|pause| Value::from(pause.cause.name())).into()),
-        ("until", pause.map(|pause| Value::Time(*now + pause.rest)).into()),
+        ("until", until.map(Value::Time).into()),
         ("held", Value::field(held)),
     ]))
 }

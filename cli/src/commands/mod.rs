@@ -47,7 +47,7 @@ pub enum Command {
     /// Make a namespace of leased workers, or look at one
     #[command(subcommand)]
     Lease(lease::Action),
-    /// Add a tag for plain increasing integers
+    /// Add a tag for plain increasing integers, or advance one
     #[command(subcommand)]
     Segments(segments::Action),
     /// Hand out IDs over HTTP

@@ -10,7 +10,7 @@ pub enum Action {
     /// Add a tag's row, and the table if there is none; a tag that exists is refused
     #[command(allow_missing_positional = true)]
     Create {
-        /// redis://, redis+sentinel://, postgres://, mysql:// or sqlite:/// [default: SNOWMINT_STORE_URL]
+        /// redis://, rediss://, redis+sentinel://, postgres://, mysql:// or sqlite:/// [default: SNOWMINT_STORE_URL]
         url: Option<String>,
         /// The name of the series, such as "order"
         tag: String,
@@ -24,7 +24,7 @@ pub enum Action {
     /// Raise a tag past the IDs that its store may have forgotten, and end its stop; it is never lowered
     #[command(allow_missing_positional = true, group = clap::ArgGroup::new("amount").required(true))]
     Advance {
-        /// redis://, redis+sentinel://, postgres://, mysql:// or sqlite:/// [default: SNOWMINT_STORE_URL]
+        /// redis://, rediss://, redis+sentinel://, postgres://, mysql:// or sqlite:/// [default: SNOWMINT_STORE_URL]
         url: Option<String>,
         /// The name of the series, such as "order"
         tag: String,

@@ -64,7 +64,7 @@ impl Service {
     }
 }
 
-fn reason(Halt { cause, until }: &Halt) -> String {
-    let what = if until.is_some() { "the namespace grants no new workers for now" } else { "a tag has stopped" };
+fn reason(Halt { cause, is_pause, .. }: &Halt) -> String {
+    let what = if *is_pause { "the namespace grants no new workers for now" } else { "a tag has stopped" };
     format!("{what}, since {cause}")
 }

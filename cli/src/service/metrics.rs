@@ -61,7 +61,7 @@ impl Metrics {
 fn halt_gauge(name: &str, help: &str, of_pauses: bool, causes: &[Cause]) -> String {
     let (halts, mut text) = (halts(), format!("# HELP {name} {help}\n# TYPE {name} gauge\n"));
     for cause in causes {
-        let count = halts.iter().filter(|halt| halt.cause == *cause && halt.until.is_some() == of_pauses).count();
+        let count = halts.iter().filter(|halt| halt.cause == *cause && halt.is_pause == of_pauses).count();
         text += &format!("{name}{{cause=\"{}\"}} {count}\n", cause.name());
     }
     text

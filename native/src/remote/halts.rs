@@ -53,15 +53,17 @@ impl fmt::Display for Cause {
 pub struct Halt {
     /// Why it began.
     pub cause: Cause,
-    /// When a pause ends. A stop has no end, and lasts until a claim succeeds.
-    pub until: Option<Instant>,
+    /// Whether it is a pause, and not a stop.
+    pub is_pause: bool,
+    /// When a pause ends. A stop is forgotten then, unless a claim has met it again.
+    pub until: Instant,
 }
 
 /// By the name of the lease or the tag.
 fn halts() -> MutexGuard<'static, BTreeMap<String, Halt>> {
     static HALTS: PerProcess<Mutex<BTreeMap<String, Halt>>> = PerProcess::new();
     let mut halts = HALTS.get_or_make(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner);
-    halts.retain(|_, halt| halt.until.is_none_or(|until| Instant::now() < until));
+    halts.retain(|_, halt| Instant::now() < halt.until);
     halts
 }
 

@@ -51,7 +51,7 @@ impl Health {
         };
         let reason = format!("the namespace {namespace} grants no worker for {ms} ms more, since {cause}. {ending}");
         let until = Instant::now() + Duration::from_millis(ms as u64 + 1);
-        if halts::begin(&self.name, Halt { cause, until: Some(until) }) {
+        if halts::begin(&self.name, Halt { cause, is_pause: true, until }) {
             match (self.state, cause) {
                 // Ten silent seconds at first use would look like a hang, and Node has no events while a call blocks.
                 (State::Unused, Cause::Missing) => {

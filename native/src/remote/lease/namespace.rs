@@ -18,6 +18,8 @@ pub struct Listing {
     pub exists: bool,
     /// The pause that is on, or that its next client would start.
     pub pause: Option<Pause>,
+    /// When the pause ends, if it has begun.
+    pub until: Option<Time>,
     /// Every worker that was ever granted.
     pub workers: BTreeMap<u64, WorkerRecord>,
 }
@@ -44,7 +46,10 @@ impl Lease {
         self.0.settings.once(|store| {
             let view = View::read(store, &self.0.namespace, &[])?;
             let pause = view.found.as_ref().and_then(|_| view.pause(&view.settled(None)));
-            Ok(Listing { now: view.now, exists: view.found.is_some(), pause, workers: view.workers()? })
+            let until = pause
+                .map(|pause| view.now + pause.rest)
+                .filter(|end| view.found.iter().any(|found| found.opens == *end));
+            Ok(Listing { now: view.now, exists: view.found.is_some(), pause, until, workers: view.workers()? })
         })
     }
 
@@ -83,10 +88,16 @@ fn initialised(view: &View, span: Option<Micros>) -> Result<NamespaceRecord, Job
         record.opens = view.now + record.span.unwrap_or(MIN_SPAN);
     }
     let Some(span) = span else { return Ok(record) };
+    // Until a client has come, a span that was mistyped can be taken back, with the pause that it caused.
+    if let (None, Some(mistyped)) = (&record.space, record.span) {
+        (record.opens, record.span) = (record.opens + Micros(MIN_SPAN.0 - mistyped.0), None);
+    }
     // After a wipe, the shorter pause would not cover the longer leases.
     let reach = view.workers()?.into_values().map(|record| record.ceiling).fold(record.opens, Time::max);
     if Some(span) < record.span && reach.since(view.now) > span {
-        let message = format!("a lease may reach to {reach}: stop the clients with the longer `ttl_ms` first");
+        let message = format!(
+            "a lease may reach to {reach}: stop the clients with the longer `ttl_ms` first, and wait until then"
+        );
         return Err(JobError::Retry(message));
     }
     record.set_span(span);

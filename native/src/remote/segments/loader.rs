@@ -11,6 +11,9 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+/// How long a stop shows after the last claim that met it. No claim may come to find that it has ended.
+const STOP_SHOWS: Duration = Duration::from_secs(60);
+
 pub struct Loader {
     claims: Claims,
     /// Which tag this is, without the store's password.
@@ -24,14 +27,18 @@ impl Loader {
         Self { name: format!("the tag {} at {store}", Quoted(&claims.tag)), claims, buffer, retry: false }
     }
 
-    /// Each stop and its end are reported once in a process.
-    fn report(&self, outcome: &Result<Range<u64>, JobError>) {
+    /// Reports a stop once, though the service makes a new loader for each request that meets it.
+    fn report(&self, outcome: &Result<Range<u64>, JobError>, was_stopped: bool) {
+        let name = &self.name;
         match (outcome, self.claims.stopped) {
-            (Ok(_), _) if halts::end(&self.name) => {
-                report("segments_resumed", Level::Warn, format!("{} gives ranges again", self.name));
+            (Ok(_), _) if halts::end(name) || was_stopped => {
+                report("segments_resumed", Level::Warn, format!("{name} gives ranges again"))
             }
-            (Err(JobError::Refused(error)), Some(cause)) if halts::begin(&self.name, Halt { cause, until: None }) => {
-                report("segments_stopped", Level::Error, error.message().into());
+            (Err(JobError::Refused(error)), Some(cause)) => {
+                let is_news = halts::begin(name, Halt { cause, is_pause: false, until: Instant::now() + STOP_SHOWS });
+                if is_news && !was_stopped {
+                    report("segments_stopped", Level::Error, format!("{name} gives no ranges: {}", error.message()));
+                }
             }
             _ => {}
         }
@@ -43,8 +50,9 @@ impl Job for Loader {
         if trigger == Trigger::Closing || !self.buffer.wants_more() {
             return Ok(());
         }
+        let was_stopped = self.claims.stopped.is_some();
         let range = connection.run(|store| self.claims.claim(store));
-        self.report(&range);
+        self.report(&range, was_stopped);
         // While there are integers in hand, the thread keeps trying by itself, so that a short outage goes unnoticed.
         let may_pass = self.claims.stopped.is_some() || matches!(range, Err(JobError::Store(_) | JobError::Retry(_)));
         self.retry = may_pass && !self.buffer.is_empty();

@@ -100,8 +100,8 @@ impl Segments {
         let max_id = within("start", start, Self::STARTS)? as i64;
         let row = SegmentRow { max_id, step: within("step", step, Self::STEPS)? as i64 };
         settings.once(|store| {
-            store.read_segment(tag)?;
-            if let Some(needed) = store.incarnation()?.unsynced {
+            let is_new = store.read_segment(tag)?.is_none();
+            if let Some(needed) = store.incarnation()?.unsynced.filter(|_| is_new) {
                 return Err(JobError::Retry(format!(
                     "the store does not sync its writes, so a crash could lose claims, and each restart would stop the \
                      tag. Set {needed}, or use another store. If it keeps every write in some other way, add \

@@ -76,11 +76,13 @@ impl Tag {
     /// What to tell whoever needs a range, if it has stopped.
     pub fn refusal(&self) -> Option<Error> {
         let (tag, cause, known) = (Quoted(&self.name), self.stopped()?, self.highest_known());
+        // A shell would act on these, even between double quotes.
+        let argument = if self.name.contains(['$', '`', '!']) { "TAG".into() } else { tag.to_string() };
         Some(error!(
             StoreUnavailable,
             "the tag {tag} has stopped, since {cause}. Integers from {known} on may have been handed out too. Choose an \
              N that is surely more than that many, with the ranges that processes hold, and run: snowmint segments \
-             advance URL {tag} --by N"
+             advance URL {argument} --by N"
         ))
     }
 

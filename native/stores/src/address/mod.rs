@@ -174,7 +174,7 @@ impl Address {
                 "has sentinel_username but no sentinel_password"
             }
             Kind::Redis if !self.path.is_empty() && self.path.parse::<u32>().is_err() => {
-                "has a path that is not a database number; write it as in redis://HOST/0"
+                "has a path that is not a database number; end it as in redis://HOST/0 or redis+sentinel://HOST/mymaster/0"
             }
             Kind::Redis if self.user.is_some() && self.password.is_none() => {
                 "has a user but no password; write it as in redis://USER:PASSWORD@HOST"
