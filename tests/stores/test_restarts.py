@@ -84,6 +84,27 @@ def test_a_redis_whose_settings_are_hidden_is_judged_by_info_and_not_trusted_ove
     assert "INFO is denied" in fleet.segments(url=url, timeout_ms=FOREVER_MS).refusal().message
 
 
+def test_a_backup_of_redis_stops_no_tag(tmp_path):
+    with servers.running("redis") as server, Fleet(server, tmp_path) as fleet:
+        server.call("config", "set", "repl-backlog-ttl", "1", "repl-diskless-sync-delay", "0")
+        use(fleet)
+        server.call("--rdb", tmp_path / "backup.rdb")
+        fleet.segments().take()
+        fleet.wait_until(lambda: "repl_backlog_active:0" in server.call("info", "replication"))
+        assert states(fleet) == [HALTED[0], OPEN[1]]
+
+
+def test_a_postgres_client_follows_a_renamed_schema_and_needs_no_view_of_replication(tmp_path):
+    with servers.running("postgres") as server, Fleet(server, tmp_path) as fleet:
+        server._psql("postgres", "ids", "REVOKE SELECT ON pg_stat_replication FROM PUBLIC")
+        server.sql(f"CREATE SCHEMA one; ALTER ROLE {server.user} SET search_path = one, two")
+        fleet.create_tag()
+        holder = fleet.segments()
+        holder.take()
+        server.sql("ALTER SCHEMA one RENAME TO two")
+        assert len(holder.take(500)) == 500
+
+
 def test_a_postgres_table_that_is_loaded_from_a_backup_is_a_new_incarnation(fleet_on):
     fleet = fleet_on("postgres")
     use(fleet)

@@ -69,9 +69,9 @@ pub type Result<T> = std::result::Result<T, Failure>;
 pub struct Incarnation {
     /// Changes whenever such writes may be gone. It is empty if the URL has `durable=true`, or there is no table yet.
     pub name: String,
-    /// How this one began, such as `restart`, or empty if that is not known.
-    pub origin: String,
-    /// The `origin` of a next incarnation that is sure to have all of this one's writes, or empty if there is none.
+    /// What is known of how this one began, such as that it was by a restart.
+    pub origins: Vec<String>,
+    /// The origin of a next incarnation that is sure to have all of this one's writes, or empty if there is none.
     pub safe_successor: String,
     /// Whether it began with a promotion, after which the former primary may take clients' writes for a while.
     pub may_overlap: bool,

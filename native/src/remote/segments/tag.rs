@@ -129,7 +129,7 @@ pub fn advance(store: &mut dyn Store, name: &str, goal: impl Fn(i64) -> Option<i
         let known = tag.highest_known();
         let goal = reached.or_else(|| goal(known)).ok_or_else(too_large)?;
         // A number from a script, or from the last failover, must not open the tag within the claims that were lost.
-        if goal <= known && reached.is_none() && tag.stopped().is_some() {
+        if goal <= known && reached != Some(known) && tag.stopped().is_some() {
             let name = Quoted(name);
             return Err(JobError::Refused(error!(
                 InvalidOption,
@@ -162,7 +162,7 @@ impl TagRecord {
     /// A tag with no incarnation on record takes the present one, and a client that sees none sees no change.
     fn may_be_lost_in(&self, present: &Incarnation) -> bool {
         let has_changed = !self.incarnation.is_empty() && !present.name.is_empty() && self.incarnation != present.name;
-        has_changed && (self.safe_successor.is_empty() || self.safe_successor != present.origin)
+        has_changed && !present.origins.contains(&self.safe_successor)
     }
 
     fn parse(text: &str) -> Result<Self, JobError> {

@@ -67,11 +67,11 @@ fn only_the_successor_that_is_known_to_have_every_write_goes_on() {
     store.incarnation.safe_successor = "restart".into();
     client().claim(&mut store).unwrap();
     let successor = |origin: &str| {
-        let incarnation = Incarnation { name: "second".into(), origin: origin.into(), ..Incarnation::default() };
+        let incarnation = Incarnation { name: "second".into(), origins: vec![origin.into()], ..Incarnation::default() };
         Memory { incarnation, ..store.clone() }
     };
     assert_eq!(client().claim(&mut successor("restart")).unwrap(), 11..21);
-    assert_eq!(why_refused(&mut client(), &mut successor("")), Some(Cause::NewIncarnation));
+    assert_eq!(why_refused(&mut client(), &mut successor("promotion")), Some(Cause::NewIncarnation));
 }
 
 #[test]

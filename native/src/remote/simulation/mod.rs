@@ -100,7 +100,7 @@ impl World {
             highest_max_id: Rc::default(),
             tally: Tally::default(),
         };
-        world.begin_incarnation(String::new());
+        world.begin_incarnation(Vec::new());
         namespace::init(&mut world.primary, "shop", None, true).unwrap();
         tag::advance(&mut world.primary, "order", Some).unwrap();
         world.replica = world.primary.clone();

@@ -19,7 +19,7 @@ impl World {
         match self.rng.usize(0..self.calm) {
             0 if self.setting == Setting::OnePrimary => self.primary.records.clear(),
             1 | 2 if self.former.is_none() => self.fail_over(),
-            3 if self.former.is_none() => self.begin_incarnation(self.primary.incarnation.safe_successor.clone()),
+            3 if self.former.is_none() => self.begin_incarnation(vec![self.primary.incarnation.safe_successor.clone()]),
             4..24 => self.replica = self.primary.clone(),
             _ => {}
         }
@@ -28,18 +28,19 @@ impl World {
     /// Promotes the replica, which lacks the last writes.
     fn fail_over(&mut self) {
         let former = std::mem::replace(&mut self.primary, self.replica.clone());
-        self.begin_incarnation(String::new());
+        self.begin_incarnation(Vec::new());
         if self.setting != Setting::OnePrimary {
             self.former = Some((former, self.now_ms + self.rng.i64(0..=OVERLAP.as_ms())));
         }
         self.tally.failovers += 1;
     }
 
-    pub(super) fn begin_incarnation(&mut self, origin: String) {
+    pub(super) fn begin_incarnation(&mut self, origins: Vec<String>) {
         let name = if self.flaw == Some(Flaw::HiddenFailovers) { 0 } else { self.rng.u64(..) }.to_string();
         let may_overlap = self.setting != Setting::OnePrimary && self.flaw != Some(Flaw::HiddenOverlap);
         let (safe_successor, is_fenced) = (format!("after-{name}"), self.setting == Setting::Fenced);
-        self.primary.incarnation = Incarnation { name, origin, safe_successor, may_overlap, is_fenced, unsynced: None };
+        self.primary.incarnation =
+            Incarnation { name, origins, safe_successor, may_overlap, is_fenced, unsynced: None };
     }
 
     /// What may happen on the way to the store or back. Other clients may run first, which is how one pauses mid-step.

@@ -82,7 +82,7 @@ fn fault(error: Error) -> Fault {
         // PgBouncer gives all its errors this code.
         "08P01" if cause.contains("authentication failed") || cause.contains("no such") => Failure::lasting(cause),
         // Bad data, a broken constraint, a refused login, or a table of another shape.
-        _ if matches!(code.get(..2), Some("22" | "23" | "28" | "42")) => Failure::lasting(cause),
+        _ if matches!(code.get(..2), Some("0A" | "22" | "23" | "28" | "42")) => Failure::lasting(cause),
         _ => Failure::passing(cause),
     })
 }

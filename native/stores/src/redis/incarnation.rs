@@ -58,11 +58,15 @@ impl Info {
         let was_promoted = self.has("master_replid2");
         // A replica that was promoted and has since restarted looks just like a primary that has only restarted.
         let is_alone = !self.has("repl_backlog_active") && !self.is_cluster() && !has_sentinels;
-        let restart = |is_so: bool| if is_so { "restart".into() } else { String::new() };
+        let (restart, process) =
+            (format!("restart-on-{}", self.value("tcp_port")), format!("run-{}", self.value("run_id")));
+        // The replication ID also changes as replicas or backups come and go, which loses nothing.
+        let was_never_replica = !was_promoted && self.value("total_net_repl_input_bytes") == "0";
+        let origins = [(syncs && !was_promoted).then(|| restart.clone()), was_never_replica.then(|| process.clone())];
         Ok(Incarnation {
             name: [self.value("run_id"), self.value("master_replid")].concat(),
-            origin: restart(syncs && !was_promoted),
-            safe_successor: restart(syncs && is_alone),
+            origins: origins.into_iter().flatten().collect(),
+            safe_successor: if syncs && is_alone { restart } else { process },
             // In a cluster the former primary stops by itself.
             may_overlap: was_promoted && !self.is_cluster(),
             is_fenced: has_sentinels,

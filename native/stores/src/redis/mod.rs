@@ -111,6 +111,8 @@ impl Store for Redis {
     fn read_segment(&mut self, tag: &str) -> Result<Option<(SegmentRow, Option<String>)>> {
         let (max_id, step, record): (Option<String>, Option<String>, Option<String>) =
             self.on_tag(cmd("HMGET").arg(segment_key(tag)).arg(&["max_id", "step", "record"]))?;
+        // A former primary that is cut off would go on saying that the tag has stopped.
+        self.primary.confirm()?;
         if max_id.is_none() {
             return Ok(None);
         }

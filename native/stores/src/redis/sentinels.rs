@@ -80,13 +80,13 @@ impl Sentinels {
             let idle = link.lock().ok().and_then(|mut link| link.take());
             let (user, password) = (address.parameter("sentinel_username"), address.parameter("sentinel_password"));
             let connect = || open(&address, &sentinel, Login { user, password, database: 0 }, timeout);
-            let mut connection = idle.map_or_else(connect, Ok).map_err(with_password_advice)?;
+            let mut connection = idle.map_or_else(connect, Ok)?;
             let vote = vote(&mut connection, address.service.as_deref().unwrap_or_default())?;
             _ = link.lock().map(|mut link| *link = Some(connection));
             Ok(vote)
         };
         let thread = std::thread::Builder::new().name("snowmint-sentinel".into());
-        thread.spawn(move || _ = answers.send(vote())).map(drop).map_err(Failure::passing)
+        thread.spawn(move || _ = answers.send(vote().map_err(for_sentinel))).map(drop).map_err(Failure::passing)
     }
 }
 
@@ -97,17 +97,20 @@ fn vote(connection: &mut Connection, service: &str) -> Result<Vote> {
     questions.cmd("SENTINEL").arg("GET-MASTER-ADDR-BY-NAME").arg(service);
     let answers: (RedisResult<Value>, RedisResult<Value>, RedisResult<Value>) =
         questions.ignore_errors().query(connection).map_err(failure)?;
-    let voter = parsed(answers.0).map_err(with_password_advice)?;
+    let voter = parsed(answers.0)?;
     let (others, primary): (Vec<_>, _) = (parsed(answers.1)?, parsed(answers.2)?);
     let place =
         |fields: &BTreeMap<String, String>| Some((fields.get("ip")?.clone(), fields.get("port")?.parse().ok()?));
     Ok(Vote { voter, primary, others: others.iter().filter_map(place).collect() })
 }
 
-/// The URL's own password is for the primary.
-fn with_password_advice(failure: Failure) -> Failure {
-    match failure.cause.starts_with("authentication") {
-        true => Failure::lasting("authentication failed; check the URL's sentinel_password and sentinel_username"),
-        false => failure,
+/// The URL's own password, and the usual advice on rights, are for the primary.
+fn for_sentinel(failure: Failure) -> Failure {
+    if failure.cause.starts_with("authentication") {
+        Failure::lasting("authentication failed; check the URL's sentinel_password and sentinel_username")
+    } else if failure.cause.contains("allow EVAL") {
+        Failure::lasting("a command was denied; allow SENTINEL MYID, SENTINELS and GET-MASTER-ADDR-BY-NAME")
+    } else {
+        failure
     }
 }
