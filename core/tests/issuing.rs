@@ -1,11 +1,11 @@
-//! Seeded property tests of the issuing rule, over random layouts, policies and clocks.
+//! The issuing rule: seeded property tests over random layouts, policies and clocks, and then its exact limits.
 
 mod random_layout;
 
 use fastrand::Rng;
 use random_layout::{random_layout, random_values};
-use snowmint_core::snowflake::issuing::{Policy, Rule, SequenceStart, Slot, Step};
-use snowmint_core::{Code, Layout, Micros, Time};
+use snowmint_core::snowflake::issuing::{Policy, Rule, Run, SequenceStart, Slot, Step, scatter};
+use snowmint_core::{Code, Layout, Micros, Result, Time};
 
 fn random_policy(rng: &mut Rng, tick: Micros) -> Policy {
     let borrow = Micros(if rng.bool() { 0 } else { rng.i64(0..5 * tick.0) });
@@ -19,8 +19,9 @@ fn random_policy(rng: &mut Rng, tick: Micros) -> Policy {
 
 #[test]
 fn ids_increase_and_keep_their_fields_whatever_the_clock_does() {
+    let schedules = std::env::var("SCHEDULES").map_or(1_000, |text| text.parse().expect("SCHEDULES"));
     let mut outcomes = [0; 4];
-    for seed in 0..1_000 {
+    for seed in 0..schedules {
         let rng = &mut Rng::with_seed(seed);
         let layout = random_layout(rng);
         let (tick, policy) = (layout.tick_micros(), random_policy(rng, layout.tick_micros()));
@@ -73,7 +74,7 @@ fn ids_increase_and_keep_their_fields_whatever_the_clock_does() {
             }
         }
     }
-    assert!(outcomes.iter().all(|count| *count > 1_000), "every outcome must be exercised: {outcomes:?}");
+    assert!(outcomes.iter().all(|count| *count > schedules), "every outcome must be exercised: {outcomes:?}");
 }
 
 /// Takes whole ticks as fast as the rule allows, and gives how far each starts ahead of the clock and the longest wait.
@@ -157,4 +158,132 @@ fn a_tick_that_another_generator_borrowed_from_far_ahead_causes_no_long_wait() {
     let (leads, longest) = saturate(&Rule::new(&layout, Policy::default()).unwrap(), &mut slot, &mut now, 100);
     assert_eq!(longest, layout.tick_micros());
     assert!(leads.iter().all(|lead| *lead == leads[0]));
+}
+
+/// A generator with 16 IDs in each tick, whose clock is given in microseconds since the epoch.
+struct Issuer {
+    rule: Rule,
+    slot: Slot,
+}
+
+impl Issuer {
+    fn new(time_bits: u32, tick: &str, policy: Policy) -> Self {
+        let layout = Layout::parse(&format!("time:{time_bits},sequence:4;tick={tick};epoch=0ms")).unwrap();
+        Self { rule: Rule::new(&layout, policy).unwrap(), slot: Slot::default() }
+    }
+
+    /// Every random number is the highest that there is.
+    fn step(&self, us: i64, want: usize) -> Result<Step> {
+        self.rule.step(self.slot, Time::from_unix_us(us), || u64::MAX, 0, want)
+    }
+
+    /// The tick, the first sequence number and the count of the IDs that it issues.
+    fn issue(&mut self, us: i64, want: usize) -> (u64, u64, usize) {
+        let Ok(Step::Issue(slot, run)) = self.step(us, want) else { panic!("it issued nothing at {us}") };
+        self.slot = slot;
+        (run.tick.0, run.first % 16, run.count)
+    }
+
+    fn refusal(&self, us: i64) -> Code {
+        self.step(us, 1).unwrap_err().code()
+    }
+}
+
+fn from_zero() -> Policy {
+    Policy { sequence_start: SequenceStart::Zero, ..Policy::default() }
+}
+
+#[test]
+fn a_batch_takes_the_rest_of_its_tick_and_the_next_one_waits_for_the_clock() {
+    let mut issuer = Issuer::new(41, "1ms", from_zero());
+    assert_eq!([2, 3, 99].map(|want| issuer.issue(5_200, want)), [(5, 0, 2), (5, 2, 3), (5, 5, 11)]);
+    assert_eq!(issuer.step(5_200, 1).unwrap(), Step::Wait(Micros(800)));
+    assert!(issuer.rule.exhausted().message().contains("16 IDs in 1ms"));
+}
+
+#[test]
+fn a_tick_ends_on_its_last_microsecond() {
+    for (tick, us) in [("1us", 1), ("100us", 100), ("10ms", 10_000)] {
+        let mut issuer = Issuer::new(41, tick, from_zero());
+        assert_eq!([0, us - 1, us].map(|us| issuer.issue(us, 1)), [(0, 0, 1), (0, 1, 1), (1, 0, 1)], "{tick}");
+    }
+}
+
+#[test]
+fn a_sequence_starts_in_its_lowest_quarter_unless_the_last_tick_was_used_up() {
+    let mut issuer = Issuer::new(41, "1ms", Policy::default());
+    assert_eq!(issuer.issue(1_000, 1), (1, 3, 1));
+    assert_eq!(issuer.issue(2_000, 99), (2, 3, 13));
+    assert_eq!(issuer.issue(3_000, 99), (3, 0, 16));
+}
+
+#[test]
+fn the_clock_may_be_exactly_max_rollback_behind_its_highest_millisecond() {
+    let mut issuer = Issuer::new(41, "10ms", Policy { max_rollback: Micros(5_000), ..from_zero() });
+    issuer.issue(20_000, 1);
+    issuer.issue(21_000, 1);
+    assert_eq!(issuer.issue(16_000, 1), (2, 2, 1));
+    assert_eq!(issuer.refusal(15_999), Code::ClockMovedBackwards);
+}
+
+#[test]
+fn the_last_tick_is_waited_for_and_used_and_then_the_layout_has_expired() {
+    let mut issuer = Issuer::new(20, "1ms", from_zero());
+    let last = (1 << 20) - 1;
+    let start = last as i64 * 1_000;
+    issuer.issue(start - 1_000, 99);
+    assert_eq!(issuer.step(start - 1_000, 1).unwrap(), Step::Wait(Micros(1_000)));
+    assert_eq!(issuer.issue(start, 99), (last, 0, 16));
+    assert_eq!(issuer.refusal(start), Code::LayoutExpired);
+}
+
+#[test]
+fn a_layout_expires_though_one_with_more_bits_of_time_goes_on_in_the_same_slot() {
+    let (mut wide, us) = (Issuer::new(41, "1ms", from_zero()), (1 << 20) * 1_000);
+    wide.issue(us, 1);
+    assert_eq!(Issuer { slot: wide.slot, ..Issuer::new(20, "1ms", from_zero()) }.refusal(us), Code::LayoutExpired);
+}
+
+#[test]
+fn a_time_outside_the_layouts_years_is_refused_with_the_fix_for_that_end() {
+    let rule = Issuer::new(20, "1ms", from_zero()).rule;
+    let check = |us| rule.check_years(Time::from_unix_us(us));
+    assert!(check(0).is_ok());
+    assert!(check(-1).unwrap_err().message().contains("an earlier epoch"));
+    assert!(check((1 << 20) * 1_000).unwrap_err().message().contains("a later epoch"));
+}
+
+#[test]
+fn used_ticks_up_to_four_seconds_ahead_are_waited_out_so_that_ids_keep_the_true_time() {
+    let mut issuer = Issuer::new(41, "1ms", from_zero());
+    issuer.slot = Slot { word: 14_001 << 4, seen: 10_000_000, pace: 0 };
+    assert_eq!(issuer.step(10_000_000, 1).unwrap(), Step::Wait(Micros(4_001_000)));
+    issuer.slot.word = 14_002 << 4;
+    assert_eq!(issuer.issue(10_000_999, 1), (14_002, 0, 1));
+}
+
+#[test]
+fn after_a_rollback_the_clocks_very_next_tick_is_waited_for() {
+    let mut issuer = Issuer::new(41, "10ms", from_zero());
+    issuer.issue(28_000, 99);
+    assert_eq!(issuer.step(21_000, 1).unwrap(), Step::Wait(Micros(9_000)));
+}
+
+#[test]
+fn a_run_is_written_to_the_start_of_a_batch() {
+    let mut places = [0; 5];
+    let rest = Run::plain(100, 3, 8).write(&mut places);
+    Run::plain(500, 1, 1).write(rest);
+    assert_eq!(places, [100, 108, 116, 500, 0]);
+}
+
+#[test]
+fn first_ids_spread_evenly_over_shards_from_one_worker_at_many_times_or_many_workers_at_one() {
+    let start = Time::from_unix_us(1_800_000_000_000_000);
+    let times = (0..4_096).map(|second| scatter(start + Micros(second * 1_000_000), 0)).collect();
+    let workers = (0..4_096).map(|worker| scatter(start, worker << 12)).collect();
+    for numbers in [times, workers] as [Vec<u64>; 2] {
+        let shards: Vec<_> = (0..16).map(|shard| numbers.iter().filter(|n| *n % 16 == shard).count()).collect();
+        assert!(shards.iter().all(|count| (192..320).contains(count)), "{shards:?}");
+    }
 }

@@ -62,6 +62,15 @@ pub fn fuzz(sh: &Shell, seconds: &str) -> Result<()> {
     Ok(())
 }
 
+pub fn simulate(sh: &Shell, count: &str, first_seed: &str) -> Result<()> {
+    // The release profile would build the dependencies again, and drop the checks for overflow.
+    let optimised =
+        ["snowmint", "snowmint-core"].map(|name| format!("--config=profile.dev.package.{name}.opt-level=2"));
+    let test = ["--exact", "remote::simulation::no_schedule_repeats_an_id", "--nocapture"];
+    let command = cmd!(sh, "cargo test --locked {optimised...} --package snowmint --lib -- {test...}");
+    Ok(command.env("SCHEDULES", count).env("FIRST_SEED", first_seed).run()?)
+}
+
 fn scripts(sh: &Shell) -> Result<Vec<String>> {
     let files = cmd!(sh, "git ls-files --cached --others --exclude-standard *.ts *.mts *.js *.mjs *.cjs").read()?;
     Ok(files.lines().filter(|file| sh.path_exists(file)).map(String::from).collect())

@@ -5,6 +5,7 @@ mod checks;
 mod engines;
 mod free_threaded;
 mod inspector;
+mod mutants;
 mod napi;
 mod old_glibc;
 mod packages;
@@ -28,6 +29,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   format                   run the formatters
   bench [ROW...]           time the built packages beside their peers
   fuzz SECONDS             run each fuzz target for that long
+  mutants [ARGUMENTS]      break the code that keeps IDs unique, and see tests fail; the arguments go to cargo-mutants
+  simulate COUNT [SEED]    run that many schedules of the simulation of leases and segments, from that seed on
   soak SECONDS [SEED]      put the built packages through random faults, and check every ID and call
   platforms [NAME...]      build for other systems and check them here: old-glibc, windows, arm64, musl, macos
   inspect                  build the inspector page and open it
@@ -52,6 +55,9 @@ fn main() -> Result<()> {
         ["format"] => checks::format(&sh),
         ["bench", ref rows @ ..] => checks::bench(&sh, rows),
         ["fuzz", seconds] => checks::fuzz(&sh, seconds),
+        ["mutants", ref options @ ..] => mutants::check(&sh, options),
+        ["simulate", count] => checks::simulate(&sh, count, "0"),
+        ["simulate", count, first_seed] => checks::simulate(&sh, count, first_seed),
         ["soak", seconds] => soak::soak(&sh, seconds, None),
         ["soak", seconds, seed] => soak::soak(&sh, seconds, Some(seed)),
         ["dist"] => packages::dist(&sh),

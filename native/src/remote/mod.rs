@@ -3,6 +3,8 @@
 mod connection;
 pub mod halts;
 pub mod lease;
+#[cfg(test)]
+mod overtaken;
 mod record;
 pub mod segments;
 #[cfg(test)]

@@ -91,3 +91,59 @@ fn initialised(view: &View, span: Option<Micros>) -> Result<NamespaceRecord, Job
     }
     Ok(NamespaceRecord { span, ..record })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::remote::simulation::memory::Memory;
+
+    fn seconds(count: u64) -> Option<Micros> {
+        Some(Micros::from_ms(count * 1_000))
+    }
+
+    /// How long a client with this span would wait.
+    fn wait(store: &mut Memory, span: Option<Micros>) -> Option<Micros> {
+        let view = View::read(store, "shop", &[]).unwrap();
+        view.pause(&view.settled(span)).map(|pause| pause.rest)
+    }
+
+    #[test]
+    fn init_says_whether_the_namespace_was_missing_and_never_cuts_a_pause_short() {
+        let mut store = Memory::named("first");
+        assert!(init(&mut store, "shop", None, false).unwrap());
+        store.now_ms += 3_000;
+        assert!(!init(&mut store, "shop", None, true).unwrap());
+        assert_eq!(wait(&mut store, None), seconds(7));
+    }
+
+    #[test]
+    fn a_namespace_that_is_assumed_new_is_open_at_once_for_any_ttl() {
+        let mut store = Memory::named("first");
+        init(&mut store, "shop", None, true).unwrap();
+        assert_eq!(wait(&mut store, Some(Micros::from_ms(*TTL_MS.end()))), None);
+    }
+
+    #[test]
+    fn init_leaves_one_span_of_a_pause_that_the_clock_made_long() {
+        let mut store = Memory { now_ms: 900_000, ..Memory::default() };
+        init(&mut store, "shop", seconds(60), false).unwrap();
+        store.now_ms = 100_000;
+        init(&mut store, "shop", None, false).unwrap();
+        assert_eq!(wait(&mut store, None), seconds(60));
+    }
+
+    #[test]
+    fn the_span_is_made_shorter_only_once_it_covers_every_lease() {
+        let mut store = Memory::default();
+        init(&mut store, "shop", seconds(60), true).unwrap();
+        let lease = WorkerRecord { ceiling: Time::from_unix_us(60_001_000), until: None, holder: "web".into() };
+        store.records.insert("0".into(), lease.to_string());
+        // A ceiling may be a tick more than a span ahead, which must not fail a script that sets the same span again.
+        init(&mut store, "shop", seconds(60), false).unwrap();
+        store.now_ms = 40_000;
+        assert!(matches!(init(&mut store, "shop", seconds(20), false), Err(JobError::Retry(_))));
+        store.now_ms = 40_001;
+        init(&mut store, "shop", seconds(20), false).unwrap();
+        assert_eq!(View::read(&mut store, "shop", &[]).unwrap().found.unwrap().span, seconds(20));
+    }
+}

@@ -94,3 +94,53 @@ impl<'a> View<'a> {
         (self.now < record.opens).then(|| Pause { rest: record.opens.since(self.now), cause })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::remote::simulation::memory::Memory;
+
+    /// The pause that a client with this span finds, in seconds.
+    fn pause(store: &mut Memory, span_seconds: u64) -> Option<(i64, Cause)> {
+        let view = View::read(store, "shop", &[]).unwrap();
+        let record = view.settled(Some(Micros::from_ms(span_seconds * 1_000)));
+        view.update(store, &record).unwrap();
+        view.pause(&record).map(|pause| (pause.rest.as_ms() / 1_000, pause.cause))
+    }
+
+    #[test]
+    fn a_missing_namespace_pauses_for_the_span_of_its_first_client() {
+        let mut store = Memory::named("first");
+        assert_eq!(pause(&mut store, 60), Some((60, Cause::Missing)));
+        store.now_ms = 59_000;
+        assert_eq!(pause(&mut store, 60), Some((1, Cause::Missing)));
+        store.now_ms = 60_000;
+        assert_eq!(pause(&mut store, 60), None);
+    }
+
+    #[test]
+    fn a_new_incarnation_pauses_for_a_span_and_longer_if_any_client_may_be_at_a_former_primary() {
+        let cases = [
+            (false, [false, false], 60),
+            (true, [true, true], 60),
+            (true, [false, true], 80),
+            (true, [true, false], 80),
+        ];
+        for (may_overlap, [earlier_is_fenced, is_fenced], seconds) in cases {
+            let mut store = Memory::named("first");
+            store.incarnation.is_fenced = earlier_is_fenced;
+            pause(&mut store, 60);
+            store.now_ms = 100_000;
+            store.incarnation = Incarnation { name: "second".into(), may_overlap, is_fenced, ..Incarnation::default() };
+            assert_eq!(pause(&mut store, 60), Some((seconds, Cause::NewIncarnation)));
+        }
+    }
+
+    #[test]
+    fn a_pause_that_is_longer_than_any_failover_causes_is_put_down_to_the_clock() {
+        let mut store = Memory { now_ms: 100_000, ..Memory::default() };
+        pause(&mut store, 10);
+        store.now_ms -= 25_000;
+        assert_eq!(pause(&mut store, 10), Some((35, Cause::ClockWentBack)));
+    }
+}

@@ -96,6 +96,47 @@ impl Claims {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::remote::simulation::memory::Memory;
+    use snowmint_core::Code;
+
+    fn store(max_id: i64, step: i64) -> Memory {
+        Memory { row: Some(SegmentRow { max_id, step }), ..Memory::default() }
+    }
+
+    /// The first claim of a new client.
+    fn claim(store: &mut Memory, offset: u64, stride: u64) -> Result<Range<u64>, Code> {
+        Claims::new("order".into(), Lane { offset, stride }).claim(store).map_err(|failure| match failure {
+            JobError::Refused(error) => error.code(),
+            other => panic!("{other:?}"),
+        })
+    }
+
+    #[test]
+    fn a_range_starts_at_the_first_free_integer_of_its_lane_and_holds_a_step_of_them() {
+        let ranges = [0, 1, 2, 3, 4].map(|offset| claim(&mut store(103, 10), offset, 5).unwrap());
+        assert_eq!(ranges, [105..153, 106..153, 107..153, 103..153, 104..153]);
+    }
+
+    #[test]
+    fn a_row_needs_a_max_id_of_0_or_more_and_a_step_of_1_or_more() {
+        assert_eq!(claim(&mut store(0, 1), 0, 1), Ok(0..1));
+        assert_eq!(claim(&mut store(-1, 1), 0, 1), Err(Code::StoreUnavailable));
+        assert_eq!(claim(&mut store(0, 0), 0, 1), Err(Code::StoreUnavailable));
+    }
+
+    #[test]
+    fn a_narrow_column_is_used_to_its_end() {
+        let mut store = Memory { highest_max_id: Some(107), ..store(100, 8) };
+        let claims = [(); 4].map(|()| claim(&mut store, 0, 1));
+        assert_eq!(claims, [Ok(100..104), Ok(104..106), Ok(106..107), Err(Code::SequenceExhausted)]);
+    }
+
+    #[test]
+    fn so_is_a_bigint() {
+        let (mut store, end) = (store(i64::MAX - 3, 10), i64::MAX as u64);
+        assert_eq!(claim(&mut store, 0, 1), Ok(end - 3..end));
+        assert_eq!(claim(&mut store, 0, 1), Err(Code::SequenceExhausted));
+    }
 
     #[test]
     fn the_step_follows_demand_between_the_rows_step_and_a_million() {

@@ -7,6 +7,8 @@ mod loader;
 #[cfg(test)]
 mod loom_tests;
 mod range_buffer;
+#[cfg(test)]
+mod range_buffer_tests;
 pub(super) mod tag;
 
 /// What `range_buffer` is built on. Its tests build it again on loom's.
