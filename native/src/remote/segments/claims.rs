@@ -129,6 +129,8 @@ mod tests {
         let mut store = Memory { highest_max_id: Some(107), ..store(100, 8) };
         let claims = [(); 4].map(|()| claim(&mut store, 0, 1));
         assert_eq!(claims, [Ok(100..104), Ok(104..106), Ok(106..107), Err(Code::SequenceExhausted)]);
+        let refusal = Claims::new("order".into(), Lane { offset: 0, stride: 1 }).claim(&mut store);
+        assert!(matches!(refusal, Err(JobError::Refused(error)) if error.message().ends_with("make that a bigint")));
     }
 
     #[test]
