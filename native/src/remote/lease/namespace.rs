@@ -136,6 +136,8 @@ mod tests {
     fn the_span_is_made_shorter_only_once_it_covers_every_lease() {
         let mut store = Memory::default();
         init(&mut store, "shop", seconds(60), true).unwrap();
+        let view = View::read(&mut store, "shop", &[]).unwrap();
+        view.update(&mut store, &NamespaceRecord { space: Some("in-use".into()), ..view.settled(None) }).unwrap();
         let lease = WorkerRecord { ceiling: Time::from_unix_us(60_001_000), until: None, holder: "web".into() };
         store.records.insert("0".into(), lease.to_string());
         // A ceiling may be a tick more than a span ahead, which must not fail a script that sets the same span again.
