@@ -26,6 +26,7 @@ def test_a_bundle_leases_a_worker_and_makes_ids(kind, registry, tmp_path, env, s
     (source / "handler.ts").write_text(FILES["handler.ts"])
     for words in ["lease init", f"--format={kind}"]:
         [commands] = re.findall(rf"^```text\n([^`]*{words}[^`]*)```$", PAGE, re.MULTILINE)
+        commands = commands.replace("lease init", "lease init --assume-new")
         children.run([tool("bash"), "-ec", commands], cwd=source, env={**env, "npm_config_offline": "true"})
     task = shutil.move(source / "out", tmp_path / "task")
     shutil.rmtree(source)

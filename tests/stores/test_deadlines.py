@@ -23,7 +23,7 @@ def test_a_lease_that_has_always_run_out_on_arrival_ends_in_an_error(fleet_on):
     fleet = fleet_on("redis")
     fleet.init(ttl_ms=1_000)
     with SlowLink(fleet.server) as link:
-        link.delay(300)
+        link.delay(550)
 
         def start(package):
             worker = len(fleet.holders)

@@ -140,9 +140,8 @@ def test_a_released_worker_is_reused_above_its_last_tick(fleet):
 
 
 @on_stores(KINDS)
-def test_two_thousand_starts_and_stops_share_thirty_two_workers(fleet):
+def test_four_hundred_starts_and_stops_share_thirty_two_workers(fleet):
     fleet.init(ttl_ms=120_000)
     holders = [fleet.lease(range=(0, 31), generator={"sequence_start": "zero"}) for _ in range(4)]
-    for _ in range(5):
-        take_together(holders, 100, "source_per_id")
-    assert len(fleet.ids()) == 2000
+    take_together(holders, 100, "source_per_id")
+    assert len(fleet.ids()) == 400

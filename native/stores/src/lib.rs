@@ -113,8 +113,9 @@ pub enum Advance {
 /// A connection. Namespaces are 1 to 64 of `a-z 0-9 _ - .`, starting with a letter or digit; keys are up to 32 of the
 /// same; values are up to 255 printable ASCII characters, and differ for every write; tags are up to 128 characters.
 pub trait Store {
-    /// The incarnation that answered the last `read`, `read_segment` or winning `advance_segment`, or a later one. A proxy
-    /// can keep a connection open across a failover, so it is found anew for each, in the same trip where that can be done.
+    /// The incarnation that answered the last `read`, `read_segment` or winning `advance_segment`. A proxy can keep a
+    /// connection open across a failover, so it is found anew for each, in the same trip where that can be done. It may be a
+    /// later one than gave the records, but never than gave the clock.
     fn incarnation(&mut self) -> Result<Incarnation>;
 
     /// The records with these keys, or all of them if `keys` is empty. A namespace that isn't there has none.

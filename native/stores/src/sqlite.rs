@@ -64,11 +64,20 @@ fn hold_up_forks() {
 pub struct Sqlite {
     path: PathBuf,
     timeout: Duration,
+    /// When the file was made, as seen before the last read or after the last write.
+    made: String,
 }
 
 impl Sqlite {
     pub fn new(path: &str, timeout: Duration) -> Self {
-        Self { path: path.into(), timeout }
+        Self { path: path.into(), timeout, made: String::new() }
+    }
+
+    /// A copy that takes the file's place was made at another time. Windows gives such a file the old one's time.
+    fn note_file(&mut self) {
+        let made = self.path.metadata().and_then(|file| file.created()).ok().filter(|_| cfg!(unix));
+        let made = made.and_then(|made| made.duration_since(UNIX_EPOCH).ok());
+        self.made = made.map(|made| made.as_micros().to_string()).unwrap_or_default();
     }
 
     fn open(&self) -> rusqlite::Result<Connection> {
@@ -136,6 +145,7 @@ impl Database for Sqlite {
             ValueRef::Text(bytes) | ValueRef::Blob(bytes) => Some(String::from_utf8_lossy(bytes).into_owned()),
             ValueRef::Null | ValueRef::Real(_) => None,
         };
+        self.note_file();
         self.run(|connection| {
             let mut statement = connection.prepare(statement)?;
             let columns = statement.column_count();
@@ -146,17 +156,16 @@ impl Database for Sqlite {
     }
 
     fn execute(&mut self, statement: &str, arguments: &[Argument], _: &str) -> Outcome<Option<Row>> {
-        self.run(|connection| Ok((connection.execute(statement, values(arguments))? > 0).then(Row::new)))
+        let rows = self.run(|connection| connection.execute(statement, values(arguments)))?;
+        self.note_file();
+        Ok((rows > 0).then(|| vec![Some(String::new())]))
     }
 
     fn facts(_: Option<&str>) -> String {
         NO_FACTS.into()
     }
 
-    /// A copy that takes the file's place was made at another time. Windows gives such a file the old one's time.
     fn incarnation(&self, _: &str) -> Option<Incarnation> {
-        let made = self.path.metadata().and_then(|file| file.created()).ok().filter(|_| cfg!(unix));
-        let name = made.and_then(|made| made.duration_since(UNIX_EPOCH).ok()).map(|made| made.as_micros().to_string());
-        Some(Incarnation { name: name.unwrap_or_default(), ..Incarnation::default() })
+        Some(Incarnation { name: self.made.clone(), ..Incarnation::default() })
     }
 }

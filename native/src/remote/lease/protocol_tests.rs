@@ -196,3 +196,27 @@ fn a_client_that_cannot_see_restarts_closes_the_namespace_for_nobody() {
     assert!(store.renew(&mut blind, 1).unwrap());
     assert_eq!(store.records[NAMESPACE_KEY], namespace_record);
 }
+
+#[test]
+fn a_longer_span_that_a_failover_has_lost_lengthens_the_pause_when_it_is_set_again() {
+    let (mut store, long) = (Memory::named("first"), Terms { range: 0..=0, ..with_ttl(60_000) });
+    store.acquire_on(&one_worker(), "earlier");
+    store.now_ms = 100_000;
+    let replica = store.records.clone();
+    init(&mut store, "shop", Some(long.ttl), false).unwrap();
+    let forgotten = store.acquire_on(&long, "forgotten");
+    (store.records, store.incarnation.name) = (replica, "second".into());
+    init(&mut store, "shop", Some(long.ttl), false).unwrap();
+    assert_eq!(store.acquire_on(&long, "next").floor, forgotten.ceiling);
+}
+
+#[test]
+fn a_stale_copy_of_a_holder_frees_nothing_after_a_failover() {
+    let mut store = Memory::named("first");
+    let mut live = store.acquire_on(&one_worker(), "web");
+    let copy = live.clone();
+    store.incarnation.name = "second".into();
+    assert!((1..60).all(|token| store.renew(&mut live, token).unwrap()));
+    terms().release(&mut store, &copy, copy.floor).unwrap();
+    assert!(store.offer(&one_worker(), "next").is_err());
+}

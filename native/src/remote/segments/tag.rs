@@ -80,9 +80,9 @@ impl Tag {
         let argument = if self.name.contains(['$', '`', '!']) { "TAG".into() } else { tag.to_string() };
         Some(error!(
             StoreUnavailable,
-            "the tag {tag} has stopped, since {cause}. Integers from {known} on may have been handed out too. Choose an \
-             N that is surely more than that many, with the ranges that processes hold, and run: snowmint segments \
-             advance URL {argument} --by N"
+            "the tag {tag} has stopped, since {cause}. Integers from {known} on may have been handed out too. Once no \
+             former primary takes writes, choose an N that is surely more than that many, with the ranges that \
+             processes hold, and run: snowmint segments advance URL {argument} --by N"
         ))
     }
 

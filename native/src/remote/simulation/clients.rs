@@ -82,9 +82,7 @@ impl World {
 
     /// An operator, who waits until there is one primary and then gives a number that is high enough.
     fn advance_tag(&mut self) {
-        let highest = self.highest_max_id.clone();
-        if self.former.is_none() {
-            _ = tag::advance(self, "order", |_| Some(highest.get() + 1));
-        }
+        let safe_max_id = self.safe_max_id.clone();
+        _ = tag::advance(self, "order", |_| safe_max_id.get());
     }
 }

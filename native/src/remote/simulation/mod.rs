@@ -66,7 +66,9 @@ struct World {
     /// Which grant issued in each tick of each worker.
     issued: BTreeMap<(u64, Tick), u64>,
     claimed: Vec<Range<u64>>,
-    highest_max_id: Rc<Cell<i64>>,
+    highest_max_id: i64,
+    /// What an operator would advance to, as of the last answer. There is no such number while a former primary serves.
+    safe_max_id: Rc<Cell<Option<i64>>>,
     tally: Tally,
 }
 
@@ -97,7 +99,8 @@ impl World {
             depth: 0,
             issued: BTreeMap::new(),
             claimed: Vec::new(),
-            highest_max_id: Rc::default(),
+            highest_max_id: 0,
+            safe_max_id: Rc::default(),
             tally: Tally::default(),
         };
         world.begin_incarnation(Vec::new());

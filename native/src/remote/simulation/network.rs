@@ -63,8 +63,9 @@ impl World {
         let server = former.map_or(&mut self.primary, |(former, _)| former);
         server.now_ms = self.now_ms;
         let (answer, incarnation) = (call(server), server.incarnation.clone());
-        self.highest_max_id.set(self.highest_max_id.get().max(server.row.map_or(0, |row| row.max_id)));
+        self.highest_max_id = self.highest_max_id.max(server.row.map_or(0, |row| row.max_id));
         self.travel()?;
+        self.safe_max_id.set(self.former.is_none().then_some(self.highest_max_id + 1));
         self.answered = Incarnation { is_fenced: self.route.is_fenced, ..incarnation };
         if is_fenced_off { lost() } else { answer }
     }
@@ -72,10 +73,6 @@ impl World {
 
 impl Store for World {
     fn incarnation(&mut self) -> Result<Incarnation> {
-        // Some stores need another trip for it.
-        if self.rng.u8(0..8) == 0 {
-            self.call(false, |_| Ok(()))?;
-        }
         Ok(self.answered.clone())
     }
 
@@ -96,7 +93,12 @@ impl Store for World {
     }
 
     fn advance_segment(&mut self, tag: &str, old: i64, new: i64) -> Result<Advance> {
-        self.call(true, |server| server.advance_segment(tag, old, new))
+        let outcome = self.call(true, |server| server.advance_segment(tag, old, new))?;
+        // MySQL needs another trip for the incarnation.
+        if self.rng.bool() {
+            self.call(false, |_| Ok(()))?;
+        }
+        Ok(outcome)
     }
 
     fn create_segment(&mut self, tag: &str, row: SegmentRow) -> Result<bool> {

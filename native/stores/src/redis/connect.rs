@@ -3,8 +3,8 @@
 use crate::address::{Server, is_socket};
 use crate::{Address, Failure, Result, tls};
 use redis::{
-    Client, ClientTlsConfig, Connection, ConnectionAddr, ErrorKind, IntoConnectionInfo, RedisConnectionInfo,
-    RedisError, TlsCertificates,
+    Client, ClientTlsConfig, Cmd, Connection, ConnectionAddr, ErrorKind, IntoConnectionInfo, RedisConnectionInfo,
+    RedisError, RedisResult, TlsCertificates, Value,
 };
 use std::time::Duration;
 
@@ -22,6 +22,14 @@ pub fn open(address: &Address, server: &Server, login: Login, timeout: Duration)
     connection.set_read_timeout(Some(timeout)).map_err(failure)?;
     connection.set_write_timeout(Some(timeout)).map_err(failure)?;
     Ok(connection)
+}
+
+/// Sends commands in one trip, and gives each one's answer or error. The driver's own pipeline would wait out the timeout
+/// once for each.
+pub fn exchange(connection: &mut Connection, commands: &[&Cmd]) -> Result<Vec<RedisResult<Value>>> {
+    let packed: Vec<u8> = commands.iter().flat_map(|command| command.get_packed_command()).collect();
+    connection.send_packed_command(&packed).map_err(failure)?;
+    commands.iter().map(|_| connection.recv_response().map(Value::extract_error).map_err(failure)).collect()
 }
 
 fn client(address: &Address, (host, port): &Server, login: Login) -> Result<Client> {

@@ -1,6 +1,6 @@
 //! A connection to the server that has the key: the URL's own, the one that sentinels name, or a cluster's node.
 
-use super::connect::{Login, failure, open};
+use super::connect::{Login, exchange, failure, open};
 use super::{parsed, sentinels::Sentinels};
 use crate::{Address, Failure, Result, address::Server, dial};
 use redis::{Cmd, Connection, FromRedisValue, RedisError, RedisResult, Value, cmd};
@@ -32,22 +32,14 @@ impl Primary {
         command: &Cmd,
         others: [&Cmd; N],
     ) -> Result<(T, [RedisResult<Value>; N])> {
-        let (mut is_asking, mut redirections) = (false, 0..REDIRECTIONS);
+        let (mut asking, mut redirections) = (None, 0..REDIRECTIONS);
         loop {
-            let mut pipeline = redis::pipe();
-            if is_asking {
-                pipeline.cmd("ASKING").ignore();
-            }
-            for command in [command].into_iter().chain(others) {
-                pipeline.add_command(command.clone());
-            }
-            let answers: Vec<RedisResult<Value>> =
-                pipeline.ignore_errors().query(&mut self.connection).map_err(failure)?;
-            let mut answers = answers.into_iter();
+            let commands: Vec<&Cmd> = asking.iter().chain([command]).chain(others).collect();
+            let mut answers = exchange(&mut self.connection, &commands)?.into_iter().skip(asking.iter().len());
             let mut next = || answers.next().unwrap_or(Ok(Value::Nil));
             match next() {
                 Err(error) if error.redirect_node().is_some() && redirections.next().is_some() => {
-                    is_asking = error.code() == Some("ASK");
+                    asking = (error.code() == Some("ASK")).then(|| cmd("ASKING"));
                     self.follow(&error)?;
                 }
                 Err(error) if error.to_string().contains("unknown command") && is_sentinel(&mut self.connection) => {

@@ -2,10 +2,10 @@
 //!
 //! The driver's own Sentinel client takes the first answer, which may be stale, and waits for it with no time limit.
 
-use super::connect::{Login, failure, open};
+use super::connect::{Login, exchange, open};
 use super::parsed;
 use crate::{Address, Failure, Result, address::Server};
-use redis::{Connection, RedisResult, Value, pipe};
+use redis::{Connection, Value, cmd};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
@@ -91,14 +91,11 @@ impl Sentinels {
 }
 
 fn vote(connection: &mut Connection, service: &str) -> Result<Vote> {
-    let mut questions = pipe();
-    questions.cmd("SENTINEL").arg("MYID");
-    questions.cmd("SENTINEL").arg("SENTINELS").arg(service);
-    questions.cmd("SENTINEL").arg("GET-MASTER-ADDR-BY-NAME").arg(service);
-    let answers: (RedisResult<Value>, RedisResult<Value>, RedisResult<Value>) =
-        questions.ignore_errors().query(connection).map_err(failure)?;
-    let voter = parsed(answers.0)?;
-    let (others, primary): (Vec<_>, _) = (parsed(answers.1)?, parsed(answers.2)?);
+    let questions = [&["MYID"][..], &["SENTINELS", service], &["GET-MASTER-ADDR-BY-NAME", service]];
+    let questions = questions.map(|words| cmd("SENTINEL").arg(words).clone());
+    let mut answers = exchange(connection, &questions.each_ref())?.into_iter();
+    let mut next = || answers.next().unwrap_or(Ok(Value::Nil));
+    let (voter, others, primary): (_, Vec<_>, _) = (parsed(next())?, parsed(next())?, parsed(next())?);
     let place =
         |fields: &BTreeMap<String, String>| Some((fields.get("ip")?.clone(), fields.get("port")?.parse().ok()?));
     Ok(Vote { voter, primary, others: others.iter().filter_map(place).collect() })
