@@ -74,6 +74,7 @@ pub(in crate::remote) fn init(
         if assume_new && view.found.is_none() {
             // So long ago that a first client with the longest span need not wait either.
             record.opens = view.now + Micros(-Micros::from_ms(*TTL_MS.end()).0);
+            record.incarnation.clone_from(&view.incarnation.name);
         }
         if !view.update(store, &record)? {
             return Ok(was_missing);

@@ -220,3 +220,13 @@ fn a_stale_copy_of_a_holder_frees_nothing_after_a_failover() {
     terms().release(&mut store, &copy, copy.floor).unwrap();
     assert!(store.offer(&one_worker(), "next").is_err());
 }
+
+#[test]
+fn a_maker_that_was_frozen_while_the_namespace_was_made_and_wiped_does_not_open_it_early() {
+    let mut store = Memory::named("first");
+    let stale = View::read(&mut store, "shop", &[]).unwrap();
+    let forgotten = store.acquire_on(&one_worker(), "forgotten");
+    store.records.clear();
+    stale.update(&mut store, &stale.settled(None)).unwrap();
+    assert_eq!(store.acquire_on(&one_worker(), "next").floor, forgotten.ceiling);
+}

@@ -14,6 +14,10 @@ pub const MIN_SPAN: Micros = Micros::from_ms(10_000);
 /// How long a former primary may go on renewing leases. After a planned failover, Sentinel leaves it about 12 seconds.
 pub const OVERLAP: Micros = Micros::from_ms(20_000);
 
+/// The incarnation of a namespace that is half made. Its maker may have been frozen since it read the clock, while others
+/// made the namespace and the store lost it again. So its pause is counted from a second reading.
+const HALF_MADE: &str = "new";
+
 /// A time in which a namespace grants nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pause {
@@ -67,20 +71,24 @@ impl<'a> View<'a> {
         let mut record = self.found.clone().unwrap_or(NamespaceRecord {
             opens: self.now + MIN_SPAN,
             cause: Some(Cause::Missing),
-            incarnation: String::new(),
+            incarnation: HALF_MADE.into(),
             is_fenced: true,
             span: None,
             space: None,
         });
         record.is_fenced &= self.incarnation.is_fenced;
-        // A client that sees no incarnation must leave it alone, or it and those that do would keep pausing each other.
-        if !self.incarnation.name.is_empty() && self.incarnation.name != record.incarnation {
-            if !record.incarnation.is_empty() {
+        let (present, opens) = (&self.incarnation.name, self.now + record.span.unwrap_or(MIN_SPAN));
+        match record.incarnation.as_str() {
+            _ if self.found.is_none() => {}
+            HALF_MADE => (record.opens, record.incarnation) = (record.opens.max(opens), present.clone()),
+            // A client that sees none must leave it alone, or it and those that do would keep pausing each other.
+            recorded if recorded == present || present.is_empty() => {}
+            "" => record.incarnation.clone_from(present),
+            _ => {
                 let overlap = if self.incarnation.may_overlap && !record.is_fenced { OVERLAP } else { Micros(0) };
-                record.opens = record.opens.max(self.now + record.span.unwrap_or(MIN_SPAN) + overlap);
+                (record.opens, record.incarnation) = (record.opens.max(opens + overlap), present.clone());
                 record.cause = Some(Cause::NewIncarnation);
             }
-            record.incarnation.clone_from(&self.incarnation.name);
         }
         if let (None, Some(span)) = (record.span, span) {
             record.set_span(span);
@@ -104,7 +112,9 @@ mod tests {
     fn pause(store: &mut Memory, span_seconds: u64) -> Option<(i64, Cause)> {
         let view = View::read(store, "shop", &[]).unwrap();
         let record = view.settled(Some(Micros::from_ms(span_seconds * 1_000)));
-        view.update(store, &record).unwrap();
+        if view.update(store, &record).unwrap() {
+            return pause(store, span_seconds);
+        }
         view.pause(&record).map(|pause| (pause.rest.as_ms() / 1_000, pause.cause))
     }
 
