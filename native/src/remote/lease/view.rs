@@ -147,6 +147,16 @@ mod tests {
     }
 
     #[test]
+    fn a_namespace_with_no_incarnation_on_record_takes_the_present_one_and_pauses_only_at_the_next() {
+        let mut store = Memory::default();
+        pause(&mut store, 10);
+        (store.now_ms, store.incarnation.name) = (100_000, "first".into());
+        assert_eq!(pause(&mut store, 10), None);
+        store.incarnation.name = "second".into();
+        assert_eq!(pause(&mut store, 10), Some((10, Cause::NewIncarnation)));
+    }
+
+    #[test]
     fn a_pause_that_is_longer_than_any_failover_causes_is_put_down_to_the_clock() {
         let mut store = Memory { now_ms: 100_000, ..Memory::default() };
         pause(&mut store, 10);

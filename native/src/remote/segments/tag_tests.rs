@@ -42,6 +42,12 @@ fn a_tag_with_no_record_takes_the_present_incarnation_and_stops_at_the_next() {
 }
 
 #[test]
+fn a_lone_client_goes_on_where_its_last_range_ended() {
+    let (mut store, mut lone) = (store_at(1), client());
+    assert_eq!([(); 2].map(|()| lone.claim(&mut store).unwrap()), [1..11, 11..31]);
+}
+
+#[test]
 fn a_client_remembers_a_record_that_the_store_has_lost() {
     let (mut store, mut earlier) = (store_at(1), client());
     earlier.claim(&mut store).unwrap();
