@@ -39,6 +39,12 @@ pub fn decode(codec: &Codec, text: &Input) -> Result<u128> {
     codec.decode(exact_text(text).ok_or_else(|| codec.refuse())?)
 }
 
+/// Whether [`decode`] would succeed.
+#[inline]
+pub fn is_valid(codec: &Codec, text: &Input) -> bool {
+    exact_text(text).is_some_and(|text| codec.read(text.as_bytes()).is_some())
+}
+
 /// What `decode` returns for an ID of the codec's kind.
 pub fn describe(codec: &Codec, id: u128) -> Value {
     match codec.kind() {

@@ -1,17 +1,11 @@
 //! The options and the rows of `decode_many`.
 
 use crate::{Input, MAX_ENTRIES};
-use snowmint_core::formats::IdFormat;
-use snowmint_core::snowflake::columns::{IdKind, Plan};
-use snowmint_core::{Layout, Result, error};
+use snowmint_core::columns::Plan;
+use snowmint_core::{Error, IdKind, Result, error};
 
 /// Applies a caller's options to a new plan. A caller need read only one name more than [`MAX_ENTRIES`].
-pub fn configure<K: IdKind>(
-    plan: &mut Plan<K>,
-    names: Option<&[Input]>,
-    errors: &Input,
-    allow_rounded: &Input,
-) -> Result<()> {
+pub fn configure(plan: &mut Plan, names: Option<&[Input]>, errors: &Input, allow_rounded: &Input) -> Result<()> {
     let mut texts = Vec::new();
     for name in names.unwrap_or_default().iter().take(MAX_ENTRIES) {
         texts.push(name.text().ok_or_else(|| plan.refuse_column(name))?);
@@ -25,42 +19,27 @@ pub fn configure<K: IdKind>(
     Ok(())
 }
 
-/// Finds a format by name.
-pub fn format(kind: &Input) -> Result<IdFormat> {
-    kind.choice("kind", &IdFormat::ALL)
+/// Finds a kind of ID by its name, or a layout by its spec.
+pub fn kind(name: &Input) -> Result<IdKind> {
+    let text =
+        name.text().ok_or_else(|| error!(InvalidOption, "`kind` is {name}, but must be a name, such as uuid"))?;
+    text.parse().map_err(|cause: Error| error!(InvalidOption, "`kind` can't be used: {cause}"))
 }
 
-/// A kind of ID whose rows can be values of a dynamic language.
-pub trait Rows: IdKind {
-    /// Checks one row: `None` for a null, whether given or forgiven.
-    fn check_row(plan: &Plan<Self>, row: usize, id: &Input) -> Result<Option<u64>>;
-}
-
-impl Rows for &Layout {
-    #[inline(always)]
-    fn check_row(plan: &Plan<Self>, row: usize, id: &Input) -> Result<Option<u64>> {
-        match id {
-            Input::Nothing => Ok(None),
-            Input::Float(value, _) if plan.rounded || value.is_nan() => plan.check_rounded(row, *value),
-            // This is never forgiven, since its neighbours that look whole have been rounded too.
-            Input::Float(..) => {
-                Err(plan.refuse_floats(&format_args!("the ID at index {row}, {id}, is a floating-point number")))
-            }
-            _ => plan.check(row, id.id().and_then(|id| plan.kind.time_of(id).map(|_| Some(id)))),
+/// The word of one row, or `None` for a null, whether given or forgiven.
+#[inline(always)]
+pub fn check_row(plan: &Plan, row: usize, id: &Input) -> Result<Option<u64>> {
+    let word = match (id, &plan.kind) {
+        (Input::Nothing, _) => Ok(None),
+        (Input::Text(text), kind) => kind.read_text(text.as_bytes()),
+        (Input::Bytes(bytes), kind) => kind.read_bytes(bytes),
+        (Input::Float(value, _), _) if plan.rounded || value.is_nan() => return plan.check_rounded(row, *value),
+        (_, IdKind::Fixed(format)) => Err((format.refuse)(id)),
+        // This is never forgiven, since its neighbours that look whole have been rounded too.
+        (Input::Float(..), _) => {
+            return Err(plan.refuse_floats(&format_args!("the ID at index {row}, {id}, is a floating-point number")));
         }
-    }
-}
-
-impl Rows for IdFormat {
-    #[inline(always)]
-    fn check_row(plan: &Plan<Self>, row: usize, id: &Input) -> Result<Option<u64>> {
-        let word = match id {
-            Input::Nothing => Ok(None),
-            Input::Float(value, _) if value.is_nan() => Ok(None),
-            Input::Text(text) => plan.kind.read_text(text.as_bytes()),
-            Input::Bytes(bytes) => plan.kind.read_bytes(bytes),
-            _ => Err(plan.kind.refuse(id)),
-        };
-        plan.check(row, word)
-    }
+        (_, IdKind::Snowflake(layout)) => id.id().and_then(|id| layout.time_of(id).map(|_| Some(id))),
+    };
+    plan.check(row, word)
 }

@@ -18,7 +18,7 @@ pub enum Input<'a> {
     /// An exact integer. A larger one saturates.
     Integer(i128),
     /// A Python float, or a JavaScript number that is not a safe integer, with the way its language writes it.
-    Float(f64, String),
+    Float(f64, Cow<'a, str>),
     /// A string.
     Text(Cow<'a, str>),
     /// `bytes`, a `Uint8Array`, or the 16 bytes of a `uuid.UUID`.
@@ -32,7 +32,7 @@ pub enum Input<'a> {
     /// `None`, `null` or `undefined`.
     Nothing,
     /// Anything else, described for a message.
-    Other(String),
+    Other(Cow<'a, str>),
 }
 
 /// A field value or an option, with its name.
@@ -57,28 +57,28 @@ impl Input<'_> {
         if whole as f64 == number && whole.unsigned_abs() <= MAX_SAFE_INTEGER {
             Self::Integer(whole.into())
         } else {
-            Self::Float(number, shown())
+            Self::Float(number, shown().into())
         }
     }
 
     /// Stands for a value that is longer than [`MAX_LENGTH`]. Whatever reads it refuses it, with its own code.
     #[cold]
     pub fn too_long() -> Self {
-        Self::Other(format!("a value over the limit of {MAX_LENGTH} bytes"))
+        Self::Other(format!("a value over the limit of {MAX_LENGTH} bytes").into())
     }
 
     /// The same value, borrowing nothing.
     pub fn into_owned(self) -> Input<'static> {
         match self {
             Self::Integer(integer) => Input::Integer(integer),
-            Self::Float(value, shown) => Input::Float(value, shown),
+            Self::Float(value, shown) => Input::Float(value, shown.into_owned().into()),
             Self::Text(text) => Input::Text(text.into_owned().into()),
             Self::Bytes(bytes) => Input::Bytes(bytes.into_owned().into()),
             Self::Time(time) => Input::Time(time),
             Self::Pair(pair) => Input::Pair(pair),
             Self::Flag(flag) => Input::Flag(flag),
             Self::Nothing => Input::Nothing,
-            Self::Other(shown) => Input::Other(shown),
+            Self::Other(shown) => Input::Other(shown.into_owned().into()),
         }
     }
 
@@ -98,19 +98,26 @@ impl Input<'_> {
         }
     }
 
-    /// Reads a 64-bit ID from an integer or from decimal text.
+    /// Reads a 64-bit ID from an integer or from decimal text, if it is one.
+    #[inline(always)]
+    pub fn as_id(&self) -> Option<u64> {
+        match self {
+            Self::Text(text) => Encoding::Decimal.read(text.as_bytes()),
+            Self::Integer(integer) => u64::try_from(*integer).ok(),
+            _ => None,
+        }
+    }
+
+    /// As [`Input::as_id`], with a message.
     #[inline(always)]
     pub fn id(&self) -> Result<u64> {
-        match self {
-            Self::Text(text) => Encoding::Decimal.parse(text),
-            Self::Integer(integer) if let Ok(id) = u64::try_from(*integer) => Ok(id),
-            _ => Err(self.not_an_id()),
-        }
+        self.as_id().ok_or_else(|| self.not_an_id())
     }
 
     #[cold]
     fn not_an_id(&self) -> Error {
         match self {
+            Self::Text(text) => Encoding::Decimal.refuse(text),
             Self::Integer(integer) => snowflake::not_64_bits(self, *integer < 0),
             Self::Float(value, _) if value.trunc() == *value && value.is_finite() => error!(
                 UnsafeNumber,

@@ -36,8 +36,9 @@ pub fn time_of(layout: &Layout, id: &Input, allow_rounded: bool) -> Result<Time>
 }
 
 /// Whether decoding `id` would succeed.
+#[inline]
 pub fn is_valid(layout: &Layout, id: &Input) -> bool {
-    id.id().is_ok_and(|id| layout.is_valid(id))
+    id.as_id().is_some_and(|id| layout.is_valid(id))
 }
 
 /// Finds an encoding by name.

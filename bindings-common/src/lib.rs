@@ -5,19 +5,17 @@
 
 pub mod codecs;
 pub mod columns;
+pub mod formats;
 pub mod generators;
 pub mod identify;
 pub mod inference;
 mod input;
 pub mod layouts;
-pub mod object_ids;
 pub mod sql;
 #[cfg(feature = "native")]
 pub mod stores;
-pub mod text_ids;
 pub mod timestamps;
 pub mod uuids;
-mod value;
 
 pub use input::{Input, MAX_ENTRIES, MAX_LENGTH, Named};
-pub use value::Value;
+pub use snowmint_core::Value;

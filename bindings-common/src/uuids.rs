@@ -1,7 +1,7 @@
-//! The arguments of the UUID functions, and what `decode_uuid` returns.
+//! The arguments of the UUID functions.
 
-use crate::{Input, Value};
-use snowmint_core::formats::uuid::{self, DecodedUuid, Node};
+use crate::{Input, formats};
+use snowmint_core::formats::uuid::{AnyUuid, Node};
 use snowmint_core::{Result, Uuid, error};
 
 const NAMESPACES: [(&str, Uuid); 4] = [
@@ -14,11 +14,7 @@ const NAMESPACES: [(&str, Uuid); 4] = [
 /// Reads a UUID from text or from 16 bytes.
 #[inline]
 pub fn uuid(value: &Input) -> Result<Uuid> {
-    match value {
-        Input::Text(text) => uuid::parse(text),
-        Input::Bytes(bytes) if let Ok(uuid) = Uuid::from_slice(bytes) => Ok(uuid),
-        other => Err(uuid::refuse(other)),
-    }
+    formats::parse(value).map(|id: AnyUuid| id.0)
 }
 
 /// Reads the namespace of version 3 or 5: a UUID, or the name of a standard one.
@@ -80,23 +76,4 @@ pub fn local_id(value: &Input) -> Result<u32> {
 pub fn data(value: &Input) -> Result<[u8; 16]> {
     let refuse = |_| error!(InvalidField, "the data is {value}, but must be 16 bytes or 32 hex digits");
     uuid(value).map(Uuid::into_bytes).map_err(refuse)
-}
-
-/// What `decode_uuid` returns.
-pub fn describe(id: Uuid) -> Value {
-    let decoded @ DecodedUuid { version, variant, time, .. } = id.into();
-    let [unix_ms, time] = Value::when(time);
-    let [node, clock_seq, domain, local_id] =
-        decoded.fields().map(|(name, value)| (name, value.map(Value::field).into()));
-    Value::map([
-        ("id", Value::Text(uuid::text(id))),
-        ("version", version.map(Value::field).into()),
-        ("variant", variant.into()),
-        unix_ms,
-        time,
-        node,
-        clock_seq,
-        domain,
-        local_id,
-    ])
 }

@@ -3,20 +3,18 @@
 use crate::doubts::is_on_first_day;
 use crate::failure::{Failure, Outcome};
 use crate::zone::Zone;
-use snowmint_bindings::{Value, codecs, object_ids, text_ids, uuids};
+use snowmint_bindings::{Value, codecs};
+use snowmint_core::formats::LegacyObjectId;
 use snowmint_core::formats::codec::{Codec, Kind};
-use snowmint_core::formats::uuid::{self, DecodedUuid};
-use snowmint_core::{Encoding, Layout, ObjectId, Result, Time, TypeId, Uuid, error};
+use snowmint_core::kinds::Row;
+use snowmint_core::{Encoding, IdFormat, IdKind, Layout, Result, Time, error};
 use std::fmt::Write;
+
+static LEGACY_OBJECT_ID: Row = Row::of::<LegacyObjectId>(IdFormat::ObjectId);
 
 pub enum Decoder {
     Snowflake(Layout, Encoding),
-    ObjectId {
-        legacy: bool,
-    },
-    Uuid,
-    Ulid,
-    TypeId,
+    Fixed(&'static Row),
     /// From a table's key to its public ID.
     ToPublic(Codec),
     FromPublic(Codec),
@@ -24,20 +22,15 @@ pub enum Decoder {
 
 impl Decoder {
     pub fn new(layout: &str, encoding: Option<&str>, legacy: bool) -> Outcome<Self> {
-        let decoder = match layout.to_ascii_lowercase().as_str() {
-            "objectid" => Self::ObjectId { legacy },
-            "uuid" | "uuid1" | "uuid2" | "uuid3" | "uuid4" | "uuid5" | "uuid6" | "uuid7" | "uuid8" => Self::Uuid,
-            "ulid" => Self::Ulid,
-            "typeid" => Self::TypeId,
-            _ => Self::Snowflake(layout_or(layout, "objectid, uuid, ulid and typeid")?, encoding_named(encoding)?),
-        };
-        if encoding.is_some() && !matches!(decoder, Self::Snowflake(..)) {
-            return Err(Failure::usage("--encoding is only for Snowflake layouts: drop it"));
+        match layout.parse()? {
+            IdKind::Fixed(_) if encoding.is_some() => {
+                Err(Failure::usage("--encoding is only for Snowflake layouts: drop it"))
+            }
+            IdKind::Fixed(Row { format: IdFormat::ObjectId, .. }) if legacy => Ok(Self::Fixed(&LEGACY_OBJECT_ID)),
+            _ if legacy => Err(Failure::usage("--legacy is only for --layout objectid: drop it")),
+            IdKind::Fixed(row) => Ok(Self::Fixed(row)),
+            IdKind::Snowflake(layout) => Ok(Self::Snowflake(layout, encoding_named(encoding)?)),
         }
-        if legacy && !matches!(decoder, Self::ObjectId { .. }) {
-            return Err(Failure::usage("--legacy is only for --layout objectid: drop it"));
-        }
-        Ok(decoder)
     }
 
     /// What the library's own decoding returns.
@@ -51,10 +44,7 @@ impl Decoder {
                 let (fields, labels) = (("fields", Value::map(fields)), ("labels", Value::map(labels)));
                 Value::map([("id", Value::Big(id.into())), unix_ms, time, fields, labels])
             }
-            Self::ObjectId { legacy } => object_ids::describe(text.parse()?, *legacy),
-            Self::Uuid => uuids::describe(read_uuid(text)?),
-            Self::Ulid => text_ids::describe_ulid(text_ids::ulid(&text.into())?),
-            Self::TypeId => text_ids::describe_typeid(&text.parse()?),
+            Self::Fixed(row) => Value::map((row.parts)(without_hex_mark(text, row))?),
             Self::ToPublic(codec) => {
                 let id = codecs::id(codec, &text.into())?;
                 Value::map([("id", codecs::describe(codec, id)), ("public_id", Value::Text(codec.encode(id)))])
@@ -106,15 +96,10 @@ impl Decoder {
                     names.extend((!field.labels.is_empty()).then(|| format!("{}_label", field.name)));
                 }
             }
-            Self::ObjectId { legacy } => {
-                names.extend(ObjectId::from_bytes([0; 12]).fields(*legacy).iter().map(|(name, _)| name.to_string()));
+            Self::Fixed(row) => {
+                let (_, cells) = (row.cells)(row.example).expect("a format reads its own example");
+                names.extend(cells.into_iter().map(|(name, _)| name.into()));
             }
-            Self::Uuid => {
-                let fields = DecodedUuid::from(Uuid::nil()).fields().map(|(name, _)| name);
-                names.extend(["version", "variant"].into_iter().chain(fields).map(String::from));
-            }
-            Self::Ulid => names.extend(["ulid", "uuid"].map(String::from)),
-            Self::TypeId => names.extend(["prefix", "uuid"].map(String::from)),
             Self::ToPublic(_) => return vec!["public_id".into()],
             Self::FromPublic(_) => return vec!["raw_id".into()],
         }
@@ -134,26 +119,9 @@ impl Decoder {
                     cells.extend((!field.labels.is_empty()).then(|| field.label(id).into()));
                 }
             }
-            Self::ObjectId { legacy } => {
-                let id: ObjectId = text.parse()?;
-                cells.extend(when(Some(id.time())));
-                cells.extend(id.fields(*legacy).into_iter().map(|(_, value)| Value::field(value)));
-            }
-            Self::Uuid => {
-                let decoded @ DecodedUuid { version, variant, time, .. } = read_uuid(text)?.into();
-                cells.extend(when(time));
-                cells.extend([version.map(Value::field).into(), variant.into()]);
-                cells.extend(decoded.fields().map(|(_, value)| value.map(Value::field).into()));
-            }
-            Self::Ulid => {
-                let id = text_ids::ulid(&text.into())?;
-                cells.extend(when(Some(id.time())));
-                cells.extend([Value::Text(id.to_string()), Value::Uuid(id.into())]);
-            }
-            Self::TypeId => {
-                let id: TypeId = text.parse()?;
-                cells.extend(when(id.time()));
-                cells.extend([id.prefix().into(), Value::Uuid(id.uuid())]);
+            Self::Fixed(row) => {
+                let (time, parts) = (row.cells)(without_hex_mark(text, row))?;
+                cells.extend(when(time).into_iter().chain(parts.into_iter().map(|(_, cell)| cell)));
             }
             Self::ToPublic(codec) => cells.push(Value::Text(codec.encode(codecs::id(codec, &text.into())?))),
             Self::FromPublic(codec) => cells.push(codecs::describe(codec, codec.decode(text)?)),
@@ -180,15 +148,16 @@ impl Decoder {
     fn has_microseconds(&self) -> bool {
         match self {
             Self::Snowflake(layout, _) => layout.tick_micros().0 % 1_000 != 0 || layout.epoch().unix_us() % 1_000 != 0,
-            other => matches!(other, Self::Uuid),
+            Self::Fixed(row) => row.name.starts_with("uuid"),
+            _ => false,
         }
     }
 }
 
-/// Also takes the hex that SQL clients print for a column of 16 bytes.
-fn read_uuid(text: &str) -> Result<Uuid> {
+/// SQL clients print a column of bytes as hex digits, after one of these marks.
+fn without_hex_mark<'a>(text: &'a str, row: &Row) -> &'a str {
     let hex = ["0x", "0X", "\\x"].iter().find_map(|mark| text.strip_prefix(mark));
-    uuid::parse(hex.filter(|hex| hex.len() == 32).unwrap_or(text))
+    hex.filter(|hex| Some(hex.len()) == row.bytes.map(|bytes| 2 * bytes)).unwrap_or(text)
 }
 
 /// Reads a layout where `others` would do as well, which the library's list of presets leaves out.

@@ -13,23 +13,25 @@
 //! an item marked `#[doc(hidden)]` is for this workspace alone.
 #![forbid(unsafe_code)]
 
+pub mod columns;
 mod error;
 pub mod formats;
 pub mod identify;
+pub mod kinds;
 pub mod option;
 pub mod snowflake;
 pub mod sql;
 pub mod text;
 pub mod time;
+mod value;
 
 pub use error::{Code, Error, Quoted, Result};
-pub use formats::{Minter, ObjectId, Ulid, typeid::TypeId};
+pub use formats::{Format, Minter, ObjectId, TypeId, Ulid};
+pub use kinds::{IdFormat, IdKind};
 pub use snowflake::{Decoded, Encoding, Field, FieldValue, Inferred, Layout};
 pub use time::{Micros, Time, Unit};
 pub use uuid::Uuid;
+pub use value::Value;
 
 /// The largest integer that a JavaScript number holds exactly.
 pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
-
-/// Whether a shortcut is worth its bytes. A page pays for each, so wasm does without.
-const IS_FOR_SPEED: bool = cfg!(not(target_family = "wasm"));

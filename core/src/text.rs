@@ -5,6 +5,15 @@ pub fn trim(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
 }
 
+/// As [`trim`], for text that has not been checked to be UTF-8.
+#[inline(always)]
+pub(crate) fn trim_bytes(text: &[u8]) -> &[u8] {
+    match text {
+        [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
+        _ => str::from_utf8(text).map_or(text, |text| trim(text).as_bytes()),
+    }
+}
+
 /// The value of ASCII digits and nothing else; `str::parse` alone would take a plus sign.
 pub fn digits(text: &str) -> Option<u64> {
     text.parse().ok().filter(|_| !text.starts_with('+'))

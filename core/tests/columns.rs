@@ -5,8 +5,8 @@ mod random_layout;
 
 use fastrand::Rng;
 use random_layout::random_layout;
-use snowmint_core::formats::{IdFormat, decode_many, uuid::DecodedUuid};
 use snowmint_core::snowflake::columns::{Decoder, Plan};
+use snowmint_core::{IdFormat, columns::decode_many, formats::uuid::DecodedUuid};
 use snowmint_core::{Layout, ObjectId, Ulid, Uuid};
 
 #[test]

@@ -1,11 +1,11 @@
 //! The formats that need no generator: the core's, with this process's clock and randomness.
 
 use crate::clock::now;
-use crate::process::minting::{legacy_origin, mint, mint_this_ms};
-use snowmint_core::formats::nanoid::{Alphabet, SIZES};
+use crate::process::minting::{legacy_origin, mint};
+use snowmint_core::formats::nanoid::{Alphabet, SIZES, USUAL_SIZE};
 use snowmint_core::formats::uuid::{self, NameHasher};
 use snowmint_core::identify::Reading;
-use snowmint_core::{Minter, ObjectId, Result, Time, TypeId, Ulid, Uuid, option::within, text::ascii};
+use snowmint_core::{Minter, ObjectId, Result, Time, TypeId, Ulid, Uuid, option::within};
 use std::ops::Range;
 
 /// A version 1 UUID: a time and a node. The node is random unless given, so that no MAC address leaks.
@@ -54,7 +54,7 @@ pub fn uuid6(node: Option<[u8; 6]>) -> Result<Uuid> {
 /// ```
 #[inline]
 pub fn uuid7() -> Result<Uuid> {
-    mint_this_ms(Minter::uuid7)
+    mint(|minter| minter.uuid7(now()))
 }
 
 /// A version 7 UUID with exactly this time, for a row from the past.
@@ -92,7 +92,7 @@ pub fn legacy_object_id() -> Result<ObjectId> {
 /// ```
 #[inline]
 pub fn ulid() -> Result<Ulid> {
-    mint_this_ms(Minter::ulid)
+    mint(|minter| minter.ulid(now()))
 }
 
 /// A ULID with exactly this time, for a row from the past.
@@ -107,7 +107,7 @@ pub fn typeid(prefix: &str) -> Result<TypeId> {
 
 /// A Nano ID: 21 random letters, digits, `_` and `-`.
 pub fn nanoid() -> Result<String> {
-    Ok(ascii(&mint(Minter::nanoid)?).into())
+    nanoid_of(USUAL_SIZE, None)
 }
 
 /// A Nano ID of 1 to 1,024 characters, from the usual alphabet or from one of 2 to 256 different characters.
@@ -119,7 +119,7 @@ pub fn nanoid() -> Result<String> {
 pub fn nanoid_of(size: usize, alphabet: Option<&str>) -> Result<String> {
     within("size", size as u64, SIZES)?;
     let alphabet = alphabet.map(Alphabet::new).transpose()?.unwrap_or_default();
-    mint(|minter| minter.nanoid_of(size, &alphabet))
+    mint(|minter| minter.nanoid(size, &alphabet))
 }
 
 /// What a pasted ID, timestamp or link could be, best reading first. The list is empty if nothing fits.

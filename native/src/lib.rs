@@ -40,16 +40,16 @@ pub use host::host_ordinal;
 pub use process::{backfill::Backfill, fork::after_restore};
 pub use remote::lease::{Lease, LeaseBuilder};
 pub use remote::segments::{Segments, SegmentsBuilder};
+pub use snowmint_core::columns::decode_many;
 pub use snowmint_core::formats::codec::{IdCodec, UuidCodec};
 pub use snowmint_core::formats::uuid::DecodedUuid;
-pub use snowmint_core::formats::{IdFormat, decode_many};
 pub use snowmint_core::identify::{Confidence, Kind, Reading};
 pub use snowmint_core::snowflake::issuing::{SequenceStart, State};
 pub use snowmint_core::sql::Dialect;
 pub use snowmint_core::time::timestamps::{Repair, TimeFits};
 pub use snowmint_core::{
-    Code, Decoded, Encoding, Error, Field, FieldValue, Inferred, Layout, ObjectId, Result, Time, TypeId, Ulid, Unit,
-    Uuid,
+    Code, Decoded, Encoding, Error, Field, FieldValue, IdFormat, Inferred, Layout, ObjectId, Result, Time, TypeId,
+    Ulid, Unit, Uuid,
 };
 pub use status::Status;
 

@@ -1,9 +1,9 @@
 //! `snowmint bounds`
 
 use crate::failure::{Failure, Outcome};
-use crate::{decoder::layout_or, output::Output};
+use crate::output::Output;
 use snowmint_bindings::Value;
-use snowmint_core::{ObjectId, TypeId, Ulid};
+use snowmint_core::IdKind;
 use std::ops::Range;
 
 #[derive(clap::Args)]
@@ -23,18 +23,13 @@ pub struct Bounds {
 impl Bounds {
     pub fn run(self, output: &mut Output) -> Outcome {
         let (start, end) = (output.zone.read(&self.start)?, output.zone.read(&self.end)?);
-        let (low, high) = match self.layout.to_ascii_lowercase().as_str() {
-            "typeid" => {
-                let prefix = self.prefix.ok_or_else(|| Failure::usage("typeid needs --prefix, which may be empty"))?;
-                let uuids = snowmint::uuid7_bounds(start, end)?;
-                ends(TypeId::new(&prefix, uuids.start)?..TypeId::new(&prefix, uuids.end)?)
+        let Range { start: low, end: high } = match (self.layout.parse()?, self.prefix.as_deref()) {
+            (IdKind::Fixed(row), prefix) => (row.bounds)(start..end, prefix)?,
+            (IdKind::Snowflake(_), Some(_)) => return Err(Failure::usage("Snowflake IDs have no --prefix: drop it")),
+            (IdKind::Snowflake(layout), None) => {
+                let ids = layout.bounds(start, end)?;
+                ids.start.to_string()..ids.end.to_string()
             }
-            _ if self.prefix.is_some() => return Err(Failure::usage("--prefix is only for --layout typeid: drop it")),
-            "ulid" => ends(Ulid::bounds(start, end)?),
-            "objectid" => ends(ObjectId::bounds(start, end)?),
-            "uuid7" => ends(snowmint::uuid7_bounds(start, end)?),
-            "uuid" => return Err(Failure::usage("bounds are for one version of UUID: pass --layout uuid7")),
-            _ => ends(layout_or(&self.layout, "objectid, uuid7, ulid and typeid")?.bounds(start, end)?),
         };
         if output.json {
             let (low, high) = (("low", Value::Text(low)), ("high", Value::Text(high)));
@@ -43,8 +38,4 @@ impl Bounds {
         let [start, end] = [start, end].map(|time| output.zone.show(time).to_string());
         output.table(&[["id >=".into(), low, start], ["id <".into(), high, end]])
     }
-}
-
-fn ends(range: Range<impl ToString>) -> (String, String) {
-    (range.start.to_string(), range.end.to_string())
 }

@@ -7,7 +7,7 @@ use crate::generator::{GeneratorFlags, SEGMENTS, SNOWFLAKE};
 use crate::output::Output;
 use snowmint::internal::{Deadline, IdSource, Poll, mint};
 use snowmint::{Encoding, Layout, Result, Uuid};
-use snowmint_bindings::{Value, text_ids, uuids};
+use snowmint_bindings::{Value, formats, uuids};
 use snowmint_core::{Quoted, snowflake::IdText};
 use std::{ffi::OsString, thread};
 
@@ -110,8 +110,8 @@ impl Generate {
                 self.texts(&["prefix"], output, || snowmint::typeid(self.prefix.as_deref().unwrap_or_default()))
             }
             "nanoid" => {
-                let (size, alphabet) = text_ids::nanoid_shape(&input(&self.size), &input(&self.alphabet))?;
-                self.texts(&["size", "alphabet"], output, || mint(|minter| minter.nanoid_of(size, &alphabet)))
+                let (size, alphabet) = formats::nanoid_shape(&input(&self.size), &input(&self.alphabet))?;
+                self.texts(&["size", "alphabet"], output, || mint(|minter| minter.nanoid(size, &alphabet)))
             }
             "key" => self.texts(&[], output, || snowmint::nanoid_of(KEY_SIZE, Some(KEY_ALPHABET))),
             "segment" => {

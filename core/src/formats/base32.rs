@@ -1,4 +1,4 @@
-//! Crockford's base 32 at a fixed width, as ULIDs, TypeIDs and public IDs are written. Text sorts as the numbers do.
+//! Crockford's base 32 at a fixed width. Text sorts as the numbers do.
 
 const NOT_A_DIGIT: u8 = 0xff;
 
@@ -9,9 +9,9 @@ pub struct Alphabet {
     values: [u8; 256],
 }
 
-/// For ULIDs.
+/// Writes upper case, and reads either.
 pub static UPPER: Alphabet = Alphabet::new(*b"0123456789ABCDEFGHJKMNPQRSTVWXYZ");
-/// For TypeIDs and public IDs.
+/// Writes and reads lower case alone.
 pub static LOWER: Alphabet = Alphabet::new(*b"0123456789abcdefghjkmnpqrstvwxyz");
 
 impl Alphabet {
@@ -19,6 +19,7 @@ impl Alphabet {
         let (mut values, mut value) = ([NOT_A_DIGIT; 256], 0);
         while value < digits.len() {
             values[digits[value] as usize] = value as u8;
+            values[digits[value].to_ascii_lowercase() as usize] = value as u8;
             value += 1;
         }
         Self { digits, values }

@@ -69,12 +69,6 @@ pub fn write(number: u32) -> [u8; 8] {
     (digits + u64::from(b'0') * ONES + u64::from(b'a' - b'0' - 10) * letters).to_be_bytes()
 }
 
-/// The value of 16 hex digits and nothing else.
-#[inline(always)]
-pub fn word(text: &[u8]) -> Option<u64> {
-    read([group(text, 0)?, group(text, 8)?]).filter(|_| text.len() == 16).map(|number| number as u64)
-}
-
 #[cfg(test)]
 mod tests {
     fn with_any_byte_in_any_place(text: &str) -> impl Iterator<Item = Vec<u8>> {
@@ -91,7 +85,7 @@ mod tests {
     }
 
     #[test]
-    fn agrees_with_the_parsers_of_single_ids() {
+    fn reads_what_other_parsers_do() {
         for text in ["017f22e2-79B0-7cc3-98c4-DC0c0c07398f", "ffffffff99999999aaaaaaaa00000000"] {
             for bytes in with_any_byte_in_any_place(text) {
                 let expected = uuid::Uuid::try_parse_ascii(&bytes).ok().map(|id| id.as_u128());

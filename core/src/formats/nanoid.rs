@@ -1,33 +1,44 @@
 //! Nano IDs: characters drawn at random, each as likely as any other.
 
 use crate::{Error, Minter, Quoted, Result, error};
-use std::{fmt::Display, ops::RangeInclusive};
+use std::{borrow::Cow, fmt::Display, ops::RangeInclusive};
 
 /// The usual number of characters, which in the usual alphabet hold 126 bits.
 pub const USUAL_SIZE: usize = 21;
 /// The numbers of characters that may be asked for.
 pub const SIZES: RangeInclusive<u64> = 1..=1_024;
 
-const URL_SAFE: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";
+const URL_SAFE: [char; 64] = {
+    let (mut characters, mut index) = (['\0'; 64], 0);
+    while index < characters.len() {
+        characters[index] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"[index] as char;
+        index += 1;
+    }
+    characters
+};
 const MAX_ALPHABET: usize = 256;
 
-/// From 2 to 256 different characters.
-pub struct Alphabet(Vec<char>);
+/// From 2 to 256 different characters. The default has letters, digits, `_` and `-`.
+pub struct Alphabet(Cow<'static, [char]>);
 
 impl Alphabet {
     /// Checks the characters. One that stood twice would come up twice as often.
     pub fn new(text: &str) -> Result<Self> {
-        let characters: Vec<char> = text.chars().take(MAX_ALPHABET + 1).collect();
+        let mut characters = Vec::with_capacity(text.len().min(MAX_ALPHABET + 1));
+        characters.extend(text.chars().take(MAX_ALPHABET + 1));
         if !(2..=MAX_ALPHABET).contains(&characters.len()) {
             return Err(Self::refuse(&Quoted(text)));
         }
-        match characters.iter().enumerate().find(|(index, character)| characters[..*index].contains(character)) {
+        // A character is looked for among the earlier ones only if one of those has the same low byte.
+        let mut low_bytes = [false; 256];
+        let mut is_suspect = |character: char| std::mem::replace(&mut low_bytes[character as usize & 255], true);
+        match characters.iter().enumerate().find(|(index, it)| is_suspect(**it) && characters[..*index].contains(it)) {
             Some((_, twice)) => Err(error!(
                 InvalidOption,
                 "`alphabet` has {} twice, which would make it more likely than the others: keep one",
                 Quoted(twice.encode_utf8(&mut [0; 4]))
             )),
-            None => Ok(Self(characters)),
+            None => Ok(Self(characters.into())),
         }
     }
 
@@ -37,35 +48,27 @@ impl Alphabet {
     }
 }
 
-/// Letters, digits, `_` and `-`.
 impl Default for Alphabet {
     fn default() -> Self {
-        Self(URL_SAFE.iter().copied().map(char::from).collect())
+        Self(Cow::Borrowed(&URL_SAFE))
     }
 }
 
 impl Minter {
-    /// A Nano ID of the usual size and alphabet, which one draw of 128 bits covers.
-    #[inline(always)]
-    pub fn nanoid(&mut self) -> Result<[u8; USUAL_SIZE]> {
-        let (random, mut text) = (self.random()?, [0; USUAL_SIZE]);
-        for (index, place) in text.iter_mut().enumerate() {
-            *place = URL_SAFE[(random >> (6 * index)) as usize & 63];
-        }
-        Ok(text)
-    }
-
-    /// A Nano ID of any size and alphabet. This is rejection sampling: each character takes just enough random bits, and
-    /// a number past the alphabet's end is dropped, since wrapping it round would favour the first characters.
-    pub fn nanoid_of(&mut self, size: usize, Alphabet(characters): &Alphabet) -> Result<String> {
+    /// A Nano ID, by rejection sampling: each character takes just enough random bits, and a number past the alphabet's
+    /// end is dropped, since wrapping it round would favour the first characters.
+    #[inline]
+    pub fn nanoid(&mut self, size: usize, Alphabet(characters): &Alphabet) -> Result<String> {
         let bits = characters.len().next_power_of_two().ilog2();
         let (mut text, mut left) = (String::with_capacity(size), size);
         while left > 0 {
-            let random = self.random()?;
-            let numbers = (0..u128::BITS / bits).map(|index| (random >> (index * bits)) as usize & ((1 << bits) - 1));
-            for character in numbers.filter_map(|number| characters.get(number)).take(left) {
-                text.push(*character);
-                left -= 1;
+            let mut random = self.random()?;
+            for _ in 0..u128::BITS / bits {
+                if let Some(character) = characters.get(random as usize & ((1 << bits) - 1)).filter(|_| left > 0) {
+                    text.push(*character);
+                    left -= 1;
+                }
+                random >>= bits;
             }
         }
         Ok(text)

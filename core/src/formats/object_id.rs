@@ -1,9 +1,8 @@
 //! MongoDB ObjectIds: four bytes of unsigned seconds, five that tell processes apart, and a three-byte counter.
 
-use super::hex;
-use super::minter::ended;
-use crate::text::{ascii, trim};
-use crate::{Error, Micros, Minter, Quoted, Result, Time, error};
+use super::{Format, Widths, format::unprefixed, hex, minter::ended};
+use crate::text::{ascii, trim_bytes};
+use crate::{Error, Micros, Minter, Result, Time, Value};
 use std::{fmt, ops::Range, str::FromStr};
 
 /// A MongoDB ObjectId. It is parsed from 24 hex digits, and displays as them.
@@ -15,7 +14,7 @@ use std::{fmt, ops::Range, str::FromStr};
 /// # Ok::<(), snowmint::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ObjectId(pub(super) u128);
+pub struct ObjectId(u128);
 
 impl ObjectId {
     const MAX: u128 = u128::MAX >> 32;
@@ -53,13 +52,6 @@ impl ObjectId {
         }
     }
 
-    /// Reads 24 hex digits and nothing else.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn from_ascii(text: &[u8]) -> Option<Self> {
-        hex::object_id(text).map(Self)
-    }
-
     /// Its 24 hex digits.
     #[doc(hidden)]
     #[inline(always)]
@@ -69,20 +61,88 @@ impl ObjectId {
         text
     }
 
-    /// The error for a value that is not an ObjectId.
-    #[doc(hidden)]
-    pub fn refuse(value: &dyn fmt::Display) -> Error {
-        error!(InvalidId, "{value} is not an ObjectId: pass 24 hex digits, or 12 bytes")
+    /// The parts of the older form are nothing unless it is `legacy`.
+    fn parts_if(self, legacy: bool) -> impl Iterator<Item = (&'static str, Value)> {
+        let older = self.fields(true).into_iter();
+        let older = older.map(move |(name, value)| (name, legacy.then(|| Value::field(value)).into()));
+        [("id", ascii(&self.to_ascii()).into())].into_iter().chain(Value::when(Some(self.time()))).chain(older)
     }
 }
 
-/// Text of 12 letters is refused, though some drivers take it for the bytes.
+impl Format for ObjectId {
+    const NAME: &str = "objectid";
+    const TITLE: &str = "ObjectId";
+    const FORM: &str = "24 hex digits, or 12 bytes";
+    const EXAMPLE: &str = "507f1f77bcf86cd799439011";
+    const BYTES: Option<usize> = Some(12);
+
+    /// Text of 12 letters is refused, though some drivers take it for the bytes.
+    #[inline(always)]
+    fn from_text(text: &[u8]) -> Option<Self> {
+        hex::object_id(trim_bytes(text)).map(Self)
+    }
+
+    fn from_binary(bytes: &[u8]) -> Option<Self> {
+        bytes.try_into().ok().map(Self::from_bytes)
+    }
+
+    fn time(&self) -> Option<Time> {
+        Some(Self::time(*self))
+    }
+
+    fn parts(&self) -> impl IntoIterator<Item = (&'static str, Value)> {
+        self.parts_if(false)
+    }
+
+    fn cells(&self) -> Vec<(&'static str, Value)> {
+        self.fields(false).into_iter().map(|(name, value)| (name, Value::field(value))).collect()
+    }
+
+    fn anatomy(&self) -> (Vec<u8>, Widths) {
+        (self.to_bytes().into(), vec![("time", 32), ("random", 40), ("counter", 24)])
+    }
+
+    fn text_bounds(times: Range<Time>, prefix: Option<&str>) -> Result<Range<String>> {
+        unprefixed(Self::bounds(times.start, times.end)?, prefix)
+    }
+}
+
+/// An ObjectId that is read as drivers filled it before MongoDB 3.4. An ID doesn't say so, and only a flag asks for it.
+pub struct LegacyObjectId(ObjectId);
+
+impl Format for LegacyObjectId {
+    const NAME: &str = ObjectId::NAME;
+    const TITLE: &str = ObjectId::TITLE;
+    const FORM: &str = ObjectId::FORM;
+    const EXAMPLE: &str = ObjectId::EXAMPLE;
+    const BYTES: Option<usize> = ObjectId::BYTES;
+
+    fn from_text(text: &[u8]) -> Option<Self> {
+        ObjectId::from_text(text).map(Self)
+    }
+
+    fn from_binary(bytes: &[u8]) -> Option<Self> {
+        ObjectId::from_binary(bytes).map(Self)
+    }
+
+    fn time(&self) -> Option<Time> {
+        Some(self.0.time())
+    }
+
+    fn parts(&self) -> impl IntoIterator<Item = (&'static str, Value)> {
+        self.0.parts_if(true)
+    }
+
+    fn anatomy(&self) -> (Vec<u8>, Widths) {
+        (self.0.to_bytes().into(), vec![("time", 32), ("machine", 24), ("pid", 16), ("counter", 24)])
+    }
+}
+
 impl FromStr for ObjectId {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let id = Self::from_ascii(text.as_bytes()).or_else(|| Self::from_ascii(trim(text).as_bytes()));
-        id.ok_or_else(|| Self::refuse(&Quoted(text)))
+        Self::parse(text)
     }
 }
 

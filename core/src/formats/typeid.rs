@@ -1,20 +1,10 @@
 //! TypeIDs, by version 0.3 of their spec: a prefix, an underscore, and a UUID in 26 digits of base 32.
 
-use super::{base32::LOWER, uuid::DecodedUuid};
-use crate::text::ascii;
-use crate::{Error, Quoted, Result, Time, Uuid, error};
-use std::{fmt, str::FromStr};
-
-const MAX_PREFIX: usize = 63;
-
-/// The most characters in a TypeID or a public ID.
-pub const MAX_TEXT: usize = MAX_PREFIX + 1 + 26;
-
-/// Room for one of those, so that writing it allocates nothing.
-pub type Text = [u8; MAX_TEXT];
-
-/// What a prefix must be, for a message.
-pub(super) const PREFIX_RULE: &str = "63 at most of a-z and _, with a letter at each end";
+use super::prefix::{MAX_TEXT, Prefix, is_prefix};
+use super::uuid::{AnyUuid, DecodedUuid, UuidOf, v7_bounds};
+use super::{Format, Widths, base32::LOWER};
+use crate::{Error, Result, Time, Uuid, Value, error, text::ascii};
+use std::{fmt, ops::Range, str::FromStr};
 
 /// A TypeID. It is parsed from its exact text, with no space around it, and displays as that.
 ///
@@ -55,29 +45,59 @@ impl TypeId {
     }
 }
 
+impl Format for TypeId {
+    const NAME: &str = "typeid";
+    const TITLE: &str = "TypeID";
+    const FORM: &str = "26 digits and lower-case letters but i, l, o and u, starting with 0 to 7. A prefix and _ may \
+                        stand before them: 63 at most of a-z and _, with a letter at each end";
+    const EXAMPLE: &str = "user_01h455vb4pex5vsknk084sn02q";
+
+    fn from_text(text: &[u8]) -> Option<Self> {
+        let (head, digits) = text.split_last_chunk::<26>()?;
+        let prefix = match head {
+            [] => "",
+            [prefix @ .., b'_'] => {
+                str::from_utf8(prefix).ok().filter(|prefix| !prefix.is_empty() && is_prefix(prefix))?
+            }
+            _ => return None,
+        };
+        Some(Self { uuid: Uuid::from_u128(LOWER.read::<26>(digits)?), prefix: prefix.into() })
+    }
+
+    fn time(&self) -> Option<Time> {
+        Self::time(self)
+    }
+
+    fn parts(&self) -> impl IntoIterator<Item = (&'static str, Value)> {
+        let [unix_ms, time] = Value::when(self.time());
+        let (prefix, uuid) = (("prefix", self.prefix().into()), ("uuid", Value::Uuid(self.uuid)));
+        [("id", Value::Text(self.to_string())), prefix, uuid, unix_ms, time]
+    }
+
+    /// Any other bits than a version 7 UUID's may be encrypted, and so only look like a version.
+    fn anatomy(&self) -> (Vec<u8>, Widths) {
+        let (bytes, widths) = AnyUuid::anatomy(&UuidOf(self.uuid));
+        (bytes, if self.time().is_some() { widths } else { vec![("data", 128)] })
+    }
+
+    fn text_bounds(times: Range<Time>, prefix: Option<&str>) -> Result<Range<String>> {
+        let prefix = prefix.ok_or_else(|| error!(InvalidOption, "typeid needs `prefix`, which may be empty"))?;
+        let ids = v7_bounds(times.start, times.end)?;
+        Ok(Self::new(prefix, ids.start)?.to_string()..Self::new(prefix, ids.end)?.to_string())
+    }
+}
+
 impl FromStr for TypeId {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let refuse = |cause: fmt::Arguments| error!(InvalidId, "{} is not a TypeID: {cause}", Quoted(text));
-        if text.len() > MAX_TEXT {
-            return Err(refuse(format_args!("it is longer than {MAX_TEXT} characters")));
-        }
-        let (prefix, suffix) = match text.rsplit_once('_') {
-            Some((prefix, suffix)) if !prefix.is_empty() && is_prefix(prefix) => (prefix, suffix),
-            Some(_) => return Err(refuse(format_args!("its prefix must be {PREFIX_RULE}"))),
-            None => ("", text),
-        };
-        let rule = "26 digits and lower-case letters but i, l, o and u, starting with 0 to 7";
-        let number =
-            LOWER.read::<26>(suffix.as_bytes()).ok_or_else(|| refuse(format_args!("it must end in {rule}")))?;
-        Ok(Self { prefix: prefix.into(), uuid: Uuid::from_u128(number) })
+        Self::parse(text)
     }
 }
 
 impl fmt::Display for TypeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(ascii(Prefix(&self.prefix).before_uuid(self.uuid, &mut [0; MAX_TEXT])))
+        f.write_str(ascii(Prefix(&self.prefix).before::<26>(self.uuid.as_u128(), &mut [0; MAX_TEXT])))
     }
 }
 
@@ -85,45 +105,4 @@ impl fmt::Debug for TypeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "TypeId(\"{self}\")")
     }
-}
-
-/// A prefix that follows the spec's rule.
-#[derive(Clone, Copy)]
-pub struct Prefix<'a>(pub(super) &'a str);
-
-impl<'a> Prefix<'a> {
-    /// Checks the text, which may be empty.
-    #[inline]
-    pub fn new(text: &'a str) -> Result<Self> {
-        if is_prefix(text) { Ok(Self(text)) } else { Err(Self::refuse(&Quoted(text))) }
-    }
-
-    /// The error for a value that is not a prefix.
-    #[cold]
-    pub fn refuse(value: &dyn fmt::Display) -> Error {
-        error!(InvalidOption, "`prefix` is {value}, but must be {PREFIX_RULE}")
-    }
-
-    /// Writes the TypeID of `uuid`.
-    #[inline(always)]
-    pub fn before_uuid(self, uuid: Uuid, text: &mut Text) -> &[u8] {
-        self.before::<26>(uuid.as_u128(), text)
-    }
-
-    /// Writes this prefix, its underscore, and `number` in `WIDTH` digits.
-    #[inline(always)]
-    pub(super) fn before<const WIDTH: usize>(self, number: u128, text: &mut Text) -> &[u8] {
-        let length = self.0.len();
-        text[..length].copy_from_slice(self.0.as_bytes());
-        text[length] = b'_';
-        let start = if length == 0 { 0 } else { length + 1 };
-        text[start..start + WIDTH].copy_from_slice(&LOWER.write::<WIDTH>(number));
-        &text[..start + WIDTH]
-    }
-}
-
-#[inline]
-pub(super) fn is_prefix(text: &str) -> bool {
-    let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte == b'_';
-    text.len() <= MAX_PREFIX && text.bytes().all(is_allowed) && !text.starts_with('_') && !text.ends_with('_')
 }

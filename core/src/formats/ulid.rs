@@ -1,8 +1,8 @@
 //! ULIDs: 48 bits of Unix milliseconds and 80 random bits, in 26 digits of Crockford's base 32.
 
-use super::{base32::UPPER, minter::ended};
-use crate::text::{ascii, trim};
-use crate::{Error, Micros, Minter, Quoted, Result, Time, Uuid, error};
+use super::{Format, Widths, base32::UPPER, format::unprefixed, minter::ended, uuid::AnyUuid};
+use crate::text::{ascii, trim_bytes};
+use crate::{Error, Micros, Minter, Quoted, Result, Time, Uuid, Value, error};
 use std::{fmt, ops::Range, str::FromStr};
 
 const RANDOM_BITS: u32 = 80;
@@ -44,22 +44,57 @@ impl Ulid {
         UPPER.write(self.0)
     }
 
-    /// The error for a value that is not a ULID.
-    #[doc(hidden)]
-    #[cold]
-    pub fn refuse(value: &dyn fmt::Display) -> Error {
-        error!(InvalidId, "{value} is not a ULID: pass 26 digits and letters but I, L, O and U, starting with 0 to 7")
+    /// I, L and O are refused, as by the spec's own libraries, though Crockford reads them as digits.
+    #[inline(always)]
+    fn from_own_text(text: &[u8]) -> Option<Self> {
+        UPPER.read::<26>(trim_bytes(text)).map(Self)
     }
 }
 
-/// I, L and O are refused, as by the spec's own libraries, though Crockford reads them as digits.
+/// A column of the type uuid often holds ULIDs, so any UUID is read as the ULID with the same bits.
+impl Format for Ulid {
+    const NAME: &str = "ulid";
+    const TITLE: &str = "ULID";
+    const FORM: &str = "26 digits and letters but I, L, O and U, starting with 0 to 7";
+    const EXAMPLE: &str = "01ARZ3NDEKTSV4RRFFQ69G5FAV";
+    const BYTES: Option<usize> = Some(16);
+
+    #[inline(always)]
+    fn from_text(text: &[u8]) -> Option<Self> {
+        Self::from_own_text(text).or_else(|| AnyUuid::from_text(text).map(|id| id.0.into()))
+    }
+
+    fn from_binary(bytes: &[u8]) -> Option<Self> {
+        AnyUuid::from_binary(bytes).map(|id| id.0.into())
+    }
+
+    fn time(&self) -> Option<Time> {
+        Some(Self::time(*self))
+    }
+
+    fn parts(&self) -> impl IntoIterator<Item = (&'static str, Value)> {
+        let [unix_ms, time] = Value::when(Format::time(self));
+        [("id", ascii(&self.to_ascii()).into()), unix_ms, time, ("uuid", Value::Uuid((*self).into()))]
+    }
+
+    fn cells(&self) -> Vec<(&'static str, Value)> {
+        vec![("ulid", ascii(&self.to_ascii()).into()), ("uuid", Value::Uuid((*self).into()))]
+    }
+
+    fn anatomy(&self) -> (Vec<u8>, Widths) {
+        (self.0.to_be_bytes().into(), vec![("time", 48), ("random", RANDOM_BITS)])
+    }
+
+    fn text_bounds(times: Range<Time>, prefix: Option<&str>) -> Result<Range<String>> {
+        unprefixed(Self::bounds(times.start, times.end)?, prefix)
+    }
+}
+
 impl FromStr for Ulid {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let digits = <[u8; 26]>::try_from(trim(text).as_bytes()).ok();
-        let number = digits.and_then(|digits| UPPER.read::<26>(&digits.map(|digit| digit.to_ascii_uppercase())));
-        number.map(Self).ok_or_else(|| Self::refuse(&Quoted(text)))
+        Self::from_own_text(text.as_bytes()).ok_or_else(|| Self::refuse(&Quoted(text)))
     }
 }
 

@@ -4,8 +4,8 @@ use super::Confidence::{Certain, Likely, Possible};
 use super::alphabets::{self, BASE64_URL};
 use super::numbers::{about, is_future};
 use super::{Confidence, Kind, Reading};
-use crate::formats::uuid::{self, DecodedUuid};
-use crate::{Time, Uuid};
+use crate::formats::uuid::{self, DecodedUuid, UuidOf};
+use crate::{Format, Time, Uuid, Value};
 
 /// `wrapper` is in lower case.
 pub fn read(text: &str, wrapper: &str, now: Time) -> Vec<Reading> {
@@ -47,7 +47,7 @@ fn has_plausible_time(id: Uuid, now: Time) -> bool {
 }
 
 fn reading(uuid: Uuid, confidence: Confidence, caveat: &str) -> Reading {
-    let decoded @ DecodedUuid { version, time, .. } = uuid.into();
+    let DecodedUuid { version, time, .. } = uuid.into();
     let note = match version {
         Some(1) => "Version 1: a time and a node.",
         Some(2) => "Version 2, DCE Security. It was made up to 7 minutes 10 seconds after this time.",
@@ -61,7 +61,8 @@ fn reading(uuid: Uuid, confidence: Confidence, caveat: &str) -> Reading {
         _ if uuid.is_max() => "The max UUID.",
         _ => "It has no version that RFC 9562 defines.",
     };
-    let fields = [("version", version.map(u64::from))].into_iter().chain(decoded.fields());
-    let fields = fields.filter_map(|(name, value)| Some((name.into(), value?))).collect();
+    let number =
+        |(name, cell): (&str, _)| if let Value::Integer(it) = cell { Some((name.into(), it as u64)) } else { None };
+    let fields = UuidOf::<0>(uuid).cells().into_iter().filter_map(number).collect();
     Reading { kind: Kind::Uuid, id: uuid::text(uuid), time, fields, confidence, note: [note, caveat].concat() }
 }

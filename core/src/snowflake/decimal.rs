@@ -15,7 +15,7 @@ fn eight(characters: u64) -> Option<u64> {
     Some(fours.wrapping_mul(10_000 << 32 | 1) >> 32)
 }
 
-/// The value of 1 to 20 ASCII digits and nothing else, if it fits.
+/// The value of ASCII digits and nothing else, if it fits.
 #[inline(always)]
 pub fn parse(text: &[u8]) -> Option<u64> {
     match text.len() {
@@ -27,8 +27,10 @@ pub fn parse(text: &[u8]) -> Option<u64> {
             let tail = eight(word(length - 16)?)? * 100_000_000 + eight(word(length - 8)?)?;
             head.checked_mul(10_000_000_000_000_000)?.checked_add(tail)
         }
-        1..=16 => text.iter().try_fold(0, |value, byte| Some(value * 10 + u64::from(char::from(*byte).to_digit(10)?))),
-        _ => None,
+        0 => None,
+        _ => text
+            .iter()
+            .try_fold(0u64, |value, byte| value.checked_mul(10)?.checked_add(char::from(*byte).to_digit(10)?.into())),
     }
 }
 

@@ -1,9 +1,7 @@
 //! 64-bit IDs as text.
 
 use super::decimal;
-use crate::IS_FOR_SPEED;
-use crate::formats::hex;
-use crate::text::{ascii, trim};
+use crate::text::{ascii, trim, trim_bytes};
 use crate::{Error, Quoted, Result, error, option};
 use std::str::FromStr;
 
@@ -66,15 +64,16 @@ impl Encoding {
         u64::MAX.ilog(self.alphabet().len() as u64) as usize + 1
     }
 
-    fn digit(self, character: char) -> Option<u64> {
-        let canonical = match (self, character.to_ascii_uppercase()) {
-            (Self::Hex, _) => character.to_ascii_lowercase(),
-            (Self::Crockford32, 'I' | 'L') => '1',
-            (Self::Crockford32, 'O') => '0',
+    fn digit(self, byte: u8) -> Option<u64> {
+        let canonical = match (self, byte.to_ascii_uppercase()) {
+            (Self::Hex, _) => byte.to_ascii_lowercase(),
+            (Self::Crockford32, b'I' | b'L') => b'1',
+            (Self::Crockford32, b'O') => b'0',
             (Self::Crockford32, upper) => upper,
-            _ => character,
+            _ => byte,
         };
-        self.alphabet().chars().position(|digit| digit == canonical).map(|value| value as u64)
+        // Every alphabet is in the order of ASCII, which is what makes its texts sort.
+        self.alphabet().as_bytes().binary_search(&canonical).ok().map(|value| value as u64)
     }
 
     /// `id` as text.
@@ -89,73 +88,78 @@ impl Encoding {
         if self == Self::Decimal {
             return text.decimal.format(id);
         }
-        if self == Self::Hex && IS_FOR_SPEED {
-            text.fixed.copy_from_slice([id >> 32, id].map(|half| hex::write(half as u32)).as_flattened());
-            return ascii(&text.fixed);
-        }
         let alphabet = self.alphabet().as_bytes();
         let places = &mut text.fixed[..self.width()];
         for place in places.iter_mut().rev() {
             *place = alphabet[(id % alphabet.len() as u64) as usize];
             id /= alphabet.len() as u64;
         }
-        str::from_utf8(places).unwrap_or_default()
+        ascii(places)
     }
 
     /// Reads an ID, ignoring white space around it.
     #[inline]
     pub fn parse(self, text: &str) -> Result<u64> {
-        let usual = match self {
-            Self::Decimal => decimal::parse(text.as_bytes()),
-            Self::Hex if IS_FOR_SPEED => hex::word(text.as_bytes()),
-            _ => None,
-        };
-        usual.map_or_else(|| self.parse_with_care(text), Ok)
+        self.read(text.as_bytes()).ok_or_else(|| self.refuse(text))
     }
 
-    fn parse_with_care(self, text: &str) -> Result<u64> {
-        if text.len() > MAX_TEXT {
-            return Err(self.refuse(text, format_args!("it is longer than {MAX_TEXT} bytes")));
+    /// As [`Encoding::parse`], without the cost of a message.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn read(self, text: &[u8]) -> Option<u64> {
+        let text = (text.len() <= MAX_TEXT).then(|| trim_bytes(text))?;
+        if self == Self::Decimal {
+            return decimal::parse(text);
         }
-        let text = trim(text);
-        let marked = text.strip_prefix("0x").or(text.strip_prefix("0X")).filter(|_| self == Self::Hex);
-        let body = marked.unwrap_or(text);
-        if body.is_empty() {
-            return Err(self.refuse(text, format_args!("it is empty")));
-        }
-        let mut id = Some(0u64);
-        for character in body.chars() {
-            let digit = self.digit(character).ok_or_else(|| self.refuse_character(text, character))?;
-            id = id.and_then(|id| id.checked_mul(self.alphabet().len() as u64)?.checked_add(digit));
-        }
-        let id = id.ok_or_else(|| self.refuse(text, format_args!("it needs more than 64 bits")))?;
+        let digits = self.without_mark(text);
         // Text that was cut short would read as some other ID. Hex is often printed without its one leading zero.
-        let (length, width) = (body.len(), self.width());
-        if length == width
-            || self == Self::Decimal
-            || marked.is_some()
-            || (self == Self::Hex && length == 15 && !body.starts_with('0'))
-        {
-            return Ok(id);
-        }
-        let zero = char::from(self.alphabet().as_bytes()[0]);
-        Err(self.refuse(text, format_args!("it has {length} characters, not {width}; pad a short one with {zero}")))
+        let is_whole = match digits {
+            [] => false,
+            [first, ..] if self == Self::Hex && digits.len() == 15 && *first != b'0' => true,
+            _ => digits.len() == self.width() || digits.len() < text.len(),
+        };
+        self.number(digits).filter(|_| is_whole)
     }
 
-    fn refuse_character(self, text: &str, character: char) -> Error {
-        if text.starts_with('-') {
-            self.refuse(text, format_args!("it is negative, and IDs are unsigned"))
-        } else if looks_like_float(text) {
-            let fix = "export it again from the source, with the column as text";
-            self.refuse(text, format_args!("a spreadsheet or a float has rounded it; {fix}"))
-        } else {
-            let (mut buffer, alphabet) = ([0; 4], self.alphabet());
-            let character = Quoted(character.encode_utf8(&mut buffer));
-            self.refuse(text, format_args!("the character {character} is not one of the digits {alphabet}"))
+    fn without_mark(self, text: &[u8]) -> &[u8] {
+        match text {
+            [b'0', b'x' | b'X', digits @ ..] if self == Self::Hex => digits,
+            _ => text,
         }
     }
 
-    fn refuse(self, text: &str, cause: std::fmt::Arguments<'_>) -> Error {
+    fn number(self, digits: &[u8]) -> Option<u64> {
+        let base = self.alphabet().len() as u64;
+        digits.iter().try_fold(0u64, |id, digit| id.checked_mul(base)?.checked_add(self.digit(*digit)?))
+    }
+
+    /// Works out why [`Encoding::read`] gave nothing.
+    #[doc(hidden)]
+    #[cold]
+    pub fn refuse(self, given: &str) -> Error {
+        let text = if given.len() > MAX_TEXT { given } else { trim(given) };
+        let (digits, alphabet) = (ascii(self.without_mark(text.as_bytes())), self.alphabet());
+        let stray = digits.chars().find(|character| !character.is_ascii() || self.digit(*character as u8).is_none());
+        let cause = match stray {
+            _ if text.len() > MAX_TEXT => format!("it is longer than {MAX_TEXT} bytes"),
+            Some(_) if text.starts_with('-') => "it is negative, and IDs are unsigned".into(),
+            Some(_) if looks_like_float(text) => {
+                "a spreadsheet or a float has rounded it; export it again from the source, with the column as text"
+                    .into()
+            }
+            Some(character) => {
+                format!(
+                    "the character {} is not one of the digits {alphabet}",
+                    Quoted(character.encode_utf8(&mut [0; 4]))
+                )
+            }
+            None if digits.is_empty() => "it is empty".into(),
+            None if self.number(digits.as_bytes()).is_none() => "it needs more than 64 bits".into(),
+            None => {
+                let zero = char::from(alphabet.as_bytes()[0]);
+                format!("it has {} characters, not {}; pad a short one with {zero}", digits.len(), self.width())
+            }
+        };
         error!(InvalidId, "{} is not an ID in {}: {cause}", Quoted(text), Self::ALL[self as usize].0)
     }
 }

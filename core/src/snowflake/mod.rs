@@ -1,8 +1,7 @@
 //! Snowflake IDs: 64 bits of time, fields and a sequence.
 
 mod backfill;
-pub mod columns;
-pub mod decimal;
+mod decimal;
 mod decoded;
 mod encoding;
 mod inference;

@@ -1,28 +1,15 @@
 //! This process's maker of the formats that need no generator, and its randomness.
 
-use super::{fork::PerProcess, millisecond::Millisecond};
-use snowmint_core::{Error, Minter, Result, Time, error};
+use super::fork::PerProcess;
+use snowmint_core::{Error, Minter, Result, error};
 use std::fmt::Display;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 /// Runs `make` while it holds the minter. A forked child gets a new one, with no randomness of its parent's.
 #[inline(always)]
 pub fn mint<T>(make: impl FnOnce(&mut Minter) -> T) -> T {
-    make(&mut lock().0)
-}
-
-/// As [`mint`], with a time in the present millisecond.
-#[inline(always)]
-pub fn mint_this_ms<T>(make: impl FnOnce(&mut Minter, Time) -> T) -> T {
-    let (minter, millisecond) = &mut *lock();
-    make(minter, millisecond.now())
-}
-
-#[inline(always)]
-fn lock() -> MutexGuard<'static, (Minter, Millisecond)> {
-    static MINTER: PerProcess<Mutex<(Minter, Millisecond)>> = PerProcess::new();
-    let made = MINTER.get_or_make(|| Mutex::new((new_minter(), Millisecond::new())));
-    made.lock().unwrap_or_else(PoisonError::into_inner)
+    static MINTER: PerProcess<Mutex<Minter>> = PerProcess::new();
+    make(&mut MINTER.get_or_make(|| Mutex::new(new_minter())).lock().unwrap_or_else(PoisonError::into_inner))
 }
 
 /// A minter that asks the system for each ID's random bytes.

@@ -4,7 +4,6 @@ pub mod backfill;
 pub mod following;
 pub mod fork;
 pub mod lock_free;
-mod millisecond;
 pub mod minting;
 mod state;
 

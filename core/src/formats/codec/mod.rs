@@ -7,7 +7,7 @@ mod typed;
 pub use typed::{IdCodec, UuidCodec};
 
 use super::base32::LOWER;
-use super::typeid::{MAX_TEXT, PREFIX_RULE, Prefix, Text, is_prefix};
+use super::prefix::{MAX_TEXT, PREFIX_RULE, Prefix, Text, is_prefix};
 use crate::text::{ascii, trim};
 use crate::{Error, Result, error};
 use aes::Aes128;

@@ -1,16 +1,17 @@
 //! UUIDs by RFC 9562.
 
 mod dce;
+mod format;
 mod minting;
 mod named;
 
+pub use format::{AnyUuid, UuidOf};
 pub(super) use minting::State;
 pub use named::NameHasher;
 
 use super::hex;
-use crate::text::trim;
-use crate::{Error, Micros, Quoted, Result, Time, error};
-use std::{fmt::Display, ops::Range};
+use crate::{Format, Micros, Result, Time, text::ascii};
+use std::ops::Range;
 use uuid::{Builder, Uuid, Variant};
 
 /// The 100 ns steps from the Gregorian reform, where versions 1, 2 and 6 count from, to 1970.
@@ -20,27 +21,13 @@ const GREGORIAN_OFFSET: i64 = 0x01b2_1dd2_1381_4000;
 pub type Node = [u8; 6];
 
 /// Reads a UUID in either case: hyphenated, plain, in braces, or as a URN.
-#[inline]
 pub fn parse(text: &str) -> Result<Uuid> {
-    if crate::IS_FOR_SPEED
-        && let Some(bits) = hex::uuid(text.as_bytes())
-    {
-        return Ok(Uuid::from_u128(bits));
-    }
-    let trimmed = trim(text);
-    let urn = trimmed.split_at_checked(9).filter(|(start, _)| start.eq_ignore_ascii_case("urn:uuid:"));
-    Uuid::try_parse(urn.map_or(trimmed, |(_, rest)| rest)).map_err(|_| refuse(&Quoted(text)))
-}
-
-/// The error for a value that is not a UUID.
-#[cold]
-pub fn refuse(value: &dyn Display) -> Error {
-    error!(InvalidId, "{value} is not a UUID: pass 32 hex digits, grouped 8-4-4-4-12 or not, or 16 bytes")
+    AnyUuid::parse(text).map(|id| id.0)
 }
 
 /// The usual form: hyphenated, in lower case.
 pub fn text(uuid: Uuid) -> String {
-    uuid.hyphenated().encode_lower(&mut [0; 36]).into()
+    ascii(&to_ascii(uuid)).into()
 }
 
 /// As [`text`], for a binding to copy from.
@@ -100,19 +87,6 @@ pub struct DecodedUuid {
     pub domain: Option<u8>,
     /// For version 2.
     pub local_id: Option<u32>,
-}
-
-impl DecodedUuid {
-    /// Its last four parts, by name.
-    #[doc(hidden)]
-    pub fn fields(&self) -> [(&'static str, Option<u64>); 4] {
-        [
-            ("node", self.node),
-            ("clock_seq", self.clock_seq.map(u64::from)),
-            ("domain", self.domain.map(u64::from)),
-            ("local_id", self.local_id.map(u64::from)),
-        ]
-    }
 }
 
 impl From<Uuid> for DecodedUuid {

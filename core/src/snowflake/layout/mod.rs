@@ -158,16 +158,17 @@ impl Layout {
     /// Checks that `id` belongs to this layout and gives only its time, which is quicker than [`Layout::decode`].
     #[inline]
     pub fn time_of(&self, id: u64) -> Result<Time> {
-        let tick = (id >> self.time_shift) & self.time_max;
-        if id > self.max_id || tick > self.last_readable_tick {
-            return Err(self.foreign(id));
+        if self.is_valid(id) {
+            Ok(self.start_of((id >> self.time_shift) & self.time_max))
+        } else {
+            Err(self.foreign(id))
         }
-        Ok(self.start_of(tick))
     }
 
     /// Whether `id` belongs to this layout, so that decoding it succeeds.
+    #[inline]
     pub fn is_valid(&self, id: u64) -> bool {
-        self.time_of(id).is_ok()
+        id <= self.max_id && (id >> self.time_shift) & self.time_max <= self.last_readable_tick
     }
 
     #[cold]
@@ -206,18 +207,6 @@ impl Layout {
         }
         let time_bits = (tick as u64) << self.time_shift;
         fill(&self.value_fields().collect::<Vec<_>>(), Some(time_bits), &named_values(fields), true)
-    }
-
-    /// As [`Layout::compose`], with a value for each of [`Layout::value_fields`] in turn. It gives up on any fault, and
-    /// `compose` then says which.
-    #[doc(hidden)]
-    #[inline]
-    pub fn try_compose(&self, time: Time, mut values: impl Iterator<Item = Option<u64>>) -> Option<u64> {
-        let tick = u64::try_from(time.since(self.epoch).0).ok()? / self.tick.0 as u64;
-        let time_bits = (tick <= self.last_readable_tick).then(|| tick << self.time_shift)?;
-        self.value_fields().try_fold(time_bits, |id, field| {
-            values.next()?.filter(|value| *value <= field.max()).map(|value| id | value << field.shift)
-        })
     }
 
     /// The bits that all IDs of one generator share. With a `base`, the values are changes to it; else all are needed.

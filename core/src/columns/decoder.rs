@@ -3,67 +3,34 @@
 //! IDs go through in blocks that stay in the first-level cache: one pass to check them, then one for each column. Each
 //! pass is a loop without branches, which the compiler vectorises for whatever instructions its caller enables.
 
-use super::{IdKind, Plan, TIME, out_of_memory};
-use crate::{Error, Layout, Result};
+use super::{Content, NOT_A_TIME, Plan, out_of_memory};
+use crate::{Error, IdKind, Result};
 use std::iter;
 
-/// How many rows go to each column in turn. So few that memory reads the input while it writes the outputs, and that one
-/// word has a bit for each.
+/// How many rows go to each column in turn. A 64-bit mask has a bit for each, to mark the nulls.
 const BLOCK: usize = 64;
 
-/// A value in a column of results. Outside the [`TIME`] column, each fits a JavaScript number.
-pub trait Cell: Copy {
-    /// What stands where there is no value.
-    const NULL: Self;
-    /// What stands there in the [`TIME`] column.
-    const NOT_A_TIME: Self;
-
-    /// The cell that holds `value`.
-    fn of(value: i64) -> Self;
-}
-
-impl Cell for i64 {
-    const NULL: Self = 0;
-    /// This is NumPy's NaT, so NumPy and Arrow can share one copy of the column.
-    const NOT_A_TIME: Self = i64::MIN;
-
-    #[inline(always)]
-    fn of(value: i64) -> Self {
-        value
-    }
-}
-
-impl Cell for f64 {
-    const NULL: Self = f64::NAN;
-    const NOT_A_TIME: Self = f64::NAN;
-
-    #[inline(always)]
-    fn of(value: i64) -> Self {
-        value as f64
-    }
-}
-
 /// Fills the columns of a [`Plan`], row after row.
-pub struct Decoder<'a, C, K = &'a Layout> {
-    plan: &'a Plan<'a, K>,
-    outputs: Vec<&'a mut [C]>,
+pub struct Decoder<'a> {
+    plan: &'a Plan,
+    outputs: Vec<&'a mut [i64]>,
     rows: usize,
     done: usize,
     /// A bit for each row, set unless it is null, as Arrow has it. It stays empty until there is a null.
     validity: Vec<u8>,
 }
 
-impl<'a, C: Cell, K: IdKind> Decoder<'a, C, K> {
+impl<'a> Decoder<'a> {
     /// `outputs` has a slice of `rows` cells for each column. Exactly that many rows must then be pushed.
-    pub fn new(plan: &'a Plan<'a, K>, outputs: Vec<&'a mut [C]>, rows: usize) -> Self {
+    pub fn new(plan: &'a Plan, outputs: Vec<&'a mut [i64]>, rows: usize) -> Self {
         Self { plan, outputs, rows, done: 0, validity: Vec::new() }
     }
 
     /// Adds rows that are 64-bit integers, none of them null.
     #[inline(always)]
     pub fn push_words(&mut self, ids: &[u64], signed: bool) -> Result<()> {
-        let Some(plain) = self.plan.kind.plain_bits() else { return self.push_doubtful_words(ids, signed) };
-        let outside = !plain | u64::from(signed) << 63;
+        let IdKind::Snowflake(layout) = &self.plan.kind else { return self.push_doubtful_words(ids, signed) };
+        let outside = !layout.surely_valid_bits() | u64::from(signed) << 63;
         for block in ids.chunks(BLOCK) {
             if block.iter().fold(0, |bits, id| bits | id) & outside == 0 {
                 self.write(block);
@@ -85,7 +52,7 @@ impl<'a, C: Cell, K: IdKind> Decoder<'a, C, K> {
     pub fn push_each<E: From<Error>>(
         &mut self,
         count: usize,
-        mut checked: impl FnMut(&Plan<K>, usize, usize) -> Result<Option<u64>, E>,
+        mut checked: impl FnMut(&Plan, usize, usize) -> Result<Option<u64>, E>,
     ) -> Result<(), E> {
         let mut block = [0; BLOCK];
         for start in (0..count).step_by(BLOCK) {
@@ -114,8 +81,8 @@ impl<'a, C: Cell, K: IdKind> Decoder<'a, C, K> {
         let remaining = iter::successors(Some(nulls), |bits| Some(bits & (bits - 1)).filter(|bits| *bits != 0));
         let rows = remaining.map(|bits| first_row + bits.trailing_zeros() as usize);
         rows.clone().for_each(|row| self.validity[row / 8] &= !(1 << (row % 8)));
-        for ((name, _), output) in self.plan.columns.iter().zip(&mut self.outputs) {
-            let null = if *name == TIME { C::NOT_A_TIME } else { C::NULL };
+        for (column, output) in self.plan.columns().iter().zip(&mut self.outputs) {
+            let null = if column.content == Content::UnixUs { NOT_A_TIME } else { 0 };
             rows.clone().for_each(|row| output[row] = null);
         }
         Ok(())
@@ -123,8 +90,8 @@ impl<'a, C: Cell, K: IdKind> Decoder<'a, C, K> {
 
     #[inline(always)]
     fn write(&mut self, words: &[u64]) {
-        for (column, output) in self.plan.columns.iter().zip(&mut self.outputs) {
-            self.plan.kind.write(*column, words, &mut output[self.done..]);
+        for (column, output) in self.plan.columns().iter().zip(&mut self.outputs) {
+            self.plan.kind.write_cells(column.content, words, &mut output[self.done..]);
         }
         self.done += words.len();
     }

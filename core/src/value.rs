@@ -1,6 +1,6 @@
-//! Results as dynamic languages take them. Each binding converts a [`Value`] in one place, whatever it describes.
+//! Results with several parts, as dynamic languages and JSON take them. Each binding converts a [`Value`] in one place.
 
-use snowmint_core::{Time, Uuid};
+use crate::{Time, Uuid};
 
 /// A result, or part of one.
 #[derive(Clone, Debug, PartialEq)]

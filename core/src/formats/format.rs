@@ -1,0 +1,68 @@
+//! What each format says about itself. `kinds.rs` makes a row of the table from it.
+
+use crate::{Error, Quoted, Result, Time, Value, error};
+use std::{fmt::Display, ops::Range};
+
+/// The name and the width of each run of bits in an ID, from high bits to low.
+pub type Widths = Vec<(&'static str, u32)>;
+
+/// An ID that has a fixed shape. Reading one never builds a message, so that a "no" is as cheap as a "yes".
+pub trait Format: Sized {
+    /// Its name in every tool.
+    const NAME: &str;
+    /// Its name in a sentence.
+    const TITLE: &str;
+    /// What to pass, for the message that refuses a value.
+    const FORM: &str;
+    /// One ID.
+    const EXAMPLE: &str;
+    /// How many bytes it has in binary, if it has such a form.
+    const BYTES: Option<usize> = None;
+
+    /// Reads any of its spellings.
+    fn from_text(text: &[u8]) -> Option<Self>;
+
+    /// Reads its binary form.
+    fn from_binary(_bytes: &[u8]) -> Option<Self> {
+        None
+    }
+
+    /// When it was made, if it says.
+    fn time(&self) -> Option<Time>;
+
+    /// What decoding it returns. Among these are `id`, `unix_ms` and `time`.
+    fn parts(&self) -> impl IntoIterator<Item = (&'static str, Value)>;
+
+    /// What a table shows beside its time. Every ID of the format gives the same names.
+    fn cells(&self) -> Vec<(&'static str, Value)> {
+        self.parts().into_iter().filter(|(name, _)| !["id", "unix_ms", "time"].contains(name)).collect()
+    }
+
+    /// Its bits, highest byte first, and what they mean.
+    fn anatomy(&self) -> (Vec<u8>, Widths);
+
+    /// The ends of the range of IDs whose time is in `times`, as text. `prefix` is for a format that has one.
+    fn text_bounds(_times: Range<Time>, _prefix: Option<&str>) -> Result<Range<String>> {
+        Err(error!(InvalidOption, "{} IDs don't sort by time, so no range of times is a range of IDs", Self::NAME))
+    }
+
+    /// As [`Format::from_text`], with a message.
+    fn parse(text: &str) -> Result<Self> {
+        Self::from_text(text.as_bytes()).ok_or_else(|| Self::refuse(&Quoted(text)))
+    }
+
+    /// The error for a value that is not of this format.
+    #[cold]
+    fn refuse(value: &dyn Display) -> Error {
+        let article = if Self::TITLE.starts_with('O') { "an" } else { "a" };
+        error!(InvalidId, "{value} is not {article} {}: pass {}", Self::TITLE, Self::FORM)
+    }
+}
+
+/// A range of IDs as text, for a format that has no prefix.
+pub(super) fn unprefixed(ids: Range<impl Display>, prefix: Option<&str>) -> Result<Range<String>> {
+    match prefix {
+        None => Ok(ids.start.to_string()..ids.end.to_string()),
+        Some(_) => Err(error!(InvalidOption, "these IDs have no `prefix`: drop it")),
+    }
+}
