@@ -51,7 +51,7 @@ impl From<u64> for Input<'_> {
 }
 
 impl Input<'_> {
-    /// Sorts a JavaScript number. `shown` is asked for only when a message may need it.
+    /// Sorts a JSON number. `shown` is asked for only when a message may need it.
     pub fn from_js_number(number: f64, shown: impl FnOnce() -> String) -> Self {
         let whole = number as i64;
         if whole as f64 == number && whole.unsigned_abs() <= MAX_SAFE_INTEGER {

@@ -1,10 +1,10 @@
 const LIMIT = 256;
 
 /**
- * Native objects are freed only when the event loop turns, so a loop that made one for each layout or generator would
- * grow without bound. Equal ones are reused instead.
+ * What Rust keeps is freed only when the event loop turns, so a loop that made an object for each layout or generator
+ * would grow without bound. Equal ones are reused instead.
  */
-export function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
+export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, make: () => Value): Value {
   let value = cache.get(key);
   if (value === undefined) {
     value = make();

@@ -1,11 +1,10 @@
-import { bindMethods } from "./binding.js";
+import { bindMethods } from "./bind-methods.js";
 import { cached } from "./cache.js";
-import type { CodecSettings } from "./calls.js";
-import { call, engine, flatten, succeeds, type QuickCodec } from "./engine.js";
 import { SnowmintError } from "./error.js";
-import type { Id } from "./layout.js";
-import { MAX_ENTRIES, bounded, intact } from "./limits.js";
+import type { Id } from "./inputs.js";
+import { flatten } from "./options.js";
 import { validator, type StandardValidator } from "./standard-schema.js";
+import { rust, take, type Kept } from "./wire.js";
 
 /** What a table's keys are. */
 export type CodecKind = "int" | "uuid";
@@ -20,8 +19,13 @@ type Decodable<Text, Prefix extends string> = Text & (string extends Text ? unkn
 
 /** What `plain` passes for a key. No user can, so a missing key never gives a plain codec. */
 const NO_KEY = Symbol("no key");
-const NO_SHORTCUTS: QuickCodec = { encode: () => undefined, decode: () => undefined };
-const shortcuts = new Map<string, QuickCodec>();
+const codecs = new Map<string, Kept>();
+const inRust = {
+  newCodec: rust<Kept>("newCodec"),
+  encodePublicId: rust<string>("encodePublicId"),
+  decodePublicId: rust<bigint | string>("decodePublicId"),
+  isPublicId: rust<boolean>("isPublicId"),
+};
 
 /** The message shows no value, which could be a second key in the wrong place. */
 function kindIn(options: unknown): unknown {
@@ -39,26 +43,18 @@ export class IdCodec<Prefix extends string = string, Kind extends CodecKind = "i
   readonly prefix: Prefix;
   /** What it encodes. */
   readonly kind: Kind;
-  readonly #settings: CodecSettings;
-  readonly #quick: QuickCodec;
+  readonly #kept: Kept;
 
   /**
    * @param key 32 characters or more, or an array of such keys, newest first. `snowmint generate key` makes one. For
    * UUIDs there is one key only, and a wrong text decodes to a UUID that matches no row.
    */
   constructor(prefix: Prefix, key: string | readonly string[], options?: { kind?: Kind | undefined }) {
-    const keys = Array.isArray(key) ? Array.from(key.slice(0, MAX_ENTRIES)) : [key];
-    const isKeyed = (key as unknown) !== NO_KEY;
-    const settings: CodecSettings = [
-      prefix,
-      kindIn(options),
-      isKeyed,
-      ...(isKeyed ? keys.map(bounded).map(intact) : []),
-    ];
-    this.kind = call("codecKind", ...settings) as Kind;
+    const made = inRust.newCodec(prefix, kindIn(options), (key as unknown) !== NO_KEY, key);
+    this.kind = take();
     this.prefix = prefix;
-    this.#settings = settings;
-    this.#quick = cached(shortcuts, JSON.stringify(settings), () => engine.codec?.(settings) ?? NO_SHORTCUTS);
+    this.#kept = cached(codecs, JSON.stringify([prefix, this.kind, key]), () => made.collected());
+    if (this.#kept !== made) made.free();
     bindMethods<IdCodec<Prefix, Kind>>(this, ["encode", "decode", "isValid"]);
   }
 
@@ -72,25 +68,21 @@ export class IdCodec<Prefix extends string = string, Kind extends CodecKind = "i
 
   /** The public ID, by the newest key. */
   encode(id: KeyInput<Kind>): PublicId<Prefix> {
-    return (this.#quick.encode(id) ?? call("encodePublicId", id, ...this.#settings)) as PublicId<Prefix>;
+    return inRust.encodePublicId(this.#kept, id) as PublicId<Prefix>;
   }
 
   /** The ID that a public one stands for, by any of the keys. Anything else throws `invalid_id`. */
   decode<Text extends string>(text: Decodable<Text, Prefix>): Key<Kind> {
-    return this.#read(text);
+    return inRust.decodePublicId(this.#kept, text) as Key<Kind>;
   }
 
   /** Whether `decode` would succeed. It never throws. */
   isValid(text: unknown): text is PublicId<Prefix> {
-    return succeeds(() => this.#read(text));
+    return inRust.isPublicId(this.#kept, text);
   }
 
   /** Makes it a Standard Schema, from a public ID to the table's key. */
   get "~standard"(): StandardValidator<PublicId<Prefix>, Key<Kind>> {
-    return validator((text) => this.#read(text));
-  }
-
-  #read(text: unknown): Key<Kind> {
-    return (this.#quick.decode(text) ?? call("decodePublicId", text, ...this.#settings)) as Key<Kind>;
+    return validator((text) => this.decode(text as string));
   }
 }

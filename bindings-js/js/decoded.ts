@@ -1,10 +1,6 @@
-import { call } from "./engine.js";
+import { rust } from "./wire.js";
 
-/** @internal */
-export function dateOf(unixMs: number): Date {
-  const date = new Date(unixMs);
-  return Number.isNaN(date.getTime()) ? call("beyondDate", unixMs) : date;
-}
+const beyondDate = rust<never>("beyondDate");
 
 /** A Snowflake ID with its time and fields. */
 export class Decoded {
@@ -27,7 +23,8 @@ export class Decoded {
 
   /** The start of its tick. Throws `invalid_time` past the range of a Date. */
   get time(): Date {
-    return dateOf(this.unixMs);
+    const date = new Date(this.unixMs);
+    return Number.isNaN(date.getTime()) ? beyondDate(this.unixMs) : date;
   }
 
   /** The same, with the ID as a string. */

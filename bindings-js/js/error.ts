@@ -24,29 +24,3 @@ export class SnowmintError extends Error {
     this.code = code;
   }
 }
-
-/** @internal */
-export function camelCase(name: string): string {
-  return name.replace(/_(.)/g, (_, next: string) => next.toUpperCase());
-}
-
-/** @internal A binding throws an Error whose message is "snowmint:code:message", with API names spelt as in Python. */
-export function recode(thrown: unknown): unknown {
-  const match = /^snowmint:(\w+):(.*)$/s.exec(String((thrown as Error | undefined)?.message));
-  if (!match) return thrown;
-  return new SnowmintError(match[1] as ErrorCode, respell(match[2]!));
-}
-
-/** @internal Spells the API names in a message from Rust as JavaScript does. */
-export function respell(message: string): string {
-  return message.replace(/`\w+`/g, camelCase);
-}
-
-/** @internal Runs a call into a binding. */
-export function coded<T>(action: () => T): T {
-  try {
-    return action();
-  } catch (thrown) {
-    throw recode(thrown);
-  }
-}

@@ -1,11 +1,14 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import { bindMethods } from "./binding.js";
+import { bindMethods } from "./bind-methods.js";
 import { cached } from "./cache.js";
-import { call, engine, flatten, type Issuer } from "./engine.js";
-import { coded } from "./error.js";
-import { Layout, type FieldValues } from "./layout.js";
-import { IdSource, NO_SHORTCUTS, type Status } from "./source.js";
+import type { FieldValues } from "./inputs.js";
+import { Layout } from "./layout.js";
+import { entries, flatten, options as asOptions } from "./options.js";
+import { platform } from "./platform.js";
+import { shapeOf } from "./shape.js";
+import { IdSource, type Status } from "./source.js";
+import { rust, take, type Kept } from "./wire.js";
 
 /** How a generator behaves. */
 export interface GeneratorOptions {
@@ -33,20 +36,26 @@ export const LEASE = Symbol("lease");
 
 /** @internal */
 export interface LeaseHooks {
-  issuers: Map<string, Issuer>;
-  native: object;
+  issuers: Map<string, Kept>;
+  kept: Kept;
 }
 
 /** All that a generator is made of, but for its layout. `withFields` hands one to the constructor. */
 class GeneratorParts {
   constructor(
-    readonly find: () => Issuer,
+    readonly issuer: () => Kept,
     readonly bits: bigint,
+    readonly clock?: () => unknown,
     readonly leased?: { field: string; lease: Leased },
   ) {}
 }
 
-const issuers = new Map<string, Issuer>();
+const issuers = new Map<string, Kept>();
+const inRust = {
+  newIssuer: rust<Kept>("newIssuer"),
+  generatorBits: rust<bigint>("generatorBits"),
+  changedBits: rust<bigint>("changedBits"),
+};
 
 /** Takes out the first field whose value is a lease, or a store's URL. */
 function takeLease(
@@ -54,39 +63,43 @@ function takeLease(
   fields: unknown[],
 ): { field: string; lease: Leased & { [LEASE]: LeaseHooks } } | undefined {
   for (let at = 0; at < fields.length; at += 2) {
-    const lease = Object(engine.leaseAt?.(spec, fields[at], fields[at + 1]) ?? fields[at + 1]);
+    const lease = Object(platform.leaseAt(spec, fields[at], fields[at + 1]) ?? fields[at + 1]);
     if (LEASE in lease) return { field: String(fields.splice(at, 2)[0]), lease };
   }
   return undefined;
 }
 
+/** Keeps apart the values that JSON would refuse, or would write alike. */
+function spelt(_: string, part: unknown): unknown {
+  return typeof part === "object" ? part : `${typeof part} ${String(part)}`;
+}
+
 /** Sets apart what only JavaScript can recognise, a clock and a lease, and leaves the rest to Rust. */
 function partsOf(spec: string, fields: unknown[], given: GeneratorOptions | undefined): GeneratorParts {
-  const clock = given?.clock;
-  const options = flatten(given).map((part) => (typeof part === "function" && part === clock ? undefined : part));
-  const bits = (...leased: unknown[]): bigint => call("generatorBits", spec, ...fields, ...leased);
-  const leased = takeLease(spec, fields);
-  const lease = leased && { field: leased.field, native: leased.lease[LEASE].native };
-  const settings = { spec, fields, options, lease };
-  if (typeof clock === "function") {
-    const manual = engine.manualIssuer(settings);
-    const claim: Issuer["claim"] = (fieldBits, ids) => manual.claim(clock(), fieldBits, ids);
-    return new GeneratorParts(() => ({ ...NO_SHORTCUTS, claim, poll: claim }), bits());
-  }
-
-  const key = JSON.stringify(
-    [spec, ...options].map((part) => typeof part + (Object(part) === part ? "" : String(part))),
-  );
-  if (leased) {
-    const issuer = cached(leased.lease[LEASE].issuers, key + leased.field, () => engine.issuer(settings));
-    return new GeneratorParts(() => issuer, bits(leased.field, 0), leased);
-  }
-
-  const find = (): Issuer => cached(issuers, key + engine.surroundings(), () => engine.issuer(settings));
+  const clock = typeof given?.clock === "function" ? given.clock : undefined;
+  const options = entries(flatten(given).map((part) => (part === clock ? undefined : part)));
+  const [layout, leased] = [shapeOf(spec).kept, takeLease(spec, fields)];
+  const hooks = leased?.lease[LEASE];
+  const newIssuer = (): Kept => {
+    const issuer = inRust.newIssuer(
+      layout,
+      entries(fields),
+      options,
+      !!clock,
+      platform.stateVariable(),
+      leased?.field,
+      hooks?.kept,
+    );
+    if (!clock) platform.noteIssuer(take());
+    return issuer.collected();
+  };
+  const key = JSON.stringify([spec, leased?.field, options], spelt);
+  const shared = (): Kept => cached(hooks?.issuers ?? issuers, hooks ? key : key + platform.stateVariable(), newIssuer);
   // This checks the options. The environment counts as it is at first use, by when dotenv and its like have run.
-  find();
-  let found: Issuer | undefined;
-  return new GeneratorParts(() => (found ??= find()), bits());
+  const checked = clock ? newIssuer() : shared();
+  let issuer = clock || leased ? checked : undefined;
+  const bits = inRust.generatorBits(layout, entries(leased ? [...fields, leased.field, 0] : fields));
+  return new GeneratorParts(() => (issuer ??= shared()), bits, clock, leased);
 }
 
 function fieldsOf(layout: Layout, { bits, leased }: GeneratorParts, workerBits: bigint | null): Status["fields"] {
@@ -114,9 +127,8 @@ export class IdGenerator extends IdSource {
     options?: GeneratorOptions,
   ) {
     const parsed = layout instanceof Layout ? layout : new Layout(layout);
-    const parts =
-      options instanceof GeneratorParts ? options : coded(() => partsOf(String(parsed), flatten(fields), options));
-    super(parts.find, parts.bits, (workerBits) => fieldsOf(parsed, parts, workerBits));
+    const parts = options instanceof GeneratorParts ? options : partsOf(String(parsed), flatten(fields), options);
+    super({ ...parts, fields: (workerBits) => fieldsOf(parsed, parts, workerBits) });
     this.layout = parsed;
     this.#parts = parts;
     bindMethods<IdGenerator>(this, ["withFields", "close"]);
@@ -124,9 +136,13 @@ export class IdGenerator extends IdSource {
 
   /** A generator with the same layout, options and state, and some field values changed. */
   withFields(fields: FieldValues): IdGenerator {
-    const { find, bits, leased } = this.#parts;
-    const changed = call("changedBits", String(this.layout), bits, leased?.field, ...flatten(fields));
-    return new IdGenerator(this.layout, undefined, new GeneratorParts(find, changed, leased) as GeneratorOptions);
+    const { issuer, bits, clock, leased } = this.#parts;
+    const changed = inRust.changedBits(shapeOf(String(this.layout)).kept, bits, leased?.field, asOptions(fields));
+    return new IdGenerator(
+      this.layout,
+      undefined,
+      new GeneratorParts(issuer, changed, clock, leased) as GeneratorOptions,
+    );
   }
 
   /** Releases its lease, if it has one. Later use takes a worker again. */

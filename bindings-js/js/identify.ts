@@ -1,6 +1,7 @@
-import { call, respelt } from "./engine.js";
-import type { Id } from "./layout.js";
+import type { Id } from "./inputs.js";
+import { respelt } from "./spelling.js";
 import type { Unit } from "./timestamps.js";
+import { rust } from "./wire.js";
 
 /** One thing that a pasted text could be. */
 export interface Reading {
@@ -33,7 +34,9 @@ export interface Reading {
   note: string;
 }
 
+const readings = rust<object[]>("identify");
+
 /** What a pasted ID, timestamp or link could be, best reading first. The list is empty if nothing fits. */
 export function identify(text: Id): Reading[] {
-  return call("identify", text, new Date()).map((reading) => respelt(reading));
+  return readings(text, new Date()).map((reading) => respelt(reading));
 }

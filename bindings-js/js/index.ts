@@ -1,19 +1,15 @@
 /** The names that `snowmint` and `snowmint-wasm` both export. */
 
-import { install } from "./engine.js";
-import { tables } from "./tables.js";
-
-install({ tables });
-
 export * from "./codec.js";
 export type { DecodeManyOptions, Ids } from "./columns.js";
 export { Decoded } from "./decoded.js";
+export * from "./decode-many.js";
 export { formatId, parseId, type Encoding } from "./encoding.js";
 export { SnowmintError, type ErrorCode } from "./error.js";
-export * from "./format-columns.js";
 export { IdGenerator, type GeneratorOptions } from "./generator.js";
 export { jsonReplacer } from "./json.js";
-export { Layout, type Dialect, type FieldValues, type Id, type Inferred, type TimeInput } from "./layout.js";
+export type * from "./inputs.js";
+export * from "./layout.js";
 export { identify, type Reading } from "./identify.js";
 export * from "./object-id.js";
 export type { Status } from "./source.js";

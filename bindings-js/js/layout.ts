@@ -1,19 +1,14 @@
-import { bindMethods } from "./binding.js";
-import { cached } from "./cache.js";
-import type { LayoutDescription } from "./calls.js";
-import { decodeMany, type DecodeManyOptions, type Ids } from "./columns.js";
+import { bindMethods } from "./bind-methods.js";
+import { decodeColumn, type DecodeManyOptions, type Ids } from "./columns.js";
 import { Decoded } from "./decoded.js";
-import { FIELDS, UNIX_MS, call, engine, flatten, isLeftOut, refuseSurplus, succeeds } from "./engine.js";
-import type { Composer, Engine, Reader } from "./engine.js";
+import type { FieldValues, Id, TimeInput } from "./inputs.js";
 import { serialisable } from "./json.js";
+import { laterOptions, options as asOptions, refuseSurplus } from "./options.js";
+import { shapeOf, type Shape } from "./shape.js";
+import { respelt } from "./spelling.js";
 import { validator, type StandardValidator } from "./standard-schema.js";
-
-/** An ID as a bigint or as decimal text. A number is taken only up to 2^53 - 1, above which it has lost digits. */
-export type Id = bigint | string | number;
-/** A Date, RFC 3339 text with an offset, a bare date (UTC), or a number with its unit such as "1499074940s". */
-export type TimeInput = Date | string;
-/** Values by field name: integers, digits or labels. */
-export type FieldValues = Readonly<Record<string, number | bigint | string>>;
+import { expression, infer } from "./tables.js";
+import { rust, take, type Kept } from "./wire.js";
 
 /** A database's kind of SQL. */
 export type Dialect = "postgresql" | "postgres" | "mysql" | "mariadb" | "sqlite" | "duckdb" | "clickhouse" | "spark";
@@ -35,57 +30,25 @@ export interface Inferred {
   notes: string[];
 }
 
-/** What is worked out once for each spec. */
-interface Shape extends LayoutDescription {
-  read: Reader;
-  /** Made at first use, if the engine has one. */
-  composer?: Composer | undefined;
-  /** Every field but time, with its place in the scratch. */
-  values: { name: string; place: number }[];
-  labelled: { name: string; labels: Map<number, string> }[];
-}
-
-const shapes = new Map<string, Shape>();
+const inRust = {
+  presets: rust<string[]>("presets"),
+  decode: rust<bigint>("decode"),
+  isValid: rust<boolean>("isValid"),
+  unixMs: rust<number>("unixMs"),
+  planForLayout: rust<Kept>("planForLayout"),
+  compose: rust<bigint>("compose"),
+  bounds: rust<[bigint, bigint]>("bounds"),
+};
 const NO_LABELS = Object.freeze({});
 
-function shapeOf(spec: unknown): Shape {
-  const description = call("layout", spec);
-  const fields = description.fields.map(({ name, labels }, index) => ({
-    // V8 stores fast only by its one shared copy of a string, which is the copy that it gives back as a key.
-    name: Object.keys({ [name]: 0 })[0]!,
-    place: FIELDS + index,
-    labels: new Map(labels),
-  }));
-  return {
-    ...description,
-    read: engine.reader(description.spec),
-    values: fields.filter(({ name }) => name !== "time"),
-    labelled: fields.filter(({ labels }) => labels.size > 0),
-  };
-}
-
 /** V8 makes a store fast only where it always sees the same key, so each of the first few fields has a line of its own. */
-function fieldsFrom({ values }: Shape, numbers: Float64Array): Record<string, number> {
+function takeFields(names: string[]): Record<string, number> {
   const fields: Record<string, number> = {};
-  const count = values.length;
-  if (count > 0) fields[values[0]!.name] = numbers[values[0]!.place]!;
-  if (count > 1) fields[values[1]!.name] = numbers[values[1]!.place]!;
-  if (count > 2) fields[values[2]!.name] = numbers[values[2]!.place]!;
-  for (let index = 3; index < count; index++) fields[values[index]!.name] = numbers[values[index]!.place]!;
+  if (names.length > 0) fields[names[0]!] = take();
+  if (names.length > 1) fields[names[1]!] = take();
+  if (names.length > 2) fields[names[2]!] = take();
+  for (let index = 3; index < names.length; index++) fields[names[index]!] = take();
   return fields;
-}
-
-function composerOf(shape: Shape): Composer | undefined {
-  return (shape.composer ??= engine.composer?.(
-    shape.spec,
-    shape.values.map(({ name }) => name),
-  ));
-}
-
-/** Only a bundled snowmint-wasm can be without them. */
-function tables(): NonNullable<Engine["tables"]> {
-  if (engine.tables) return engine.tables;
-  throw new Error('first import "snowmint-wasm/tables"');
 }
 
 /** What the bits of a Snowflake ID mean. `String(layout)` is its canonical spec. */
@@ -96,36 +59,32 @@ export class Layout {
   constructor(spec: string | Layout) {
     // No library passes an index to a constructor, so a number here may be meant for an epoch.
     refuseSurplus(arguments[1] && true);
-    if (spec instanceof Layout) this.#shape = spec.#shape;
-    else this.#shape = typeof spec === "string" ? cached(shapes, spec, () => shapeOf(spec)) : shapeOf(spec);
+    this.#shape = spec instanceof Layout ? spec.#shape : shapeOf(spec);
     bindMethods<Layout>(this, ["decode", "isValid", "unixMs", "decodeMany", "compose", "bounds", "sql"]);
   }
 
   /** The name of every preset, aliases included. */
   static presets(): string[] {
-    return call("presets");
+    return inRust.presets();
   }
 
   /** Works out the layout of IDs from the times at which their rows were made. A row with a null is skipped. */
   static infer(ids: Ids, times: readonly (TimeInput | null | undefined)[]): Inferred {
     refuseSurplus(arguments[2]);
-    const found = tables().infer(ids, times);
+    const found = respelt<Inferred>(infer(ids, times));
     return { ...found, layout: new Layout(found.layout) };
   }
 
   /** Reads the time and the fields of an ID. */
   decode(id: Id | { toBigInt(): bigint }): Decoded {
-    const shape = this.#shape;
-    const { ids, numbers } = shape.read(id);
-    const unixMs = numbers[UNIX_MS]!;
-    if (Number.isNaN(unixMs)) return this.decode(call("checkedId", shape.spec, id));
-    const fields = fieldsFrom(shape, numbers);
-    return new Decoded(ids[0]!, unixMs, fields, shape.labelled.length === 0 ? NO_LABELS : this.#labels(fields));
+    const { kept, names, labelled } = this.#shape;
+    const [exact, unixMs, fields] = [inRust.decode(kept, id), take<number>(), takeFields(names)];
+    return new Decoded(exact, unixMs, fields, labelled.length === 0 ? NO_LABELS : this.#labels(fields));
   }
 
   /** Whether `decode` would succeed. It never throws. */
   isValid(id: unknown): boolean {
-    return succeeds(() => this.unixMs(id as Id));
+    return inRust.isValid(this.#shape.kept, id);
   }
 
   /** Makes it a Standard Schema, from an ID in any form to a bigint. */
@@ -144,27 +103,23 @@ export class Layout {
 
   /** The time of an ID in Unix milliseconds. With `allowRounded` it takes any number, and may be a tick off. */
   unixMs(id: Id | { toBigInt(): bigint }, options?: { allowRounded?: boolean }): number {
-    if (!isLeftOut(options)) return call("unixMs", this.#shape.spec, id, ...flatten(options));
-    const unixMs = this.#shape.read(id).numbers[UNIX_MS]!;
-    return Number.isNaN(unixMs) ? call("unixMs", this.#shape.spec, id) : unixMs;
+    return inRust.unixMs(this.#shape.kept, id, laterOptions(options));
   }
 
   /** Decodes many IDs into columns: "unixMs" and each field. Every value is exact, and a null is NaN. */
   decodeMany(ids: Ids, options?: DecodeManyOptions): Record<string, Float64Array> {
-    return decodeMany(this.#shape.spec, this.#shape.read, ids, options);
+    return decodeColumn(ids, (given) => inRust.planForLayout(this.#shape.kept, given), options);
   }
 
   /** The ID with this time, floored to the tick, and a value for every other field. Nothing makes it unique. */
   compose(time: TimeInput, fields?: FieldValues): bigint {
-    const shape = this.#shape;
-    return composerOf(shape)?.compose(time, fields) ?? call("compose", shape.spec, time, ...flatten(fields));
+    return inRust.compose(this.#shape.kept, time, asOptions(fields));
   }
 
   /** `[low, high]` such that `low <= id < high` for exactly the IDs with `start <= time < end`. */
   bounds(start: TimeInput, end: TimeInput): [low: bigint, high: bigint] {
     refuseSurplus(arguments[2]);
-    const shape = this.#shape;
-    return serialisable(composerOf(shape)?.bounds(start, end) ?? call("bounds", shape.spec, start, end));
+    return serialisable(inRust.bounds(this.#shape.kept, start, end));
   }
 
   /**
@@ -172,7 +127,7 @@ export class Layout {
    * With the part "floor" the column holds times, and the expression gives the low end of `bounds` for each.
    */
   sql(column: string, dialect: Dialect, options?: { part?: string | undefined }): string {
-    return tables().sql(this.#shape.spec, column, dialect, options);
+    return expression(this.#shape.spec, column, dialect, options);
   }
 
   /** The start of the last tick that a generator can use, or null if a Date can't hold it. */

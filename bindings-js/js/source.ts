@@ -1,15 +1,23 @@
-import { bindMethods } from "./binding.js";
-import { call, type Issuer, type Waits } from "./engine.js";
-import { SnowmintError, coded, recode } from "./error.js";
-import { following } from "./following.js";
+import { bindMethods } from "./bind-methods.js";
+import { SnowmintError } from "./error.js";
 import { serialisable } from "./json.js";
+import { platform, timersAreFake } from "./platform.js";
+import { rust, take, type Kept } from "./wire.js";
 
-/** The most IDs taken at once, so that wasm's memory stays small and other tasks get a turn. */
+/** The most IDs that an async call takes before it gives other tasks a turn. */
 const STRIDE = 16_384;
-const single = new BigUint64Array(1);
 
-/** @internal The fast paths of an issuer that has none, or hasn't been found yet. */
-export const NO_SHORTCUTS: Pick<Issuer, "next" | "nextString"> = { next: () => undefined, nextString: () => undefined };
+/** Each binding has these in its own `issuing.rs`. `claim`, `claimAt` and `poll` give the number of IDs in a run. */
+const inRust = {
+  next: rust<bigint | null>("next"),
+  nextString: rust<string | null>("nextString"),
+  newDeadline: rust<Kept>("newDeadline"),
+  claim: rust<number>("claim"),
+  claimAt: rust<number>("claimAt"),
+  poll: rust<number>("poll"),
+  status: rust<boolean>("status"),
+  batchSize: rust<number>("batchSize"),
+};
 
 /** Whether a generator or `Segments` can give an ID now. */
 export interface Status {
@@ -23,116 +31,125 @@ export interface Status {
   lastError: SnowmintError | null;
 }
 
-/** @internal Whether Jest, Vitest or Sinon has replaced `setTimeout` by one that fires only when a test says so. */
-export function timersAreFake(): boolean {
-  return "clock" in setTimeout || "_isMockFunction" in setTimeout;
-}
-
 /** A library may pass a row or an index to a default's function, but whoever passes a time expects an ID that has it. */
 function refuseTime(argument: unknown): void {
   if (argument instanceof Date) throw new SnowmintError("invalid_option", "a new ID takes no time: use a Backfill");
 }
 
+/** Puts the run that Rust has just given into `ids`, from `start` on, and gives the index after it. */
+function takeRun(count: number, ids: bigint[] | BigInt64Array, start: number): number {
+  let id = take<bigint>();
+  const stride = take<bigint>();
+  for (let index = start; index < start + count; index++, id += stride) ids[index] = id;
+  return start + count;
+}
+
+/** @internal What a generator or `Segments` takes its IDs from. */
+export interface Origin {
+  /** Gives the issuer: a layout, options and state. Generators that differ only in their field values share one. */
+  issuer(): Kept;
+  /** The field values, in their places in an ID. */
+  bits: bigint;
+  /** A test's clock. */
+  clock?: (() => unknown) | undefined;
+  /** The field values by name, given the bits of a leased worker that is held. */
+  fields?(workerBits: bigint | null): Status["fields"];
+}
+
 /** The ways to take IDs, which generators and segments share. */
 export abstract class IdSource {
-  readonly #find: () => Issuer;
-  readonly #bits: bigint;
-  readonly #fieldsOf: (workerBits: bigint | null) => Status["fields"];
-  #issuer = NO_SHORTCUTS;
+  readonly #origin: Origin;
+  /** The issuer, once it has been used by the real clock. */
+  #issuer: Kept | undefined;
 
   /** @internal */
-  constructor(
-    find: () => Issuer,
-    bits: bigint,
-    fieldsOf: (workerBits: bigint | null) => Status["fields"] = () => ({}),
-  ) {
-    this.#fieldsOf = fieldsOf;
-    this.#find = find;
-    this.#bits = bits;
+  constructor(origin: Origin) {
+    this.#origin = origin;
     bindMethods<IdSource>(this, ["next", "nextString", "batch", "batchArray", "nextAsync", "batchAsync", "status"]);
   }
 
   /** A new ID. */
   next(): bigint {
     refuseTime(arguments[0]);
-    return (following.depth ? undefined : this.#issuer.next(this.#bits)) ?? this.#fill(single)[0]!;
+    return inRust.next(this.#issuer, this.#origin.bits) ?? this.#fill([0n], 1)[0]!;
   }
 
   /** A new ID as decimal text. */
   nextString(): string {
     refuseTime(arguments[0]);
-    return (following.depth ? undefined : this.#issuer.nextString(this.#bits)) ?? this.#fill(single)[0]!.toString();
+    return inRust.nextString(this.#issuer, this.#origin.bits) ?? String(this.#fill([0n], 1)[0]);
   }
 
   /** `count` new IDs, at most 20,000,000, in increasing order. */
   batch(count: number): bigint[] {
-    return serialisable(Array.from(this.#fill(new BigUint64Array(call("batchSize", count)))));
+    return serialisable(this.#fill([], inRust.batchSize(count)));
   }
 
   /** As `batch`, in a typed array: 8 bytes an ID, and at most 100,000,000. */
   batchArray(count: number): BigInt64Array {
-    const ids = new BigUint64Array(call("batchSize", count, true));
-    return serialisable(new BigInt64Array(this.#fill(ids).buffer));
+    const ids = new BigInt64Array(inRust.batchSize(count, true));
+    return serialisable(this.#fill(ids, ids.length));
   }
 
   /** As `next`, leaving the event loop free during waits, disk syncs and network calls. */
   async nextAsync(): Promise<bigint> {
     refuseTime(arguments[0]);
-    return (following.depth ? undefined : this.#issuer.next(this.#bits)) ?? (await this.#collect(1))[0]!;
+    return inRust.next(this.#issuer, this.#origin.bits) ?? (await this.#collect(1))[0]!;
   }
 
   /** As `batch`, leaving the event loop free during waits, disk syncs and network calls. */
   async batchAsync(count: number): Promise<bigint[]> {
-    return serialisable(await this.#collect(call("batchSize", count)));
+    return serialisable(await this.#collect(inRust.batchSize(count)));
   }
 
   /** Whether an ID can be had now, for a readiness probe. It never blocks, and starts taking what is lacking. */
   status(): Status {
-    const always = { ready: true, workerBits: null, validForMs: null, thrown: null };
-    const { ready, workerBits, validForMs, thrown } = this.#open().status?.(this.#bits, following.depth > 0) ?? always;
-    const lastError = thrown === null ? null : (recode({ message: thrown }) as SnowmintError);
-    return { ready, fields: this.#fieldsOf(workerBits), validForMs, lastError };
+    const ready = inRust.status(this.#origin.issuer(), this.#origin.bits);
+    const [workerBits, validForMs, lastError] = [
+      take<bigint | null>(),
+      take<number | null>(),
+      take<SnowmintError | null>(),
+    ];
+    return { ready, fields: this.#origin.fields?.(workerBits) ?? {}, validForMs, lastError };
   }
 
-  #followed(ids: BigUint64Array): number | null | undefined {
-    return following.depth ? this.#open().claimFollowed?.(this.#bits, ids) : undefined;
+  /** Asks `claim` or `poll` for up to `want` IDs. A test's clock is read here, and never makes a call wait. */
+  #ask(ask: typeof inRust.claim, want: number, deadline: Kept, hasFakeTimers = false): number {
+    const { issuer, bits, clock } = this.#origin;
+    if (clock) return inRust.claimAt(issuer(), bits, want, clock());
+    return ask((this.#issuer ??= issuer()), bits, want, deadline, hasFakeTimers);
   }
 
-  #open(): Issuer {
-    return (this.#issuer = this.#find());
-  }
-
-  #fill(ids: BigUint64Array): BigUint64Array {
-    const waits: Waits = {};
-    for (let done = 0; done < ids.length;) {
-      const rest = ids.subarray(done, done + STRIDE);
-      done += coded(() => this.#followed(rest) ?? this.#open().claim(this.#bits, rest, waits));
+  #fill<Ids extends bigint[] | BigInt64Array>(ids: Ids, count: number): Ids {
+    const deadline = inRust.newDeadline();
+    try {
+      for (let done = 0; done < count;) done = takeRun(this.#ask(inRust.claim, count - done, deadline), ids, done);
+      return ids;
+    } finally {
+      deadline.free();
+      platform.publishEvents();
     }
-    return ids;
   }
 
   async #collect(count: number): Promise<bigint[]> {
-    const ids: bigint[] = [];
-    const stride = new BigUint64Array(Math.min(count, STRIDE));
-    const waits: Waits = {};
+    const [ids, deadline] = [[] as bigint[], inRust.newDeadline()];
     try {
-      for (let sincePause = 0; ids.length < count;) {
-        const rest = stride.subarray(0, count - ids.length);
-        const step =
-          sincePause < STRIDE || timersAreFake()
-            ? (this.#followed(rest) ?? this.#open().poll(this.#bits, rest, waits))
-            : 0;
-        if (typeof step === "number" && step > 0) {
-          for (const id of stride.subarray(0, step)) ids.push(id);
-          sincePause += step;
+      for (let pausedAt = 0; ids.length < count;) {
+        const isTurnOver = ids.length - pausedAt >= STRIDE && !timersAreFake();
+        const taken = isTurnOver
+          ? 0
+          : this.#ask(inRust.poll, Math.min(count - ids.length, STRIDE), deadline, timersAreFake());
+        if (taken > 0) {
+          takeRun(taken, ids, ids.length);
         } else {
-          await (typeof step === "number" ? new Promise((resume) => setTimeout(resume, Math.ceil(-step))) : step);
-          sincePause = 0;
+          await (isTurnOver ? platform.pause(0, false) : platform.pause(take(), take()));
+          pausedAt = ids.length;
         }
       }
       return ids;
-    } catch (thrown) {
-      throw recode(thrown);
+    } finally {
+      deadline.free();
+      platform.publishEvents();
     }
   }
 }

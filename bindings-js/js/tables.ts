@@ -1,25 +1,30 @@
-/** The work of `Layout.sql` and `Layout.infer`. It is apart from the class, so that a bundled page can do without it. */
+/** The work of `Layout.sql` and `Layout.infer`. A bundled page has its Rust only if it imports `snowmint-wasm/tables`. */
 
-import { call, flatten, respelt, type Engine } from "./engine.js";
+import { options as asOptions } from "./options.js";
+import { rust, type Kept } from "./wire.js";
 
-const ROWS_A_CALL = 1_000;
+const sql = rust<string>("sql");
+const newInference = rust<Kept>("newInference");
+const inferRow = rust("inferRow");
+const inferred = rust<object>("inferred");
+const notTwoColumns = rust<never>("notTwoColumns");
+
+export function expression(spec: string, column: unknown, dialect: unknown, options: unknown): string {
+  return sql(spec, column, dialect, asOptions(options));
+}
 
 function isColumn(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 
-/** @internal */
-export const tables: NonNullable<Engine["tables"]> = {
-  sql: (spec, column, dialect, options) => call("sql", spec, column, dialect, ...flatten(options)),
-
-  infer(ids, times) {
-    if (!isColumn(ids) || !isColumn(times) || ids.length !== times.length) return call("notTwoColumns");
-    // The first call is made even with no rows, since it forgets those of an `infer` that failed.
-    for (let first = 0; first === 0 || first < ids.length; first += ROWS_A_CALL) {
-      const rows: unknown[] = [];
-      for (let row = first; row < Math.min(first + ROWS_A_CALL, ids.length); row++) rows.push(ids[row], times[row]);
-      call("inferRows", first, ...rows);
-    }
-    return respelt(call("inferred"));
-  },
-};
+/** The result's keys are spelt as in Python, and its layout is a spec. */
+export function infer(ids: unknown, times: unknown): object {
+  if (!isColumn(ids) || !isColumn(times) || ids.length !== times.length) return notTwoColumns();
+  const rows = newInference();
+  try {
+    for (let row = 0; row < ids.length; row++) inferRow(rows, row, ids[row], times[row]);
+    return inferred(rows);
+  } finally {
+    rows.free();
+  }
+}

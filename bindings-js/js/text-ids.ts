@@ -1,6 +1,6 @@
-import { call, engine, optionOrOptions, refuseSurplus, respelt } from "./engine.js";
-import type { TimeInput } from "./layout.js";
-import { intact } from "./limits.js";
+import type { TimeInput } from "./inputs.js";
+import { refuseSurplus, valueOrOptions } from "./options.js";
+import { rust, take } from "./wire.js";
 
 /** A ULID's time, and its two ways of being written. */
 export interface DecodedUlid {
@@ -30,21 +30,29 @@ export interface NanoidOptions {
   alphabet?: string | undefined;
 }
 
+const inRust = {
+  ulid: rust<string>("ulid"),
+  decodeUlid: rust<string>("decodeUlid"),
+  ulidBounds: rust<[string, string]>("ulidBounds"),
+  typeid: rust<string>("typeid"),
+  decodeTypeid: rust<string>("decodeTypeid"),
+  nanoid: rust<string>("nanoid"),
+};
+
 /** A ULID: milliseconds, then random bits. Without a time, each is above all that this process made before. */
 export function ulid(time?: TimeInput | { time?: TimeInput | undefined }): string {
-  if (time === undefined) return engine.quick.ulid?.() ?? call("ulid");
-  return call("ulid", ...optionOrOptions("time", time));
+  return inRust.ulid(valueOrOptions(time));
 }
 
 /** Reads a ULID in either case, or a UUID as the ULID with the same bits. */
 export function decodeUlid(value: string | Uint8Array): DecodedUlid {
-  return respelt(call("decodeUlid", value));
+  return { id: inRust.decodeUlid(value), unixMs: take(), time: take(), uuid: take() };
 }
 
 /** `[low, high]` such that `low <= id < high` for the ULIDs with `start <= time < end`. */
 export function ulidBounds(start: TimeInput, end: TimeInput): [low: string, high: string] {
   refuseSurplus(arguments[2]);
-  return call("ulidBounds", start, end);
+  return inRust.ulidBounds(start, end);
 }
 
 /** A TypeID with no prefix. */
@@ -53,17 +61,15 @@ export function typeid(prefix?: ""): string;
 export function typeid<Prefix extends string>(prefix: Prefix): `${Prefix}_${string}`;
 export function typeid(prefix = ""): string {
   refuseSurplus(arguments[1]);
-  return engine.quick.typeid?.(prefix) ?? call("typeid", prefix);
+  return inRust.typeid(prefix);
 }
 
 /** Reads a TypeID with any prefix. To take only one, use `IdCodec.plain(prefix, { kind: "uuid" })`. */
 export function decodeTypeid(text: string): DecodedTypeId {
-  return respelt(call("decodeTypeid", text));
+  return { id: inRust.decodeTypeid(text), prefix: take(), uuid: take(), unixMs: take(), time: take() };
 }
 
 /** A Nano ID: random characters. The size and the alphabet may be arguments or options. */
 export function nanoid(size?: number | NanoidOptions, alphabet?: string | Pick<NanoidOptions, "alphabet">): string {
-  if (size === undefined && alphabet === undefined) return engine.quick.nanoid?.() ?? call("nanoid");
-  const options = [...optionOrOptions("size", size), ...optionOrOptions("alphabet", alphabet)];
-  return call("nanoid", ...options.map(intact));
+  return inRust.nanoid(valueOrOptions(size), valueOrOptions(alphabet));
 }

@@ -1,6 +1,7 @@
-import { dateOf } from "./decoded.js";
-import { call, refuseSurplus, respelt } from "./engine.js";
-import type { TimeInput } from "./layout.js";
+import type { TimeInput } from "./inputs.js";
+import { refuseSurplus } from "./options.js";
+import { respelt } from "./spelling.js";
+import { rust } from "./wire.js";
 
 /** The unit of a Unix timestamp. */
 export type Unit = "s" | "ms" | "us" | "ns";
@@ -24,23 +25,24 @@ export interface TimeFits {
   mysqlDatetime: boolean;
 }
 
+const inRust = {
+  toDate: rust<Date>("toDate"),
+  repairTimestamp: rust<Repair>("repairTimestamp"),
+  timeFits: rust<object>("timeFits"),
+};
+
 /** A Unix timestamp as a Date. There is no default unit. */
 export function toDate(count: number | bigint | string, unit: Unit): Date {
   refuseSurplus(arguments[2]);
-  // A whole number of seconds or milliseconds that is this small needs no check, and no rounding.
-  if (Number.isInteger(count) && Math.abs(count as number) < 2 ** 42) {
-    if (unit === "ms") return new Date(count as number);
-    if (unit === "s") return new Date((count as number) * 1000);
-  }
-  return dateOf(call("toUnixMs", count, unit));
+  return inRust.toDate(count, unit);
 }
 
 /** Where the true time lies, for a date stored after seconds were read as milliseconds, or the reverse. */
 export function repairTimestamp(stored: TimeInput): Repair {
-  return call("repairTimestamp", stored);
+  return inRust.repairTimestamp(stored);
 }
 
 /** Which kinds of database column can hold a time. */
 export function timeFits(time: TimeInput): TimeFits {
-  return respelt(call("timeFits", time));
+  return respelt(inRust.timeFits(time));
 }

@@ -1,6 +1,7 @@
-import { call, engine, flatten, optionOrOptions, refuseSurplus, respelt, succeeds } from "./engine.js";
-import type { TimeInput } from "./layout.js";
-import { MAX_LENGTH, intact, isLong } from "./limits.js";
+import type { TimeInput } from "./inputs.js";
+import { options as asOptions, refuseSurplus, valueOrOptions } from "./options.js";
+import { MAX_LENGTH, other } from "./values.js";
+import { rust, take } from "./wire.js";
 
 /** A UUID as 16 bytes, or as text: hyphenated or not, in braces, or as a URN. */
 export type UuidInput = string | Uint8Array;
@@ -41,75 +42,97 @@ export const NAMESPACE_OID = "6ba7b812-9dad-11d1-80b4-00c04fd430c8";
 /** The namespace for X.500 distinguished names. */
 export const NAMESPACE_X500 = "6ba7b814-9dad-11d1-80b4-00c04fd430c8";
 
-/** A name is the one argument that may have any length. A long one goes to Rust a piece at a time. */
-function hashName(version: "uuid3" | "uuid5", namespace: unknown, given: unknown): string {
-  const name = intact(given) as string | Uint8Array;
-  if (!isLong(name)) return call(version, namespace, name);
-  call(`${version}Start`, namespace, "");
-  for (let start = 0; start < name.length;) {
+const inRust = {
+  uuid1: rust<string>("uuid1"),
+  uuid2: rust<string>("uuid2"),
+  uuid3: rust<string>("uuid3"),
+  uuid4: rust<string>("uuid4"),
+  uuid5: rust<string>("uuid5"),
+  uuid6: rust<string>("uuid6"),
+  uuid7: rust<string>("uuid7"),
+  uuid8: rust<string>("uuid8"),
+  uuid7Bounds: rust<[string, string]>("uuid7Bounds"),
+  decodeUuid: rust<string>("decodeUuid"),
+  isUuid: rust<boolean>("isUuid"),
+};
+
+/** A name is the one argument that may have any length, so it goes to Rust a piece at a time. */
+function hashName(hash: (...args: unknown[]) => string, namespace: unknown, name: string | Uint8Array): string {
+  const length = typeof name === "string" || ArrayBuffer.isView(name) ? name.length : 0;
+  let start = 0;
+  while (length - start > MAX_LENGTH) {
     // A piece of text must not end between the halves of a surrogate pair.
-    const splitsPair = typeof name === "string" && name.codePointAt(start + MAX_LENGTH - 1)! > 0xffff;
-    const end = start + MAX_LENGTH - Number(splitsPair);
-    call("namePiece", typeof name === "string" ? name.slice(start, end) : name.subarray(start, end));
+    const end =
+      start + MAX_LENGTH - Number(typeof name === "string" && name.codePointAt(start + MAX_LENGTH - 1)! > 0xffff);
+    hash(namespace, name.slice(start, end), start === 0, false);
     start = end;
   }
-  return call("nameEnd", "");
+  return hash(namespace, start === 0 ? name : name.slice(start), start === 0, true);
 }
 
 /** Version 1: a time and a node. */
 export function uuid1(options?: NodeOptions): string {
-  return call("uuid1", ...flatten(options));
+  return inRust.uuid1(asOptions(options));
 }
 
 /** Version 2, DCE Security. After 64 in 7 minutes for the same arguments, it throws `sequence_exhausted`. */
 export function uuid2(domain: "person" | "group" | "org" | number, localId: number, options?: NodeOptions): string {
-  return call("uuid2", domain, localId, ...flatten(options));
+  return inRust.uuid2(domain, localId, asOptions(options));
 }
 
 /** Version 3: the MD5 of a name. With null for a namespace, it equals Java's `UUID.nameUUIDFromBytes`. */
 export function uuid3(namespace: UuidInput | null, name: string | Uint8Array): string {
   // A misspelt constant is undefined, and must not pass for "no namespace".
-  return hashName("uuid3", namespace === undefined ? new Error("undefined") : namespace, name);
+  return hashName(inRust.uuid3, namespace === undefined ? other("undefined") : namespace, name);
 }
 
 /** Version 4: 122 bits of cryptographic randomness. */
 export function uuid4(): string {
-  return engine.quick.uuid4?.() ?? call("uuid4");
+  return inRust.uuid4();
 }
 
 /** Version 5: the SHA-1 of a name. The namespace is a UUID, or "dns", "url", "oid" or "x500". */
 export function uuid5(namespace: UuidInput, name: string | Uint8Array): string {
-  return engine.quick.uuid5?.(namespace, name) ?? hashName("uuid5", namespace, name);
+  return hashName(inRust.uuid5, namespace, name);
 }
 
 /** Version 6: as version 1, in an order that sorts by time. */
 export function uuid6(options?: NodeOptions): string {
-  return call("uuid6", ...flatten(options));
+  return inRust.uuid6(asOptions(options));
 }
 
 /** Version 7: milliseconds, then random bits. Without a time, each is above all that this process made before. */
 export function uuid7(time?: TimeInput | { time?: TimeInput | undefined }): string {
-  if (time === undefined) return engine.quick.uuid7?.() ?? call("uuid7");
-  return call("uuid7", ...optionOrOptions("time", time));
+  return inRust.uuid7(valueOrOptions(time));
 }
 
 /** Version 8: your 16 bytes, with six bits overwritten by the version and the variant. */
 export function uuid8(data: UuidInput): string {
-  return call("uuid8", data);
+  return inRust.uuid8(data);
 }
 
 /** `[low, high]` such that `low <= id < high` for the version 7 UUIDs with `start <= time < end`. */
 export function uuid7Bounds(start: TimeInput, end: TimeInput): [low: string, high: string] {
   refuseSurplus(arguments[2]);
-  return call("uuid7Bounds", start, end);
+  return inRust.uuid7Bounds(start, end);
 }
 
 /** Reads a UUID of any version. */
 export function decodeUuid(value: UuidInput | { toHexString(): string }): DecodedUuid {
-  return respelt(call("decodeUuid", value));
+  return {
+    id: inRust.decodeUuid(value),
+    version: take(),
+    variant: take(),
+    unixMs: take(),
+    time: take(),
+    node: take(),
+    clockSeq: take(),
+    domain: take(),
+    localId: take(),
+  };
 }
 
 /** Whether `decodeUuid` would succeed. It never throws. */
 export function isUuid(value: unknown): boolean {
-  return succeeds(() => call("decodeUuid", value));
+  return inRust.isUuid(value);
 }

@@ -1,59 +1,121 @@
-//! A call's arguments. A layout is passed as its spec, and an object as its names and values in turn.
+//! Reads a call's arguments from the wire.
 
-use snowmint_bindings::{Input, Named, generators};
-use snowmint_core::snowflake::issuing::Options;
-use snowmint_core::{Quoted, Result, error};
+use crate::wire::{Cell, Request, tag};
+use snowmint_bindings::{Input, Named};
+use snowmint_core::text::{ascii, list};
+use snowmint_core::{Quoted, Result, Time, error};
+use std::any::Any;
 
-/// The arguments of one call.
+/// The objects that Rust keeps for JavaScript, by their numbers.
+pub type Kept = Vec<Option<Box<dyn Any>>>;
+
+/// One argument, or one item inside it.
 #[derive(Clone, Copy)]
-pub struct Arguments<'a>(pub(crate) &'a [Input<'a>]);
+pub struct Argument<'a> {
+    pub(crate) cell: &'a Cell,
+    pub(crate) request: &'a Request,
+    pub(crate) kept: &'a Kept,
+}
 
-impl<'a> Arguments<'a> {
-    /// One argument, which is empty if it was left out.
-    pub fn at(self, index: usize) -> &'a Input<'a> {
-        self.0.get(index).unwrap_or(&Input::Nothing)
+impl<'a> Argument<'a> {
+    /// Its value, for `bindings-common` to check.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn input(self) -> Input<'a> {
+        let Cell { tag, start, length, word } = *self.cell;
+        let bytes = || self.request.bytes.get(start as usize..start as usize + length as usize).unwrap_or_default();
+        match tag {
+            tag::NOTHING => Input::Nothing,
+            tag::TEXT => ascii(bytes()).into(),
+            tag::BIGINT => word.into(),
+            tag::NUMBER if length == 0 => Input::Integer((f64::from_bits(word) as i64).into()),
+            tag::NUMBER => Input::Float(f64::from_bits(word), ascii(bytes()).into()),
+            tag::FLAG => Input::Flag(length == 1),
+            tag::DATE => Input::Time(Time::from_unix_us(f64::from_bits(word) as i64 * 1_000)),
+            tag::BYTES => Input::Bytes(bytes().into()),
+            tag::WIDE => Input::Integer(bytes().try_into().map_or(0, i128::from_le_bytes)),
+            tag::OTHER => Input::Other(ascii(bytes()).into()),
+            _ => self.pair(),
+        }
     }
 
-    /// The arguments from `start` on.
-    pub fn rest(self, start: usize) -> &'a [Input<'a>] {
-        self.0.get(start..).unwrap_or_default()
+    #[cold]
+    fn pair(self) -> Input<'a> {
+        match self.items().collect::<Vec<_>>()[..] {
+            [low, high] => Input::Pair(Box::new([low.input().into_owned(), high.input().into_owned()])),
+            _ => Input::Other("a value of type object".into()),
+        }
     }
 
-    /// The value of a function's only option, from the object that begins at `start`.
-    pub fn only_option(self, start: usize, only: &str) -> Result<&'a Input<'a>> {
-        self.rest(start).chunks_exact(2).try_fold(&Input::Nothing, |_, pair| match name_of(&pair[0]) {
-            name if name == only => Ok(&pair[1]),
-            name => Err(error!(InvalidOption, "{} is not an option; the only one is `{only}`", Quoted(&name))),
-        })
+    fn items(self) -> impl Iterator<Item = Self> {
+        let Cell { tag, start, length, .. } = *self.cell;
+        let cells = self.request.cells.iter().skip(start as usize).take(length as usize);
+        cells.filter(move |_| tag == tag::LIST || tag == tag::ENTRIES).map(move |cell| Self { cell, ..self })
     }
 
-    /// The values of a function's two options, from the object that begins at `start`.
-    pub fn options(self, start: usize, [first, second]: [&str; 2]) -> Result<[&'a Input<'a>; 2]> {
-        let mut values = [&Input::Nothing; 2];
-        for pair in self.rest(start).chunks_exact(2) {
-            let name = name_of(&pair[0]);
-            if name != first && name != second {
-                let name = Quoted(&name);
-                return Err(error!(InvalidOption, "{name} is not an option; those are `{first}` and `{second}`"));
-            }
-            let place = usize::from(name == second);
-            match (values[place], &pair[1]) {
-                (_, Input::Nothing) => {}
-                (Input::Nothing, given) => values[place] = given,
-                _ => return Err(error!(InvalidOption, "`{name}` is given twice: keep one")),
+    /// The items of an array. Any other value stands for an array of itself.
+    pub fn list(self) -> Vec<Input<'a>> {
+        if self.cell.tag == tag::LIST { self.items().map(Self::input).collect() } else { vec![self.input()] }
+    }
+
+    /// Whether it was left out, or is `null`.
+    #[inline(always)]
+    pub fn is_nothing(self) -> bool {
+        self.cell.tag == tag::NOTHING
+    }
+
+    /// The object that it names, if that is a `T`.
+    #[inline(always)]
+    pub fn kept<T: Any>(self) -> Result<&'a T> {
+        let object = self.kept.get(self.cell.start as usize).filter(|_| self.cell.tag == tag::KEPT);
+        object.and_then(|object| object.as_ref()?.downcast_ref()).ok_or_else(not_kept)
+    }
+
+    fn entries(self) -> impl Iterator<Item = (Input<'a>, Self)> {
+        let mut items = self.items();
+        std::iter::from_fn(move || Some((items.next()?.input(), items.next()?)))
+    }
+
+    /// The names and values of an object.
+    pub fn named(self) -> Vec<Named<'a>> {
+        self.entries().map(|(name, value)| (name_of(&name), value.input())).collect()
+    }
+
+    /// As [`Argument::named`], for the options of a generator or a store, with their names as the core spells them.
+    pub fn named_options(self) -> Result<Vec<Named<'a>>> {
+        let mut options = self.named();
+        for (name, _) in &mut options {
+            match RESPELT.iter().find(|(ours, cores)| name == ours || name == cores) {
+                Some((ours, cores)) if name == ours => *name = (*cores).into(),
+                Some((ours, _)) => return Err(error!(InvalidOption, "{name} is not an option: write {ours}")),
+                None => {}
             }
         }
-        Ok(values)
+        Ok(options)
     }
-}
 
-fn name_of(key: &Input) -> String {
-    if let Input::Text(name) = key { String::from(&**name) } else { format!("{key}") }
-}
-
-/// Pairs up an object's names and values.
-pub fn named<'a>(flat: &[Input<'a>]) -> Vec<Named<'a>> {
-    flat.chunks_exact(2).map(|pair| (name_of(&pair[0]), pair[1].clone())).collect()
+    /// Stores it among the `values` of the options `names`. An object of options may set any of them, and another value
+    /// is that of the option at `place`.
+    pub(crate) fn set_options(self, place: usize, names: &[&str], values: &mut [Self]) -> Result<()> {
+        let mut set = |place: usize, value: Self| match values[place].is_nothing() {
+            _ if value.is_nothing() => Ok(()),
+            true => {
+                values[place] = value;
+                Ok(())
+            }
+            false => Err(error!(InvalidOption, "`{}` is given twice: keep one", names[place])),
+        };
+        if self.cell.tag != tag::ENTRIES {
+            return set(place, self);
+        }
+        self.entries().try_for_each(|(name, value)| match names.iter().position(|known| name == (*known).into()) {
+            Some(place) => set(place, value),
+            None => {
+                let known: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
+                let known = list(known.iter().map(String::as_str));
+                Err(error!(InvalidOption, "{} is not an option; this call takes {known}", Quoted(&name_of(&name))))
+            }
+        })
+    }
 }
 
 /// The options of more than one word, as JavaScript and the core spell them.
@@ -66,20 +128,11 @@ const RESPELT: [(&str, &str); 6] = [
     ("timeoutMs", "timeout_ms"),
 ];
 
-/// Reads an object of options, and respells their names as the core has them.
-pub fn named_options<'a>(flat: &[Input<'a>]) -> Result<Vec<Named<'a>>> {
-    let mut options = named(flat);
-    for (name, _) in &mut options {
-        match RESPELT.iter().find(|(ours, cores)| name == ours || name == cores) {
-            Some((ours, cores)) if name == ours => *name = (*cores).into(),
-            Some((ours, _)) => return Err(error!(InvalidOption, "{name} is not an option: write {ours}")),
-            None => {}
-        }
-    }
-    Ok(options)
+fn name_of(key: &Input) -> String {
+    if let Input::Text(name) = key { String::from(&**name) } else { format!("{key}") }
 }
 
-/// Reads a generator's options.
-pub fn options(flat: &[Input]) -> Result<Options> {
-    generators::options(&named_options(flat)?)
+#[cold]
+fn not_kept() -> snowmint_core::Error {
+    error!(InvalidOption, "an argument is not the object that this call takes")
 }

@@ -1,72 +1,13 @@
 /** Loads the compiled addon. */
 
 import { closeSync, openSync, readSync } from "node:fs";
-import type { Engine, RawStatus } from "../../bindings-js/js/engine.js";
 
-/** A fast path that gives text, or gives up. */
-type Shortcut = (...args: unknown[]) => string | undefined;
-
-export interface NativeIssuer {
-  tryClaim(bits: bigint, ids: BigUint64Array): number;
-  claim(bits: bigint, ids: BigUint64Array, deadline: object): number;
-  poll(bits: bigint, ids: BigUint64Array, deadline: object): number | [pauseMs: number];
-  claimAt(reading: unknown, bits: bigint, ids: BigUint64Array): number;
-  claimFollowed(ms: number, bits: bigint, ids: BigUint64Array): number | null;
-  status(bits: bigint, followsClock: boolean): RawStatus;
-  hasProcessState(): boolean;
-  close(): void;
-  bindNext(scratch: ArrayBuffer): () => true | undefined;
-  bindNextString(scratch: ArrayBuffer): () => string | undefined;
-}
-
-export interface NativeLease {
-  close(): void;
-  describe(): string;
-}
-
+/** What `src/` exports through napi. */
 interface Addon {
-  Lease: new (url: unknown, options: unknown[]) => NativeLease;
-  segments(url: unknown, tag: unknown, options: unknown[]): NativeIssuer;
-  Backfill: new (spec: string, fields: unknown[], stateVariable: string) => { idAt(time: unknown): bigint };
-  decodeWords(
-    spec: string,
-    names: string[],
-    errors: string,
-    ids: BigUint64Array,
-    signed: boolean,
-    outputs: Float64Array[],
-  ): void;
-  hostOrdinal(name: unknown): number;
-  call(name: string, args: unknown[], followedMs?: number): unknown;
-  reader(spec: string, scratch: ArrayBuffer): (id: unknown) => void;
-  decoders(
-    scratch: ArrayBuffer,
-  ): Record<"uuid" | "objectId" | "decimal", (text: unknown) => void> &
-    Record<"ulid" | "typeid" | "format", Shortcut> & { parse(text: unknown, encoding: unknown): true | undefined };
-  composer(spec: string, scratch: ArrayBuffer): Record<"compose" | "bounds", () => true | undefined>;
-  quick(scratch: ArrayBuffer): Engine["quick"] & Record<"uuid1" | "uuid3" | "uuid6", Shortcut>;
-  codec(
-    settings: unknown[],
-    scratch: ArrayBuffer,
-  ): { encode(id: unknown): string | undefined; decode(text: unknown): string | true | undefined };
+  connect(wire: ArrayBuffer): () => string | undefined;
   runCommand(args: string[]): number;
-  markSibling(what: string): void;
   pause(ms: number): Promise<void>;
-  afterRestore(): void;
-  releaseLeases(): void;
-  libraryId(): string;
   onEvents(listener: () => void): void;
-  takeEvents(): [name: string, level: string, message: string][];
-  Deadline: new () => object;
-  generator(
-    spec: string,
-    fields: unknown[],
-    options: unknown[],
-    hasClock: boolean,
-    stateVariable: string,
-    leasedField?: string,
-    lease?: object,
-  ): NativeIssuer;
 }
 
 /** Reads the name of the dynamic linker from the head of the running program. `process.report` takes milliseconds. */

@@ -1,21 +1,27 @@
-import { bindMethods } from "../../bindings-js/js/binding.js";
-import { engine, flatten } from "../../bindings-js/js/engine.js";
-import { coded } from "../../bindings-js/js/error.js";
-import { Layout, type FieldValues, type TimeInput } from "../../bindings-js/js/layout.js";
-import { addon } from "./addon.js";
+import { bindMethods } from "../../bindings-js/js/bind-methods.js";
+import type { FieldValues, TimeInput } from "../../bindings-js/js/inputs.js";
+import { Layout } from "../../bindings-js/js/layout.js";
+import { options } from "../../bindings-js/js/options.js";
+import { platform } from "../../bindings-js/js/platform.js";
+import { shapeOf } from "../../bindings-js/js/shape.js";
+import { rust, type Kept } from "../../bindings-js/js/wire.js";
+
+const newBackfill = rust<Kept>("newBackfill");
+const backfill = rust<bigint>("backfill");
 
 /** Gives IDs for rows from the past. They differ from those of every run that shares the state folder. */
 export class Backfill {
-  readonly #native: { idAt(time: unknown): bigint };
+  readonly #kept: Kept;
 
   /** @param fields Values that no generator had at those times: set a worker aside for back-filling. */
   constructor(layout: Layout | string, fields?: FieldValues) {
-    this.#native = coded(() => new addon.Backfill(String(new Layout(layout)), flatten(fields), engine.surroundings()));
+    const { kept } = shapeOf(String(new Layout(layout)));
+    this.#kept = newBackfill(kept, options(fields), platform.stateVariable()).collected();
     bindMethods<Backfill>(this, ["next"]);
   }
 
   /** An ID with this time or, if its tick is full, one less than a second later. Times may come in any order. */
   next(time: TimeInput): bigint {
-    return coded(() => this.#native.idAt(time));
+    return backfill(this.#kept, time);
   }
 }

@@ -1,12 +1,14 @@
 /** Publishes the library's events on the diagnostics channel "snowmint". With no subscriber, trouble goes to stderr. */
 
-import { respell } from "../../bindings-js/js/error.js";
+import { respell } from "../../bindings-js/js/spelling.js";
+import { rust } from "../../bindings-js/js/wire.js";
 import { addon } from "./addon.js";
 
+const takeEvents = rust<[name: string, level: string, message: string][]>("takeEvents");
 let isListening = false;
 
-function publishEvents(): void {
-  for (const [name, level, text] of addon.takeEvents()) {
+export function publishEvents(): void {
+  for (const [name, level, text] of takeEvents()) {
     const channel = (require("node:diagnostics_channel") as typeof import("node:diagnostics_channel")).channel(
       "snowmint",
     );
@@ -16,16 +18,7 @@ function publishEvents(): void {
   }
 }
 
-/** @internal Runs a call that may wait, and then publishes what happened meanwhile. */
-export function withEvents<T>(action: () => T): T {
-  try {
-    return action();
-  } finally {
-    publishEvents();
-  }
-}
-
-/** @internal Events come only from generators, so a program that makes none sets nothing up. */
+/** Events come only from generators and segments, so a program that makes neither sets nothing up. */
 export function listenForEvents(): void {
   if (isListening) return;
   isListening = true;

@@ -1,7 +1,6 @@
-import "./engine.js";
+import "./connection.js";
+import "./platform.js";
 
 export * from "../../bindings-js/js/index.js";
-export { decodeObjectId, decodeTypeid, decodeUlid, decodeUuid, formatId, isUuid, parseId } from "./fast-paths.js";
-export { uuid1, uuid3, uuid6 } from "./fast-paths.js";
 export * from "./stores.js";
 export { Backfill } from "./backfill.js";

@@ -1,13 +1,15 @@
 /** Finds the signs, which only JavaScript can see, that `state: "process"` would repeat IDs. The addon then refuses it. */
 
-import { addon } from "./addon.js";
+import { rust } from "../../bindings-js/js/wire.js";
+
+const markSibling = rust("markSibling");
+const libraryId = rust<string>("libraryId");
 
 /** Where every copy of the package, of any version, lists the addons that keep process state. It must never change. */
 const COPIES: unique symbol = Symbol.for("snowmint.copiesWithProcessState");
 
 // Loading node:cluster takes milliseconds, and a process with no channel to a parent is no worker.
-if (process.send && (require("node:cluster") as { isWorker: boolean }).isWorker)
-  addon.markSibling("a cluster's worker");
+if (process.send && (require("node:cluster") as { isWorker: boolean }).isWorker) markSibling("a cluster's worker");
 
 /** @internal Each installed copy of the package has an addon with memory of its own, so only the first may use it. */
 export function noteProcessState(): void {
@@ -15,7 +17,7 @@ export function noteProcessState(): void {
   const threads = require("node:worker_threads") as typeof import("node:worker_threads");
   const inherited = threads.getEnvironmentData(String(COPIES)) as Set<string> | undefined;
   const copies = ((process as { [COPIES]?: Set<string> })[COPIES] ??= inherited ?? new Set());
-  if (copies.size === 0) copies.add(addon.libraryId());
-  if (!copies.has(addon.libraryId())) addon.markSibling("a second installed copy of snowmint");
+  if (copies.size === 0) copies.add(libraryId());
+  if (!copies.has(libraryId())) markSibling("a second installed copy of snowmint");
   threads.setEnvironmentData(String(COPIES), copies);
 }

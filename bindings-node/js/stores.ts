@@ -2,14 +2,23 @@
 
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import { bindMethods } from "../../bindings-js/js/binding.js";
-import { cached } from "../../bindings-js/js/cache.js";
-import { flatten, install } from "../../bindings-js/js/engine.js";
-import { coded } from "../../bindings-js/js/error.js";
+import { bindMethods } from "../../bindings-js/js/bind-methods.js";
 import { LEASE, type LeaseHooks } from "../../bindings-js/js/generator.js";
+import { options as asOptions } from "../../bindings-js/js/options.js";
 import { IdSource } from "../../bindings-js/js/source.js";
-import { addon, type NativeIssuer, type NativeLease } from "./addon.js";
-import { wrap } from "./engine.js";
+import { rust, type Kept } from "../../bindings-js/js/wire.js";
+import { listenForEvents } from "./events.js";
+
+const inRust = {
+  newLease: rust<Kept>("newLease"),
+  describeLease: rust<string>("describeLease"),
+  closeLease: rust<null>("closeLease"),
+  releaseLeases: rust<null>("releaseLeases"),
+  newSegments: rust<Kept>("newSegments"),
+  closeSegments: rust<null>("closeSegments"),
+  hostOrdinal: rust<number>("hostOrdinal"),
+  afterRestore: rust<null>("afterRestore"),
+};
 
 /** How a lease behaves. */
 export interface LeaseOptions {
@@ -30,28 +39,25 @@ function releaseAtExitOnWindows(): void {
   if (process.platform !== "win32" || releasesAtExit) return;
   releasesAtExit = true;
   const { isMainThread } = require("node:worker_threads") as typeof import("node:worker_threads");
-  if (isMainThread) process.on("exit", () => addon.releaseLeases());
+  if (isMainThread) process.on("exit", () => inRust.releaseLeases());
 }
 
 /** A field value that is leased from a store at first use, and renewed in the background. */
 export class Lease {
-  readonly #native: NativeLease;
   /** @internal */
   declare readonly [LEASE]: LeaseHooks;
 
   /** @param url A redis://, rediss://, redis+sentinel://, postgres://, mysql://, zk://, zks:// or sqlite:/// URL. */
   constructor(url: string, options?: LeaseOptions) {
-    const native = coded(() => new addon.Lease(url, flatten(options)));
-    const hooks: LeaseHooks = { issuers: new Map(), native };
+    const hooks: LeaseHooks = { issuers: new Map(), kept: inRust.newLease(url, asOptions(options)).collected() };
     Object.defineProperty(this, LEASE, { value: hooks });
-    this.#native = native;
     bindMethods<Lease>(this, ["close"]);
     releaseAtExitOnWindows();
   }
 
   /** Gives the worker back, and waits for the store. Later use takes one again. */
   close(): void {
-    this.#native.close();
+    inRust.closeLease(this[LEASE].kept);
   }
 
   /** Calls `close`, for `using`. */
@@ -61,19 +67,9 @@ export class Lease {
 
   /** The URL, without its password, and the namespace. */
   toString(): string {
-    return this.#native.describe();
+    return inRust.describeLease(this[LEASE].kept);
   }
 }
-
-const leasesByUrl = new Map<string, Lease>();
-
-// Generators with the same URL share a worker, so that a program may make one for each request.
-install({
-  leaseAt: (spec, field, url) =>
-    typeof url === "string" && url.includes("://")
-      ? cached(leasesByUrl, `${spec} ${String(field)} ${url}`, () => new Lease(url))
-      : undefined,
-});
 
 /** How segments are claimed. */
 export interface SegmentsOptions {
@@ -87,20 +83,20 @@ export interface SegmentsOptions {
 
 /** Plain integers that increase within this object, claimed a range at a time from a tag's row. */
 export class Segments extends IdSource {
-  readonly #native: NativeIssuer;
+  readonly #kept: Kept;
 
   /** @param url A redis://, rediss://, redis+sentinel://, postgres://, mysql:// or sqlite:/// URL. */
   constructor(url: string, tag: string, options?: SegmentsOptions) {
-    const native = coded(() => addon.segments(url, tag, flatten(options)));
-    const issuer = wrap(native);
-    super(() => issuer, 0n);
-    this.#native = native;
+    const kept = inRust.newSegments(url, tag, asOptions(options)).collected();
+    super({ issuer: () => kept, bits: 0n });
+    this.#kept = kept;
+    listenForEvents();
     bindMethods<Segments>(this, ["close"]);
   }
 
   /** Ends its thread and its connection. Later use connects again. */
   close(): void {
-    this.#native.close();
+    inRust.closeSegments(this.#kept);
   }
 
   /** Calls `close`, for `using`. */
@@ -111,7 +107,7 @@ export class Segments extends IdSource {
 
 /** The number that ends a StatefulSet pod's name, for use as a worker. The default name is this host's. */
 export function hostOrdinal(name?: string): number {
-  return coded(() => addon.hostOrdinal(name));
+  return inRust.hostOrdinal(name);
 }
 
 /**
@@ -119,5 +115,5 @@ export function hostOrdinal(name?: string): number {
  * ObjectIds then share nothing with the other copies.
  */
 export function afterRestore(): void {
-  addon.afterRestore();
+  inRust.afterRestore();
 }

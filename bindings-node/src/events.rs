@@ -3,7 +3,8 @@
 use napi::bindgen_prelude::*;
 use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode::NonBlocking};
 use napi_derive::napi;
-use snowmint::internal;
+use snowmint::internal::{self, Event};
+use snowmint_core::Value;
 use std::sync::{Mutex, PoisonError};
 
 /// It is weak, so it keeps no event loop alive.
@@ -27,9 +28,14 @@ fn wake() {
     }
 }
 
-/// The name, the level and the message of each event that has not been taken yet.
-#[napi(catch_unwind)]
-pub fn take_events() -> Vec<(String, String, String)> {
-    let events = internal::take_events().into_iter();
-    events.map(|event| (event.name.into(), event.level.as_str().to_lowercase(), event.message)).collect()
+pub fn find(name: &str) -> Option<snowmint_js::Function> {
+    Some(match name {
+        // The name, the level and the message of each event that has not been taken yet.
+        "takeEvents" => |call| {
+            let describe =
+                |Event { name, level, message }| Value::list([name, &level.as_str().to_lowercase(), &message]);
+            call.give(Value::list(internal::take_events().into_iter().map(describe)))
+        },
+        _ => return None,
+    })
 }

@@ -1,66 +1,23 @@
-//! The native half of the Node package. `js/addon.ts` declares what it exports.
+//! The native half of the Node package. `js/addon.ts` declares its few exports, and all else is called over the wire.
 
 // napi registers nothing in a test build, which clippy makes too.
 #![cfg_attr(test, allow(dead_code))]
 
-mod backfill;
-mod codec;
-mod columns;
-mod composing;
-mod convert;
-mod decoding;
+mod connection;
 mod events;
-mod issuer;
-mod minting;
-mod raw_napi;
+mod issuing;
+mod pause;
+mod process;
 mod stores;
 
-use convert::{Coded, inputs, output};
 use napi::bindgen_prelude::*;
 use napi_derive::napi;
-use snowmint_core::{Layout, error};
 
-/// Runs one of the functions that the JavaScript bindings share. Under `followClock`, `followed_ms` is the time.
+/// Gives the function that runs the call on the wire, for which `wire` is the memory.
 #[napi(catch_unwind)]
-pub fn call<'env>(
-    env: &'env Env,
-    name: String,
-    arguments: Vec<Unknown<'_>>,
-    followed_ms: Option<f64>,
-) -> Result<Unknown<'env>> {
-    let arguments = inputs(arguments)?;
-    minting::FOLLOWED_MS.set(followed_ms);
-    let result = snowmint_js::call(snowmint_js::subjects::all::<minting::Process>(), &name, &arguments);
-    let unknown = || error!(InvalidOption, "snowmint has no function {name}: reinstall the package");
-    output(env, result.and_then(|value| value.ok_or_else(unknown)).coded()?)
-}
-
-/// A function that decodes its argument into `scratch`.
-#[napi(catch_unwind)]
-pub fn reader<'env>(env: &'env Env, spec: String, scratch: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
-    let layout = Layout::parse(&spec).coded()?;
-    raw_napi::function(env, scratch, move |call, scratch| {
-        scratch.read(&layout, call.id_argument());
-        raw_napi::UNDEFINED
-    })
-}
-
-/// Tells native code what only JavaScript knows.
-#[napi(catch_unwind)]
-pub fn mark_sibling(what: String) {
-    snowmint::internal::fork::mark_sibling(&what);
-}
-
-/// Makes a restored snapshot start afresh.
-#[napi(catch_unwind)]
-pub fn after_restore() {
-    snowmint::after_restore();
-}
-
-/// Tells this copy of the addon from any other in the process.
-#[napi(catch_unwind)]
-pub fn library_id() -> String {
-    snowmint::internal::fork::library_id().to_string()
+pub fn connect<'env>(env: &'env Env, wire: ArrayBuffer<'_>) -> Result<Unknown<'env>> {
+    let shared = snowmint_js::subjects::all::<process::Process>;
+    connection::function(env, wire, vec![shared, events::find, issuing::find, process::find, stores::find])
 }
 
 /// Runs the `snowmint` command, and gives its exit status.

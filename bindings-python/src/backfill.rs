@@ -1,6 +1,7 @@
 //! `Backfill`.
 
-use crate::convert::{Result, field_values, input};
+use crate::errors::Result;
+use crate::inputs::{field_values, input};
 use crate::layout::Layout;
 use pyo3::prelude::*;
 use snowmint_bindings::layouts;

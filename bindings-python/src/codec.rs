@@ -1,14 +1,16 @@
 //! `IdCodec`.
 
-use crate::convert::{Result, ascii, check, id_input, input, optional, owned_input};
-use crate::{exiting::guard_thread, uuid_objects};
+use crate::daemon_threads::guard_thread;
+use crate::errors::Result;
+use crate::inputs::{check, id_input, input, optional, owned_input};
+use crate::outputs::{ascii, uuid_object};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList, PyString, PyTuple};
 use snowmint_bindings::{Input, codecs};
 use snowmint_core::Uuid;
 use snowmint_core::formats::codec::{Codec, Kind, MAX_KEYS};
-use snowmint_core::formats::typeid::MAX_TEXT;
+use snowmint_core::formats::prefix::MAX_TEXT;
 
 /// Turns a table's keys into opaque public IDs, and back.
 #[pyclass(frozen, generic, module = "snowmint")]
@@ -62,13 +64,13 @@ impl IdCodec {
         let (py, id) = (text.py(), codecs::decode(&self.0, &input(text)?)?);
         Ok(match self.0.kind() {
             Kind::Int => PyInt::new(py, id as u64).into_any(),
-            Kind::Uuid => uuid_objects::object(py, Uuid::from_u128(id))?,
+            Kind::Uuid => uuid_object(py, Uuid::from_u128(id))?,
         })
     }
 
     /// Whether `decode` would succeed.
     fn is_valid(&self, text: &Bound<'_, PyAny>) -> PyResult<bool> {
-        check(text, |text| codecs::decode(&self.0, text).is_ok())
+        check(text, |text| codecs::is_valid(&self.0, text))
     }
 
     fn __repr__(&self) -> String {

@@ -1,8 +1,8 @@
 //! Making and reading Python's `datetime`, for which the stable ABI has no calls. `_time.py` reads the unusual ones.
 
-use crate::convert::Result;
-use crate::exiting::guard_thread;
-use crate::forking::{imported, interned};
+use crate::caches::{imported, interned};
+use crate::daemon_threads::guard_thread;
+use crate::errors::Result;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use snowmint_core::Time;

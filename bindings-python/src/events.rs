@@ -3,7 +3,7 @@
 //! The thread that meets an event may be renewing a lease, and must not wait for the GIL. So a short-lived thread delivers
 //! it. No such thread may meet an interpreter that is shutting down, so an exit handler waits for it and lets no other start.
 
-use crate::{exiting::guard_thread, gevent};
+use crate::{daemon_threads::guard_thread, gevent};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 use snowmint::internal::{Event, fork::PerProcess, take_events};

@@ -1,7 +1,7 @@
 //! The switch behind `snowmint.testing.follow_clock`.
 
-use crate::convert::Result;
-use crate::exiting::guard_thread;
+use crate::daemon_threads::guard_thread;
+use crate::errors::Result;
 use pyo3::prelude::*;
 use pyo3::sync::critical_section::with_critical_section;
 use snowmint_bindings::generators::followed_time;
@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 static DEPTH: AtomicIsize = AtomicIsize::new(0);
 
 /// Opens a block for 1, and closes one for -1.
-#[pyfunction]
+#[pyfunction(name = "_follow_clock")]
 pub fn follow_clock(change: isize) {
     DEPTH.update(Relaxed, Relaxed, |depth| (depth + change).max(0));
 }

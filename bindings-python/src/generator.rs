@@ -1,6 +1,7 @@
 //! `IdGenerator`.
 
-use crate::convert::{Result, field_values, input, named};
+use crate::errors::Result;
+use crate::inputs::{field_values, input, named};
 use crate::layout::Layout;
 use crate::pickling::{self, Reduced, StorePickle};
 use crate::source::{Source, issuing_methods, status_object};
@@ -30,13 +31,6 @@ struct Leased {
     field: String,
     lease: Arc<snowmint::Lease>,
     policy: Policy,
-}
-
-impl IdGenerator {
-    #[inline(always)]
-    pub fn source(&self) -> &Source {
-        &self.source
-    }
 }
 
 /// Takes out the first field whose value is a `Lease`.
@@ -81,7 +75,7 @@ impl IdGenerator {
         };
         let leased = lease.or_else(from_url).map(|(field, lease)| Leased { field, lease, policy });
         if leased.is_some() {
-            crate::releasing::install_hooks(layout.py());
+            crate::lease_release::install_hooks(layout.py());
         }
         if inner.source().has_process_state() && is_spawned_worker(layout.py()).unwrap_or(false) {
             snowmint::internal::fork::mark_sibling("a worker that multiprocessing started");
@@ -128,7 +122,7 @@ issuing_methods! {
         }
 
         fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
-            crate::exiting::guard_thread();
+            crate::daemon_threads::guard_thread();
             let (py, this) = (slf.py(), slf.get());
             let Leased { field, lease, policy } = this.leased.as_ref().ok_or_else(|| this.refusal())?;
             let lease = pickling::from_lease(py, lease)?;

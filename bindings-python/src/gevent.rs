@@ -1,6 +1,6 @@
 //! Living with gevent, where a native thread's sleep stops every greenlet, and its locks belong to one thread's hub.
 
-use crate::exiting::guard_thread;
+use crate::daemon_threads::guard_thread;
 use pyo3::prelude::*;
 use std::sync::OnceLock;
 

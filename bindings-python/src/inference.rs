@@ -1,7 +1,9 @@
 //! `Layout.infer`.
 
-use crate::convert::{Result, id_input, result, unguarded_input};
-use crate::exiting::guard_thread;
+use crate::daemon_threads::guard_thread;
+use crate::errors::Result;
+use crate::inputs::{id_input, unguarded_input};
+use crate::outputs::ResultClass;
 use pyo3::prelude::*;
 use snowmint_bindings::inference;
 use snowmint_core::{error, snowflake::Inference};
@@ -10,7 +12,12 @@ use snowmint_core::{error, snowflake::Inference};
 const MAX_ROWS: usize = 10_000_000;
 
 /// `_inference.py` turns the data libraries' values into plain ones, and completes the result.
-pub fn infer<'py>(ids: &Bound<'py, PyAny>, times: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
+pub fn infer<'py>(
+    layout_class: Bound<'py, pyo3::types::PyType>,
+    ids: &Bound<'py, PyAny>,
+    times: &Bound<'py, PyAny>,
+) -> Result<Bound<'py, PyAny>> {
+    static INFERRED: ResultClass = ResultClass::new("Inferred");
     guard_thread();
     let (py, mut inference) = (ids.py(), Inference::default());
     let rows = py.import("snowmint._inference")?.call_method1("Rows", (ids, times))?;
@@ -28,5 +35,5 @@ pub fn infer<'py>(ids: &Bound<'py, PyAny>, times: &Bound<'py, PyAny>) -> Result<
         }
         inference::push(&mut inference, index, &id_input(&id)?, &unguarded_input(&time)?)?;
     }
-    Ok(rows.call_method1("completed", (result(py, "Inferred", inference::finish(&inference)?)?,))?)
+    Ok(rows.call_method1("completed", (INFERRED.of_map(py, inference::finish(&inference)?)?, layout_class))?)
 }

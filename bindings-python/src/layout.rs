@@ -1,12 +1,13 @@
 //! Layouts, decoded IDs and encodings.
 
-use crate::convert::{Result, check, datetime, field_values, flag, id_from, id_input, input, optional};
-use crate::exiting::guard_thread;
+use crate::daemon_threads::guard_thread;
+use crate::datetimes::datetime;
+use crate::errors::Result;
+use crate::inputs::{check, field_values, flag, id_input, input, optional};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyInt, PyString, PyType};
 use snowmint_bindings::layouts;
-use snowmint_core::snowflake::columns::Plan;
-use snowmint_core::{self as core, Time, snowflake::IdText};
+use snowmint_core::{self as core, IdKind, Time, snowflake::IdText};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// What the bits of a Snowflake ID mean: a preset's name or a spec.
@@ -18,12 +19,6 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// `compose`, for a dict that has a plain int for each field and nothing else.
-    fn try_compose(&self, time: Time, fields: &Bound<'_, PyDict>) -> Option<u64> {
-        let value = |name| fields.get_item(name).ok()??.cast_exact::<PyInt>().ok()?.extract().ok();
-        self.inner.try_compose(time, self.names.iter().map(value)).filter(|_| fields.len() == self.names.len())
-    }
-
     /// Takes a `Layout` as it is, and parses anything else.
     pub fn from_argument<'py>(layout: &Bound<'py, PyAny>) -> Result<Bound<'py, Self>> {
         match layout.cast::<Self>() {
@@ -54,12 +49,12 @@ impl Layout {
     /// Works out the layout of IDs from the times at which their rows were made.
     #[staticmethod]
     fn infer<'py>(ids: &Bound<'py, PyAny>, times: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-        crate::inference::infer(ids, times)
+        crate::inference::infer(ids.py().get_type::<Self>(), ids, times)
     }
 
     /// Reads the time and the fields of an ID.
     fn decode(slf: Py<Self>, id: &Bound<'_, PyAny>) -> Result<Decoded> {
-        let (py, id, Self { inner, names }) = (id.py(), id_from(id)?, slf.get());
+        let (py, id, Self { inner, names }) = (id.py(), id_input(id)?.id()?, slf.get());
         let (time, fields) = (inner.time_of(id)?, PyDict::new(py));
         for (name, field) in names.iter().zip(inner.value_fields()) {
             fields.set_item(name, field.read(id) as i64)?;
@@ -75,11 +70,7 @@ impl Layout {
     /// The time of an ID in Unix milliseconds.
     #[pyo3(signature = (id, *, allow_rounded = None), text_signature = "($self, id, *, allow_rounded=False)")]
     fn unix_ms(&self, id: &Bound<'_, PyAny>, allow_rounded: Option<&Bound<'_, PyAny>>) -> Result<i64> {
-        let time = match allow_rounded {
-            None => self.inner.time_of(id_from(id)?),
-            Some(_) => layouts::time_of(&self.inner, &id_input(id)?, flag(allow_rounded, "allow_rounded")?),
-        };
-        Ok(time?.unix_ms())
+        Ok(layouts::time_of(&self.inner, &id_input(id)?, flag(allow_rounded, "allow_rounded")?)?.unix_ms())
     }
 
     /// Decodes a whole column of IDs into a dict of int64 columns: `unix_ms` and each field.
@@ -94,17 +85,13 @@ impl Layout {
         errors: Option<&Bound<'py, PyAny>>,
         allow_rounded: Option<&Bound<'py, PyAny>>,
     ) -> Result<Bound<'py, PyDict>> {
-        crate::columns::decode(Plan::new(&self.inner, "unix_ms"), ids, columns, errors, allow_rounded)
+        crate::columns::decode(IdKind::Snowflake(self.inner.clone()), ids, columns, errors, allow_rounded)
     }
 
     /// The ID with this time, floored to the tick, and these values. Nothing makes it unique.
     #[pyo3(signature = (time, fields = None))]
     fn compose(&self, time: &Bound<'_, PyAny>, fields: Option<&Bound<'_, PyAny>>) -> Result<u64> {
-        let time = input(time)?.time()?;
-        if let Some(id) = fields.and_then(|fields| self.try_compose(time, fields.cast_exact().ok()?)) {
-            return Ok(id);
-        }
-        Ok(self.inner.compose(time, layouts::field_values(&field_values(fields)?))?)
+        Ok(self.inner.compose(input(time)?.time()?, layouts::field_values(&field_values(fields)?))?)
     }
 
     /// `(low, high)` such that `low <= id < high` for exactly the IDs with `start <= time < end`.
@@ -249,7 +236,10 @@ impl Decoded {
 /// Writes an ID in an encoding.
 #[pyfunction]
 pub fn format_id<'py>(id: &Bound<'py, PyAny>, encoding: &Bound<'py, PyAny>) -> Result<Bound<'py, PyString>> {
-    Ok(PyString::new(id.py(), layouts::encoding(&input(encoding)?)?.format_into(id_from(id)?, &mut IdText::default())))
+    Ok(PyString::new(
+        id.py(),
+        layouts::encoding(&input(encoding)?)?.format_into(id_input(id)?.id()?, &mut IdText::default()),
+    ))
 }
 
 /// Reads an ID that is written in an encoding.

@@ -1,33 +1,32 @@
 //! The native half of the Python package. `python/snowmint/_snowmint.pyi` holds its types and documentation.
 
 mod backfill;
+mod caches;
 mod codec;
 mod columns;
-mod convert;
+mod daemon_threads;
 mod datetimes;
+mod errors;
 mod events;
-mod exiting;
-mod fast_calls;
-mod fast_next;
 mod following;
+#[cfg(unix)]
 mod forking;
 mod generator;
 mod gevent;
 mod inference;
+mod inputs;
 mod layout;
-mod lazy_results;
+mod lease_release;
 mod minting;
 mod object_ids;
-mod panics;
+mod outputs;
 mod pickling;
-mod releasing;
-mod sharing;
+mod shared_stores;
 mod source;
 mod stores;
 mod text_ids;
 mod timestamps;
 mod uuid_names;
-mod uuid_objects;
 mod uuids;
 
 use pyo3::prelude::*;
@@ -54,25 +53,20 @@ mod _snowmint {
     };
 
     /// Runs the `snowmint` command, and gives its exit status.
-    #[pyfunction]
+    #[pyfunction(name = "_run_command")]
     fn run_command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
         py.detach(|| snowmint_cli::run(arguments))
     }
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
-        exiting::guard_thread();
-        exiting::guard_collections(module.py())?;
+        daemon_threads::guard_thread();
+        daemon_threads::guard_collections(module.py())?;
         snowmint::internal::fork::generation();
         #[cfg(unix)]
         forking::register_hooks(module.py())?;
         snowmint::internal::queue_events_for(events::wake);
         module.py().import("atexit")?.call_method1("register", (wrap_pyfunction!(events::stop_events, module)?,))?;
-        fast_next::install(module.py())?;
-        fast_calls::install::<uuids::FastUuid7>(module)?;
-        fast_calls::install::<object_ids::FastObjectId>(module)?;
-        fast_calls::install::<text_ids::FastUlid>(module)?;
-        fast_calls::install::<text_ids::FastNanoid>(module)?;
         module.add("__version__", env!("CARGO_PKG_VERSION"))
     }
 }

@@ -1,6 +1,6 @@
 //! Using the process's minter from Python.
 
-use crate::{convert::Result, following};
+use crate::{errors::Result, following};
 use pyo3::Python;
 use snowmint::internal::{mint_followed, now};
 use snowmint_core::{Minter, Time};

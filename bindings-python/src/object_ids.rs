@@ -1,18 +1,13 @@
 //! MongoDB ObjectIds.
 
-use crate::convert::{Result, ascii, flag, input, result};
-use crate::{fast_calls::fast_call, lazy_results::LazyResult, minting::mint_now};
+use crate::inputs::{flag, input};
+use crate::outputs::{ResultClass, ascii};
+use crate::{errors::Result, minting::mint_now};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use snowmint::internal::{legacy_origin, this_second};
-use snowmint_bindings::object_ids;
-use snowmint_core::ObjectId;
-
-fast_call!(
-    FastObjectId,
-    "object_id",
-    snowmint::internal::mint(|minter| minter.object_id(this_second(), None)).ok().map(ObjectId::to_ascii)
-);
+use snowmint::internal::legacy_origin;
+use snowmint_bindings::formats;
+use snowmint_core::{Format, ObjectId, formats::LegacyObjectId};
 
 /// A MongoDB ObjectId as 24 hex digits.
 #[pyfunction]
@@ -30,16 +25,11 @@ pub fn decode_object_id<'py>(
     value: &Bound<'py, PyAny>,
     legacy: Option<&Bound<'py, PyAny>>,
 ) -> Result<Bound<'py, PyAny>> {
-    static RESULT: LazyResult = LazyResult::new(
-        "DecodedObjectId",
-        |value| Ok(Some(object_ids::object_id(value)?.time())),
-        |value| Ok(object_ids::describe(object_ids::object_id(value)?, false)),
-    );
-    if legacy.is_none() {
-        return RESULT.decode(value);
+    static DECODED: ResultClass = ResultClass::new("DecodedObjectId");
+    match flag(legacy, "legacy")? {
+        true => DECODED.make(value.py(), formats::parse::<LegacyObjectId>(&input(value)?)?.parts()),
+        false => DECODED.make(value.py(), formats::parse::<ObjectId>(&input(value)?)?.parts()),
     }
-    let id = object_ids::object_id(&input(value)?)?;
-    result(value.py(), "DecodedObjectId", object_ids::describe(id, flag(legacy, "legacy")?))
 }
 
 /// `(low, high)` such that `low <= id < high` for the ObjectIds with `start <= time < end`.

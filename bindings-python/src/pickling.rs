@@ -1,8 +1,9 @@
 //! What a pickle holds: a constructor's arguments, which are checked again when it is loaded. It never holds a worker or a
 //! range, so it may be loaded any number of times.
 
-use crate::convert::{Result, input, named};
-use crate::exiting::guard_thread;
+use crate::daemon_threads::guard_thread;
+use crate::errors::Result;
+use crate::inputs::{input, named};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use snowmint::{Lease, Segments, SequenceStart};

@@ -1,7 +1,8 @@
 //! Where `IdGenerator` and `Segments` get their IDs, and the methods that both have.
 
-use crate::convert::{Failure, Result, input};
-use crate::{exiting::guard_thread, following, gevent};
+use crate::errors::{Failure, Result};
+use crate::inputs::input;
+use crate::{daemon_threads::guard_thread, following, gevent};
 use pyo3::IntoPyObjectExt;
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
@@ -73,16 +74,11 @@ impl Source {
         }
     }
 
-    /// One new ID, if it can be had at once. This runs no Python code.
-    #[inline(always)]
-    pub fn try_next(&self) -> Option<u64> {
-        if following::is_on() { None } else { self.ids.try_claim(1).map(|run| run.first) }
-    }
-
     /// One new ID.
     #[inline(always)]
     pub fn next(&self, py: Python<'_>) -> Result<u64> {
-        self.try_next().map_or_else(|| Ok(self.claim(py, 1, &mut Deadline::default())?.first), Ok)
+        let at_once = if following::is_on() { None } else { self.ids.try_claim(1) };
+        Ok(at_once.map_or_else(|| self.claim(py, 1, &mut Deadline::default()), Ok)?.first)
     }
 
     /// The status of segments, which have no fields.
@@ -98,7 +94,7 @@ impl Source {
     /// `count` new IDs in an `array("q")`.
     pub fn array<'py>(&self, py: Python<'py>, count: usize) -> Result<Bound<'py, PyAny>> {
         static ARRAY: OnceLock<Py<PyAny>> = OnceLock::new();
-        let array = crate::forking::imported(py, &ARRAY, "array", "array")?.call1(("q", (0,)))?.mul(count)?;
+        let array = crate::caches::imported(py, &ARRAY, "array", "array")?.call1(("q", (0,)))?.mul(count)?;
         if count > 0 {
             let buffer = PyBuffer::<i64>::get(&array)?;
             // SAFETY: the buffer holds `count` aligned 64-bit integers, and no other code has seen the array yet.
@@ -183,7 +179,7 @@ macro_rules! issuing_methods {
 
             /// As `next`, leaving the event loop free.
             fn next_async<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-                crate::exiting::guard_thread();
+                crate::daemon_threads::guard_thread();
                 py.import("snowmint._waiting")?.call_method1("one", (self.source.poller(py),))
             }
 

@@ -1,8 +1,9 @@
 //! `Lease`, `Segments`, `host_ordinal` and `after_restore`: IDs across hosts.
 
-use crate::convert::{Result, input, named, optional};
+use crate::errors::Result;
+use crate::inputs::{input, named, optional};
 use crate::pickling::{self, Reduced, StorePickle};
-use crate::sharing::Registry;
+use crate::shared_stores::Registry;
 use crate::source::{Source, issuing_methods, status_object};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};

@@ -1,6 +1,7 @@
 //! The names that UUID versions 3 and 5 hash.
 
-use crate::convert::{Result, byte_count, input};
+use crate::errors::Result;
+use crate::inputs::{byte_count, input};
 use pyo3::PyTypeInfo;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyMemoryView, PySlice, PyString};

@@ -2,4 +2,4 @@
 
 use snowmint_js::subjects::codecs;
 
-snowmint_wasm::module!(&[codecs::call]);
+snowmint_wasm::module!(codecs::find);

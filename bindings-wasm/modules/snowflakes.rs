@@ -1,7 +1,5 @@
 //! The wasm module for Snowflake IDs.
 
-mod fast_paths;
+use snowmint_js::subjects::{columns, generators, layouts};
 
-use snowmint_js::subjects::{columns, dates, generators, layouts};
-
-snowmint_wasm::module!(&[layouts::call, generators::call, columns::call, dates::call]);
+snowmint_wasm::module!(layouts::find, generators::find, columns::of_layouts, snowmint_wasm::issuing::find);

@@ -2,4 +2,4 @@
 
 use snowmint_js::subjects::tables;
 
-snowmint_wasm::module!(&[tables::call]);
+snowmint_wasm::module!(tables::find);

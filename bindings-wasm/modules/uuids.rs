@@ -1,6 +1,6 @@
 //! The wasm module for UUIDs.
 
 use snowmint_js::subjects::uuids;
-use snowmint_wasm::Instance;
+use snowmint_wasm::instance::Instance;
 
-snowmint_wasm::module!(&[uuids::call::<Instance>]);
+snowmint_wasm::module!(uuids::find::<Instance>);

@@ -1,29 +1,28 @@
-//! `IdCodec`. Each call brings a codec's settings, so wasm keeps nothing that would have to be freed.
+//! `IdCodec`.
 
-use crate::Arguments;
+use crate::call::Function;
 use snowmint_bindings::{Input, Value, codecs};
-use snowmint_core::Result;
-use snowmint_core::formats::codec::Codec;
+use snowmint_core::formats::{codec::Codec, prefix::MAX_TEXT};
 
 /// A [`Subject`](crate::Subject).
-pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
-    Ok(Some(match name {
-        "codecKind" => codec(arguments.rest(0))?.kind().as_str().into(),
-        "encodePublicId" => {
-            let codec = codec(arguments.rest(1))?;
-            Value::Text(codec.encode(codecs::id(&codec, arguments.at(0))?))
-        }
-        "decodePublicId" => {
-            let codec = codec(arguments.rest(1))?;
-            codecs::describe(&codec, codecs::decode(&codec, arguments.at(0))?)
-        }
-        _ => return Ok(None),
-    }))
-}
-
-/// Makes the codec that `CodecSettings` in `js/calls.ts` describes.
-pub fn codec(settings: &[Input]) -> Result<Codec> {
-    let settings = Arguments(settings);
-    let keys = (*settings.at(2) == Input::Flag(true)).then(|| settings.rest(3));
-    codecs::codec(settings.at(0), settings.at(1), keys)
+pub fn find(name: &str) -> Option<Function> {
+    Some(match name {
+        "newCodec" => |call| {
+            let keys = (call.at(2) == Input::Flag(true)).then(|| call.argument(3).list());
+            let codec = codecs::codec(&call.at(0), &call.at(1), keys.as_deref())?;
+            let kind = codec.kind();
+            call.keep(codec)?;
+            call.give_text(kind.as_str())
+        },
+        "encodePublicId" => |call| {
+            let codec: &Codec = call.argument(0).kept()?;
+            call.give_text(codec.write(codecs::id(codec, &call.at(1))?, &mut [0; MAX_TEXT]))
+        },
+        "decodePublicId" => |call| {
+            let codec = call.argument(0).kept()?;
+            call.give(codecs::describe(codec, codecs::decode(codec, &call.at(1))?))
+        },
+        "isPublicId" => |call| call.give(Value::Flag(codecs::is_valid(call.argument(0).kept()?, &call.at(1)))),
+        _ => return None,
+    })
 }

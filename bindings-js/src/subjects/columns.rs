@@ -1,67 +1,65 @@
-//! `Layout.decodeMany`.
+//! `decodeMany` and `Layout.decodeMany`. JavaScript makes a plan, passes it each row, and then has it checked.
 
-use crate::{Arguments, named};
-use snowmint_bindings::columns::{Rows, configure};
-use snowmint_bindings::{Input, Value, layouts};
-use snowmint_core::snowflake::columns::{Plan, out_of_memory};
+use crate::call::{Call, Function};
+use snowmint_bindings::columns::{check_row, configure, kind};
+use snowmint_bindings::{Input, Value};
+use snowmint_core::columns::{Plan, out_of_memory};
 use snowmint_core::snowflake::rounding::Head;
-use snowmint_core::{Layout, Quoted, Result, error};
+use snowmint_core::{IdKind, Layout, Result, error};
+use std::cell::RefCell;
 
-/// A [`Subject`](crate::Subject).
-pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
-    let layout = || layouts::layout(arguments.at(0));
-    Ok(Some(match name {
-        "notAColumn" => {
-            return Err(error!(
-                InvalidId,
-                "the IDs are {}, but must be an array or a 64-bit typed array",
-                arguments.at(0)
-            ));
-        }
-        "outOfMemory" => return Err(out_of_memory()),
-        "plan" => plan(&layout()?, arguments)?,
-        "checkRounding" => {
-            let mut head = Head::default();
-            arguments.rest(0).iter().for_each(|id| head.note(id.id().ok().as_slice()));
-            head.check()?;
-            Value::Nothing
-        }
-        "checkedRow" => {
-            let (layout, row) = (layout()?, arguments.at(3).whole().unwrap_or(0) as usize);
-            let mut plan = Plan::new(&layout, "unixMs");
-            configure(&mut plan, None, arguments.at(1), arguments.at(2))?;
-            Rows::check_row(&plan, row, arguments.at(4))?.map(|id| Value::Big(id.into())).into()
-        }
-        _ => return Ok(None),
-    }))
+struct Decoding {
+    plan: Plan,
+    /// The first IDs, if they are to be checked for signs of rounding.
+    head: Option<RefCell<Head>>,
 }
 
-/// Checks `decodeMany`'s options. After the spec come a count, that many column names, and the options.
-fn plan(layout: &Layout, arguments: Arguments) -> Result<Value> {
-    let count = arguments.at(1).whole().unwrap_or(0) as usize;
-    let (names, options) = arguments.rest(2).split_at_checked(count).unwrap_or_default();
-    let (options, mut chosen, mut errors, mut rounded) = (named(options), None, &Input::Nothing, &Input::Nothing);
-    for (name, value) in &options {
-        match name.as_str() {
-            "columns" => chosen = (!matches!(value, Input::Nothing)).then_some(names),
-            "errors" => errors = value,
-            "allowRounded" => rounded = value,
-            _ => {
-                return Err(error!(
-                    InvalidOption,
-                    "{} is not an option; those are `columns`, `errors` and `allow_rounded`",
-                    Quoted(name)
-                ));
-            }
+/// A [`Subject`](crate::Subject) for a wasm module that has layouts, and does without the table of kinds.
+pub fn of_layouts(name: &str) -> Option<Function> {
+    Some(match name {
+        "planForLayout" => |call| plan(call, IdKind::Snowflake(call.argument(0).kept::<Layout>()?.clone())),
+        "decodeRow" => decode_row,
+        "checkRounding" => {
+            |call| call.argument(0).kept::<Decoding>()?.head.as_ref().map_or(Ok(()), |head| head.borrow().check())
         }
-    }
-    let mut plan = Plan::new(layout, "unixMs");
-    configure(&mut plan, chosen, errors, rounded)?;
-    let columns =
-        plan.columns().iter().map(|(name, index)| Value::list([(*name).into(), Value::Integer(*index as i64)]));
-    Ok(Value::map([
-        ("columns", Value::list(columns)),
-        ("errors", if plan.forgiving { "null" } else { "raise" }.into()),
-        ("rounded", Value::Flag(plan.rounded)),
-    ]))
+        "notAColumn" => |call| {
+            let ids = call.at(0);
+            Err(error!(
+                InvalidId,
+                "the IDs are {ids}, but must be an array or, for Snowflake IDs, a 64-bit typed array"
+            ))
+        },
+        "outOfMemory" => |_| Err(out_of_memory()),
+        _ => return None,
+    })
+}
+
+/// A [`Subject`](crate::Subject).
+pub fn of_any_kind(name: &str) -> Option<Function> {
+    if name == "planForKind" { Some(|call| plan(call, kind(&call.at(0))?)) } else { of_layouts(name) }
+}
+
+/// Gives the plan, and then the names of its columns.
+fn plan(call: &mut Call, kind: IdKind) -> Result<()> {
+    let [columns, errors, allow_rounded] = call.options(1, ["columns", "errors", "allowRounded"])?;
+    let mut plan = Plan::new(kind, "unixMs");
+    let names = (!columns.is_nothing()).then(|| columns.list());
+    configure(&mut plan, names.as_deref(), &errors.input(), &allow_rounded.input())?;
+    let names = Value::list(plan.columns().iter().map(|column| column.name.as_str()));
+    let head = (plan.kind.is_integer() && allow_rounded.input() != Input::Flag(true)).then(RefCell::default);
+    call.keep(Decoding { plan, head })?;
+    call.give(names)
+}
+
+/// Gives whether the row has values, and then those.
+fn decode_row(call: &mut Call) -> Result<()> {
+    let Decoding { plan, head } = call.argument(0).kept()?;
+    let word = check_row(plan, call.at(1).whole().unwrap_or(0) as usize, &call.at(2))?;
+    call.give(Value::Flag(word.is_some()))?;
+    head.as_ref().inspect(|head| head.borrow_mut().note(word.as_slice()));
+    plan.columns().iter().try_for_each(|column| {
+        let mut cell = [0];
+        plan.kind.write_cells(column.content, word.as_slice(), &mut cell);
+        call.give(Value::Integer(cell[0]))
+    })
 }

@@ -1,19 +1,23 @@
 //! An `IdGenerator`'s field values and batch sizes. Each binding issues the IDs in its own way.
 
-use crate::{Arguments, named};
-use snowmint_bindings::{Input, Value, generators::batch_size, layouts};
-use snowmint_core::Result;
+use crate::call::Function;
+use snowmint_bindings::{Input, Value, generators::batch_size, layouts::field_values};
+use snowmint_core::Layout;
 
 /// A [`Subject`](crate::Subject).
-pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
-    let layout = || layouts::layout(arguments.at(0));
-    let fields = |start| layouts::field_values(&named(arguments.rest(start)));
-    Ok(Some(match name {
-        "generatorBits" => Value::Big(layout()?.generator_bits(None, &fields(1))?.into()),
-        "changedBits" => {
-            Value::Big(layout()?.changed_bits(arguments.at(1).id()?, arguments.at(2).text(), &fields(3))?.into())
+pub fn find(name: &str) -> Option<Function> {
+    Some(match name {
+        "generatorBits" => |call| {
+            let layout: &Layout = call.argument(0).kept()?;
+            call.give(Value::Big(layout.generator_bits(None, &field_values(&call.argument(1).named()))?.into()))
+        },
+        "changedBits" => |call| {
+            let (layout, changes): (&Layout, _) = (call.argument(0).kept()?, field_values(&call.argument(3).named()));
+            call.give(Value::Big(layout.changed_bits(call.at(1).id()?, call.at(2).text(), &changes)?.into()))
+        },
+        "batchSize" => {
+            |call| call.give(Value::Integer(batch_size(&call.at(0), call.at(1) == Input::Flag(true))? as i64))
         }
-        "batchSize" => Value::Integer(batch_size(arguments.at(0), *arguments.at(1) == Input::Flag(true))? as i64),
-        _ => return Ok(None),
-    }))
+        _ => return None,
+    })
 }

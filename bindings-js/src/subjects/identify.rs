@@ -1,15 +1,15 @@
 //! `identify`.
 
-use crate::Arguments;
+use crate::call::Function;
 use snowmint_bindings::{Value, identify};
-use snowmint_core::Result;
 
 /// A [`Subject`](crate::Subject).
-pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
-    Ok(Some(match name {
-        "identify" => {
-            Value::list(identify::readings(arguments.at(0), arguments.at(1).time()?)?.iter().map(identify::describe))
-        }
-        _ => return Ok(None),
-    }))
+pub fn find(name: &str) -> Option<Function> {
+    Some(match name {
+        "identify" => |call| {
+            let readings = identify::readings(&call.at(0), call.at(1).time()?)?;
+            call.give(Value::list(readings.iter().map(identify::describe)))
+        },
+        _ => return None,
+    })
 }

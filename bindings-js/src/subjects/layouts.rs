@@ -1,59 +1,58 @@
 //! `Layout`, `formatId` and `parseId`.
 
-use crate::{Arguments, named};
-use snowmint_bindings::{Input, Value, layouts};
-use snowmint_core::{Layout, Result};
-use std::cell::RefCell;
+use crate::call::{Call, Function};
+use snowmint_bindings::{Value, generators::clock_reading, layouts};
+use snowmint_core::{Layout, Result, snowflake::IdText};
 
 /// A [`Subject`](crate::Subject).
-pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
-    let layout = || layout_of(arguments.at(0));
-    let big = |id: u64| Value::Big(id.into());
-    Ok(Some(match name {
-        "presets" => Value::list(Layout::preset_names()),
-        "layout" => describe(&layout()?),
-        "checkedId" => {
-            let id = arguments.at(1).id()?;
-            layout()?.time_of(id).map(|_| big(id))?
+pub fn find(name: &str) -> Option<Function> {
+    Some(match name {
+        "presets" => |call| call.give(Value::list(Layout::preset_names())),
+        "newLayout" => |call| {
+            let layout = layouts::layout(&call.at(0))?;
+            call.keep(layout.clone())?;
+            call.give(describe(&layout))
+        },
+        "decode" => decode,
+        "isValid" => |call| call.give(Value::Flag(layouts::is_valid(call.argument(0).kept()?, &call.at(1)))),
+        "unixMs" => |call| {
+            let allow_rounded = call.option(2, "allowRounded")?.flag("allow_rounded")?;
+            call.give(Value::Integer(layouts::time_of(call.argument(0).kept()?, &call.at(1), allow_rounded)?.unix_ms()))
+        },
+        "compose" => |call| {
+            let (layout, time): (&Layout, _) = (call.argument(0).kept()?, call.at(1).time()?);
+            call.give(Value::Big(layout.compose(time, layouts::field_values(&call.argument(2).named()))?.into()))
+        },
+        "bounds" => |call| {
+            let ids = call.argument(0).kept::<Layout>()?.bounds(call.at(1).time()?, call.at(2).time()?)?;
+            call.give(Value::list([Value::Big(ids.start), Value::Big(ids.end)]))
+        },
+        "beyondDate" => |call| Err(clock_reading(&call.at(0))?.beyond("the range of a Date")),
+        "formatId" => {
+            |call| call.give_text(layouts::encoding(&call.at(1))?.format_into(call.at(0).id()?, &mut IdText::default()))
         }
-        "unixMs" => {
-            let allow_rounded = arguments.only_option(2, "allowRounded")?.flag("allow_rounded")?;
-            Value::Integer(layouts::time_of(&layout()?, arguments.at(1), allow_rounded)?.unix_ms())
-        }
-        "compose" => {
-            let (time, layout) = (arguments.at(1).time()?, layout()?);
-            big(layout.compose(time, layouts::field_values(&named(arguments.rest(2))))?)
-        }
-        "bounds" => {
-            let range = layout()?.bounds(arguments.at(1).time()?, arguments.at(2).time()?)?;
-            Value::list([Value::Big(range.start), Value::Big(range.end)])
-        }
-        "formatId" => Value::Text(layouts::encoding(arguments.at(1))?.format(arguments.at(0).id()?)),
-        "parseId" => big(layouts::parse_id(arguments.at(0), arguments.at(1))?),
-        _ => return Ok(None),
-    }))
-}
-
-/// Parsing a spec takes longer than the rest of a call, so the last layout is kept, except where bytes matter more.
-fn layout_of(spec: &Input) -> Result<Layout> {
-    thread_local!(static LAST: RefCell<Option<(String, Layout)>> = const { RefCell::new(None) });
-    let Some(text) = spec.text().filter(|_| cfg!(not(target_family = "wasm"))) else { return layouts::layout(spec) };
-    LAST.with_borrow_mut(|last| match last {
-        Some((known, layout)) if known == text => Ok(layout.clone()),
-        _ => Ok(last.insert((text.into(), layouts::layout(spec)?)).1.clone()),
+        "parseId" => |call| call.give(Value::Big(layouts::parse_id(&call.at(0), &call.at(1))?.into())),
+        _ => return None,
     })
 }
 
+/// Gives the ID, its Unix milliseconds, and the value of each other field.
+fn decode(call: &mut Call) -> Result<()> {
+    let (layout, id): (&Layout, _) = (call.argument(0).kept()?, call.at(1).id()?);
+    call.give(Value::Big(id.into()))?;
+    call.give(Value::Integer(layout.time_of(id)?.unix_ms()))?;
+    layout.value_fields().try_for_each(|field| call.give(Value::field(field.read(id))))
+}
+
+/// A `Shape` of `js/shape.ts`.
 fn describe(layout: &Layout) -> Value {
     let fields = layout.fields().iter().map(|field| {
-        let labels = field
-            .labels
-            .iter()
-            .map(|(label, value)| Value::list([Value::Integer(*value as i64), label.as_str().into()]));
+        let labels =
+            field.labels.iter().map(|(label, value)| Value::list([Value::field(*value), label.as_str().into()]));
         Value::map([
             ("name", field.name.as_str().into()),
-            ("bits", Value::Integer(field.bits.into())),
-            ("shift", Value::Integer(field.shift.into())),
+            ("bits", Value::field(field.bits)),
+            ("shift", Value::field(field.shift)),
             ("labels", Value::list(labels)),
         ])
     });

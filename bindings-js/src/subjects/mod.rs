@@ -1,12 +1,10 @@
-//! The functions that JavaScript calls by name, one file to a subject.
+//! The functions that JavaScript calls, one file to a subject. `rust("name")` in `js/` finds each by its name.
 //!
-//! The Node package has them [`all`]. Each file in `bindings-wasm/modules/` lists those of one wasm module, and the linker
-//! drops the rest.
+//! The Node package has them all. Each file in `bindings-wasm/modules/` lists those of one wasm module, and the linker
+//! drops the rest. Issuing Snowflake IDs is a subject of each binding's own.
 
 pub mod codecs;
 pub mod columns;
-pub mod dates;
-pub mod format_columns;
 pub mod generators;
 pub mod identify;
 pub mod layouts;
@@ -16,22 +14,21 @@ pub mod text_ids;
 pub mod timestamps;
 pub mod uuids;
 
-use crate::{Platform, Subject};
+use crate::call::{Function, Platform};
 
-/// Every subject.
-pub fn all<P: Platform>() -> &'static [Subject] {
-    &[
-        uuids::call::<P>,
-        object_ids::call::<P>,
-        text_ids::call::<P>,
-        codecs::call,
-        layouts::call,
-        generators::call,
-        columns::call,
-        format_columns::call,
-        timestamps::call,
-        identify::call,
-        tables::call,
-        dates::call,
-    ]
+/// Every subject here, as one.
+pub fn all<P: Platform>(name: &str) -> Option<Function> {
+    let subjects = [
+        codecs::find,
+        columns::of_any_kind,
+        generators::find,
+        identify::find,
+        layouts::find,
+        object_ids::find::<P>,
+        tables::find,
+        text_ids::find::<P>,
+        timestamps::find,
+        uuids::find::<P>,
+    ];
+    subjects.iter().find_map(|subject| subject(name))
 }

@@ -1,24 +1,24 @@
 //! MongoDB ObjectIds.
 
-use crate::{Arguments, Platform};
-use snowmint_bindings::{Value, object_ids};
-use snowmint_core::{ObjectId, Result};
+use crate::call::{Function, Platform};
+use snowmint_bindings::Value;
+use snowmint_core::{ObjectId, formats::LegacyObjectId};
 
 /// A [`Subject`](crate::Subject).
-pub fn call<P: Platform>(name: &str, arguments: Arguments) -> Result<Option<Value>> {
-    Ok(Some(match name {
-        "objectId" => {
-            let legacy = arguments.only_option(0, "legacy")?.flag("legacy")?.then(P::legacy_origin).transpose()?;
-            Value::Text(P::mint(|minter, now| minter.object_id(now, legacy))?.to_string())
-        }
-        "decodeObjectId" => {
-            let id = object_ids::object_id(arguments.at(0))?;
-            object_ids::describe(id, arguments.only_option(1, "legacy")?.flag("legacy")?)
-        }
-        "objectIdBounds" => {
-            let range = ObjectId::bounds(arguments.at(0).time()?, arguments.at(1).time()?)?;
-            Value::list([range.start, range.end].map(|id| Value::Text(id.to_string())))
-        }
-        _ => return Ok(None),
-    }))
+pub fn find<P: Platform>(name: &str) -> Option<Function> {
+    Some(match name {
+        "objectId" => |call| {
+            let origin = call.option(0, "legacy")?.flag("legacy")?.then(P::legacy_origin).transpose()?;
+            call.give_text(call.mint::<P, _>(|minter, now| minter.object_id(now, origin))?.to_ascii())
+        },
+        "decodeObjectId" => |call| match call.option(1, "legacy")?.flag("legacy")? {
+            true => call.give_parts::<LegacyObjectId>(),
+            false => call.give_parts::<ObjectId>(),
+        },
+        "objectIdBounds" => |call| {
+            let ids = ObjectId::bounds(call.at(0).time()?, call.at(1).time()?)?;
+            call.give(Value::list([ids.start, ids.end].map(|id| Value::Text(id.to_string()))))
+        },
+        _ => return None,
+    })
 }

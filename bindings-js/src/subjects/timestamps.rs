@@ -1,15 +1,17 @@
 //! `toDate`, `repairTimestamp` and `timeFits`.
 
-use crate::Arguments;
+use crate::{call::Function, results::fits_a_date};
 use snowmint_bindings::{Value, timestamps};
-use snowmint_core::Result;
 
 /// A [`Subject`](crate::Subject).
-pub fn call(name: &str, arguments: Arguments) -> Result<Option<Value>> {
-    Ok(Some(match name {
-        "toUnixMs" => Value::Integer(timestamps::from_count(arguments.at(0), arguments.at(1))?.unix_ms()),
-        "repairTimestamp" => timestamps::repair(arguments.at(0))?,
-        "timeFits" => timestamps::fits(arguments.at(0))?,
-        _ => return Ok(None),
-    }))
+pub fn find(name: &str) -> Option<Function> {
+    Some(match name {
+        "toDate" => |call| match timestamps::from_count(&call.at(0), &call.at(1))? {
+            time if fits_a_date(time) => call.give(Value::Time(time)),
+            time => Err(time.beyond("the range of a Date")),
+        },
+        "repairTimestamp" => |call| call.give(timestamps::repair(&call.at(0))?),
+        "timeFits" => |call| call.give(timestamps::fits(&call.at(0))?),
+        _ => return None,
+    })
 }

@@ -1,62 +1,60 @@
 //! UUIDs.
 
-use crate::{Arguments, Platform};
-use snowmint_bindings::{Input, Value, uuids};
-use snowmint_core::formats::uuid::{self, NameHasher};
+use crate::call::{Call, Function, Platform};
+use snowmint_bindings::{Input, Value, formats, uuids};
+use snowmint_core::formats::uuid::{self, AnyUuid, NameHasher};
 use snowmint_core::{Minter, Result, Time, Uuid};
 use std::cell::Cell;
 
-thread_local! {
-    /// The hash of a long name, between the calls that bring its pieces.
-    static LONG_NAME: Cell<Option<NameHasher>> = const { Cell::new(None) };
-}
-
 /// A [`Subject`](crate::Subject).
-pub fn call<P: Platform>(name: &str, arguments: Arguments) -> Result<Option<Value>> {
-    Ok(Some(match name {
-        "uuid1" | "uuid2" | "uuid4" | "uuid6" | "uuid7" => {
-            text(P::mint(|minter, now| mint(name, arguments, minter, now))?)
-        }
-        "uuid3" | "uuid5" | "uuid3Start" | "uuid5Start" | "namePiece" | "nameEnd" => return hash(name, arguments),
-        "uuid8" => text(uuid::v8(uuids::data(arguments.at(0))?)),
-        "uuid7Bounds" => {
-            let range = uuid::v7_bounds(arguments.at(0).time()?, arguments.at(1).time()?)?;
-            Value::List(vec![text(range.start), text(range.end)])
-        }
-        "decodeUuid" => uuids::describe(uuids::uuid(arguments.at(0))?),
-        _ => return Ok(None),
-    }))
-}
-
-fn mint(name: &str, arguments: Arguments, minter: &mut Minter, now: Time) -> Result<Uuid> {
-    let node = |start| uuids::node(arguments.only_option(start, "node")?);
-    match name {
-        "uuid1" => minter.uuid1(now, node(0)?),
-        "uuid2" => minter.uuid2(now, uuids::domain(arguments.at(0))?, uuids::local_id(arguments.at(1))?, node(2)?),
-        "uuid4" => minter.uuid4(),
-        "uuid6" => minter.uuid6(now, node(0)?),
-        _ => match arguments.only_option(0, "time")? {
-            Input::Nothing => minter.uuid7(now),
-            time => minter.uuid7_at(time.time()?),
+pub fn find<P: Platform>(name: &str) -> Option<Function> {
+    Some(match name {
+        "uuid1" => |call| with_node::<P>(call, Minter::uuid1),
+        "uuid2" => |call| {
+            let (domain, local_id) = (uuids::domain(&call.at(0))?, uuids::local_id(&call.at(1))?);
+            let node = uuids::node(&call.option(2, "node")?)?;
+            call.give(Value::Uuid(call.mint::<P, _>(|minter, now| minter.uuid2(now, domain, local_id, node))?))
         },
-    }
+        "uuid3" => |call| hash(call, NameHasher::v3(call.at(0).optional(uuids::namespace)?)),
+        "uuid4" => |call| call.give(Value::Uuid(P::mint(None, Minter::uuid4)?)),
+        "uuid5" => |call| hash(call, NameHasher::v5(uuids::namespace(&call.at(0))?)),
+        "uuid6" => |call| with_node::<P>(call, Minter::uuid6),
+        "uuid7" => |call| {
+            let time = call.option(0, "time")?.optional(Input::time)?;
+            let id = call.mint::<P, _>(
+                |minter, now| if let Some(time) = time { minter.uuid7_at(time) } else { minter.uuid7(now) },
+            );
+            call.give(Value::Uuid(id?))
+        },
+        "uuid8" => |call| call.give(Value::Uuid(uuid::v8(uuids::data(&call.at(0))?))),
+        "uuid7Bounds" => |call| {
+            let ids = uuid::v7_bounds(call.at(0).time()?, call.at(1).time()?)?;
+            call.give(Value::List(vec![Value::Uuid(ids.start), Value::Uuid(ids.end)]))
+        },
+        "decodeUuid" => |call| call.give_parts::<AnyUuid>(),
+        "isUuid" => |call| call.give(Value::Flag(formats::read::<AnyUuid>(&call.at(0)).is_some())),
+        _ => return None,
+    })
 }
 
-fn text(id: Uuid) -> Value {
-    Value::Text(uuid::text(id))
+fn with_node<P: Platform>(
+    call: &mut Call,
+    make: fn(&mut Minter, Time, Option<uuid::Node>) -> Result<Uuid>,
+) -> Result<()> {
+    let node = uuids::node(&call.option(0, "node")?)?;
+    call.give(Value::Uuid(call.mint::<P, _>(|minter, now| make(minter, now, node))?))
 }
 
-fn hash(name: &str, arguments: Arguments) -> Result<Option<Value>> {
-    let (mut hasher, piece) = match name {
-        "uuid3" | "uuid3Start" => (NameHasher::v3(arguments.at(0).optional(uuids::namespace)?), arguments.at(1)),
-        "uuid5" | "uuid5Start" => (NameHasher::v5(uuids::namespace(arguments.at(0))?), arguments.at(1)),
-        _ if let Some(hasher) = LONG_NAME.take() => (hasher, arguments.at(0)),
-        _ => return Ok(None),
-    };
-    hasher.update(uuids::name(piece)?);
-    if matches!(name, "uuid3" | "uuid5" | "nameEnd") {
-        return Ok(Some(text(hasher.finish(&[]))));
+/// A name may be longer than the wire, so it comes in pieces. After the namespace are one piece, whether it is the first,
+/// and whether it is the last.
+fn hash(call: &mut Call, new: NameHasher) -> Result<()> {
+    thread_local!(static UNFINISHED: Cell<Option<NameHasher>> = const { Cell::new(None) });
+    let [is_first, is_last] = [2, 3].map(|index| call.at(index) == Input::Flag(true));
+    let mut hasher = UNFINISHED.take().filter(|_| !is_first).unwrap_or(new);
+    hasher.update(uuids::name(&call.at(1))?);
+    if is_last {
+        return call.give(Value::Uuid(hasher.finish(&[])));
     }
-    LONG_NAME.set(Some(hasher));
-    Ok(Some(Value::Nothing))
+    UNFINISHED.set(Some(hasher));
+    Ok(())
 }

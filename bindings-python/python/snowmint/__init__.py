@@ -9,55 +9,10 @@
 import sys as _sys
 
 from ._errors import SnowmintError
-from ._snowmint import (
-    Backfill,
-    Column,
-    Decoded,
-    IdCodec,
-    IdGenerator,
-    Layout,
-    Lease,
-    Segments,
-    __version__,
-    after_restore,
-    decode_many,
-    decode_object_id,
-    decode_typeid,
-    decode_ulid,
-    decode_uuid,
-    format_id,
-    host_ordinal,
-    identify,
-    is_uuid,
-    nanoid,
-    object_id,
-    object_id_bounds,
-    parse_id,
-    repair_timestamp,
-    time_fits,
-    to_datetime,
-    typeid,
-    ulid,
-    ulid_bounds,
-    uuid1,
-    uuid1_string,
-    uuid2,
-    uuid2_string,
-    uuid3,
-    uuid3_string,
-    uuid4,
-    uuid4_string,
-    uuid5,
-    uuid5_string,
-    uuid6,
-    uuid6_string,
-    uuid7,
-    uuid7_bounds,
-    uuid7_string,
-    uuid8,
-    uuid8_string,
-)
+from ._snowmint import *  # noqa: F403
+from ._snowmint import __version__
 
+# ruff: noqa: F405
 __all__ = [
     "Backfill",
     "Column",

@@ -8,7 +8,6 @@ from decimal import Decimal
 from typing import Any
 
 from ._results import Inferred
-from ._snowmint import Layout
 
 _ENDED = object()
 _PLAIN = {int, str, dt.datetime}
@@ -47,9 +46,9 @@ class Rows:
             return time.replace(tzinfo=dt.UTC)
         return time
 
-    def completed(self, found: Inferred) -> Inferred:
+    def completed(self, found: Inferred, layout_class: type[Any]) -> Inferred:
         """Rust gives the layout as its spec, and doesn't see that a time had no zone."""
-        return dataclasses.replace(found, layout=Layout(found.layout), notes=(*self._notes, *found.notes))
+        return dataclasses.replace(found, layout=layout_class(found.layout), notes=(*self._notes, *found.notes))
 
 
 def _is_column(value: object) -> bool:

@@ -1,4 +1,7 @@
-"""What decoding and identifying return. A `time` is in UTC, and None outside the years 1 to 9999."""
+"""What decoding and identifying return. A `time` is in UTC, and None outside the years 1 to 9999.
+
+The extension fills in each class's fields by their order, which is that of the parts in Rust.
+"""
 
 import sys
 from dataclasses import dataclass, field
@@ -8,17 +11,14 @@ from uuid import UUID
 
 from . import _snowmint
 from ._errors import SnowmintError
-from ._lazy import Lazy, every_attribute
 
 if TYPE_CHECKING:
     from ._snowmint import Layout
 
 
 @dataclass(frozen=True, kw_only=True)
-class DecodedUuid(Lazy):
+class DecodedUuid:
     """A UUID's parts. Those that its version lacks are None."""
-
-    __dict__ = every_attribute
 
     id: str
     """Hyphenated, in lower case."""
@@ -36,10 +36,8 @@ class DecodedUuid(Lazy):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DecodedObjectId(Lazy):
+class DecodedObjectId:
     """An ObjectId's parts. The last three are None unless it was decoded as legacy."""
-
-    __dict__ = every_attribute
 
     id: str
     """In lower case."""
@@ -51,10 +49,8 @@ class DecodedObjectId(Lazy):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DecodedUlid(Lazy):
+class DecodedUlid:
     """A ULID's time, and its two ways of being written."""
-
-    __dict__ = every_attribute
 
     id: str
     """In upper case."""
@@ -65,10 +61,8 @@ class DecodedUlid(Lazy):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DecodedTypeId(Lazy):
+class DecodedTypeId:
     """A TypeID's parts."""
-
-    __dict__ = every_attribute
 
     id: str
     prefix: str

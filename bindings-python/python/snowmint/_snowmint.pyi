@@ -476,18 +476,18 @@ def object_id(*, legacy: bool = False) -> str:
 
 def decode_many(
     ids: Iterable[object],
-    kind: Literal["uuid", "objectid", "ulid"],
+    kind: str,
     columns: Iterable[str] | None = None,
     errors: _Errors = "raise",
+    *,
+    allow_rounded: bool = False,
 ) -> dict[str, Column[Any]]:
-    """Decodes a whole column of UUIDs, ObjectIds or ULIDs into the int64 column "unix_ms".
+    """As `Layout.decode_many`, for IDs of any kind. Those that are not Snowflake IDs give only "unix_ms" and "time".
 
     Args:
         ids: Text, bytes or ID objects, in a list, a NumPy array, or an Arrow column (pandas, polars, pyarrow).
-            A null gives a null, and so does a UUID that holds no time.
-        kind: What the IDs are.
-        columns: Which to make, of "unix_ms" and "time", which holds timestamps in UTC.
-        errors: With "null", a bad ID gives a null rather than an error.
+            A null gives a null, and so does an ID that holds no time.
+        kind: What they are, such as "uuid", "uuid7", "objectid" or "ulid", or a layout's name or spec.
     """
 
 def decode_object_id(value: str | _Bytes | _HasBinary, *, legacy: bool = False) -> DecodedObjectId:
@@ -508,8 +508,8 @@ def time_fits(time: _Time) -> TimeFits:
 def identify(text: str | SupportsIndex | UUID) -> list[Reading]:
     """What a pasted ID, timestamp or link could be, best reading first. The list is empty if nothing fits."""
 
-def follow_clock(change: int) -> None:
+def _follow_clock(change: int) -> None:
     """The switch behind `snowmint.testing.follow_clock`."""
 
-def run_command(arguments: list[str]) -> int:
+def _run_command(arguments: list[str]) -> int:
     """Runs the `snowmint` command, and gives its exit status."""

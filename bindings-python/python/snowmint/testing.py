@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from . import _snowmint
+from ._snowmint import _follow_clock
 
 __all__ = ["follow_clock"]
 
@@ -15,8 +15,8 @@ def follow_clock() -> Iterator[None]:
     Nothing waits, no state file or store is touched, and no ID of this process repeats. It is not for production, since
     another process with the same field values would make the same IDs.
     """
-    _snowmint.follow_clock(1)
+    _follow_clock(1)
     try:
         yield
     finally:
-        _snowmint.follow_clock(-1)
+        _follow_clock(-1)

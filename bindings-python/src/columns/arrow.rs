@@ -3,12 +3,12 @@
 
 use super::cells::Cells;
 use super::chunk::{Chunk, Values};
-use super::ids::{over_the_limit, row_limit};
+use super::limits::{over_the_limit, row_limit};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::PyCapsule;
-use snowmint_core::snowflake::columns::out_of_memory;
+use snowmint_core::columns::out_of_memory;
 use snowmint_core::{Quoted, error};
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::{mem, ptr, sync::Arc};
@@ -98,7 +98,7 @@ impl Imported {
     }
 
     /// Takes over what [`Imported::export`] gave for `object`.
-    pub fn new(object: &Bound<'_, PyAny>, exported: &Bound<'_, PyAny>) -> crate::convert::Result<Self> {
+    pub fn new(object: &Bound<'_, PyAny>, exported: &Bound<'_, PyAny>) -> crate::errors::Result<Self> {
         /// The least that a stream's batch counts for, in rows. Even an empty one takes about as much memory as these.
         const BATCH_COST: usize = 100;
 

@@ -3,7 +3,6 @@
 use memmap2::MmapMut;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
-use std::slice;
 
 /// From this many cells on, a column gets pages of its own.
 const MAPPED_FROM: usize = 1 << 19;
@@ -34,16 +33,14 @@ impl Cells {
     pub fn as_slice(&self) -> &[i64] {
         match self {
             Self::Heap(cells) => cells,
-            // SAFETY: the mapping is page-aligned and has room for them, and any bytes are a valid i64.
-            Self::Mapped(map, length) => unsafe { slice::from_raw_parts(map.as_ptr().cast(), *length) },
+            Self::Mapped(map, length) => &bytemuck::cast_slice(map)[..*length],
         }
     }
 
     pub fn as_mut_slice(&mut self) -> &mut [i64] {
         match self {
             Self::Heap(cells) => cells,
-            // SAFETY: as in `as_slice`.
-            Self::Mapped(map, length) => unsafe { slice::from_raw_parts_mut(map.as_mut_ptr().cast(), *length) },
+            Self::Mapped(map, length) => &mut bytemuck::cast_slice_mut(map)[..*length],
         }
     }
 }

@@ -1,8 +1,8 @@
 //! A run of IDs in someone else's memory, which is read a little at a time and without the GIL.
 
-use super::shared::{Window, integer, load, unpadded_length};
+use super::volatile::{Window, integer, load, unpadded_length};
 use pyo3::buffer::PyUntypedBuffer;
-use snowmint_core::snowflake::columns::{Decoder, IdKind, Plan};
+use snowmint_core::columns::{Decoder, Plan};
 use snowmint_core::snowflake::rounding::Head;
 use snowmint_core::{Result, error};
 use std::{marker::PhantomData, ptr};
@@ -96,18 +96,20 @@ impl<'a> Chunk<'a> {
     }
 
     /// Refuses a type that can't hold these IDs, even if the plan is forgiving: every row would be a null.
-    pub fn check_type<K: IdKind>(&self, plan: &Plan<K>) -> Result<()> {
+    pub fn check_type(&self, plan: &Plan) -> Result<()> {
         /// The shortest text of an ID that has a binary form, which is an ObjectId's.
         const SHORTEST_TEXT: usize = 24;
 
+        let is_integer = plan.kind.is_integer();
         match (self.values, plan.kind.binary_size()) {
             _ if self.length == 0 => Ok(()),
-            (Values::Floats { .. }, None) if plan.rounded => Ok(()),
-            (Values::Floats { .. }, None) => Err(plan.refuse_floats(&"the IDs are floating-point numbers")),
-            (Values::OtherFloats, None) => {
+            (Values::Floats { .. }, _) if is_integer && !plan.rounded => {
+                Err(plan.refuse_floats(&"the IDs are floating-point numbers"))
+            }
+            (Values::OtherFloats, _) if is_integer => {
                 Err(plan.refuse_floats(&"the IDs are floating-point numbers of other than 64 bits"))
             }
-            (Values::Fixed { size, raw: true, .. }, None) => Err(error!(
+            (Values::Fixed { size, raw: true, .. }, _) if is_integer => Err(error!(
                 InvalidId,
                 "the IDs are binary, of {size} bytes each: pass integers or strings, or for UUIDs, ObjectIds and ULIDs \
                  call `snowmint.decode_many`"
@@ -115,7 +117,7 @@ impl<'a> Chunk<'a> {
             (Values::Fixed { size, raw: true, .. }, Some(wanted)) if size != wanted && size < SHORTEST_TEXT => {
                 Err(error!(InvalidId, "the IDs have {size} bytes each, but this `kind` has {wanted}: check the kind"))
             }
-            (Values::Integers { .. } | Values::OtherFloats, Some(_)) => Err(error!(
+            (Values::Integers { .. } | Values::OtherFloats, _) if !is_integer => Err(error!(
                 InvalidId,
                 "the IDs are numbers, but this `kind` is text or bytes: for Snowflake IDs, call `Layout.decode_many`"
             )),
@@ -124,7 +126,7 @@ impl<'a> Chunk<'a> {
     }
 
     /// Gives every row to `decoder`, and shows each ID to `head`.
-    pub fn decode<K: IdKind>(&self, decoder: &mut Decoder<i64, K>, head: &mut Head) -> Result<()> {
+    pub fn decode(&self, decoder: &mut Decoder, head: &mut Head) -> Result<()> {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") {
             // SAFETY: the processor has just been seen to have AVX2.
@@ -135,12 +137,12 @@ impl<'a> Chunk<'a> {
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
-    fn decode_with_avx2<K: IdKind>(&self, decoder: &mut Decoder<i64, K>, head: &mut Head) -> Result<()> {
+    fn decode_with_avx2(&self, decoder: &mut Decoder, head: &mut Head) -> Result<()> {
         self.decode_inline(decoder, head)
     }
 
     #[inline(always)]
-    fn decode_inline<K: IdKind>(&self, decoder: &mut Decoder<i64, K>, head: &mut Head) -> Result<()> {
+    fn decode_inline(&self, decoder: &mut Decoder, head: &mut Head) -> Result<()> {
         /// How many integers are copied at a time.
         const BLOCK: usize = 64;
 
@@ -210,11 +212,11 @@ impl<'a> Chunk<'a> {
 
     /// Pushes every row, calling `check` for those that aren't null.
     #[inline(always)]
-    fn each<K: IdKind>(
+    fn each(
         &self,
-        decoder: &mut Decoder<i64, K>,
+        decoder: &mut Decoder,
         head: &mut Head,
-        mut check: impl FnMut(&Plan<K>, usize, usize) -> Result<Option<u64>>,
+        mut check: impl FnMut(&Plan, usize, usize) -> Result<Option<u64>>,
     ) -> Result<()> {
         let (bits, first) = self.validity;
         decoder.push_each(self.length, |plan, index, row| {
@@ -229,6 +231,6 @@ impl<'a> Chunk<'a> {
 }
 
 #[inline(always)]
-fn check_bytes<K: IdKind>(plan: &Plan<K>, row: usize, cell: &[u8], binary: bool) -> Result<Option<u64>> {
+fn check_bytes(plan: &Plan, row: usize, cell: &[u8], binary: bool) -> Result<Option<u64>> {
     plan.check(row, if binary { plan.kind.read_bytes(cell) } else { plan.kind.read_text(cell) })
 }

@@ -1,14 +1,14 @@
 //! A column of results, which NumPy, pandas, polars and pyarrow take without copying.
 
 use super::{arrow, cells::Cells};
-use crate::convert::datetime;
-use crate::exiting::guard_thread;
+use crate::daemon_threads::guard_thread;
+use crate::datetimes::datetime;
 use pyo3::exceptions::{PyBufferError, PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyList, PyMemoryView, PySlice};
 use pyo3::{IntoPyObjectExt, ffi};
 use snowmint_core::Time;
-use snowmint_core::snowflake::columns::{Cell, TIME};
+use snowmint_core::columns::{NOT_A_TIME, TIME};
 use std::{ffi::c_int, ptr, sync::Arc};
 
 /// What a column's cells count.
@@ -213,7 +213,7 @@ impl Column {
         for (row, _) in values.iter().enumerate().filter(|(_, value)| value.is_none()) {
             validity[row / 8] &= !(1 << (row % 8));
         }
-        let null = if name == TIME { i64::NOT_A_TIME } else { i64::NULL };
+        let null = if name == TIME { NOT_A_TIME } else { 0 };
         Self::new(
             name,
             Cells::Heap(values.into_iter().map(|value| value.unwrap_or(null)).collect()),

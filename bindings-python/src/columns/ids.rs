@@ -1,29 +1,13 @@
 //! Finds how to read whatever was passed as a column.
 
 use super::{arrow, chunk::Chunk};
-use crate::convert::{Result, input};
+use crate::errors::Result;
+use crate::inputs::input;
 use pyo3::buffer::PyUntypedBuffer;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMemoryView, PyString};
-use snowmint_core::{Error, error};
-
-/// How many rows are read from an iterator or a stream, which has no length and so may have no end.
-const MAX_ROWS: usize = 100_000_000;
-
-/// How many rows may be read from something that says it has `length`, or 0 if it doesn't say.
-pub fn row_limit(length: usize) -> usize {
-    length.max(MAX_ROWS)
-}
-
-#[cold]
-pub fn over_the_limit() -> Error {
-    error!(
-        InvalidId,
-        "the IDs are over the limit of {MAX_ROWS} rows for an iterator or a stream, and may have no end: decode them in \
-         parts, such as itertools.islice(ids, 1_000_000) or one batch at a time"
-    )
-}
+use snowmint_core::{IdKind, error};
 
 /// IDs, in whatever holds their memory.
 pub enum Ids<'py> {
@@ -36,8 +20,7 @@ pub enum Ids<'py> {
 }
 
 impl<'py> Ids<'py> {
-    /// `binary_size` is that of the kind of ID.
-    pub fn from_argument(ids: &Bound<'py, PyAny>, binary_size: Option<usize>) -> Result<Self> {
+    pub fn from_argument(ids: &Bound<'py, PyAny>, kind: &IdKind) -> Result<Self> {
         let py = ids.py();
         let refuse = |what: &str| Err(error!(InvalidId, "the IDs are {what}, but must be a list or one column").into());
         if let Ok(list) = ids.cast_exact::<PyList>() {
@@ -57,7 +40,7 @@ impl<'py> Ids<'py> {
                 error!(InvalidId, "the IDs have the type {dtype}, so they are durations: check the column").into()
             );
         }
-        if binary_size.is_none() && has_other_floats(ids).unwrap_or(false) {
+        if kind.is_integer() && has_other_floats(ids).unwrap_or(false) {
             return Ok(Self::OtherFloats(ids.len()?));
         }
         // A masked array's buffer shows the values under the mask.
@@ -68,7 +51,7 @@ impl<'py> Ids<'py> {
         }
         // pandas would export NumPy's bytes only up to their first zero.
         if dtype.starts_with("|S") && ids.hasattr("to_numpy")? {
-            return Self::from_argument(&ids.call_method0("to_numpy")?, binary_size);
+            return Self::from_argument(&ids.call_method0("to_numpy")?, kind);
         }
         match arrow::Imported::export(ids) {
             Ok(Some(exported)) => {
@@ -78,7 +61,7 @@ impl<'py> Ids<'py> {
                 }
                 // Iterating pyarrow's arrays gives its own scalars.
                 if ids.hasattr("to_pylist")? {
-                    return Self::from_argument(&ids.call_method0("to_pylist")?, binary_size);
+                    return Self::from_argument(&ids.call_method0("to_pylist")?, kind);
                 }
             }
             Err(failure) if !failure.is_instance_of::<PyException>(py) => return Err(failure.into()),
@@ -88,7 +71,7 @@ impl<'py> Ids<'py> {
         match PyUntypedBuffer::get(ids) {
             Ok(buffer) if !is_masked && Chunk::of_buffer(&buffer).is_some() => Ok(Self::Buffer(buffer)),
             _ if ids.try_iter().is_err() => refuse(&input(ids)?.to_string()),
-            _ if is_masked => Ok(Self::Iterable(unmasked(ids, &dtype, binary_size)?)),
+            _ if is_masked => Ok(Self::Iterable(unmasked(ids, &dtype, kind.binary_size())?)),
             _ => Ok(Self::Iterable(ids.clone())),
         }
     }

@@ -5,13 +5,15 @@ mod cells;
 mod chunk;
 mod column;
 mod ids;
+mod limits;
 mod objects;
-mod shared;
+mod volatile;
 
 pub use column::Column;
 
-use crate::convert::{Result, input, optional, owned_input};
-use crate::exiting::guard_thread;
+use crate::daemon_threads::guard_thread;
+use crate::errors::Result;
+use crate::inputs::{input, optional, owned_input};
 use cells::Cells;
 use chunk::Chunk;
 use ids::Ids;
@@ -20,32 +22,38 @@ use pyo3::prelude::*;
 use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::{PyDict, PyString};
 use snowmint_bindings::MAX_ENTRIES;
-use snowmint_bindings::columns::{Rows, configure, format};
-use snowmint_core::snowflake::columns::{Decoder, Plan, out_of_memory};
+use snowmint_bindings::columns::{self, configure};
+use snowmint_core::IdKind;
+use snowmint_core::columns::{Decoder, Plan, out_of_memory};
 use snowmint_core::snowflake::rounding::Head;
 use std::sync::Arc;
 
-/// Decodes a whole column of UUIDs, ObjectIds or ULIDs into a dict with the column `unix_ms`.
+/// Decodes a whole column of IDs of any kind into a dict of columns: `unix_ms`, and a layout's fields.
 #[pyfunction]
-#[pyo3(signature = (ids, kind, columns = None, errors = None), text_signature = "(ids, kind, columns=None, errors='raise')")]
+#[pyo3(
+    signature = (ids, kind, columns = None, errors = None, *, allow_rounded = None),
+    text_signature = "(ids, kind, columns=None, errors='raise', *, allow_rounded=False)"
+)]
 pub fn decode_many<'py>(
     ids: &Bound<'py, PyAny>,
     kind: &Bound<'py, PyAny>,
     columns: Option<&Bound<'py, PyAny>>,
     errors: Option<&Bound<'py, PyAny>>,
+    allow_rounded: Option<&Bound<'py, PyAny>>,
 ) -> Result<Bound<'py, PyDict>> {
-    decode(format(&input(kind)?)?.plan("unix_ms"), ids, columns, errors, None)
+    decode(columns::kind(&input(kind)?)?, ids, columns, errors, allow_rounded)
 }
 
 /// A dict of name to [`Column`].
-pub fn decode<'py, K: Rows>(
-    mut plan: Plan<K>,
+pub fn decode<'py>(
+    kind: IdKind,
     ids: &Bound<'py, PyAny>,
     columns: Option<&Bound<'py, PyAny>>,
     errors: Option<&Bound<'py, PyAny>>,
     allow_rounded: Option<&Bound<'py, PyAny>>,
 ) -> Result<Bound<'py, PyDict>> {
     guard_thread();
+    let mut plan = Plan::new(kind, "unix_ms");
     let names = |columns: &Bound<'py, PyAny>| match columns.try_iter() {
         Ok(names) if !columns.is_instance_of::<PyString>() => {
             names.take(MAX_ENTRIES + 1).map(|name| owned_input(&name?)).collect()
@@ -57,20 +65,16 @@ pub fn decode<'py, K: Rows>(
     }
     let allow_rounded = optional(allow_rounded)?;
     configure(&mut plan, columns.map(names).transpose()?.as_deref(), &optional(errors)?, &allow_rounded)?;
-    let checks_rounding = plan.kind.binary_size().is_none() && !allow_rounded.flag("allow_rounded")?;
+    let checks_rounding = plan.kind.is_integer() && !allow_rounded.flag("allow_rounded")?;
     plan.float_advice = "; in pandas, where one empty cell turns a column into float64, read it with dtype=\"Int64\"";
     // Without a GIL, this keeps other threads from changing a list while it is read.
     with_critical_section(ids, || fill_columns(&plan, ids, checks_rounding))
         .map_err(|failure| if failure.is_memory_error(ids.py()) { out_of_memory().into() } else { failure })
 }
 
-fn fill_columns<'py, K: Rows>(
-    plan: &Plan<K>,
-    ids: &Bound<'py, PyAny>,
-    checks_rounding: bool,
-) -> Result<Bound<'py, PyDict>> {
+fn fill_columns<'py>(plan: &Plan, ids: &Bound<'py, PyAny>, checks_rounding: bool) -> Result<Bound<'py, PyDict>> {
     let py = ids.py();
-    let ids = Ids::from_argument(ids, plan.kind.binary_size())?;
+    let ids = Ids::from_argument(ids, &plan.kind)?;
     let (mut chunks, mut words) = (Vec::new(), Words::default());
     match &ids {
         Ids::Buffer(buffer) => chunks.extend(Chunk::of_buffer(buffer)),
@@ -104,8 +108,8 @@ fn fill_columns<'py, K: Rows>(
     }
 
     let (validity, result) = (Arc::new(decoder.finish()), PyDict::new(py));
-    for ((name, _), cells) in plan.columns().iter().zip(outputs) {
-        result.set_item(name, Column::new(name, cells, validity.clone()))?;
+    for (column, cells) in plan.columns().iter().zip(outputs) {
+        result.set_item(&column.name, Column::new(&column.name, cells, validity.clone()))?;
     }
     Ok(result)
 }

@@ -1,17 +1,18 @@
 //! Reads rows that are Python objects.
 
-use super::ids::{over_the_limit, row_limit};
-use crate::convert::{Result, foreign_float, unguarded_input};
+use super::limits::{over_the_limit, row_limit};
+use crate::errors::Result;
+use crate::inputs::{foreign_float, unguarded_input};
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
-use snowmint_bindings::columns::Rows;
+use snowmint_bindings::columns::check_row;
 use snowmint_bindings::{Input, MAX_LENGTH};
-use snowmint_core::snowflake::columns::{Plan, out_of_memory};
+use snowmint_core::columns::{Plan, out_of_memory};
 
 /// The word of one row, or `None` for a null.
 #[inline(always)]
-pub fn check_object<K: Rows>(plan: &Plan<K>, row: usize, value: &Bound<'_, PyAny>) -> Result<Option<u64>> {
-    let takes_numbers = plan.kind.binary_size().is_none();
+pub fn check_object(plan: &Plan, row: usize, value: &Bound<'_, PyAny>) -> Result<Option<u64>> {
+    let takes_numbers = plan.kind.is_integer();
     Ok(match unguarded_input(value)? {
         Input::Other(_) if matches!(value.get_type().name()?.to_str()?, "NAType" | "NaTType") => None,
         // This is how SQL drivers hand over NUMERIC(20).
@@ -19,7 +20,7 @@ pub fn check_object<K: Rows>(plan: &Plan<K>, row: usize, value: &Bound<'_, PyAny
             match value.call_method0("__sizeof__")?.extract::<usize>()? {
                 _ if value.call_method0("is_nan")?.is_truthy()? => None,
                 ..=MAX_LENGTH => plan.check(row, plan.kind.read_text(value.to_string().as_bytes()))?,
-                _ => K::check_row(plan, row, &Input::too_long())?,
+                _ => check_row(plan, row, &Input::too_long())?,
             }
         }
         // Even its time is refused, since a narrow one has lost bits of that too.
@@ -30,8 +31,7 @@ pub fn check_object<K: Rows>(plan: &Plan<K>, row: usize, value: &Bound<'_, PyAny
             }
             plan.check_rounded(row, float)?
         }
-        Input::Bytes(bytes) => plan.check(row, plan.kind.read_bytes(&bytes))?,
-        id => K::check_row(plan, row, &id)?,
+        id => check_row(plan, row, &id)?,
     })
 }
 
@@ -43,7 +43,7 @@ pub struct Words {
 }
 
 impl Words {
-    pub fn read<K: Rows>(plan: &Plan<K>, iterable: &Bound<'_, PyAny>) -> Result<Self> {
+    pub fn read(plan: &Plan, iterable: &Bound<'_, PyAny>) -> Result<Self> {
         let py = iterable.py();
         let length = match iterable.len() {
             Err(failure) if failure.is_instance_of::<PyOverflowError>(py) => usize::MAX,

@@ -1,7 +1,7 @@
 /** Starts `modules/codecs.rs`, and exports what needs it. */
 
 import * as glue from "../../glue/codecs_module.js";
-import { start } from "../engine.js";
+import { start } from "../modules.js";
 
 start(glue);
 

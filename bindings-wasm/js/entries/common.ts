@@ -2,4 +2,4 @@
 
 export { SnowmintError, type ErrorCode } from "../../../bindings-js/js/error.js";
 export { jsonReplacer } from "../../../bindings-js/js/json.js";
-export { afterRestore } from "../engine.js";
+export { afterRestore } from "../modules.js";

@@ -1,7 +1,7 @@
 /** Starts `modules/text_ids.rs`, and exports what needs it. */
 
 import * as glue from "../../glue/text_ids_module.js";
-import { start } from "../engine.js";
+import { start } from "../modules.js";
 
 start(glue);
 

@@ -28,7 +28,8 @@ pub struct Run {
     pub count: usize,
     /// Their tick.
     pub tick: Tick,
-    stride: u64,
+    /// How far each is above the one before.
+    pub stride: u64,
 }
 
 impl Run {

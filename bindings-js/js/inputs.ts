@@ -1,0 +1,8 @@
+/** The types of the arguments that many calls take. */
+
+/** An ID as a bigint or as decimal text. A number is taken only up to 2^53 - 1, above which it has lost digits. */
+export type Id = bigint | string | number;
+/** A Date, RFC 3339 text with an offset, a bare date (UTC), or a number with its unit such as "1499074940s". */
+export type TimeInput = Date | string;
+/** Values by field name: integers, digits or labels. */
+export type FieldValues = Readonly<Record<string, number | bigint | string>>;

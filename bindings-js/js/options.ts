@@ -1,0 +1,66 @@
+/** Reads objects of options and of field values, in whatever form a program or a library passes them. */
+
+import { SnowmintError } from "./error.js";
+import { MAX_ENTRIES, Tag, Tagged, other, sorted } from "./values.js";
+
+/** Names and values in turn, as one argument. */
+export function entries(flat: unknown[]): Tagged {
+  return new Tagged(
+    Tag.Entries,
+    flat.map((part) => sorted(part)),
+  );
+}
+
+/** An argument that must be an object of options, if it is given. */
+export function options(object: unknown): Tagged | undefined {
+  return object === undefined ? object : entries(flatten(object));
+}
+
+/** As `options`, for an argument after the first. */
+export function laterOptions(object: unknown): Tagged | undefined {
+  return isLeftOut(object) ? undefined : options(object);
+}
+
+/** An argument that is an option's value, or an object of options. One with a value of its own, as Day.js has, is a value. */
+export function valueOrOptions(value: unknown): unknown {
+  const isObject = typeof value === "object" && Object.prototype.toString.call(value) === "[object Object]";
+  return isObject && (value!.valueOf?.() ?? value) === value ? options(value) : value;
+}
+
+/** Whether an argument after the first was left out, or is only the index that `map` and `Array.from` pass. */
+function isLeftOut(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === "number" && value < 2 ** 32);
+}
+
+/** Refuses an argument after a function's last, where a caller may have meant a time, a zone or an epoch. */
+export function refuseSurplus(value: unknown): void {
+  if (!isLeftOut(value)) throw new SnowmintError("invalid_option", "this call takes no more arguments: drop the last");
+}
+
+/** The getters and methods that an object has from its classes. */
+function classMembers(object: object): [string, PropertyDescriptor][] {
+  const prototype: object | null = Object.getPrototypeOf(object);
+  // The last prototype is `Object.prototype`, which each realm has its own copy of.
+  if (!prototype || !Object.getPrototypeOf(prototype)) return [];
+  const members = Object.entries(Object.getOwnPropertyDescriptors(prototype));
+  return [...members.filter(([name]) => name !== "constructor"), ...classMembers(prototype)];
+}
+
+const MISSING = other("missing");
+const TOO_MANY = `an object over the limit of ${MAX_ENTRIES} entries`;
+
+/** The names and values of an object, in turn. Anything else stands as a name with no value, which Rust then refuses. */
+export function flatten(object: unknown): unknown[] {
+  if (object === undefined || object === null) return [];
+  if (typeof object !== "object") return [object, MISSING];
+  if (object instanceof Map) return object.size > MAX_ENTRIES ? [TOO_MANY, undefined] : [...object].flat();
+  // The loop below lists every index of an array before its first turn. A plain object may have a field named length.
+  if ((object as unknown[]).length > MAX_ENTRIES && Symbol.iterator in object) return [TOO_MANY, undefined];
+  const [record, flat] = [object as Record<string, unknown>, [] as unknown[]];
+  // Inherited properties and getters count, as they would if each were read by name.
+  for (const name in record) if (flat.push(name, record[name]) > 2 * MAX_ENTRIES) return [TOO_MANY, undefined];
+  const members = classMembers(object);
+  for (const [name, { get, enumerable }] of members) if (get && !enumerable) flat.push(name, record[name]);
+  // An object with nothing but methods, such as a Date or a Promise, keeps what it holds out of sight.
+  return flat.length === 0 && members.length > 0 ? [object, MISSING] : flat;
+}

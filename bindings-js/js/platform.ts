@@ -1,0 +1,22 @@
+/** The few things that a generator does differently in Node. These are wasm's, and the Node package replaces them. */
+export const platform = {
+  /** SNOWMINT_STATE_DIR, as this thread sees it. */
+  stateVariable: (): string => "",
+  /** The lease that a field's value stands for, if that is a store's URL. */
+  leaseAt: (_spec: string, _field: unknown, _value: unknown): object | undefined => undefined,
+  /** Learns of a new issuer that uses the real clock. */
+  noteIssuer(_hasProcessState: boolean): void {},
+  /** Passes on what happened while a call waited. */
+  publishEvents(): void {},
+  /** Waits between two polls of an async call. */
+  pause: (ms: number, _isForDisk: boolean): Promise<void> => timer(ms),
+};
+
+export function timer(ms: number): Promise<void> {
+  return new Promise((resume) => setTimeout(resume, Math.ceil(ms)));
+}
+
+/** Whether Jest, Vitest or Sinon has replaced `setTimeout` by one that fires only when a test says so. */
+export function timersAreFake(): boolean {
+  return "clock" in setTimeout || "_isMockFunction" in setTimeout;
+}

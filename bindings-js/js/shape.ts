@@ -1,0 +1,36 @@
+/** What is worked out once for each layout, however many `Layout` objects it has. */
+
+import { cached } from "./cache.js";
+import { rust, take, type Kept } from "./wire.js";
+
+interface Description {
+  spec: string;
+  fields: { name: string; bits: number; shift: number; labels: [value: number, label: string][] }[];
+  epoch: Date;
+  tickUs: number;
+  expiresAt: Date | null;
+  idsPerSecond: number | null;
+}
+
+export interface Shape extends Description {
+  /** The layout in Rust. */
+  kept: Kept;
+  /** Those of every field but time. */
+  names: string[];
+  labelled: { name: string; labels: Map<number, string> }[];
+}
+
+const newLayout = rust<Kept>("newLayout");
+const shapes = new Map<unknown, Shape>();
+
+/** Takes a preset's name or a spec. */
+export function shapeOf(spec: unknown): Shape {
+  return cached(shapes, spec, () => {
+    const [kept, description] = [newLayout(spec).collected(), take<Description>()];
+    const fields = description.fields.map(({ name, labels }) => ({ name, labels: new Map(labels) }));
+    // V8 stores quickly only under its one shared copy of a string, which is the copy that it gives back as a key.
+    const names = Object.keys(Object.fromEntries(fields.map(({ name }) => [name, 0])));
+    const labelled = fields.filter(({ labels }) => labels.size > 0);
+    return { ...description, kept, names: names.filter((name) => name !== "time"), labelled };
+  });
+}

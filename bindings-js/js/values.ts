@@ -1,0 +1,95 @@
+/** Sorts a user's arguments into the few types that the wire carries. Rust then checks what they mean. */
+
+/** The limits of `bindings-common/src/input.rs`. */
+export const MAX_LENGTH = 65_536;
+export const MAX_ENTRIES = 128;
+
+/** The tags of `src/wire.rs`. */
+export const enum Tag {
+  Nothing,
+  Flag,
+  Number,
+  Bigint,
+  Text,
+  Date,
+  List,
+  Entries,
+  Kept,
+  Error,
+  Bytes,
+  Wide,
+  Other,
+}
+
+/** A value that is ready for the wire. Reading it runs no code of the user's. */
+export type Sorted = string | number | bigint | boolean | null | undefined | Tagged;
+
+/** A sorted value whose JavaScript type doesn't say what it is. */
+export class Tagged {
+  readonly #isTagged = true;
+
+  constructor(
+    readonly tag: Tag,
+    readonly content: unknown,
+  ) {}
+
+  /** Unlike `instanceof`, this asks a proxy nothing. */
+  static is(value: object): value is Tagged {
+    return #isTagged in value && value.#isTagged;
+  }
+}
+
+/** A value that Rust refuses, with these words for it. */
+export function other(shown: string): Tagged {
+  return new Tagged(Tag.Other, shown);
+}
+
+export const TOO_LONG = other(`a value over the limit of ${MAX_LENGTH} bytes`);
+const AN_OBJECT = other("a value of type object");
+const [WORD_END, WIDE_END] = [2n ** 64n, 2n ** 127n];
+
+/** Any argument, sorted. An array keeps one item more than the limit, so that Rust can refuse it. */
+export function sorted(value: unknown, isItem = false): Sorted {
+  if (typeof value === "string") return value.length > MAX_LENGTH ? TOO_LONG : value;
+  if (typeof value === "object") return value === null || Tagged.is(value) ? value : sortedObject(value, isItem);
+  if (typeof value === "bigint") return value >= 0n && value < WORD_END ? value : wide(value);
+  if (typeof value === "function" || typeof value === "symbol") return other(`a value of type ${typeof value}`);
+  return value as Sorted;
+}
+
+/** Saturates at 128 bits. */
+function wide(value: bigint): Tagged {
+  return new Tagged(Tag.Wide, value >= WIDE_END ? WIDE_END - 1n : value < -WIDE_END ? -WIDE_END : value);
+}
+
+/** What bson's ObjectId, UUID and Long have. */
+interface Bson {
+  id?: unknown;
+  toHexString?: unknown;
+  toBigInt?(): bigint;
+}
+
+function sortedObject(given: Bson, isItem: boolean): Sorted {
+  try {
+    const value = (given.toHexString ? given.id : given.toBigInt?.()) ?? given;
+    if (typeof value !== "object") return sorted(value);
+    if (Array.isArray(value) && !isItem) {
+      return new Tagged(
+        Tag.List,
+        Array.from(value.slice(0, MAX_ENTRIES + 1), (item) => sorted(item, true)),
+      );
+    }
+    // Unlike `instanceof`, this knows an object from another frame or realm.
+    const type = Object.prototype.toString.call(value);
+    if (type === "[object Date]") {
+      const ms = Date.prototype.getTime.call(value);
+      return Number.isNaN(ms) ? other("an invalid Date") : new Tagged(Tag.Date, ms);
+    }
+    if (type === "[object Uint8Array]" && ArrayBuffer.isView(value)) {
+      return value.byteLength > MAX_LENGTH ? TOO_LONG : new Tagged(Tag.Bytes, new Uint8Array(value as Uint8Array));
+    }
+  } catch {
+    // It is refused like any other object.
+  }
+  return AN_OBJECT;
+}

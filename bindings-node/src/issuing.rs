@@ -1,0 +1,100 @@
+//! Snowflake IDs and segments, for `bindings-js/js/source.ts`, and back-fills.
+//!
+//! An issuer here is an `IdSource`. Generators that differ only in their field values share one, so each call brings the
+//! issuer and then the field bits, which are checked.
+
+use snowmint::Backfill;
+use snowmint::internal::{Deadline, IdSource, Obstacle, Poll};
+use snowmint_bindings::generators::{self, clock_reading};
+use snowmint_bindings::{Input, Value, layouts::field_values};
+use snowmint_core::snowflake::IdText;
+use snowmint_core::{Encoding, Result};
+use snowmint_js::{Call, Function};
+use std::{cell::RefCell, ffi::OsString};
+
+pub fn find(name: &str) -> Option<Function> {
+    Some(match name {
+        "newIssuer" => new_issuer,
+        "next" => |call| call.give(at_once(call)?.map(|id| Value::Big(id.into())).into()),
+        "nextString" => |call| match at_once(call)? {
+            Some(id) => call.give_text(Encoding::Decimal.format_into(id, &mut IdText::default())),
+            None => Ok(()),
+        },
+        "newDeadline" => |call| call.keep(RefCell::<Deadline>::default()),
+        "claim" => |call| poll(call, |source, want, deadline| source.claim(want, deadline).map(Poll::Ready)),
+        "poll" => |call| poll(call, IdSource::poll),
+        "claimAt" => |call| call.give_run(source(call)?.claim_at(clock_reading(&call.at(3))?, want(call))?),
+        "status" => status,
+        "newBackfill" => |call| {
+            let backfill =
+                Backfill::new(call.argument(0).kept::<snowmint::Layout>()?, field_values(&call.argument(1).named()))?;
+            call.keep(backfill.state_variable(state_variable(&call.at(2))))
+        },
+        "backfill" => {
+            |call| call.give(Value::Big(call.argument(0).kept::<Backfill>()?.next_id(call.at(1).time()?)?.into()))
+        }
+        _ => return None,
+    })
+}
+
+/// A worker thread has a `process.env` of its own, so JavaScript passes SNOWMINT_STATE_DIR.
+fn state_variable(value: &Input) -> OsString {
+    if let Input::Text(path) = value { path.as_ref().into() } else { OsString::new() }
+}
+
+/// Gives the issuer, and then whether its state is in the memory of this copy of the addon.
+fn new_issuer(call: &mut Call) -> Result<()> {
+    let [layout, fields, options, has_clock, variable, leased_field, lease] =
+        std::array::from_fn(|at| call.argument(at));
+    let mut builder = generators::builder(layout.kept()?, &fields.named(), &options.named_options()?)?;
+    if let Input::Text(name) = leased_field.input() {
+        builder = builder.lease(&name, lease.kept::<snowmint::Lease>()?.clone());
+    }
+    if has_clock.input() == Input::Flag(true) {
+        builder = builder.callers_clock();
+    }
+    let generator = builder.state_variable(state_variable(&variable.input())).build()?;
+    call.keep(generator.source().clone())?;
+    call.give(Value::Flag(generator.source().has_process_state()))
+}
+
+/// An ID, if one can be had without waiting. Before its first use, a generator has no issuer yet.
+#[inline(always)]
+fn at_once(call: &Call) -> Result<Option<u64>> {
+    if call.argument(0).is_nothing() || call.followed()?.is_some() {
+        return Ok(None);
+    }
+    Ok(call.argument(0).kept::<IdSource>()?.try_claim_with(call.at(1).id()?, 1).map(|run| run.first))
+}
+
+fn source(call: &Call) -> Result<IdSource> {
+    call.argument(0).kept::<IdSource>()?.with_bits(call.at(1).id()?)
+}
+
+fn want(call: &Call) -> usize {
+    call.at(2).whole().unwrap_or(1) as usize
+}
+
+/// Gives a run. If there is none yet, it gives 0, the milliseconds to pause, and whether that is for the disk.
+fn poll(call: &mut Call, take: fn(&IdSource, usize, &mut Deadline) -> Result<Poll>) -> Result<()> {
+    let source = source(call)?;
+    if let Some(run) = call.followed()?.and_then(|now| source.claim_followed(now, want(call))) {
+        return call.give_run(run?);
+    }
+    match take(&source, want(call), &mut call.argument(3).kept::<RefCell<_>>()?.borrow_mut())? {
+        Poll::Ready(run) => call.give_run(run),
+        Poll::Blocked(obstacle, pause) => {
+            call.give(Value::Integer(0))?;
+            call.give(Value::Float(pause.as_secs_f64() * 1_000.0))?;
+            call.give(Value::Flag(obstacle == Obstacle::Disk))
+        }
+    }
+}
+
+fn status(call: &mut Call) -> Result<()> {
+    let (status, worker_bits) = source(call)?.status(call.followed()?.is_some());
+    call.give(Value::Flag(status.ready))?;
+    call.give(worker_bits.map(|bits| Value::Big(bits.into())).into())?;
+    call.give(status.valid_for.map(|left| Value::Integer(left.as_millis() as i64)).into())?;
+    call.give_error(status.last_error.as_ref())
+}
