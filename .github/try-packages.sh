@@ -7,7 +7,7 @@ repo=$(cd "$(dirname "$0")/.." && pwd)
 project=$(mktemp -d)
 trap 'cd "$repo"; rm -rf "$project"' EXIT
 cd "$project"
-cp "$repo"/tests/installs/programs/use.* .
+cp "$repo"/tests/packages/programs/use.* .
 
 python3 -m venv venv
 programs=venv/bin
@@ -24,4 +24,4 @@ node use.cjs
 "$programs/snowmint" decode --layout standard "${from_node%$'\r'}" | grep "worker=7 "
 node_modules/.bin/snowmint decode --layout standard "${from_python%$'\r'}" | grep "worker=7 "
 
-NODE_PATH="$project/node_modules" "$programs/python" "$repo/tests/platforms/check.py"
+NODE_PATH="$project/node_modules" "$programs/python" "$repo/tests/packages/platforms/check.py"

@@ -19,7 +19,7 @@ def state_dir(tmp_path, monkeypatch):
 
 @pytest.fixture
 def npm_folder(tmp_path):
-    """An empty folder whose scripts can import both npm packages, and the frameworks of tests/applications."""
+    """An empty folder whose scripts can import both npm packages, and those of tests/integrations/typescript."""
     folder = tmp_path / "project"
     folder.mkdir()
     (folder / "node_modules").symlink_to(NODE_MODULES)

@@ -43,10 +43,10 @@ def python():
 
 
 def javascript(package):
-    names = children.run(children.twin(Path(__file__).with_name("exports"), package)).splitlines()
+    names = children.run(children.twin(Path(__file__).with_name("programs") / "exports", package)).splitlines()
     yield from names
     testing = children.run(
-        children.program(Path(__file__).with_name("exports.cjs"), f"{children.NPM_NAMES[package]}/testing")
+        children.program(Path(__file__).with_name("programs") / "exports.cjs", f"{children.NPM_NAMES[package]}/testing")
     )
     yield from (f"testing.{name}" for name in testing.split())
     # Options, results and error codes exist only as types.

@@ -15,7 +15,7 @@ HERE = Path(__file__).resolve().parent
 # The tests' own packages, such as `harness`, can be imported once this module has been.
 sys.path.append(str(HERE.parent))
 
-from installs import installing  # noqa: E402
+from packages import installing  # noqa: E402
 
 REPO = HERE.parents[1]
 BINARY = REPO / "target" / "release" / "snowmint"

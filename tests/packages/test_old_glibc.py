@@ -9,7 +9,7 @@ import pytest
 from harness import children
 from harness.places import DIST
 from harness.prerequisites import tool
-from installs import installing
+from packages import installing
 
 OLDEST = (2, 28)
 SYSTEM_LIBRARIES = {"libc.so.6", "libdl.so.2", "libgcc_s.so.1", "libm.so.6", "libpthread.so.0", "librt.so.1"}

@@ -96,7 +96,7 @@ def test_the_thread_that_is_making_the_call_may_fork():
 
 
 def test_after_a_fork_no_call_imports_anything_or_fills_a_cache_under_a_lock():
-    program = Path(__file__).parents[1] / "packages" / "programs" / "first_calls.py"
+    program = Path(__file__).parents[1] / "api" / "programs" / "first_calls.py"
     faults = json.loads(children.run(children.program(program)))
     assert len(faults) > 100
     assert {name: fault for name, fault in faults.items() if fault} == {}

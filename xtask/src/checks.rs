@@ -9,11 +9,11 @@ use xshell::{Shell, cmd};
 /// Installs the built packages and all that tests need, and gives the Python that has them.
 fn prepare(sh: &Shell) -> Result<PathBuf> {
     tools::system_packages(sh)?;
-    tools::npm_install(sh, "tests/installs", "target/installs")?;
+    tools::npm_install(sh, "tests/packages", "target/installs")?;
     tools::pip_install(sh, "tests/requirements.txt")?;
-    tools::npm_install(sh, "tests/bundlers", "target/bundlers")?;
-    tools::npm_install(sh, "tests/applications", "target/applications")?;
-    tools::npm_install(sh, "tests/runners", "target/runners")?;
+    tools::npm_install(sh, "tests/packages/bundlers", "target/bundlers")?;
+    tools::npm_install(sh, "tests/integrations/typescript", "target/applications")?;
+    tools::npm_install(sh, "tests/packages/runners", "target/runners")?;
     packages::install(sh, &packages::ALL)?;
     python_tool(sh, "python")
 }

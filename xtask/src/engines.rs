@@ -1,4 +1,4 @@
-//! The tests of `tests/engines`, whose engines are too large and too slow for the everyday tests.
+//! The tests of `tests/integrations/engines`, whose engines are too large and too slow for the everyday tests.
 
 use crate::{packages, tools};
 use anyhow::{Result, bail};
@@ -11,10 +11,10 @@ pub fn test(sh: &Shell, picks: &[&str]) -> Result<()> {
     java(sh)?;
     tools::system_packages(sh)?;
     tools::pip_install(sh, "tests/requirements.txt")?;
-    tools::pip_install(sh, "tests/engines/requirements.txt")?;
+    tools::pip_install(sh, "tests/integrations/engines/requirements.txt")?;
     packages::install(sh, &["python"])?;
     let python = tools::python_tool(sh, "python")?;
-    let _folder = sh.push_dir("tests/engines");
+    let _folder = sh.push_dir("tests/integrations/engines");
     Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?)
 }
 

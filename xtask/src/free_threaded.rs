@@ -48,8 +48,10 @@ fn build(sh: &Shell, python: &Path, out: &Path) -> Result<PathBuf> {
 fn test(sh: &Shell, python: &Path, wheel: &Path, venv: &Path) -> Result<()> {
     cmd!(sh, "{python} -m venv --clear {venv}").run()?;
     let python = venv.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
-    cmd!(sh, "{python} -m pip install --quiet -r tests/free_threaded/requirements.txt {wheel}").run()?;
-    cmd!(sh, "{python} -m pytest tests/free_threaded").run()?;
+    cmd!(sh, "{python} -m pip install --quiet -r tests/packages/free_threaded/requirements.txt {wheel}").run()?;
+    cmd!(sh, "{python} -m pytest tests/packages/free_threaded").run()?;
     let state = sh.create_temp_dir()?;
-    Ok(cmd!(sh, "{python} tests/platforms/check.py --without-node").env("SNOWMINT_STATE_DIR", state.path()).run()?)
+    Ok(cmd!(sh, "{python} tests/packages/platforms/check.py --without-node")
+        .env("SNOWMINT_STATE_DIR", state.path())
+        .run()?)
 }

@@ -23,7 +23,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   demo                     build the packages, make IDs in Python and Node, decode them with wasm
   quick                    run the core's Rust tests, and the conformance set on an unoptimised wheel
   test [PYTEST ARGUMENTS]  run every test, or only those that the arguments pick (paths are from tests/)
-  engines [ARGUMENTS]      run the slow tests on Spark, Dask and ClickHouse; the arguments go to pytest, in tests/engines/
+  engines [ARGUMENTS]      run the slow tests on Spark, Dask and ClickHouse; the arguments go to pytest
   free-threaded [PYTHON]   build and test a wheel for free-threaded CPython: that one, or 3.14t from conda-forge
   lint                     run the formatters' checks, the linters and the type checkers
   format                   run the formatters

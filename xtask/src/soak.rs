@@ -1,4 +1,4 @@
-//! The run of `tests/soak` that is too long for the everyday tests.
+//! The run of `tests/stores/soak` that is too long for the everyday tests.
 
 use crate::{packages, tools};
 use anyhow::Result;
@@ -10,5 +10,5 @@ pub fn soak(sh: &Shell, seconds: &str, seed: Option<&str>) -> Result<()> {
     packages::install(sh, &["python", "node"])?;
     let python = tools::python_tool(sh, "python")?;
     let _folder = sh.push_dir("tests");
-    Ok(cmd!(sh, "{python} -m soak.run {seconds} {seed...}").run()?)
+    Ok(cmd!(sh, "{python} -m stores.soak.run {seconds} {seed...}").run()?)
 }

@@ -1,4 +1,4 @@
-//! Builds the packages for other systems, and runs `tests/platforms/check.py` on each, in an emulator where need be.
+//! Builds the packages for other systems, and runs `tests/packages/platforms/check.py` on each, in an emulator where need be.
 
 mod cross;
 mod linux;
@@ -20,7 +20,7 @@ const PLATFORMS: [(&str, Check); 5] = [
     ("musl", linux::musl),
     ("macos", macos::build),
 ];
-const CHECK: &str = "tests/platforms/check.py";
+const CHECK: &str = "tests/packages/platforms/check.py";
 
 pub fn check(sh: &Shell, names: &[&str]) -> Result<()> {
     let known = PLATFORMS.map(|(name, _)| name);
@@ -49,7 +49,7 @@ fn with_stores<'a>(sh: &'a Shell, folder: &Path) -> Result<Cmd<'a>> {
     let (python, state) = (python_tool(sh, "python")?, folder.join("state"));
     sh.remove_path(&state)?;
     // Isolated, since PYTHONPATH and the like are meant for the other platform's Python.
-    Ok(cmd!(sh, "{python} -I tests/platforms/with_stores.py").env("SNOWMINT_STATE_DIR", state))
+    Ok(cmd!(sh, "{python} -I tests/packages/platforms/with_stores.py").env("SNOWMINT_STATE_DIR", state))
 }
 
 fn require_debian_packages(sh: &Shell, packages: &[&str]) -> Result<()> {

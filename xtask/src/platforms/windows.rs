@@ -42,7 +42,8 @@ fn set_up_wine(sh: &Shell, prefix: &Path) -> Result<()> {
     let key = r"HKLM\SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters";
     cmd!(sh, "wine reg add {key} /v BootId /t REG_DWORD /d 1 /f").ignore_stdout().run()?;
     if !random.exists() {
-        cmd!(sh, "x86_64-w64-mingw32-gcc -shared tests/platforms/bcryptprimitives.c -ladvapi32 -o {random}").run()?;
+        cmd!(sh, "x86_64-w64-mingw32-gcc -shared tests/packages/platforms/bcryptprimitives.c -ladvapi32 -o {random}")
+            .run()?;
     }
     Ok(())
 }

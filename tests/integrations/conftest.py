@@ -1,0 +1,3 @@
+"""The database servers that these tests share."""
+
+from harness.servers.fixtures import servers  # noqa: F401

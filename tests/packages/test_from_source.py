@@ -1,0 +1,73 @@
+"""Installs that compile Rust. Those from git build the last commit, not the working tree."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from harness.places import DIST, REPO
+from harness.prerequisites import tool
+from packages import installing
+from packages.installing import ISOLATED, VERSION, from_npm
+
+GIT_URL = f"git+{REPO.as_uri()}"
+# Enough for a build that finds nothing to reuse.
+PATIENCE_S = 1800
+
+# Cargo takes every core.
+pytestmark = pytest.mark.alone
+
+
+def link_if_large(source, destination):
+    """Compilers replace their libraries, but Cargo rewrites its small records in place, so those need copies."""
+    (os.link if os.path.getsize(source) > 100_000 else shutil.copy2)(source, destination)
+
+
+@pytest.fixture(scope="module")
+def build():
+    """Run an installer whose Cargo starts from the dependencies compiled in the checkout.
+
+    It can't have target/ itself. Cargo takes a clone's crates for the checkout's, and would go on using what the clone
+    had built, an xtask that works on the clone's folder included.
+    """
+    ours = shutil.ignore_patterns("*snowmint*", "*xtask*", "incremental", "examples", ".cargo-*")
+    with tempfile.TemporaryDirectory(prefix="from-source-", dir=REPO / "target") as target:
+        for profile in ["debug", "release"]:
+            shutil.copytree(REPO / "target" / profile, Path(target, profile), ignore=ours, copy_function=link_if_large)
+        # Cargo runs this for the workspace's crates alone, so the dependencies stay as they were compiled.
+        unoptimised = Path(target, "unoptimised")
+        unoptimised.write_text('#!/bin/sh\nexec "$@" -C opt-level=0\n')
+        unoptimised.chmod(0o755)
+        env = {**os.environ, **ISOLATED, "CARGO_TARGET_DIR": target, "RUSTC_WORKSPACE_WRAPPER": str(unoptimised)}
+        yield lambda command, folder: subprocess.run(command, cwd=folder, env=env, check=True, timeout=PATIENCE_S)
+
+
+@pytest.mark.parametrize("source", [DIST / f"snowmint-{VERSION}.tar.gz", GIT_URL], ids=["sdist", "git"])
+def test_pip_builds_and_installs(source, build, tmp_path_factory):
+    # pyo3 is compiled again for each new path of the interpreter.
+    venv = tmp_path_factory.getbasetemp() / "from-source"
+    subprocess.run([sys.executable, "-m", "venv", "--clear", "--without-pip", venv], check=True)
+    pip = [sys.executable, "-m", "pip", "--python", venv / "bin" / "python"]
+    build([*pip, "install", "--verbose", "--no-cache-dir", source], venv)
+    installing.assert_works_in_python(venv)
+
+
+@pytest.mark.parametrize("npm", ["on PATH", "10"])
+def test_npm_builds_and_installs_from_git(npm, build, tmp_path):
+    command = [tool("node"), from_npm("npm/bin/npm-cli.js")] if npm == "10" else [tool("npm")]
+    (tmp_path / "package.json").write_text('{"private": true}')
+    build([*command, "install", "--no-audit", "--no-fund", GIT_URL], tmp_path)
+    installing.assert_works_in_javascript(tmp_path)
+    program = 'typeof require("snowmint/testing").followClock'
+    assert subprocess.check_output([tool("node"), "--print", program], cwd=tmp_path, text=True) == "function\n"
+
+
+def test_the_manifest_for_git_offers_what_the_package_does():
+    package = json.loads((REPO / "bindings-node" / "package.json").read_text())
+    for_git = json.loads((REPO / "package.json").read_text().replace("bindings-node/dist", "dist"))
+    shared = package.keys() - {"description"}
+    assert {key: for_git.get(key) for key in shared} == {key: package[key] for key in shared}
