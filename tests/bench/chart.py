@@ -3,9 +3,9 @@
 import math
 from html import escape
 
-from figures import times
+from race import times
 
-WIDTH, LEFT, RIGHT, TOP, LINE, GAP = 900, 470, 880, 88, 19, 7
+WIDTH, LEFT, RIGHT, TOP, LINE = 900, 470, 880, 88, 21
 # The picture has its own background, so it is readable even where the page's theme is not the system's.
 STYLE = """
 text { font: 13px system-ui, sans-serif; fill: #1f2328 } .quiet { fill: #59636e }
@@ -46,34 +46,30 @@ def legend():
 
 def bar(figure, y, x_of):
     left, right = sorted([x_of(1), x_of(figure.ratio)])
-    target = x_of(figure.chart_target)
+    target = x_of(figure.target)
     # A target mark that would cross the label pushes it along.
     label = (target if right < target < right + 48 else right) + 6
     return [
-        text(LEFT - 10, y + 13, figure.against, "quiet", "end"),
+        text(16, y + 13, figure.workload),
+        text(LEFT - 10, y + 13, figure.peer, "quiet", "end"),
         box(left, right, y + 2, "faster" if figure.ratio >= 1 else "slower"),
         upright(target, y, y + 16, "target"),
         text(label, y + 13, times(figure.ratio)),
     ]
 
 
-def draw(results):
-    """The SVG for a mapping of row name to figures."""
-    rows = {name: [figure for figure in figures if figure.chart_target] for name, figures in results.items()}
-    values = [value for figures in rows.values() for figure in figures for value in (figure.ratio, figure.chart_target)]
-    low, high = min([1, *values]) / 1.15, max([1, *values]) * 1.9
+def draw(figures):
+    """The SVG for figures that have targets."""
+    values = [value for figure in figures for value in (figure.ratio, figure.target)]
+    low, high = min([1, *values]) / 1.15, max([1, *values]) * 2.5
 
     def x_of(ratio):
         return LEFT + (RIGHT - LEFT) * math.log(ratio / low) / math.log(high / low)
 
     bars, y = [], TOP
-    for name, figures in rows.items():
-        if figures:
-            bars.append(text(16, y + 13, name))
-            for figure in figures:
-                bars += bar(figure, y, x_of)
-                y += LINE
-            y += GAP
+    for figure in figures:
+        bars += bar(figure, y, x_of)
+        y += LINE
     grid = []
     for tick in TICKS:
         if low <= tick <= high:

@@ -4,11 +4,11 @@ import contextlib
 import itertools
 import json
 import time
+from collections.abc import Iterator
 
 import launch
 import pytest
-from figures import reason
-from generators import RUNTIMES, SUFFIXES
+from generators import RUNTIMES
 from harness import system_clock
 
 PROCESSES = 4
@@ -26,7 +26,7 @@ class Trial(contextlib.ExitStack):
         self._numbers = itertools.count()
 
     def start(self, clock=None):
-        child = launch.Child(f"issue{SUFFIXES[self._runtime]}", self.folder, clock and clock.env)
+        child = launch.Child(f"issue{launch.SUFFIXES[self._runtime]}", self.folder, clock and clock.env)
         self.callback(system_clock.remove_leftovers, child.process.pid)
         self.enter_context(child).reply()
         return child
@@ -83,13 +83,7 @@ def restart(trial):
 
 
 FAULTS = {"fork": fork, "shared worker ID": shared_worker, "clock rollback": rollback, "restart, clock behind": restart}
-HEADINGS = ["duplicates", *FAULTS]
-# The name of each line of the table, with its runtime and generator.
-SUBJECTS = {
-    f"{runtime} {name}": (runtime, generator)
-    for runtime, generators in RUNTIMES.items()
-    for name, generator in generators.items()
-}
+HEADINGS = ["generator", *FAULTS]
 
 
 def outcome(fault, runtime, generator):
@@ -101,8 +95,10 @@ def outcome(fault, runtime, generator):
             return trial.outcome()
     # The harness skips when libfaketime is missing.
     except (Exception, pytest.skip.Exception, pytest.fail.Exception) as error:
-        return f"FAILED: {reason(error)}"
+        return f"FAILED: {launch.reason(error)}"
 
 
-def cells(name):
-    return [name, *(outcome(fault, *SUBJECTS[name]) for fault in FAULTS.values())]
+def lines() -> Iterator[list[str]]:
+    for runtime, generators in RUNTIMES.items():
+        for name, generator in generators.items():
+            yield [f"{runtime} {name}", *(outcome(fault, runtime, generator) for fault in FAULTS.values())]

@@ -44,11 +44,13 @@ WEAK = " †"
 # These take no worker, and give text.
 PYTHON_TEXTS = {
     "snowmint uuid7": Generator("from snowmint import uuid7_string", "uuid7_string()"),
+    "fastuuid7": Generator("from fastuuid7 import uuid7_str", "uuid7_str()"),
     "uuid-utils": Generator("from uuid_utils import uuid7", "str(uuid7())"),
     f"fastuuidv7{WEAK}": Generator("from fastuuidv7 import uuid7_str", "uuid7_str()"),
     f"c-uuid-v7{WEAK}": Generator("from c_uuid_v7 import uuid7", "str(uuid7())"),
     f"uuid7-rs{WEAK}": Generator("from uuid7_rs import uuid7", "str(uuid7())"),
     "snowmint ulid": Generator("from snowmint import ulid", "ulid()"),
+    "ulid-rs-py": Generator("from ulid import new", "new().str()"),
     f"ulid-transform{WEAK}": Generator("from ulid_transform import ulid_now", "ulid_now()"),
 }
 
@@ -58,19 +60,8 @@ NODE_TEXTS = {
     "uniku uuid7": Generator("const { uuidv7 } = require('uniku/uuid/v7');", "uuidv7()"),
     "@napi-rs/uuid": Generator("const { v4 } = require('@napi-rs/uuid');", "v4()"),
     "snowmint ulid": Generator("const { ulid } = require('snowmint');", "ulid()"),
+    "ulid": Generator("const ulid = require('ulid').monotonicFactory();", "ulid()"),
     "uniku ulid": Generator("const { ulid } = require('uniku/ulid');", "ulid()"),
 }
 
 RUNTIMES = {"python": PYTHON | PYTHON_TEXTS, "node": NODE | NODE_TEXTS}
-SUFFIXES = {"python": ".py", "node": ".cjs"}
-
-# A sequence so wide that no caller has to wait for the next tick.
-ROOMY = "time:41,sequence:22;tick=1ms;epoch=2026-01-01"
-
-
-def setup_of_all(generators):
-    return "\n".join(generator.setup for generator in generators.values())
-
-
-def peers(generators):
-    return {name: generator.next for name, generator in generators.items() if name != "snowmint"}

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -15,13 +14,14 @@ HERE = Path(__file__).resolve().parent
 # The tests' own packages, such as `harness`, can be imported once this module has been.
 sys.path.append(str(HERE.parent))
 
-from packages import installing  # noqa: E402
-
 REPO = HERE.parents[1]
-BINARY = REPO / "target" / "release" / "snowmint"
+RELEASE = REPO / "target" / "release"
+# ulid-rs-py is kept out of the venv, where the tests have another package that is imported as `ulid`.
+PEERS_APART = REPO / "target" / "bench" / "python"
 PEER_MODULES = REPO / "target" / "bench" / "node_modules"
 BUILT_MODULES = REPO / "target" / "node" / "node_modules"
 PROGRAMS = HERE / "programs"
+SUFFIXES = {"python": ".py", "node": ".cjs", "wasm": ".cjs"}
 
 # These turn a hang into a failed row.
 PATIENCE_S, REPLY_PATIENCE_S = 180, 30
@@ -37,37 +37,19 @@ def scratch():
         yield Path(folder)
 
 
-def store_url(folder):
-    return f"sqlite://{folder}/store.db"
-
-
 def environment(folder):
     return {
         **os.environ,
         "NODE_PATH": os.pathsep.join([str(PEER_MODULES), str(BUILT_MODULES)]),
+        "PYTHONPATH": str(PEERS_APART),
         "SNOWMINT_STATE_DIR": str(folder),
-        "STORE_URL": store_url(folder),
         "POLARS_MAX_THREADS": "1",
     }
 
 
-def chromium():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if not path:
-        raise Failure("needs chromium on PATH")
-    return path
-
-
-def javascript(runtime):
-    """Node, unless the runtime is one of the other two, which the tests of installing use as well."""
-    if runtime == "node26":
-        return installing.from_conda("nodejs", "26.10.0") / "node"
-    return installing.from_npm("@oven/bun-*/bin/bun") if runtime == "bun" else "node"
-
-
-def program(name, runtime=None):
+def program(name):
     """The command that runs a file of programs/."""
-    return [sys.executable if name.endswith(".py") else javascript(runtime), PROGRAMS / name]
+    return [sys.executable if name.endswith(".py") else "node", PROGRAMS / name]
 
 
 def failure(stderr, status):
@@ -76,30 +58,24 @@ def failure(stderr, status):
     return Failure(reasons[-1].strip() if reasons else f"exit status {status}")
 
 
-def output(command, folder, stdin=""):
+def reason(error: BaseException) -> str:
+    """An error as one short line."""
+    return (str(error).strip() or repr(error)).replace(f"{REPO}/", "").splitlines()[0][:160]
+
+
+def output(command: list, stdin: str = "") -> str:
     """What a command that must succeed prints."""
-    done = subprocess.run(
-        [str(word) for word in command],
-        input=stdin,
-        env=environment(folder),
-        capture_output=True,
-        text=True,
-        timeout=PATIENCE_S,
-    )
+    with scratch() as folder:
+        env = environment(folder)
+        done = subprocess.run(command, input=stdin, env=env, capture_output=True, text=True, timeout=PATIENCE_S)
     if done.returncode:
         raise failure(done.stderr, done.returncode)
     return done.stdout
 
 
-def snowmint(folder, command):
-    """Runs a `snowmint` command, in which {url} stands for the store that programs find in STORE_URL."""
-    arguments = [word.format(url=store_url(folder)) for word in command.split()]
-    return output([sys.executable, "-m", "snowmint", *arguments], folder)
-
-
-def answer(name, folder, runtime=None, /, **job):
+def answer(name: str, job: dict) -> list:
     """Gives a program its job, and reads its answer. Both are JSON."""
-    return json.loads(output(program(name, runtime), folder, json.dumps(job)))
+    return json.loads(output(program(name), json.dumps(job)))
 
 
 class Child(contextlib.AbstractContextManager):
@@ -129,10 +105,6 @@ class Child(contextlib.AbstractContextManager):
         if not line:
             raise failure(self.process.stderr.read(), self.process.wait())
         return json.loads(line)
-
-    def ask(self, **request):
-        self.tell(**request)
-        return self.reply()
 
     def _kill(self):
         with contextlib.suppress(ProcessLookupError):

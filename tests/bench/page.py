@@ -11,9 +11,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 import chart
-import duplicates
 import launch
-from figures import HEADINGS
+from workload import HEADINGS, Figure
 
 PAGE = launch.REPO / "docs" / "performance.md"
 
@@ -22,11 +21,6 @@ def table(headings, lines, rules=None):
     escaped = [[cell.replace("|", r"\|") for cell in cells] for cells in [headings, *lines]]
     head, *body = (f"| {' | '.join(cells)} |" for cells in escaped)
     return "\n".join([head, f"|{'|'.join(rules or ['---'] * len(headings))}|", *body])
-
-
-def figures_table(results):
-    lines = [figure.cells(name) for name, figures in results.items() for figure in figures]
-    return table(HEADINGS, lines, ["---", "--:", "---", "--:", "--:", "--:", "---"])
 
 
 def program_version(program):
@@ -43,7 +37,7 @@ def hardware():
 
 
 def conditions_table():
-    pypi = [line.partition("==")[0] for line in (launch.HERE / "requirements.txt").read_text().split()]
+    pins = [pin for file in sorted(launch.HERE.glob("requirements*.txt")) for pin in file.read_text().split()]
     npm = {
         name: json.loads((launch.PEER_MODULES / name / "package.json").read_text())["version"]
         for name in json.loads((launch.HERE / "package.json").read_text())["dependencies"]
@@ -54,25 +48,24 @@ def conditions_table():
         "Rust": program_version("rustc"),
         "Python": platform.python_version(),
         "Node": program_version("node"),
-        "the newest Node": program_version(launch.javascript("node26")),
-        "Bun": program_version(launch.javascript("bun")),
-        "Chromium": program_version(launch.chromium()),
     }
     lines = [
         ["snowmint", version("snowmint")],
         ["hardware", hardware()],
         ["runtimes", ", ".join(f"{name} {number}" for name, number in runtimes.items())],
         ["crates", ", ".join(f"{name} {number}" for name, number in crates.items())],
-        ["from PyPI", ", ".join(f"{name} {version(name)}" for name in pypi)],
+        ["from PyPI", ", ".join(sorted(pins)).replace("==", " ")],
         ["from npm", ", ".join(f"{name} {number}" for name, number in npm.items())],
     ]
     return table(["measured on", date.today().isoformat()], lines)
 
 
-def write(results, duplicate_lines):
+def write(figures: list[Figure], tables: dict[str, list[list[str]]]) -> None:
+    """Takes the figures to show, and the other tables by name, each with its headings first."""
+    rules = ["---", "--:", "---", "--:", "--:", "--:", "---"]
     parts = {
-        "figures": figures_table(results),
-        "duplicates": table(["generator", *duplicates.FAULTS], duplicate_lines),
+        "figures": table(HEADINGS, [figure.cells() for figure in figures], rules),
+        **{name: table(headings, lines) for name, (headings, *lines) in tables.items()},
         "conditions": conditions_table(),
     }
     page = PAGE.read_text()
@@ -80,4 +73,4 @@ def write(results, duplicate_lines):
         begin, end = f"<!-- begin generated {name} -->", f"<!-- end generated {name} -->"
         page = f"{page[: page.index(begin)]}{begin}\n\n{part}\n\n{page[page.index(end) :]}"
     PAGE.write_text(page)
-    PAGE.with_suffix(".svg").write_text(chart.draw(results))
+    PAGE.with_suffix(".svg").write_text(chart.draw([figure for figure in figures if figure.target]))

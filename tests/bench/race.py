@@ -1,56 +1,51 @@
-"""A row that times expressions side by side in one process."""
+"""Times expressions side by side in one process."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from statistics import median
+from typing import NamedTuple
 
 import launch
-from figures import speedup
 
-MEASURERS = {"python": "measure.py", "node": "measure.cjs", "chromium": "measure_in_chromium.cjs"}
-MEASURERS |= {"node26": "measure.cjs", "bun": "measure.cjs"}
-# A slow side makes fewer calls in a burst. Else it would be interrupted more often, and look slower still.
+# A burst has to fit in one tick. Over several, a 12-bit sequence holds every generator to 244 ns a call.
+MOST_CALLS = 2_000
+# A slow side makes fewer calls in a burst. Otherwise it would be interrupted more often, and look slower still.
 BURST_NS = 300_000
+# A sample is the mean of this many bursts, so that it has its share of refilled pools and of garbage collection.
+BURSTS = 10
+LEAST_SAMPLES = 7
 
 
-@dataclass(frozen=True)
-class Race:
-    """Times one expression of snowmint's beside its peers'. The name's first word says where they run."""
+class Side(NamedTuple):
+    """An expression that is evaluated for each of a list of items in turn, under the name `item`."""
 
-    name: str
-    setup: str
-    ours: str
-    peers: dict[str, str]
-    # The ratio to reach over the first peer. The others only have to be beaten, unless they are in `targets`.
-    target: float
-    # Whether all compute the same value, which is then checked.
-    agree: bool = False
-    # The most in a burst. They fit in one tick: over several, a 12-bit sequence holds every generator to 244 ns a call.
-    calls: int = 2_000
-    # A `snowmint` command to run first.
-    command: str = ""
-    charted: bool = True
-    # The fewest rounds. Quick ones go on for `seconds`.
-    rounds: int = 9
-    seconds: float = 2
-    targets: dict[str, float] = field(default_factory=dict)
+    expression: str
+    items: Sequence[object]
+    # An expression that first turns each item into something that JSON can't carry. It is not timed.
+    convert: str = "item"
 
-    def medians(self):
-        """Nanoseconds a call: snowmint's, then each peer's."""
-        runtime = self.name.split()[0]
-        job = {"measure": "speed", "setup": self.setup, "expressions": [self.ours, *self.peers.values()]}
-        job |= {"agree": self.agree, "calls": self.calls, "burst_ns": BURST_NS, "rounds": self.rounds}
-        job["seconds"] = self.seconds
-        if runtime == "chromium":
-            job["chromium"] = launch.chromium()
-        with launch.scratch() as folder:
-            if self.command:
-                launch.snowmint(folder, self.command)
-            return [median(samples) for samples in launch.answer(MEASURERS[runtime], folder, runtime, **job)]
 
-    def measure(self):
-        ours, *theirs = self.medians()
-        targets = [self.target, *(self.targets.get(peer, 1) for peer in list(self.peers)[1:])]
-        return [
-            speedup(ours, peer, ns, target, charted=self.charted)
-            for peer, ns, target in zip(self.peers, theirs, targets, strict=True)
-        ]
+def race(runtime: str, setup: str, sides: list[Side], seconds: float, agree: bool = False) -> list[float]:
+    """The median nanoseconds of a call on each side. With `agree`, it fails unless all give the first one's results."""
+    job = {
+        "setup": setup,
+        "sides": [side._asdict() for side in sides],
+        "agree": agree,
+        "seconds": seconds,
+        "most_calls": MOST_CALLS,
+        "burst_ns": BURST_NS,
+        # A lone item stands for a whole column, which is long enough to be a sample.
+        "bursts": BURSTS if len(sides[0].items) > 1 else 1,
+        "least_samples": LEAST_SAMPLES,
+    }
+    return [median(samples) for samples in launch.answer(f"measure{launch.SUFFIXES[runtime]}", job)]
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:.2f}x" if ratio < 10 else f"{ratio:.1f}x"
+
+
+def duration(ns: float) -> str:
+    for unit, size, least in [("ms", 1e6, 1e6), ("µs", 1e3, 1e4)]:
+        if ns >= least:
+            return f"{ns / size:,.1f} {unit}"
+    return f"{ns:,.0f} ns"

@@ -40,11 +40,21 @@ pub fn test(sh: &Shell, picks: &[&str]) -> Result<()> {
 }
 
 pub fn bench(sh: &Shell, rows: &[&str]) -> Result<()> {
-    let python = prepare(sh)?;
+    let python = python_tool(sh, "python")?;
     tools::pip_install(sh, "tests/bench/requirements.txt")?;
     tools::npm_install(sh, "tests/bench", "target/bench")?;
-    cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-cli --bins --examples").run()?;
-    cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-bench").run()?;
+    if !sh.path_exists("target/bench/python") {
+        cmd!(sh, "{python} -m pip install -q --target target/bench/python -r tests/bench/requirements-apart.txt")
+            .run()?;
+    }
+    for need in cmd!(sh, "{python} tests/bench/run.py --needs {rows...}").read()?.lines() {
+        match need {
+            "rust" => cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-bench").run()?,
+            "system" => tools::system_packages(sh)?,
+            "vite" => tools::npm_install(sh, "tests/packages/bundlers", "target/bundlers")?,
+            package => packages::build_and_install(sh, &[package])?,
+        }
+    }
     Ok(cmd!(sh, "{python} tests/bench/run.py {rows...}").run()?)
 }
 

@@ -1,8 +1,9 @@
-//! Times `next_id()` beside its peers, as `programs/measure.py` times Python. Each line that it prints has a name, a tab,
-//! and the median nanoseconds of a call.
+//! Times `next_id()` beside other generators that threads can share, as `programs/measure.py` times Python. Each line
+//! that it prints has a name, a tab, and the median nanoseconds of a call.
 
-use ferroid::generator::{AtomicSnowflakeGenerator, BasicSnowflakeGenerator};
+use ferroid::generator::AtomicSnowflakeGenerator;
 use ferroid::{id::SnowflakeTwitterId, time::TimeSource};
+use idgen_rs::{FastIdGenerator, IGOptions};
 use snowmint::IdGenerator;
 use std::hint::{black_box, spin_loop};
 use std::time::{Duration, Instant, UNIX_EPOCH};
@@ -31,20 +32,21 @@ fn burst<T>(mut call: impl FnMut() -> T) -> f64 {
 
 fn main() -> snowmint::Result<()> {
     let ours = IdGenerator::builder("standard").field("worker", 1).build()?;
-    let shared_ferroid = AtomicSnowflakeGenerator::<SnowflakeTwitterId, _>::new(1, SystemClock);
-    let own_ferroid = BasicSnowflakeGenerator::<SnowflakeTwitterId, _>::new(1, SystemClock);
-    let (shared_snowflaked, mut own_snowflaked) = (snowflaked::sync::Generator::new(1), snowflaked::Generator::new(1));
+    let ferroid = AtomicSnowflakeGenerator::<SnowflakeTwitterId, _>::new(1, SystemClock);
+    let idgen = FastIdGenerator::new(&IGOptions { worker_id_bit_length: 10, seq_bit_length: 12, ..IGOptions::new(1) });
+    let snowflaked = snowflaked::sync::Generator::new(1);
+    let snowid = snowid::SnowID::new(1).expect("1 is a valid node");
     ours.next_id()?;
 
     // The sides take turns, so that noise falls on all alike.
     let (mut rounds, start) = (Vec::new(), Instant::now());
-    while start.elapsed() < Duration::from_secs(3) {
+    while start.elapsed() < Duration::from_secs(2) {
         rounds.push([
             ("snowmint", burst(|| ours.next_id().expect("the first call succeeded"))),
-            ("ferroid", burst(|| shared_ferroid.next_id(|_| spin_loop()))),
-            ("snowflaked", burst(|| shared_snowflaked.generate::<u64>())),
-            ("ferroid, for one thread", burst(|| own_ferroid.next_id(|_| spin_loop()))),
-            ("snowflaked, for one thread", burst(|| own_snowflaked.generate::<u64>())),
+            ("ferroid", burst(|| ferroid.next_id(|_| spin_loop()))),
+            ("idgen_rs", burst(|| idgen.next_id())),
+            ("snowflaked", burst(|| snowflaked.generate::<u64>())),
+            ("snowid", burst(|| snowid.generate())),
         ]);
     }
     for (side, (name, _)) in rounds[0].iter().enumerate() {

@@ -1,15 +1,19 @@
-"""`snowmint_next()` on PostgreSQL, beside a function in the style of Instagram's, which can repeat an ID."""
+"""Two costs that have no target: the speed of the PostgreSQL column default, and the size of a bundled page."""
 
 import re
 import subprocess
+import sys
+from collections.abc import Iterator
 from statistics import median
 
 import launch
-from figures import Figure, Row
+import wasm_size
 from harness import servers
 from harness.servers.postgres import postgres_program
 
-CLIENTS, SECONDS, ROUNDS = 8, 2, 5
+HEADINGS = ["cost", "snowmint", "beside"]
+CLIENTS, SECONDS, ROUNDS = 8, 1, 5
+# A function in the style of Instagram's, which can repeat an ID.
 PEER = """
 CREATE SEQUENCE peer_count;
 CREATE FUNCTION peer_next() RETURNS bigint LANGUAGE plpgsql AS $$
@@ -34,18 +38,16 @@ def rows_a_second(server, function, rows):
     return float(re.search(r"tps = ([\d.]+)", report)[1]) * rows
 
 
-def measure():
-    script = [launch.BINARY, "sql", "postgresql", "--layout=standard", "--field=worker=1"]
+def lines() -> Iterator[list[str]]:
+    script = [sys.executable, "-m", "snowmint", "sql", "postgresql", "--layout=standard", "--field=worker=1"]
     with servers.running("postgres") as server:
         server.administer(f"ALTER ROLE {server.user} SET synchronous_commit = off")
-        server.sql(subprocess.check_output(script, text=True) + PEER)
-        for detail, rows, target in [("single rows", 1, 0.85), ("1,000 rows each", 1000, 0.4)]:
+        server.sql(launch.output(script) + PEER)
+        for inserts, rows in [("single rows", 1), ("1,000 rows an insert", 1000)]:
             rounds = [
                 [rows_a_second(server, name, rows) for name in ("snowmint_next", "peer_next")] for _ in range(ROUNDS)
             ]
-            ours, theirs = map(median, zip(*rounds, strict=True))
-            rates, ratio = [f"{rate:,.0f}/s" for rate in (ours, theirs)], ours / theirs
-            yield Figure(rates[0], "Instagram's style", rates[1], ratio, f"≥ {target}x", ratio >= target, detail=detail)
-
-
-ROWS = [Row("PostgreSQL column default", lambda: list(measure()))]
+            ours, theirs = (f"{median(rates):,.0f} rows/s" for rates in zip(*rounds, strict=True))
+            yield [f"PostgreSQL column default, {inserts}", ours, f"{theirs} in Instagram's style"]
+    for app in wasm_size.APPS:
+        yield [f"wasm in a Vite build, gzipped: {app.replace('_', ' ')}", f"{wasm_size.measure(app) / 1000:.1f} KB", ""]
