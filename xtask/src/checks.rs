@@ -61,9 +61,9 @@ pub fn bench(sh: &Shell, rows: &[&str]) -> Result<()> {
     for need in cmd!(sh, "{python} tests/bench/run.py --needs {rows...}").read()?.lines() {
         match need {
             "rust" => cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-bench").run()?,
-            "system" => tools::system_packages(sh)?,
+            "system" => tools::system_packages(sh),
             "vite" => tools::npm_install(sh, "tests/packages/bundlers", "target/bundlers")?,
-            package => packages::build_and_install(sh, &[package])?,
+            package => packages::install(sh, &[package])?,
         }
     }
     Ok(cmd!(sh, "{python} tests/bench/run.py {rows...}").run()?)
