@@ -48,8 +48,8 @@ impl TypeId {
 impl Format for TypeId {
     const NAME: &str = "typeid";
     const TITLE: &str = "TypeID";
-    const FORM: &str = "26 digits and lower-case letters but i, l, o and u, starting with 0 to 7. A prefix and _ may \
-                        stand before them: 63 at most of a-z and _, with a letter at each end";
+    const FORM: &str = "text no longer than 90 characters that ends in 26 digits and lower-case letters but i, l, o and u, \
+                        starting with 0 to 7. A prefix and _ may stand before them: a-z and _, with a letter at each end";
     const EXAMPLE: &str = "user_01h455vb4pex5vsknk084sn02q";
 
     fn from_text(text: &[u8]) -> Option<Self> {
