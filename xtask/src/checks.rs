@@ -2,20 +2,31 @@
 
 use crate::packages;
 use crate::tools::{self, node_tool, python_tool};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::path::PathBuf;
 use xshell::{Shell, cmd};
 
-/// Installs the built packages and all that tests need, and gives the Python that has them.
-fn prepare(sh: &Shell) -> Result<PathBuf> {
-    tools::system_packages(sh)?;
-    tools::npm_install(sh, "tests/packages", "target/installs")?;
-    tools::pip_install(sh, "tests/requirements.txt")?;
-    tools::npm_install(sh, "tests/packages/bundlers", "target/bundlers")?;
-    tools::npm_install(sh, "tests/integrations/typescript", "target/applications")?;
-    tools::npm_install(sh, "tests/packages/runners", "target/runners")?;
-    packages::install(sh, &packages::ALL)?;
+/// Installs these packages, and the servers and libraries that the tests need, and gives the Python that has them.
+fn prepare_with(sh: &Shell, packages: &[&str], npm_projects: &[(&str, &str)]) -> Result<PathBuf> {
+    // Each installer keeps one core busy at most, so on a new machine two at a time are quicker.
+    std::thread::scope(|scope| {
+        let other = sh.clone();
+        scope.spawn(move || tools::system_packages(&other));
+        tools::pip_install(sh, "tests/requirements.txt")?;
+        npm_projects.iter().try_for_each(|(source, folder)| tools::npm_install(sh, source, folder))
+    })?;
+    packages::install(sh, packages)?;
     python_tool(sh, "python")
+}
+
+fn prepare(sh: &Shell) -> Result<PathBuf> {
+    let npm_projects = [
+        ("tests/packages", "target/installs"),
+        ("tests/packages/bundlers", "target/bundlers"),
+        ("tests/packages/runners", "target/runners"),
+        ("tests/integrations/typescript", "target/applications"),
+    ];
+    prepare_with(sh, &packages::ALL, &npm_projects)
 }
 
 pub fn test(sh: &Shell, picks: &[&str]) -> Result<()> {
@@ -62,6 +73,24 @@ pub fn fuzz(sh: &Shell, seconds: &str) -> Result<()> {
     Ok(())
 }
 
+/// The tests whose engines are too large and too slow to run every day.
+pub fn engines(sh: &Shell, picks: &[&str]) -> Result<()> {
+    if sh.var_os("JAVA_HOME").is_none() && which::which("java").is_err() {
+        let install = tools::debian_packages(sh, &["default-jre-headless"]);
+        install.context("Spark needs Java 17 or later, on PATH or at JAVA_HOME")?;
+    }
+    let python = prepare_with(sh, &["python"], &[])?;
+    tools::pip_install(sh, "tests/integrations/engines/requirements.txt")?;
+    let _folder = sh.push_dir("tests/integrations/engines");
+    Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?)
+}
+
+pub fn soak(sh: &Shell, seconds: &str, seed: Option<&str>) -> Result<()> {
+    let python = prepare_with(sh, &["python", "node"], &[])?;
+    let _folder = sh.push_dir("tests");
+    Ok(cmd!(sh, "{python} -m stores.soak.run {seconds} {seed...}").run()?)
+}
+
 pub fn simulate(sh: &Shell, count: &str, first_seed: &str) -> Result<()> {
     // The release profile would build the dependencies again, and drop the checks for overflow.
     let optimised =
@@ -88,14 +117,21 @@ pub fn lint(sh: &Shell) -> Result<()> {
     let (oxfmt, oxlint, tsc) = (node_tool(sh, "oxfmt")?, node_tool(sh, "oxlint")?, node_tool(sh, "tsc")?);
     cmd!(sh, "cargo fmt --all --check").run()?;
     cmd!(sh, "cargo clippy --locked --workspace --all-targets -- --deny warnings").run()?;
-    tools::check_other_systems(sh)?;
+    // These systems have code of their own. The stores are left out: their C needs each system's own compiler.
+    for target in ["x86_64-pc-windows-msvc", "aarch64-apple-darwin", "x86_64-unknown-linux-musl"] {
+        let crates = ["--package=snowmint", "--package=snowmint-cli", "--no-default-features"];
+        match tools::rust_target(sh, target) {
+            Ok(()) => cmd!(sh, "cargo check --locked {crates...} --target {target}").run()?,
+            Err(cause) => eprintln!("SKIPPED the check for {target}: {cause}"),
+        }
+    }
     cmd!(sh, "{ruff} format --check .").run()?;
     cmd!(sh, "{ruff} check .").run()?;
     tools::pip_install(sh, "tests/requirements.txt")?;
     cmd!(sh, "{mypy}").run()?;
     cmd!(sh, "{oxfmt} --check").args(scripts(sh)?).quiet().run()?;
     cmd!(sh, "{oxlint} --deny-warnings").args(scripts(sh)?).quiet().run()?;
-    crate::wasm::glue(sh)?;
+    crate::wasm::all_glue(sh)?;
     for package in ["bindings-node", "bindings-wasm"] {
         cmd!(sh, "{tsc} --project {package} --outDir target/tsc").run()?;
     }

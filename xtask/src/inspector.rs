@@ -8,7 +8,7 @@ const SOURCE: &str = "bindings-wasm/inspector";
 const PAGE: &str = "dist/inspector.html";
 
 pub fn build(sh: &Shell) -> Result<()> {
-    crate::wasm::glue(sh)?;
+    crate::wasm::all_glue(sh)?;
     let (script, style) = (bundle(sh, "main.ts", "page.js")?, bundle(sh, "style.css", "page.css")?);
     // Only this script and this style may run, nothing may be fetched, and no string may be parsed as markup.
     let policy = format!(

@@ -2,7 +2,6 @@
 
 mod bundling;
 mod checks;
-mod engines;
 mod free_threaded;
 mod inspector;
 mod mutants;
@@ -10,17 +9,16 @@ mod napi;
 mod old_glibc;
 mod packages;
 mod platforms;
-mod quick;
-mod soak;
 mod tools;
+mod unoptimised;
 mod version;
 mod wasm;
 
 use anyhow::{Context, Result, bail};
-use xshell::{Shell, cmd};
+use xshell::Shell;
 
 const USAGE: &str = "usage: cargo xtask COMMAND
-  demo                     build the packages, make IDs in Python and Node, decode them with wasm
+  demo                     make IDs in Python and Node and decode them with wasm, building only what that needs
   quick                    run the core's Rust tests, and the conformance set on an unoptimised wheel
   test [PYTEST ARGUMENTS]  run every test, or only those that the arguments pick (paths are from tests/)
   engines [ARGUMENTS]      run the slow tests on Spark, Dask and ClickHouse; the arguments go to pytest
@@ -45,10 +43,10 @@ fn main() -> Result<()> {
     forget_cargo_run();
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["demo"] => demo(&sh),
-        ["quick"] => quick::check(&sh),
+        ["demo"] => unoptimised::demo(&sh),
+        ["quick"] => unoptimised::quick(&sh),
         ["test", ref picks @ ..] => checks::test(&sh, picks),
-        ["engines", ref picks @ ..] => engines::test(&sh, picks),
+        ["engines", ref picks @ ..] => checks::engines(&sh, picks),
         ["free-threaded"] => free_threaded::build_and_test(&sh, None),
         ["free-threaded", python] => free_threaded::build_and_test(&sh, Some(python)),
         ["lint"] => checks::lint(&sh),
@@ -58,10 +56,10 @@ fn main() -> Result<()> {
         ["mutants", ref options @ ..] => mutants::check(&sh, options),
         ["simulate", count] => checks::simulate(&sh, count, "0"),
         ["simulate", count, first_seed] => checks::simulate(&sh, count, first_seed),
-        ["soak", seconds] => soak::soak(&sh, seconds, None),
-        ["soak", seconds, seed] => soak::soak(&sh, seconds, Some(seed)),
-        ["dist"] => packages::dist(&sh),
-        ["dist", ref names @ ..] => packages::build_and_pack(&sh, names),
+        ["soak", seconds] => checks::soak(&sh, seconds, None),
+        ["soak", seconds, seed] => checks::soak(&sh, seconds, Some(seed)),
+        ["dist"] => dist(&sh),
+        ["dist", ref names @ ..] => packages::dist(&sh, names),
         ["platforms", ref names @ ..] => platforms::check(&sh, names),
         ["version", new] => version::set(&sh, new),
         ["inspect"] => inspector::open(&sh),
@@ -85,11 +83,8 @@ fn forget_cargo_run() {
     }
 }
 
-fn demo(sh: &Shell) -> Result<()> {
-    packages::build_and_install(sh, &packages::ALL)?;
-    let _state = sh.push_env("SNOWMINT_STATE_DIR", sh.current_dir().join("target/demo"));
-    let python = tools::python_tool(sh, "python")?;
-    let from_python = cmd!(sh, "{python} xtask/demo/generate.py").quiet().read()?;
-    sh.copy_file("xtask/demo/decode.mjs", "target/node/demo.mjs")?;
-    Ok(cmd!(sh, "node target/node/demo.mjs").args(from_python.split_whitespace()).quiet().run()?)
+fn dist(sh: &Shell) -> Result<()> {
+    sh.remove_path("dist")?;
+    packages::dist(sh, &packages::ALL)?;
+    inspector::build(sh)
 }

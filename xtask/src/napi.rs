@@ -2,12 +2,11 @@
 //!
 //! The tarball in `dist/` holds its addon instead, so that it installs while none of these is published.
 
+use crate::packages::{VERSION, node_system, npm_pack, npm_unpack};
 use crate::tools;
 use anyhow::{Context, Result};
-use std::path::Path;
 use xshell::{Shell, cmd};
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
 const STAGE: &str = "target/registry";
 
 /// What the release workflow builds, named as `bindings-node/js/addon.ts` asks for them.
@@ -21,10 +20,10 @@ const PLATFORMS: [&str; 7] = [
     "win32-x64-msvc",
 ];
 
-/// Writes `snowmint` and this machine's platform package to `dist/registry`, from what was built in `bindings-node`.
+/// Writes `snowmint` and this machine's platform package to `dist/registry`, from the tarball in `dist/`.
 pub fn pack_for_registry(sh: &Shell) -> Result<()> {
     let (npm, out) = (tools::npm()?, sh.create_dir("dist/registry")?);
-    let system = cmd!(sh, "node --print").arg("process.platform + '-' + process.arch").read()?;
+    let system = node_system(sh)?;
     let (os, cpu) = system.split_once('-').context("Node named no platform")?;
     let (suffix, libc) = match os {
         "linux" if cfg!(target_env = "musl") => ("-musl", r#""libc": ["musl"],"#),
@@ -35,12 +34,9 @@ pub fn pack_for_registry(sh: &Shell) -> Result<()> {
     let (platform, addon) = (format!("{system}{suffix}"), format!("snowmint.{system}.node"));
 
     sh.remove_path(STAGE)?;
-    let (main, binary) = (sh.create_dir(format!("{STAGE}/main"))?, sh.create_dir(format!("{STAGE}/binary"))?);
-    copy_folder(sh, "bindings-node/dist".as_ref(), &main.join("dist"))?;
-    std::fs::rename(main.join("dist").join(&addon), binary.join(&addon))?;
-    for file in ["bindings-node/package.json", "bindings-node/README.md"] {
-        sh.copy_file(file, &main)?;
-    }
+    let (main, binary) = (format!("{STAGE}/main"), sh.create_dir(format!("{STAGE}/binary"))?);
+    npm_unpack(sh, "dist".as_ref(), "snowmint", &main)?;
+    std::fs::rename(sh.current_dir().join(&main).join("dist").join(&addon), binary.join(&addon))?;
     let licence = env!("CARGO_PKG_LICENSE");
     let manifest = format!(
         r#"{{
@@ -56,20 +52,6 @@ pub fn pack_for_registry(sh: &Shell) -> Result<()> {
     sh.write_file(binary.join("package.json"), manifest)?;
     let dependencies = PLATFORMS.map(|platform| format!("optionalDependencies.snowmint-{platform}={VERSION}"));
     cmd!(sh, "{npm} --prefix {main} pkg set {dependencies...}").quiet().run()?;
-    for folder in [main, binary] {
-        for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
-            sh.copy_file(licence, &folder)?;
-        }
-        cmd!(sh, "{npm} pack {folder} --loglevel=error --pack-destination {out}").run()?;
-    }
-    Ok(())
-}
-
-pub fn copy_folder(sh: &Shell, from: &Path, to: &Path) -> Result<()> {
-    sh.create_dir(to)?;
-    for entry in sh.read_dir(from)? {
-        let copy = to.join(entry.file_name().context("a folder's entry has no name")?);
-        if entry.is_dir() { copy_folder(sh, &entry, &copy)? } else { sh.copy_file(entry, copy)? }
-    }
-    Ok(())
+    npm_pack(sh, main, &out)?;
+    npm_pack(sh, binary, &out)
 }

@@ -44,6 +44,6 @@ pub fn compatibility() -> String {
 
 /// Installs Zig, and gives the folder of the scripts that run it.
 pub fn zig_programs(sh: &Shell) -> Result<PathBuf> {
-    tools::python_tool(sh, "cargo-zigbuild")?;
+    tools::pip_install(sh, "xtask/zig/requirements.txt")?;
     Ok(sh.current_dir().join("xtask/zig"))
 }

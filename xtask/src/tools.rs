@@ -1,10 +1,10 @@
 //! Finds tools, installing each on first need.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
-pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
+const VENV: &str = "target/venv";
 
 /// The Debian packages that the tests need.
 const SYSTEM_PACKAGES: &[&str] = &[
@@ -27,35 +27,35 @@ const SYSTEM_PACKAGES: &[&str] = &[
 /// The servers that Debian lacks, from conda-forge.
 const CONDA_PACKAGES: &[&str] = &["mysql-client", "mysql-server", "valkey-server"];
 
-/// Runs `install` unless it last succeeded with the same `inputs`.
-fn once(sh: &Shell, stamp: &str, inputs: &[&str], install: impl FnOnce() -> Result<()>) -> Result<()> {
-    let wanted = inputs.iter().map(|input| sh.read_file(input)).collect::<Result<String, _>>()?;
-    if sh.read_file(stamp).ok().as_ref() != Some(&wanted) {
+/// Runs `install` unless it last succeeded for the same `wanted`, which it notes in the file `stamp`.
+fn once(sh: &Shell, stamp: impl AsRef<Path>, wanted: String, install: impl FnOnce() -> Result<()>) -> Result<()> {
+    if !sh.read_file(&stamp).is_ok_and(|installed| installed == wanted) {
         install()?;
         sh.write_file(stamp, wanted)?;
     }
     Ok(())
 }
 
-fn in_venv(sh: &Shell, name: &str) -> PathBuf {
+pub fn in_venv(sh: &Shell, venv: impl AsRef<Path>, name: &str) -> PathBuf {
     let program = if cfg!(windows) { format!("Scripts/{name}.exe") } else { format!("bin/{name}") };
-    sh.current_dir().join("target/venv").join(program)
+    sh.current_dir().join(venv).join(program)
 }
 
 /// Installs a requirements file into `target/venv`.
 pub fn pip_install(sh: &Shell, requirements: &str) -> Result<()> {
-    if !sh.path_exists("target/venv/pyvenv.cfg") {
+    if !sh.path_exists(format!("{VENV}/pyvenv.cfg")) {
         let python = which::which("python3").or(which::which("python")).context("install Python 3.11 or later")?;
-        cmd!(sh, "{python} -m venv target/venv").run()?;
+        cmd!(sh, "{python} -m venv {VENV}").run()?;
     }
-    let (python, stamp) = (in_venv(sh, "python"), format!("target/venv/{}", requirements.replace('/', "-")));
-    once(sh, &stamp, &[requirements], || Ok(cmd!(sh, "{python} -m pip install --quiet -r {requirements}").run()?))
+    let (python, stamp) = (in_venv(sh, VENV, "python"), format!("{VENV}/{}", requirements.replace('/', "-")));
+    let install = cmd!(sh, "{python} -m pip install --quiet -r {requirements}");
+    once(sh, stamp, sh.read_file(requirements)?, || Ok(install.run()?))
 }
 
 /// The path of Python or of a build tool from PyPI.
 pub fn python_tool(sh: &Shell, name: &str) -> Result<PathBuf> {
     pip_install(sh, "xtask/tools/requirements.txt")?;
-    Ok(in_venv(sh, name))
+    Ok(in_venv(sh, VENV, name))
 }
 
 pub fn npm() -> Result<PathBuf> {
@@ -65,7 +65,7 @@ pub fn npm() -> Result<PathBuf> {
 /// Installs the locked npm packages of the folder `source` under `folder`.
 pub fn npm_install(sh: &Shell, source: &str, folder: &str) -> Result<()> {
     let files = [format!("{source}/package.json"), format!("{source}/package-lock.json")];
-    once(sh, &format!("{folder}/node_modules/.installed"), &[&files[0], &files[1]], || {
+    once(sh, format!("{folder}/node_modules/.installed"), sh.read_file(&files[0])? + &sh.read_file(&files[1])?, || {
         sh.create_dir(folder)?;
         files.iter().try_for_each(|file| sh.copy_file(file, folder))?;
         let (npm, _folder) = (npm()?, sh.push_dir(folder));
@@ -79,70 +79,52 @@ pub fn node_tool(sh: &Shell, name: &str) -> Result<PathBuf> {
     Ok(which::which_in(name, Some(sh.current_dir().join("target/tools/node_modules/.bin")), ".")?)
 }
 
-pub fn wasm_target(sh: &Shell) -> Result<()> {
-    rust_target(sh, WASM_TARGET)
-}
-
 pub fn rust_target(sh: &Shell, target: &str) -> Result<()> {
     if !Path::new(&cmd!(sh, "rustc --print target-libdir --target {target}").read()?).exists() {
         let install = cmd!(sh, "rustup target add {target}");
-        install.run().with_context(|| format!("install Rust's standard library for {target}"))?;
+        install.run().with_context(|| format!("Rust's standard library for {target} could not be installed"))?;
     }
     Ok(())
 }
 
-/// Checks the code that differs by system. The stores are left out: their C needs each system's own compiler.
-pub fn check_other_systems(sh: &Shell) -> Result<()> {
-    for target in ["x86_64-pc-windows-msvc", "aarch64-apple-darwin", "x86_64-unknown-linux-musl"] {
-        if rust_target(sh, target).is_err() {
-            eprintln!("SKIPPED the check for {target}: Rust's standard library for it could not be installed");
-            continue;
-        }
-        let crates = ["--package=snowmint", "--package=snowmint-cli", "--no-default-features"];
-        cmd!(sh, "cargo check --locked {crates...} --target {target}").run()?;
-    }
-    Ok(())
-}
-
-/// Installs the servers and programs that the tests need, or says how to.
-pub fn system_packages(sh: &Shell) -> Result<()> {
-    if let Some(line) = debian_packages(sh, SYSTEM_PACKAGES)? {
-        eprintln!("Tests that need a missing program will be skipped. On Debian, this installs them:\n  {line}");
-    }
-    conda_packages(sh);
-    Ok(())
-}
-
-/// Installs into `target/conda`. Without these packages their own tests skip, or fail in CI, and the others still run.
-fn conda_packages(sh: &Shell) {
-    let (folder, wanted) = (sh.current_dir().join("target/conda"), CONDA_PACKAGES.join(" "));
-    let stamp = folder.join(".installed");
-    if sh.read_file(&stamp).is_ok_and(|installed| installed == wanted) {
-        return;
-    }
-    let install = cmd!(sh, "micromamba create --quiet -y -p {folder} -c conda-forge {CONDA_PACKAGES...}");
-    if let Err(cause) = install.run().and_then(|()| sh.write_file(&stamp, wanted)) {
-        eprintln!("Tests on MySQL and Valkey will be skipped, since micromamba did not install them: {cause}");
+/// Installs the servers and programs that the tests need. Without one its own tests skip, or fail in CI.
+pub fn system_packages(sh: &Shell) {
+    let from_debian = debian_packages(sh, SYSTEM_PACKAGES);
+    let from_conda = conda(sh, "target/conda", CONDA_PACKAGES).map(drop);
+    for cause in [from_debian, from_conda].into_iter().filter_map(Result::err) {
+        eprintln!("Tests that need a missing program will be skipped: {cause:#}");
     }
 }
 
-/// Installs when running as root on Debian, and else gives the command that would install what is missing.
-pub fn debian_packages(sh: &Shell, packages: &[&str]) -> Result<Option<String>> {
-    let installed = |package: &str| {
-        cmd!(sh, "dpkg-query --status {package}")
-            .ignore_stderr()
-            .read()
-            .is_ok_and(|status| status.contains("ok installed"))
-    };
-    let missing: Vec<&str> = packages.iter().copied().filter(|package| !installed(package)).collect();
+/// Installs conda-forge's packages in `folder`, and gives its path. `wanted` may hold micromamba's options too.
+pub fn conda(sh: &Shell, folder: &str, wanted: &[&str]) -> Result<PathBuf> {
+    let folder = sh.current_dir().join(folder);
+    once(sh, folder.join(".installed"), wanted.join(" "), || {
+        sh.remove_path(&folder)?;
+        let create = cmd!(sh, "micromamba create --quiet --yes --override-channels --channel=conda-forge");
+        create
+            .arg("--prefix")
+            .arg(&folder)
+            .args(wanted)
+            .run()
+            .context("micromamba must be on PATH, and reach conda-forge")
+    })?;
+    Ok(folder)
+}
+
+/// Installs what is missing when running as root on Debian, and else fails with the command that would.
+pub fn debian_packages(sh: &Shell, packages: &[&str]) -> Result<()> {
+    let status = |package: &str| cmd!(sh, "dpkg-query --status {package}").ignore_stderr().read().unwrap_or_default();
+    let missing: Vec<&str> = packages.iter().copied().filter(|name| !status(name).contains("ok installed")).collect();
     if missing.is_empty() {
-        return Ok(None);
+        return Ok(());
     }
-    if which::which("apt-get").is_err() || cmd!(sh, "id -u").read()? != "0" {
-        return Ok(Some(format!("sudo apt-get install --no-install-recommends {}", missing.join(" "))));
-    }
+    ensure!(
+        which::which("apt-get").is_ok() && cmd!(sh, "id -u").read()? == "0",
+        "on Debian, this installs what is missing:\n  sudo apt-get install --no-install-recommends {}",
+        missing.join(" ")
+    );
     let _quiet = sh.push_env("DEBIAN_FRONTEND", "noninteractive");
     cmd!(sh, "apt-get update -qq").run()?;
-    cmd!(sh, "apt-get install -qq --yes --no-install-recommends {missing...}").run()?;
-    Ok(None)
+    Ok(cmd!(sh, "apt-get install -qq --yes --no-install-recommends {missing...}").run()?)
 }

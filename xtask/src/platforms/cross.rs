@@ -1,7 +1,7 @@
 //! Compiles for another system, with the release profile and every store.
 
 use crate::tools::{self, python_tool};
-use crate::{napi, old_glibc, packages};
+use crate::{old_glibc, packages};
 use anyhow::Result;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -54,15 +54,11 @@ impl<'a> Cross<'a> {
     /// Builds the wheel, which must suit the platform `tag`, and gives the folder that it is installed in.
     pub fn install_wheel(&self, folder: &Path, tag: &str) -> Result<PathBuf> {
         let (sh, target, out, installed) = (self.sh, self.target, folder.join("wheel"), folder.join("site-packages"));
-        let (maturin, python) = (python_tool(sh, "maturin")?, python_tool(sh, "python")?);
-        [&out, &installed].iter().try_for_each(|old| sh.remove_path(old))?;
-        cmd!(sh, "{maturin} build --release --locked --target-dir target --target {target} --out {out}")
-            .args(tag.starts_with("manylinux").then(old_glibc::compatibility))
-            .envs(self.env.clone())
-            .run()?;
-        let wheels = sh.read_dir(out)?;
-        cmd!(sh, "{python} -m pip install --quiet --no-deps --platform {tag} --target {installed} {wheels...}")
-            .run()?;
+        let build = packages::maturin(sh, &out)?.args(["--release", "--target", target]).envs(self.env.clone());
+        build.args(tag.starts_with("manylinux").then(old_glibc::compatibility)).run()?;
+        let (python, wheel) = (python_tool(sh, "python")?, packages::wheel_in(sh, &out)?);
+        sh.remove_path(&installed)?;
+        cmd!(sh, "{python} -m pip install --quiet --no-deps --platform {tag} --target {installed} {wheel}").run()?;
         Ok(installed)
     }
 
@@ -71,9 +67,8 @@ impl<'a> Cross<'a> {
         let (sh, modules) = (self.sh, folder.join("node_modules"));
         let (addon, package) = (self.build("snowmint-node", library)?, modules.join("snowmint"));
         packages::node_scripts(sh)?;
-        sh.remove_path(&modules)?;
-        napi::copy_folder(sh, "bindings-node/dist".as_ref(), &package.join("dist"))?;
-        sh.copy_file("bindings-node/package.json", &package)?;
+        packages::npm_pack(sh, "bindings-node", folder)?;
+        packages::npm_unpack(sh, folder, "snowmint", &package)?;
         sh.copy_file(addon, package.join(format!("dist/snowmint.{platform}.node")))?;
         Ok(modules)
     }

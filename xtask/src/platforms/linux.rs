@@ -1,6 +1,6 @@
 //! The kinds of Linux that this machine is not.
 
-use super::{CHECK, cross::Cross, from_conda, require_debian_packages, with_stores};
+use super::{CHECK, cross::Cross, from_conda, with_stores};
 use crate::old_glibc::VERSION;
 use crate::{packages, tools};
 use anyhow::{Result, ensure};
@@ -12,7 +12,7 @@ const BUN: &str = "1.5.0";
 /// Runs the very packages of `dist/` on the oldest glibc that they are for, by way of its dynamic linker.
 pub fn old_glibc(sh: &Shell, folder: &Path) -> Result<()> {
     let conda = from_conda(sh, "linux-64", &["python=3.11", "nodejs=20", &format!("sysroot_linux-64={VERSION}")])?;
-    packages::build_and_install(sh, &["python", "node"])?;
+    packages::install(sh, &["python", "node"])?;
     let python = tools::python_tool(sh, "python")?;
     let site = cmd!(sh, "{python} -c").arg("import site; print(site.getsitepackages()[0])").read()?;
     let (glibc, programs) = (conda.join("x86_64-conda-linux-gnu/sysroot/lib64"), conda.join("bin"));
@@ -32,7 +32,7 @@ pub fn old_glibc(sh: &Shell, folder: &Path) -> Result<()> {
 }
 
 pub fn arm64(sh: &Shell, folder: &Path) -> Result<()> {
-    require_debian_packages(sh, &["libc6-arm64-cross", "libgcc-s1-arm64-cross", "qemu-user-static"])?;
+    tools::debian_packages(sh, &["libc6-arm64-cross", "libgcc-s1-arm64-cross", "qemu-user-static"])?;
     let conda = from_conda(sh, "linux-aarch64", &["python=3.11"])?;
     let cross = Cross::by_zig(sh, "aarch64-unknown-linux-gnu", &format!("aarch64-linux-gnu.{VERSION}"))?;
     let modules = cross.install_npm_package(folder, "libsnowmint_node.so", "linux-arm64")?;

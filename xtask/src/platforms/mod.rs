@@ -1,12 +1,11 @@
-//! Builds the packages for other systems, and runs `tests/packages/platforms/check.py` on each, in an emulator where need be.
+//! Builds the packages for other systems, and runs the platform checks on each, in an emulator where need be.
 
 mod cross;
 mod linux;
-mod macos;
 mod windows;
 
 use crate::tools::{self, python_tool};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
 
@@ -18,9 +17,9 @@ const PLATFORMS: [(&str, Check); 5] = [
     ("windows", windows::under_wine),
     ("arm64", linux::arm64),
     ("musl", linux::musl),
-    ("macos", macos::build),
+    ("macos", macos),
 ];
-const CHECK: &str = "tests/packages/platforms/check.py";
+pub const CHECK: &str = "tests/packages/platforms/check.py";
 
 pub fn check(sh: &Shell, names: &[&str]) -> Result<()> {
     let known = PLATFORMS.map(|(name, _)| name);
@@ -31,7 +30,7 @@ pub fn check(sh: &Shell, names: &[&str]) -> Result<()> {
         cfg!(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")),
         "the emulators are set up for x64 Linux with glibc. To check this system, install the packages and run {CHECK}"
     );
-    tools::system_packages(sh)?;
+    tools::system_packages(sh);
     tools::pip_install(sh, "tests/requirements.txt")?;
     let mut failed = Vec::new();
     for (name, check) in PLATFORMS.into_iter().filter(|(name, _)| names.is_empty() || names.contains(name)) {
@@ -44,6 +43,14 @@ pub fn check(sh: &Shell, names: &[&str]) -> Result<()> {
     Ok(())
 }
 
+/// Type-checks every crate of the packages, and compiles their C. Linking needs the frameworks in Apple's SDK.
+fn macos(sh: &Shell, _folder: &Path) -> Result<()> {
+    let crates = ["--package=snowmint-cli", "--package=snowmint-node", "--package=snowmint-python"];
+    cross::Cross::by_zig(sh, "aarch64-apple-darwin", "aarch64-macos")?.cargo("check", &crates)?;
+    eprintln!("The packages pass `cargo check` for macOS. Nothing was linked or run.");
+    Ok(())
+}
+
 /// Starts a server for each store's driver. Add the command that runs the checks, which is then given their URLs.
 fn with_stores<'a>(sh: &'a Shell, folder: &Path) -> Result<Cmd<'a>> {
     let (python, state) = (python_tool(sh, "python")?, folder.join("state"));
@@ -52,25 +59,8 @@ fn with_stores<'a>(sh: &'a Shell, folder: &Path) -> Result<Cmd<'a>> {
     Ok(cmd!(sh, "{python} -I tests/packages/platforms/with_stores.py").env("SNOWMINT_STATE_DIR", state))
 }
 
-fn require_debian_packages(sh: &Shell, packages: &[&str]) -> Result<()> {
-    match tools::debian_packages(sh, packages)? {
-        Some(line) => bail!("some programs are missing. On Debian, this installs them:\n  {line}"),
-        None => Ok(()),
-    }
-}
-
 /// Installs conda-forge's packages for one of its platforms, and gives their folder.
 fn from_conda(sh: &Shell, platform: &str, packages: &[&str]) -> Result<PathBuf> {
-    let (folder, wanted) = (sh.current_dir().join("target/platforms").join(platform), packages.join(" "));
-    let stamp = folder.join(".installed");
-    if !sh.read_file(&stamp).is_ok_and(|installed| installed == wanted) {
-        sh.remove_path(&folder)?;
-        let from = ["--override-channels", "--channel=conda-forge", "--platform", platform];
-        cmd!(sh, "micromamba create --quiet --yes {from...} --prefix {folder} {packages...}")
-            .env("CONDA_OVERRIDE_GLIBC", crate::old_glibc::VERSION)
-            .run()
-            .context("micromamba must be on PATH, and reach conda-forge")?;
-        sh.write_file(stamp, wanted)?;
-    }
-    Ok(folder)
+    let _glibc = sh.push_env("CONDA_OVERRIDE_GLIBC", crate::old_glibc::VERSION);
+    tools::conda(sh, &format!("target/platforms/{platform}"), &[&["--platform", platform], packages].concat())
 }

@@ -1,12 +1,12 @@
 //! Windows x64: built with MinGW, and run under Wine with the Python and the Node that are built for Windows.
 
-use super::{CHECK, cross::Cross, from_conda, require_debian_packages, with_stores};
+use super::{CHECK, cross::Cross, from_conda, with_stores};
 use anyhow::Result;
 use std::path::Path;
 use xshell::{Shell, cmd};
 
 pub fn under_wine(sh: &Shell, folder: &Path) -> Result<()> {
-    require_debian_packages(sh, &["gcc-mingw-w64-x86-64", "wine", "wine64"])?;
+    crate::tools::debian_packages(sh, &["gcc-mingw-w64-x86-64", "wine", "wine64"])?;
     let conda = from_conda(sh, "win-64", &["python=3.11", "nodejs=20"])?;
 
     // With MinGW, napi insists on linking to this file. It takes nothing from it, and finds Node's functions as it loads.

@@ -1,18 +1,19 @@
 //! Builds the `snowmint-wasm` package.
 
 use crate::bundling::{ESBUILD_FLAGS, bundle, esbuild};
-use crate::tools::{self, WASM_TARGET, node_tool};
+use crate::tools::{self, node_tool};
 use anyhow::Result;
 use std::{cmp::Reverse, path::PathBuf};
 use xshell::{Shell, cmd};
 
+const TARGET: &str = "wasm32-unknown-unknown";
 const GLUE: &str = "bindings-wasm/glue";
 const DIST: &str = "bindings-wasm/dist";
 const ENTRIES: &str = "bindings-wasm/js/entries";
 const INDEX: &str = "bindings-wasm/js/index.ts";
 
 pub fn build(sh: &Shell) -> Result<()> {
-    glue(sh)?;
+    all_glue(sh)?;
     // Jest's jsdom hides these two. `module.require` is a call that bundlers leave alone.
     let codecs =
         r#"const { TextDecoder, TextEncoder } = globalThis.TextDecoder ? globalThis : module.require("node:util");"#;
@@ -40,17 +41,20 @@ fn for_bundlers(sh: &Shell) -> Result<()> {
     Ok(sh.write_file(format!("{DIST}/bundlers/index.mjs"), index)?)
 }
 
-/// Compiles each wasm module, and writes it to `bindings-wasm/glue` with its JavaScript glue.
-pub fn glue(sh: &Shell) -> Result<()> {
-    tools::wasm_target(sh)?;
-    let flags = ["--profile=wasm", "--locked", "--target-dir=target", "--package=snowmint-wasm", "--examples"];
-    cmd!(sh, "cargo build {flags...} --target {WASM_TARGET}").run()?;
-    let modules = names(sh, "bindings-wasm/modules", "rs")?;
+pub fn all_glue(sh: &Shell) -> Result<()> {
+    glue(sh, &names(sh, "bindings-wasm/modules", "rs")?)
+}
+
+/// Compiles wasm modules, and writes each to `bindings-wasm/glue` with its JavaScript glue.
+pub fn glue(sh: &Shell, modules: &[String]) -> Result<()> {
+    tools::rust_target(sh, TARGET)?;
+    let build = cmd!(sh, "cargo build --profile wasm --locked --target-dir target --target {TARGET} -p snowmint-wasm");
+    build.args(modules.iter().map(|name| format!("--example={name}"))).run()?;
     modules.iter().filter(|name| !is_bound(sh, name).unwrap_or(false)).try_for_each(|name| bind(sh, name))
 }
 
 fn compiled(name: &str) -> String {
-    format!("target/{WASM_TARGET}/wasm/examples/{name}.wasm")
+    format!("target/{TARGET}/wasm/examples/{name}.wasm")
 }
 
 /// Whether the last file that `bind` writes is newer than all that it depends on. wasm-opt takes seconds for each module.
