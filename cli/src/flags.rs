@@ -2,7 +2,13 @@
 
 use crate::failure::{Failure, Outcome};
 use snowmint_bindings::{Input, Named};
+use snowmint_core::kinds::{self, Row};
 use snowmint_core::{FieldValue, Quoted};
+
+/// The help for an argument that names a kind of ID, in a command that takes these formats.
+pub fn kind_help(takes: fn(&Row) -> bool) -> String {
+    format!("A preset, a spec, or one of: {}", kinds::names(takes))
+}
 
 pub fn input(flag: &Option<String>) -> Input<'_> {
     flag.as_deref().map_or(Input::Nothing, Input::from)

@@ -1,7 +1,7 @@
 //! The one table of the kinds of ID. Decoding, columns, the command, `identify`, SQL and the inspector all ask it, so a
 //! name means the same in each of them.
 
-use crate::formats::{Format, Widths, uuid::UuidOf};
+use crate::formats::{Format, Widths, shape::Shape, uuid::UuidOf};
 use crate::text::{list, trim};
 use crate::{Error, Layout, ObjectId, Result, Time, TypeId, Ulid, Value};
 use std::{fmt::Display, ops::Range, str::FromStr};
@@ -52,6 +52,11 @@ impl IdFormat {
     }
 }
 
+/// The names of some of the formats, for a message.
+pub fn names(is_wanted: fn(&Row) -> bool) -> String {
+    list(TABLE.iter().filter(|row| is_wanted(row)).map(|row| row.name))
+}
+
 /// Any kind of ID that snowmint decodes. It is parsed from a format's name, a preset's name or a spec.
 #[derive(Clone)]
 pub enum IdKind {
@@ -72,8 +77,7 @@ impl FromStr for IdKind {
             if name.contains(':') {
                 return error;
             }
-            let formats = list(TABLE.iter().map(|row| row.name));
-            Error::new(error.code(), format_args!("{error}. The other kinds of ID are: {formats}"))
+            Error::new(error.code(), format_args!("{error}. The other kinds of ID are: {}", names(|_| true)))
         })
     }
 }
@@ -89,6 +93,7 @@ pub struct Row {
     pub title: &'static str,
     pub example: &'static str,
     pub bytes: Option<usize>,
+    pub sql: Option<&'static Shape>,
     pub refuse: fn(&dyn Display) -> Error,
     /// The outer `None` is for a value that is no ID, and the inner one for an ID that holds no time.
     pub time_of_text: fn(&[u8]) -> Option<Option<Time>>,
@@ -108,6 +113,7 @@ impl Row {
             title: F::TITLE,
             example: F::EXAMPLE,
             bytes: F::BYTES,
+            sql: F::SQL,
             refuse: F::refuse,
             time_of_text: |text| F::from_text(text).map(|id| id.time()),
             time_of_bytes: |bytes| F::from_binary(bytes).map(|id| id.time()),

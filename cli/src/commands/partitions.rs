@@ -1,10 +1,10 @@
 //! `snowmint partitions`
 
-use super::sql::{id_kind, print};
+use super::sql::print;
 use crate::failure::{Failure, Outcome};
-use crate::output::Output;
+use crate::{flags::kind_help, output::Output};
 use jiff::{Span, Timestamp, civil::Date, tz::TimeZone};
-use snowmint_core::Time;
+use snowmint_core::{Time, formats::shape::Shape};
 use snowmint_core::sql::{Partitioning, Period};
 
 /// MySQL takes 8,192 partitions, and two are for the IDs outside every period.
@@ -16,8 +16,7 @@ pub struct Partitions {
     dialect: String,
     /// The table's name, without its schema
     table: String,
-    /// A preset, a spec or, for postgresql, "uuid7"
-    #[arg(long)]
+    #[arg(long, help = kind_help(|row| row.sql.is_some_and(Shape::is_uuid)) + " (for postgresql)")]
     layout: String,
     /// How much time each partition holds; it starts at midnight in --tz
     #[arg(long, value_enum)]
@@ -40,8 +39,7 @@ enum Every {
 
 impl Partitions {
     pub fn run(self, output: &mut Output) -> Outcome {
-        let dialect = self.dialect.parse()?;
-        let kind = id_kind(&self.layout, None, dialect)?;
+        let (dialect, kind) = (self.dialect.parse()?, self.layout.parse()?);
         let (start, end) = (output.zone.read(&self.start)?, output.zone.read(&self.end)?);
         if start >= end {
             return Err(Failure::usage(format!("the start, {start}, must be before the end, {end}")));

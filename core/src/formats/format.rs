@@ -1,5 +1,6 @@
 //! What each format says about itself. `kinds.rs` makes a row of the table from it.
 
+use super::shape::Shape;
 use crate::{Error, Quoted, Result, Time, Value, error};
 use std::{fmt::Display, ops::Range};
 
@@ -18,6 +19,8 @@ pub trait Format: Sized {
     const EXAMPLE: &str;
     /// How many bytes it has in binary, if it has such a form.
     const BYTES: Option<usize> = None;
+    /// How SQL reads it, if it can.
+    const SQL: Option<&Shape> = None;
 
     /// Reads any of its spellings.
     fn from_text(text: &[u8]) -> Option<Self>;

@@ -10,6 +10,7 @@ mod minter;
 pub mod nanoid;
 mod object_id;
 pub mod prefix;
+pub mod shape;
 mod typeid;
 mod ulid;
 pub mod uuid;

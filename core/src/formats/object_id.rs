@@ -1,5 +1,6 @@
 //! MongoDB ObjectIds: four bytes of unsigned seconds, five that tell processes apart, and a three-byte counter.
 
+use super::shape::{HEX, Shape, Spelling, Storage};
 use super::{Format, Widths, format::unprefixed, hex, minter::ended};
 use crate::text::{ascii, trim_bytes};
 use crate::{Error, Micros, Minter, Result, Time, Value};
@@ -75,6 +76,16 @@ impl Format for ObjectId {
     const FORM: &str = "24 hex digits, or 12 bytes";
     const EXAMPLE: &str = "507f1f77bcf86cd799439011";
     const BYTES: Option<usize> = Some(12);
+    const SQL: Option<&Shape> = Some(&Shape {
+        tick: Micros(1_000_000),
+        time_bits: 32,
+        spellings: &[Spelling {
+            alphabet: HEX,
+            runs: &[("0-9a-f", 24)],
+            ends: ["000000000000000000000000", "ffffffffffffffffffffffff"],
+            storages: &[Storage::Text, Storage::Upper, Storage::Bytes],
+        }],
+    });
 
     /// Text of 12 letters is refused, though some drivers take it for the bytes.
     #[inline(always)]

@@ -1,10 +1,20 @@
 //! TypeIDs, by version 0.3 of their spec: a prefix, an underscore, and a UUID in 26 digits of base 32.
 
 use super::prefix::{MAX_TEXT, Prefix, is_prefix};
+use super::shape::{Shape, Spelling, Storage};
 use super::uuid::{AnyUuid, DecodedUuid, UuidOf, v7_bounds};
 use super::{Format, Widths, base32::LOWER};
-use crate::{Error, Result, Time, Uuid, Value, error, text::ascii};
+use crate::{Error, Micros, Result, Time, Uuid, Value, error, text::ascii};
 use std::{fmt, ops::Range, str::FromStr};
+
+const ANY: &str = "0-9a-hjkmnp-tv-z";
+/// A version 7 UUID, whose version is in the 11th digit, and whose variant is in the 14th.
+const V7: Spelling = Spelling {
+    alphabet: "0123456789abcdefghjkmnpqrstvwxyz",
+    runs: &[("0-7", 1), (ANY, 9), ("ef", 1), (ANY, 2), ("89abrstv", 1), (ANY, 12)],
+    ends: ["0000000000e008000000000000", "7zzzzzzzzzfzzvzzzzzzzzzzzz"],
+    storages: &[Storage::Text],
+};
 
 /// A TypeID. It is parsed from its exact text, with no space around it, and displays as that.
 ///
@@ -51,6 +61,7 @@ impl Format for TypeId {
     const FORM: &str = "text no longer than 90 characters that ends in 26 digits and lower-case letters but i, l, o and u, \
                         starting with 0 to 7. A prefix and _ may stand before them: a-z and _, with a letter at each end";
     const EXAMPLE: &str = "user_01h455vb4pex5vsknk084sn02q";
+    const SQL: Option<&Shape> = Some(&Shape { tick: Micros(1_000), time_bits: 48, spellings: &[V7] });
 
     fn from_text(text: &[u8]) -> Option<Self> {
         let (head, digits) = text.split_last_chunk::<26>()?;

@@ -1,11 +1,24 @@
 //! ULIDs: 48 bits of Unix milliseconds and 80 random bits, in 26 digits of Crockford's base 32.
 
+use super::shape::{HEX, Shape, Spelling, Storage};
 use super::{Format, Widths, base32::UPPER, format::unprefixed, minter::ended, uuid::AnyUuid};
 use crate::text::{ascii, trim_bytes};
 use crate::{Error, Micros, Minter, Quoted, Result, Time, Uuid, Value, error};
 use std::{fmt, ops::Range, str::FromStr};
 
 const RANDOM_BITS: u32 = 80;
+const AS_TEXT: Spelling = Spelling {
+    alphabet: "0123456789ABCDEFGHJKMNPQRSTVWXYZ",
+    runs: &[("0-7", 1), ("0-9A-HJKMNP-TV-Z", 25)],
+    ends: ["00000000000000000000000000", "7ZZZZZZZZZZZZZZZZZZZZZZZZZ"],
+    storages: &[Storage::Text, Storage::Lower],
+};
+const AS_UUID: Spelling = Spelling {
+    alphabet: HEX,
+    runs: &[("0-9a-f", 32)],
+    ends: ["00000000-0000-0000-0000-000000000000", "ffffffff-ffff-ffff-ffff-ffffffffffff"],
+    storages: &[Storage::Hex, Storage::UpperHex, Storage::Bytes, Storage::Uuid],
+};
 
 /// A ULID. It is parsed from 26 characters in either case, displays in upper case, and converts to and from a [`Uuid`]
 /// with the same 128 bits.
@@ -58,6 +71,7 @@ impl Format for Ulid {
     const FORM: &str = "26 digits and letters but I, L, O and U, starting with 0 to 7";
     const EXAMPLE: &str = "01ARZ3NDEKTSV4RRFFQ69G5FAV";
     const BYTES: Option<usize> = Some(16);
+    const SQL: Option<&Shape> = Some(&Shape { tick: Micros(1_000), time_bits: 48, spellings: &[AS_TEXT, AS_UUID] });
 
     #[inline(always)]
     fn from_text(text: &[u8]) -> Option<Self> {

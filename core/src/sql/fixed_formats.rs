@@ -1,79 +1,40 @@
-//! Expressions for UUID v7, ObjectId and ULID. Each begins with its time, so SQL reads it from the ID's first digits.
+//! Expressions for IDs of a fixed shape. Each begins with its time, so SQL reads that from its first digits.
 
 use super::Dialect::{self, ClickHouse, DuckDb, MySql, PostgreSql, Spark, Sqlite};
-use super::storage::{Storage, Stored};
+use super::storage::Stored;
 use super::ticks::{Ticks, only_if};
-use crate::{Micros, Time};
-
-const HEX: &str = "0123456789abcdef";
-const CROCKFORD: &str = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-
-/// An ID with a fixed shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// A UUID of version 7.
-    Uuid7,
-    /// MongoDB's ObjectId.
-    ObjectId,
-    /// A ULID.
-    Ulid,
-}
-
-impl Format {
-    /// Its name on the command line.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Uuid7 => "uuid7",
-            Self::ObjectId => "objectid",
-            Self::Ulid => "ulid",
-        }
-    }
-
-    fn ticks(self) -> Ticks {
-        let (length, bits) = if self == Self::ObjectId { (Micros(1_000_000), 32) } else { (Micros(1_000), 48) };
-        Ticks { epoch: Time::UNIX_EPOCH, length, last: (1 << bits) - 1 }
-    }
-
-    /// The ways in which a column can hold it.
-    pub(super) fn storages(self) -> &'static [Storage] {
-        use Storage::{Bytes, Hex, Lower, Text, Upper, UpperHex, Uuid};
-        match self {
-            Self::Uuid7 => &[Text, Upper, Hex, UpperHex, Bytes, Uuid],
-            Self::ObjectId => &[Text, Upper, Bytes],
-            Self::Ulid => &[Text, Lower, Hex, UpperHex, Bytes, Uuid],
-        }
-    }
-}
+use crate::Time;
+use crate::formats::shape::{HEX, Storage};
 
 impl Stored {
-    /// The digits of `id`, in the case of their alphabet.
-    fn digits(self, dialect: Dialect, id: &str) -> String {
+    fn ticks(&self) -> Ticks {
+        Ticks { epoch: Time::UNIX_EPOCH, length: self.shape.tick, last: (1 << self.shape.time_bits) - 1 }
+    }
+
+    /// The alphabet of its digits, and how many of them hold the time.
+    fn time_digits(&self) -> (&'static str, usize) {
+        let alphabet = self.spelling.alphabet;
+        (alphabet, self.shape.time_bits.div_ceil(alphabet.len().ilog2()) as usize)
+    }
+
+    /// The prefix and the digits of `id`, in the case of their alphabet.
+    fn digits(&self, dialect: Dialect, id: &str) -> String {
         let text = dialect.text(id);
-        match self.format {
-            _ if self.storage == Storage::Bytes => format!("lower({})", dialect.hex(id)),
-            _ if self.is_base32() => format!("upper({text})"),
-            Format::ObjectId => format!("lower({text})"),
-            Format::Uuid7 | Format::Ulid => format!("lower(replace({text}, '-', ''))"),
+        match self.storage {
+            Storage::Bytes => format!("lower({})", dialect.hex(id)),
+            _ if self.has_upper_alphabet() => format!("upper({text})"),
+            _ if self.spelling.ends[0].contains('-') => format!("lower(replace({text}, '-', ''))"),
+            _ => format!("lower({text})"),
         }
     }
 
-    /// Each run of digits in an ID: those that may stand there, and how many.
-    fn shape(self) -> &'static [(&'static str, usize)] {
-        match self.format {
-            Format::Uuid7 => &[("0-9a-f", 12), ("7", 1), ("0-9a-f", 3), ("89ab", 1), ("0-9a-f", 15)],
-            Format::ObjectId => &[("0-9a-f", 24)],
-            Format::Ulid if self.is_base32() => &[("0-7", 1), ("0-9A-HJKMNP-TV-Z", 25)],
-            Format::Ulid => &[("0-9a-f", 32)],
-        }
-    }
-
-    fn checks(self, dialect: Dialect, digits: &str) -> Vec<String> {
-        let runs = self.shape().iter();
-        let pattern: String = runs.clone().map(|(class, count)| format!("[{class}]{{{count}}}")).collect();
+    fn checks(&self, dialect: Dialect, digits: &str) -> Vec<String> {
+        let (head, runs) = (&self.head, self.spelling.runs.iter());
+        let pattern = runs.clone().fold(head.clone(), |start, (class, count)| format!("{start}[{class}]{{{count}}}"));
         let matches = match dialect {
             Sqlite => {
                 let glob: String = runs.map(|(class, count)| format!("[{class}]").repeat(*count)).collect();
-                return vec![format!("{digits} GLOB '{glob}'")];
+                return vec![format!("{digits} GLOB '{head}{glob}'")];
             }
             PostgreSql => return vec![format!("{digits} ~ '^{pattern}$'")],
             DuckDb => return vec![format!("regexp_full_match({digits}, '{pattern}')")],
@@ -81,30 +42,29 @@ impl Stored {
             MySql | Spark => format!("{digits} RLIKE '^{pattern}'"),
         };
         // In these two, `$` would also match before a last line break.
-        vec![matches, format!("length({digits}) = {}", self.digit_count())]
+        vec![matches, format!("length({digits}) = {}", self.length())]
     }
 
-    /// The alphabet of its digits, and how many of them hold the time.
-    fn time_digits(self) -> (&'static str, usize) {
-        match self.format {
-            _ if self.is_base32() => (CROCKFORD, 10),
-            Format::ObjectId => (HEX, 8),
-            Format::Uuid7 | Format::Ulid => (HEX, 12),
+    pub(super) fn time(&self, dialect: Dialect, id: &str) -> String {
+        let mut digits = self.digits(dialect, id);
+        let mut checks = self.checks(dialect, &digits);
+        // A format that has one storage is no ID in the other case.
+        if matches!(self.shape.spellings, [only] if only.storages.len() == 1) {
+            checks.push(self.is_spelt(dialect, id));
         }
-    }
-
-    pub(super) fn time(self, dialect: Dialect, id: &str) -> String {
-        let digits = self.digits(dialect, id);
+        if !self.head.is_empty() {
+            digits = format!("substr({digits}, {})", self.head.len() + 1);
+        }
         let count = match self.time_digits() {
             (HEX, places) => read_hex(dialect, &digits, places),
             (alphabet, places) => read_digit_by_digit(dialect, &digits, places, alphabet),
         };
         // The count is a branch of its own, since no engine promises to test one side of an AND before the other.
-        let count = only_if(&self.checks(dialect, &digits), count);
-        self.if_readable(dialect, id, self.format.ticks().time(dialect, &count, Vec::new()))
+        let count = only_if(&checks, count);
+        self.if_readable(dialect, id, self.ticks().time(dialect, &count, Vec::new()))
     }
 
-    pub(super) fn floor(self, dialect: Dialect, time: &str) -> String {
+    pub(super) fn floor(&self, dialect: Dialect, time: &str) -> String {
         let text = self.floor_text(dialect, time);
         match (self.storage, dialect) {
             (Storage::Uuid, PostgreSql | DuckDb) => format!("CAST({text} AS UUID)"),
@@ -117,17 +77,12 @@ impl Stored {
         }
     }
 
-    /// The floor's digits, with hyphens if the column has them.
-    fn floor_text(self, dialect: Dialect, time: &str) -> String {
-        let ends = match self.format {
-            _ if self.is_base32() => ["00000000000000000000000000", "7ZZZZZZZZZZZZZZZZZZZZZZZZZ"],
-            Format::Uuid7 => ["00000000-0000-7000-8000-000000000000", "ffffffff-ffff-7fff-bfff-ffffffffffff"],
-            Format::Ulid => ["00000000-0000-0000-0000-000000000000", "ffffffff-ffff-ffff-ffff-ffffffffffff"],
-            Format::ObjectId => ["000000000000000000000000", "ffffffffffffffffffffffff"],
-        };
-        let ends = ends.map(|end| if self.has_hyphens() { end.into() } else { end.replace('-', "") });
+    /// The floor's text, with hyphens if the column has them.
+    fn floor_text(&self, dialect: Dialect, time: &str) -> String {
+        let ends = self.spelling.ends.map(|end| if self.has_hyphens() { end.into() } else { end.replace('-', "") });
+        let head = &self.head;
         let (alphabet, places) = self.time_digits();
-        self.format.ticks().floor(dialect, time, ends.each_ref().map(|end| format!("'{end}'")), |count| {
+        self.ticks().floor(dialect, time, ends.each_ref().map(|end| format!("'{head}{end}'")), |count| {
             let digit = |place| write_digit(dialect, count, place, alphabet);
             let mut parts: Vec<String> = (0..places as u32).rev().map(digit).collect();
             if self.has_hyphens() {
@@ -135,6 +90,9 @@ impl Stored {
             }
             // Each part so far is one character, and the rest is as in the lowest ID of all.
             parts.push(format!("'{}'", &ends[0][parts.len()..]));
+            if !head.is_empty() {
+                parts.insert(0, format!("'{head}'"));
+            }
             if dialect == MySql { format!("concat({})", parts.join(", ")) } else { parts.join(" || ") }
         })
     }

@@ -13,23 +13,30 @@ mod storage;
 mod ticks;
 
 pub use dialect::Dialect;
-pub use fixed_formats::Format;
 pub use partitions::{Partitioning, Period};
 pub use script::Script;
 pub use storage::Stored;
 
-use crate::{Layout, Result};
+use crate::{IdKind, Layout, Result, error};
 
-/// A kind of ID that SQL can read.
-#[derive(Clone, Debug)]
-pub enum IdKind {
-    /// A Snowflake ID of this layout.
+/// What a column holds.
+pub enum Column {
+    /// Snowflake IDs of this layout.
     Snowflake(Layout),
-    /// An ID with a fixed shape, as one kind of column holds it.
+    /// IDs with a fixed shape.
     Fixed(Stored),
 }
 
-impl IdKind {
+impl Column {
+    /// IDs of this kind. The storage and the prefix are for those with a fixed shape.
+    pub fn new(kind: IdKind, storage: Option<&str>, prefix: Option<&str>, dialect: Dialect) -> Result<Self> {
+        match (kind, storage.map(|_| "storage").or(prefix.map(|_| "prefix"))) {
+            (IdKind::Fixed(row), _) => Stored::new(row, storage, prefix, dialect).map(Self::Fixed),
+            (IdKind::Snowflake(layout), None) => Ok(Self::Snowflake(layout)),
+            (_, Some(option)) => Err(error!(InvalidOption, "Snowflake IDs have no `{option}`: drop it")),
+        }
+    }
+
     /// The time of `id`.
     fn time(&self, dialect: Dialect, id: &str) -> String {
         match self {

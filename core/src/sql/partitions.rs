@@ -1,9 +1,8 @@
 //! Range partitions on an ID, one for each period of time.
 
 use super::postgres::{block, literal};
-use super::{Dialect, Format, IdKind, Stored};
-use crate::formats::uuid::v7_bounds;
-use crate::{Layout, Micros, Result, Time, error};
+use crate::formats::shape::Shape;
+use crate::{IdKind, Layout, Micros, Result, Time, error, kinds::Row, sql::Dialect};
 
 /// Keys of 32 bits are taken for old auto-increment ones, unless the layout reaches them after its first hour.
 const OLD_KEYS: u128 = 1 << 32;
@@ -41,8 +40,8 @@ impl Partitioning<'_> {
             (IdKind::Snowflake(layout), Dialect::PostgreSql | Dialect::MySql) => {
                 self.snowflake_ranges(layout, periods)?
             }
-            (IdKind::Fixed(Stored { format: Format::Uuid7, .. }), Dialect::PostgreSql) => {
-                periods.iter().map(uuid_range).collect::<Result<_>>()?
+            (IdKind::Fixed(row), Dialect::PostgreSql) if row.sql.is_some_and(Shape::is_uuid) => {
+                periods.iter().map(|period| uuid_range(row, period)).collect::<Result<_>>()?
             }
             _ => {
                 let fix = "Snowflake IDs in postgresql and mysql, and for uuid7 in postgresql";
@@ -115,7 +114,7 @@ impl Partitioning<'_> {
     }
 }
 
-fn uuid_range(period: &Period) -> Result<Range<'_>> {
-    let ids = v7_bounds(period.start, period.end)?;
+fn uuid_range<'a>(row: &Row, period: &'a Period) -> Result<Range<'a>> {
+    let ids = (row.bounds)(period.start..period.end, None)?;
     Ok((&period.label, format!("'{}'", ids.start), format!("'{}'", ids.end)))
 }

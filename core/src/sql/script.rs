@@ -1,21 +1,23 @@
 //! What `snowmint sql` prints: a function for each part of an ID, or else the expressions.
 
 use super::Dialect::{self, ClickHouse, DuckDb, MySql, PostgreSql, Spark, Sqlite};
-use super::storage::Storage;
-use super::{IdKind, postgres, snowflake};
+use super::{Column, postgres, snowflake};
+use crate::formats::shape::Storage;
 use crate::{Layout, Result, error};
 use sha2::{Digest, Sha256};
 
 /// The functions' arguments.
 const ID: &str = "id";
 const MOMENT: &str = "moment";
+/// In MySQL this type takes any bytes whole, and MariaDB's UUID as its text.
+const ANY_TEXT: &str = "VARCHAR(255) CHARACTER SET latin1";
 
 /// The SQL for one kind of ID.
 pub struct Script<'a> {
     /// Whose SQL to write.
     pub dialect: Dialect,
     /// What it reads.
-    pub kind: &'a IdKind,
+    pub kind: &'a Column,
     /// What each function's name starts with.
     pub prefix: &'a str,
 }
@@ -67,7 +69,7 @@ impl Script<'_> {
 
         // A database may hold two functions that these don't replace, since their arguments differ. Both are unsafe:
         // one sets any sequence that it is given, and the other gives a floor without looking at the column.
-        if let (IdKind::Snowflake(layout), Some(bits)) = (self.kind, generator_bits) {
+        if let (Column::Snowflake(layout), Some(bits)) = (self.kind, generator_bits) {
             statements.push(postgres::generator(layout, bits, &self.name("next")?)?);
             statements.push(postgres::drop_function(&format!("{}(regclass, regclass, bigint)", self.name("claim")?)));
         } else if self.kind.floor_takes_an_id(PostgreSql) {
@@ -81,14 +83,14 @@ impl Script<'_> {
     /// Comments to stand above the rest.
     pub fn heading(&self) -> String {
         let subject = match self.kind {
-            IdKind::Snowflake(layout) => layout.to_string(),
-            IdKind::Fixed(stored) => stored.to_string(),
+            Column::Snowflake(layout) => layout.to_string(),
+            Column::Fixed(stored) => stored.to_string(),
         };
         let remark = match self.kind {
-            IdKind::Snowflake(layout) if !is_time_first(layout) => {
+            Column::Snowflake(layout) if !is_time_first(layout) => {
                 "\n-- A field stands above time, so no range of time is one range of IDs, and there is no floor."
             }
-            IdKind::Fixed(stored) if (stored.storage, self.dialect) == (Storage::Uuid, ClickHouse) => {
+            Column::Fixed(stored) if (stored.storage, self.dialect) == (Storage::Uuid, ClickHouse) => {
                 "\n-- ClickHouse sorts UUIDs by their second half, so compare the floor with toUInt128(id)."
             }
             _ => "",
@@ -102,10 +104,10 @@ impl Script<'_> {
     fn parts(&self, id: &str, moment: &str) -> Result<Vec<Part>> {
         let part = |name: &str, role, expression| Part { name: name.into(), expression, role };
         let mut parts = vec![part("time", Role::Time, self.kind.time(self.dialect, id))];
-        if !matches!(self.kind, IdKind::Snowflake(layout) if !is_time_first(layout)) {
+        if !matches!(self.kind, Column::Snowflake(layout) if !is_time_first(layout)) {
             parts.push(part("floor", Role::Floor, self.kind.floor(self.dialect, moment, id)?));
         }
-        if let IdKind::Snowflake(layout) = self.kind {
+        if let Column::Snowflake(layout) = self.kind {
             let read = |field| snowflake::field(layout, field, self.dialect, id);
             parts.extend(layout.value_fields().map(|field| part(&field.name, Role::Field, read(field))));
         }
@@ -122,12 +124,12 @@ impl Script<'_> {
     fn types(&self) -> (&str, &str, &str) {
         match (self.dialect, self.kind) {
             // As text, a signed or an unsigned integer arrives whole, and a float can be told from both.
-            (MySql, IdKind::Snowflake(_)) => ("VARCHAR(255)", "BIGINT UNSIGNED", "DATETIME(6)"),
-            (_, IdKind::Snowflake(_)) => ("bigint", "bigint", "timestamptz"),
-            (_, IdKind::Fixed(stored)) => match (self.dialect, stored.storage) {
+            (MySql, Column::Snowflake(_)) => ("VARCHAR(255)", "BIGINT UNSIGNED", "DATETIME(6)"),
+            (_, Column::Snowflake(_)) => ("bigint", "bigint", "timestamptz"),
+            (_, Column::Fixed(stored)) => match (self.dialect, stored.storage) {
                 (MySql, Storage::Bytes) => ("VARBINARY(255)", "VARBINARY(16)", "DATETIME(6)"),
-                // This takes any bytes whole, and MariaDB's UUID as its text.
-                (MySql, _) => ("VARCHAR(255) CHARACTER SET latin1", "VARCHAR(36) CHARACTER SET ascii", "DATETIME(6)"),
+                (MySql, _) if stored.length() > 36 => (ANY_TEXT, "VARCHAR(255) CHARACTER SET ascii", "DATETIME(6)"),
+                (MySql, _) => (ANY_TEXT, "VARCHAR(36) CHARACTER SET ascii", "DATETIME(6)"),
                 (_, Storage::Uuid) => ("uuid", "uuid", "timestamptz"),
                 (_, Storage::Bytes) => ("bytea", "bytea", "timestamptz"),
                 _ => ("text", "text", "timestamptz"),
@@ -202,11 +204,8 @@ impl Script<'_> {
     /// All that the functions' results depend on. Labels are left out, so that adding one is no change.
     fn meaning(&self) -> String {
         match self.kind {
-            IdKind::Fixed(stored) if stored.storage == Storage::usual(stored.format, self.dialect) => {
-                stored.format.as_str().into()
-            }
-            IdKind::Fixed(stored) => stored.to_string(),
-            IdKind::Snowflake(layout) => {
+            Column::Fixed(stored) => stored.meaning(self.dialect),
+            Column::Snowflake(layout) => {
                 let fields: Vec<_> =
                     layout.fields().iter().map(|field| format!("{}:{}", field.name, field.bits)).collect();
                 format!("{};tick={};epoch={}", fields.join(","), layout.tick_micros(), layout.epoch())

@@ -2,9 +2,10 @@
 
 use super::{DecodedUuid, text, v7_bounds};
 use crate::formats::format::unprefixed;
+use crate::formats::shape::{HEX, Shape, Spelling, Storage};
 use crate::formats::{Format, Widths, hex};
 use crate::text::trim_bytes;
-use crate::{Result, Time, Uuid, Value, error};
+use crate::{Micros, Result, Time, Uuid, Value, error};
 use std::ops::Range;
 
 /// A UUID of this version, or for 0 of any.
@@ -26,6 +27,13 @@ const VERSIONS: [(&str, &str, &str); 9] = [
     ("uuid8", "UUID v8", "2489e9ad-2ee2-8e00-8ec9-32d5f69181c0"),
 ];
 
+const V7: Spelling = Spelling {
+    alphabet: HEX,
+    runs: &[("0-9a-f", 12), ("7", 1), ("0-9a-f", 3), ("89ab", 1), ("0-9a-f", 15)],
+    ends: ["00000000-0000-7000-8000-000000000000", "ffffffff-ffff-7fff-bfff-ffffffffffff"],
+    storages: &[Storage::Text, Storage::Upper, Storage::Hex, Storage::UpperHex, Storage::Bytes, Storage::Uuid],
+};
+
 impl<const VERSION: usize> UuidOf<VERSION> {
     #[inline(always)]
     fn checked(uuid: Uuid) -> Option<Self> {
@@ -42,6 +50,8 @@ impl<const VERSION: usize> Format for UuidOf<VERSION> {
     };
     const EXAMPLE: &str = VERSIONS[VERSION].2;
     const BYTES: Option<usize> = Some(16);
+    const SQL: Option<&Shape> =
+        if VERSION == 7 { Some(&Shape { tick: Micros(1_000), time_bits: 48, spellings: &[V7] }) } else { None };
 
     #[inline(always)]
     fn from_text(text: &[u8]) -> Option<Self> {
