@@ -1,7 +1,7 @@
 //! The one table of the kinds of ID. Decoding, columns, the command, `identify`, SQL and the inspector all ask it, so a
 //! name means the same in each of them.
 
-use crate::formats::{Format, Widths, shape::Shape, uuid::UuidOf};
+use crate::formats::{Clue, Format, Widths, shape::Shape, uuid::UuidOf};
 use crate::text::{list, trim};
 use crate::{Error, Layout, ObjectId, Result, Time, TypeId, Ulid, Value};
 use std::{fmt::Display, ops::Range, str::FromStr};
@@ -101,6 +101,7 @@ pub struct Row {
     pub parts: fn(&str) -> Result<Parts>,
     pub cells: fn(&str) -> Result<(Option<Time>, Parts)>,
     pub anatomy: fn(&str) -> Result<(Vec<u8>, Widths)>,
+    pub clue: fn(&[u8]) -> Option<Clue>,
     pub bounds: fn(Range<Time>, Option<&str>) -> Result<Range<String>>,
 }
 
@@ -120,6 +121,7 @@ impl Row {
             parts: |text| F::parse(text).map(|id| id.parts().into_iter().collect()),
             cells: |text| F::parse(text).map(|id| (id.time(), id.cells())),
             anatomy: |text| F::parse(text).map(|id| id.anatomy()),
+            clue: |text| F::from_text(text)?.clue(),
             bounds: F::text_bounds,
         }
     }

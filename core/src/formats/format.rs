@@ -7,6 +7,23 @@ use std::{fmt::Display, ops::Range};
 /// The name and the width of each run of bits in an ID, from high bits to low.
 pub type Widths = Vec<(&'static str, u32)>;
 
+/// What `identify` learns from a text that has a format's form.
+pub struct Clue {
+    /// A sentence or two for a person.
+    pub note: String,
+    /// When the format was invented. An ID that is dated earlier is probably something else.
+    pub first_year: i64,
+    /// Whether nothing else has this form.
+    pub is_proof: bool,
+}
+
+impl Clue {
+    /// A clue that is no proof.
+    pub fn since(first_year: i64, note: &str) -> Option<Self> {
+        Some(Self { note: note.into(), first_year, is_proof: false })
+    }
+}
+
 /// An ID that has a fixed shape. Reading one never builds a message, so that a "no" is as cheap as a "yes".
 pub trait Format: Sized {
     /// Its name in every tool.
@@ -43,6 +60,11 @@ pub trait Format: Sized {
 
     /// Its bits, highest byte first, and what they mean.
     fn anatomy(&self) -> (Vec<u8>, Widths);
+
+    /// What `identify` says of it, unless its form says nothing.
+    fn clue(&self) -> Option<Clue> {
+        Clue::since(1970, &format!("It has the form of {} IDs.", Self::TITLE))
+    }
 
     /// The ends of the range of IDs whose time is in `times`, as text. `prefix` is for a format that has one.
     fn text_bounds(_times: Range<Time>, _prefix: Option<&str>) -> Result<Range<String>> {

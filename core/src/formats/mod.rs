@@ -15,7 +15,7 @@ mod typeid;
 mod ulid;
 pub mod uuid;
 
-pub use format::{Format, Widths};
+pub use format::{Clue, Format, Widths};
 pub use minter::Minter;
 pub use object_id::{LegacyObjectId, ObjectId};
 pub use typeid::TypeId;

@@ -1,7 +1,7 @@
 //! MongoDB ObjectIds: four bytes of unsigned seconds, five that tell processes apart, and a three-byte counter.
 
 use super::shape::{HEX, Shape, Spelling, Storage};
-use super::{Format, Widths, format::unprefixed, hex, minter::ended};
+use super::{Clue, Format, Widths, format::unprefixed, hex, minter::ended};
 use crate::text::{ascii, trim_bytes};
 use crate::{Error, Micros, Minter, Result, Time, Value};
 use std::{fmt, ops::Range, str::FromStr};
@@ -113,13 +113,17 @@ impl Format for ObjectId {
         (self.to_bytes().into(), vec![("time", 32), ("random", 40), ("counter", 24)])
     }
 
+    fn clue(&self) -> Option<Clue> {
+Clue::since(2008, "A MongoDB ObjectId. Older drivers put a machine and a process in place of the random bytes.")
+    }
+
     fn text_bounds(times: Range<Time>, prefix: Option<&str>) -> Result<Range<String>> {
         unprefixed(Self::bounds(times.start, times.end)?, prefix)
     }
 }
 
 /// An ObjectId that is read as drivers filled it before MongoDB 3.4. An ID doesn't say so, and only a flag asks for it.
-pub struct LegacyObjectId(ObjectId);
+pub struct LegacyObjectId(pub ObjectId);
 
 impl Format for LegacyObjectId {
     const NAME: &str = ObjectId::NAME;

@@ -2,8 +2,8 @@
 
 use super::prefix::{MAX_TEXT, Prefix, is_prefix};
 use super::shape::{Shape, Spelling, Storage};
-use super::uuid::{AnyUuid, DecodedUuid, UuidOf, v7_bounds};
-use super::{Format, Widths, base32::LOWER};
+use super::uuid::{AnyUuid, DecodedUuid, UuidOf, text, v7_bounds};
+use super::{Clue, Format, Widths, base32::LOWER};
 use crate::{Error, Micros, Result, Time, Uuid, Value, error, text::ascii};
 use std::{fmt, ops::Range, str::FromStr};
 
@@ -89,6 +89,14 @@ impl Format for TypeId {
     fn anatomy(&self) -> (Vec<u8>, Widths) {
         let (bytes, widths) = AnyUuid::anatomy(&UuidOf(self.uuid));
         (bytes, if self.time().is_some() { widths } else { vec![("data", 128)] })
+    }
+
+    /// Without a prefix, only its version tells it from a ULID in lower case.
+    fn clue(&self) -> Option<Clue> {
+let (has_prefix, has_time) = (!self.prefix.is_empty(), self.time().is_some());
+        let caveat = " That is not of version 7, so it gives no time, and may be an encrypted public ID.";
+        let note = format!("A TypeID, which holds the UUID {}.{}", text(self.uuid), if has_time { "" } else { caveat });
+        (has_prefix || has_time).then_some(Clue { note, first_year: 2023, is_proof: has_prefix && has_time })
     }
 
     fn text_bounds(times: Range<Time>, prefix: Option<&str>) -> Result<Range<String>> {

@@ -1,7 +1,7 @@
 //! ULIDs: 48 bits of Unix milliseconds and 80 random bits, in 26 digits of Crockford's base 32.
 
 use super::shape::{HEX, Shape, Spelling, Storage};
-use super::{Format, Widths, base32::UPPER, format::unprefixed, minter::ended, uuid::AnyUuid};
+use super::{Clue, Format, Widths, base32::UPPER, format::unprefixed, minter::ended, uuid::AnyUuid};
 use crate::text::{ascii, trim_bytes};
 use crate::{Error, Micros, Minter, Quoted, Result, Time, Uuid, Value, error};
 use std::{fmt, ops::Range, str::FromStr};
@@ -97,6 +97,10 @@ impl Format for Ulid {
 
     fn anatomy(&self) -> (Vec<u8>, Widths) {
         (self.0.to_be_bytes().into(), vec![("time", 48), ("random", RANDOM_BITS)])
+    }
+
+    fn clue(&self) -> Option<Clue> {
+Clue::since(2016, "A ULID: Unix milliseconds, then 80 random bits.")
     }
 
     fn text_bounds(times: Range<Time>, prefix: Option<&str>) -> Result<Range<String>> {

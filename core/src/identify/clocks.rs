@@ -25,13 +25,6 @@ pub fn read(count: u64, now: Time) -> Option<Reading> {
             false if is_usual(time) && !is_future(time, now) => Possible,
             false => return None,
         };
-        Some(Reading {
-            kind,
-            id: count.to_string(),
-            time: Some(time),
-            fields: Vec::new(),
-            confidence,
-            note: note.into(),
-        })
+        Some(Reading::new(kind, count, Some(time), confidence, note))
     })
 }

@@ -110,6 +110,5 @@ fn reading(text: &str, confidence: Confidence, caveat: &str, is_whole: bool) -> 
         },
         Err(_) => format!("Unix time {} seconds. {}", time.unix_s(), columns_note(time)),
     };
-    let (kind, note) = (Kind::Timestamp(None), [caveat, &note].concat());
-    Some(Reading { kind, id: text.into(), time: Some(time), fields: Vec::new(), confidence, note })
+    Some(Reading::new(Kind::Timestamp(None), text, Some(time), confidence, &[caveat, &note].concat()))
 }

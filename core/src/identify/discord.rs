@@ -7,10 +7,15 @@ use super::numbers::{LEAST_ID, is_future, snowflake};
 use crate::Time;
 use crate::text::digits;
 
-const PLACES: [&str; 3] = ["The Discord server.", "The Discord channel.", "The Discord message."];
+const PLACES: [&str; 3] = ["Discord server", "Discord channel", "Discord message"];
+
+/// Which of a link's IDs this is. They have one layout, so only their notes tell them apart.
+pub fn place(reading: &Reading) -> Option<&'static str> {
+    PLACES.into_iter().find(|place| reading.note.strip_prefix("The ").is_some_and(|note| note.starts_with(place)))
+}
 
 fn reading(id: u64, confidence: Confidence, note: &str) -> Option<Reading> {
-    (id >= LEAST_ID).then(|| Some(snowflake("discord", id, confidence, note)?.0))?
+    (id >= LEAST_ID).then(|| snowflake("discord", id, confidence, note))?
 }
 
 /// A mention, an emoji or a command without its angle brackets, or a channel and a message joined by a hyphen.
@@ -42,7 +47,7 @@ pub fn link(segments: &[&str], now: Time) -> Vec<Reading> {
 
 /// A message, its channel and its server. They are doubted together, or the channel would go first in the message's place.
 fn nested(segments: &[&str], confidence: Confidence, now: Time) -> Vec<Reading> {
-    let read = |(segment, note): (&&str, &str)| reading(number(segment)?, confidence, note);
+    let read = |(segment, place): (&&str, &str)| reading(number(segment)?, confidence, &format!("The {place}."));
     let mut readings: Vec<_> = segments.iter().zip(PLACES).rev().filter_map(read).collect();
     let times: Vec<_> = readings.iter().filter_map(|reading| reading.time).collect();
     let is_broken = |segment: &&str| {

@@ -2,7 +2,7 @@
 
 use super::Confidence::{Certain, Likely};
 use super::numbers::{LEAST_ID, about, is_future, snowflake};
-use super::{Reading, discord, lines, services};
+use super::{Kind, Reading, discord, lines, services};
 use crate::text::digits;
 use crate::{Encoding, Time};
 
@@ -44,7 +44,7 @@ pub fn read(text: &str, now: Time) -> Option<Vec<Reading>> {
     };
     let segments: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
     let after = |words: &[&str]| segments.windows(2).find(|pair| words.contains(&pair[0])).map(|pair| pair[1]);
-    let settled = |preset, id, note| Some(snowflake(preset, id, Certain, note)?.0);
+    let settled = |preset, id, note| snowflake(preset, id, Certain, note);
 
     let post = if is(DISCORD) {
         return Some(discord::link(&segments, now)).filter(|readings| !readings.is_empty());
@@ -69,7 +69,7 @@ pub fn read(text: &str, now: Time) -> Option<Vec<Reading>> {
         // Anyone can run a Mastodon server, so mostly there is only the path to go by.
         let id = segments.windows(2).find(|pair| pair[0].starts_with('@') || pair[0] == "statuses")?[1];
         let confidence = if is(MASTODON) { Certain } else { Likely };
-        let (post, _) = snowflake("mastodon", number(id)?, confidence, "A Mastodon post.")?;
+        let post = snowflake("mastodon", number(id)?, confidence, "A Mastodon post.")?;
         Some(post).filter(|post| post.time.is_some_and(|time| time.unix_s() > about(2016) && !is_future(time, now)))
     };
     post.map(|post| vec![post])
@@ -81,12 +81,11 @@ pub fn is_alone(text: &str) -> bool {
 }
 
 fn tweet(id: u64) -> Option<Reading> {
-    let (tweet, _) = snowflake("twitter", id, Certain, "A tweet.")?;
     if id > LAST_COUNTED_TWEET {
-        return Some(tweet);
+        return snowflake("twitter", id, Certain, "A tweet.");
     }
-    let note = "A tweet from before November 2010, when IDs were plain counters: it holds no time.".into();
-    Some(Reading { time: None, fields: Vec::new(), note, ..tweet })
+    let note = "A tweet from before November 2010, when IDs were plain counters: it holds no time.";
+    Some(Reading::new(Kind::Snowflake("twitter"), id, None, Certain, note))
 }
 
 /// The letters, digits and `marks` that a segment starts with, without a file's extension or a sentence's punctuation.

@@ -14,10 +14,11 @@ mod values;
 mod wrappers;
 
 pub use dates::exported_time;
+pub use formats::anatomy;
 pub use wrappers::{is_invisible, unwrap};
 
 use crate::snowflake::looks_like_float;
-use crate::{Encoding, Quoted, Result, Time, Unit, error};
+use crate::{Encoding, IdFormat, Quoted, Result, Time, Unit, Value, error, kinds::Parts};
 
 /// Longer text is refused unread.
 pub const MAX_PASTE: usize = 2_048;
@@ -34,16 +35,10 @@ pub const MAX_PASTE: usize = 2_048;
 pub enum Kind {
     /// A Snowflake ID of the preset with this name.
     Snowflake(&'static str),
-    /// A MongoDB ObjectId.
-    ObjectId,
-    /// A UUID.
-    Uuid,
-    /// A ULID.
-    Ulid,
+    /// An ID of a fixed shape. A UUID of any version is [`IdFormat::Uuid`].
+    Format(IdFormat),
     /// A Unix timestamp in this unit, or else a date.
     Timestamp(Option<Unit>),
-    /// A TypeID.
-    TypeId,
     /// A KSUID.
     Ksuid,
     /// An xid.
@@ -60,23 +55,36 @@ pub enum Kind {
     Overflowed,
 }
 
+// The constants are named as variants are, since they stand for them in expressions and patterns.
+#[allow(non_upper_case_globals)]
 impl Kind {
+    /// A MongoDB ObjectId.
+    pub const ObjectId: Self = Self::Format(IdFormat::ObjectId);
+    /// A UUID.
+    pub const Uuid: Self = Self::Format(IdFormat::Uuid);
+    /// A ULID.
+    pub const Ulid: Self = Self::Format(IdFormat::Ulid);
+    /// A TypeID.
+    pub const TypeId: Self = Self::Format(IdFormat::TypeId);
+
     /// The name that users see.
     pub fn as_str(self) -> &'static str {
+        self.name_and_title().0
+    }
+
+    fn name_and_title(self) -> (&'static str, &'static str) {
         match self {
-            Self::Snowflake(_) => "snowflake",
-            Self::ObjectId => "objectid",
-            Self::Uuid => "uuid",
-            Self::Ulid => "ulid",
-            Self::Timestamp(_) => "timestamp",
-            Self::TypeId => "typeid",
-            Self::Ksuid => "ksuid",
-            Self::Xid => "xid",
-            Self::LinkedIn => "linkedin",
-            Self::FileTime => "filetime",
-            Self::WebKit => "webkit",
-            Self::DotNet => "dotnet",
-            Self::Overflowed => "overflowed",
+            Self::Snowflake(_) => ("snowflake", "Snowflake"),
+            Self::Format(format) => (format.row().name, format.row().title),
+            Self::Timestamp(Some(_)) => ("timestamp", "Unix time"),
+            Self::Timestamp(None) => ("timestamp", "Date"),
+            Self::Ksuid => ("ksuid", "KSUID"),
+            Self::Xid => ("xid", "xid"),
+            Self::LinkedIn => ("linkedin", "LinkedIn post"),
+            Self::FileTime => ("filetime", "Windows FILETIME"),
+            Self::WebKit => ("webkit", "WebKit time"),
+            Self::DotNet => ("dotnet", "Ticks of .NET"),
+            Self::Overflowed => ("overflowed", "Overflowed ID"),
         }
     }
 
@@ -133,6 +141,33 @@ pub struct Reading {
     pub confidence: Confidence,
     /// A sentence or two for a person.
     pub note: String,
+}
+
+impl Reading {
+    fn new(kind: Kind, id: impl ToString, time: Option<Time>, confidence: Confidence, note: &str) -> Self {
+        Self { kind, id: id.to_string(), time, fields: Vec::new(), confidence, note: note.into() }
+    }
+
+    /// Takes the numbers among a format's cells for its fields.
+    fn with_cells(mut self, cells: Parts) -> Self {
+        for (name, cell) in cells {
+            if let Value::Integer(number) = cell {
+                self.fields.push((name.into(), number as u64));
+            }
+        }
+        self
+    }
+}
+
+/// A reading's heading, such as `UUID v7` or `Snowflake · twitter`.
+pub fn title(reading: &Reading) -> String {
+    let (_, title) = reading.kind.name_and_title();
+    match (reading.kind, reading.fields.first()) {
+        (Kind::Snowflake(preset), _) => discord::place(reading).map_or(format!("{title} · {preset}"), String::from),
+        (Kind::Timestamp(Some(unit)), _) => format!("{title} · {}", unit.as_str()),
+        (_, Some((name, version))) if name == "version" => format!("{title} v{version}"),
+        _ => title.into(),
+    }
 }
 
 /// The readings of `text`, best first; none if nothing fits.

@@ -84,8 +84,7 @@ pub fn read_overflowed(text: &str, now: Time) -> Option<Vec<Reading>> {
     let id = size.wrapping_neg();
     let note = "An ID that overflowed a signed column would be this one. If you know its layout, \
                 \"snowmint decode --signed\" gives its time.";
-    let (kind, fields) = (Kind::Overflowed, Vec::new());
-    let unsigned = Reading { kind, id: id.to_string(), time: None, fields, confidence: Possible, note: note.into() };
+    let unsigned = Reading::new(Kind::Overflowed, id, None, Possible, note);
     Some([unsigned].into_iter().chain(snowflakes(id, now)).collect())
 }
 
@@ -99,21 +98,18 @@ pub fn read_other_spellings(text: &str, now: Time) -> Vec<Reading> {
         let mut readings = snowflakes(encoding.parse(text).ok()?, now).into_iter();
         Some(Reading { confidence: Likely, ..readings.find(|reading| reading.kind == Kind::Snowflake(preset))? })
     });
-    spelt
-        .chain(
-            timestamp(text)
-                .filter(|reading| matches!(reading.kind, Kind::Timestamp(Some(Unit::Seconds | Unit::Milliseconds)))),
-        )
-        .collect()
+    let may_have_fraction = |time: &Reading| matches!(time.kind, Kind::Timestamp(Some(Unit::Seconds | Unit::Milliseconds)));
+    spelt.chain(timestamp(text).filter(may_have_fraction)).collect()
 }
 
 /// `id` as one preset reads it.
-pub fn snowflake(preset: &'static str, id: u64, confidence: Confidence, note: &str) -> Option<(Reading, Layout)> {
-    let layout = Layout::parse(preset).ok()?;
-    let time = Some(layout.time_of(id).ok()?);
+pub fn snowflake(preset: &'static str, id: u64, confidence: Confidence, note: &str) -> Option<Reading> {
+    read_in(&Layout::parse(preset).ok()?, preset, id, confidence, note)
+}
+
+fn read_in(layout: &Layout, preset: &'static str, id: u64, confidence: Confidence, note: &str) -> Option<Reading> {
     let fields = layout.value_fields().map(|field| (field.name.clone(), field.read(id))).collect();
-    let (kind, id) = (Kind::Snowflake(preset), id.to_string());
-    Some((Reading { kind, id, time, fields, confidence, note: note.into() }, layout))
+    Some(Reading { fields, ..Reading::new(Kind::Snowflake(preset), id, Some(layout.time_of(id).ok()?), confidence, note) })
 }
 
 fn snowflakes(id: u64, now: Time) -> Vec<Reading> {
@@ -122,21 +118,15 @@ fn snowflakes(id: u64, now: Time) -> Vec<Reading> {
         return Vec::new();
     }
     let plausible = |(preset, first_year): (&'static str, i64)| {
-        let (reading, layout) = snowflake(preset, id, Possible, "A guess: the number alone doesn't say its layout.")?;
-        let time = reading.time?;
+        let layout = Layout::parse(preset).ok()?;
+        let time = layout.time_of(id).ok()?;
         // Every small number decodes to a layout's first moments.
         let too_early = time.unix_s() < about(first_year) || time < layout.epoch() + Micros(DAY_S * 1_000_000);
-        if too_early || is_future(time, now) {
-            return None;
+        match is_recent(time, now) {
+            _ if too_early || is_future(time, now) => None,
+            true => read_in(&layout, preset, id, Likely, "A guess, ranked high for being from the last two days."),
+            false => read_in(&layout, preset, id, Possible, "A guess: the number alone doesn't say its layout."),
         }
-        Some(match is_recent(time, now) {
-            true => Reading {
-                confidence: Likely,
-                note: "A guess, ranked high for being from the last two days.".into(),
-                ..reading
-            },
-            false => reading,
-        })
     };
     // LinkedIn keeps its time where the classic layout does.
     let with_twin = |reading: Reading| {
@@ -163,14 +153,9 @@ fn timestamp(text: &str) -> Option<Reading> {
     // Few clocks fill every digit of the nanoseconds, but a rounded ID ends in zeros too.
     let is_coarse = |count: u64| count.is_multiple_of(if looks_rounded(count) { 1_000_000 } else { 1_000 });
     let has_reason = unit != Unit::Nanoseconds || digits(text).is_some_and(is_coarse);
-    Some(Reading {
-        kind: Kind::Timestamp(Some(unit)),
-        id: text.into(),
-        time: Some(time),
-        fields: Vec::new(),
-        confidence: if has_reason && is_usual(time) { Likely } else { Possible },
-        note: format!("Unix {name}.{} {}", mistake.unwrap_or_default(), columns_note(time)),
-    })
+    let confidence = if has_reason && is_usual(time) { Likely } else { Possible };
+    let note = format!("Unix {name}.{} {}", mistake.unwrap_or_default(), columns_note(time));
+    Some(Reading::new(Kind::Timestamp(Some(unit)), text, Some(time), confidence, &note))
 }
 
 pub fn columns_note(time: Time) -> String {

@@ -13,8 +13,7 @@ const PRIVATE_SUFFIX: usize = 28;
 /// The high bits are Unix milliseconds. What the other 22 mean is not published.
 pub fn linkedin(id: u64, confidence: Confidence, note: &str) -> Option<Reading> {
     let time = Some(Time::from_unix_us((id >> 22) as i64 * 1_000)).filter(|time| time.unix_s() >= about(2010))?;
-    let (kind, id) = (Kind::LinkedIn, id.to_string());
-    Some(Reading { kind, id, time: Some(time), fields: Vec::new(), confidence, note: note.into() })
+    Some(Reading::new(Kind::LinkedIn, id, Some(time), confidence, note))
 }
 
 /// The post in `urn:li:activity:…` or `…-activity-…`.
@@ -42,6 +41,6 @@ pub fn bare_short_code(text: &str, now: Time) -> Option<Reading> {
     let count = |is_wanted: fn(&u8) -> bool| text.bytes().filter(is_wanted).count();
     let is_mixed = count(u8::is_ascii_lowercase) > 0 && count(u8::is_ascii_uppercase) + count(u8::is_ascii_digit) > 2;
     let id = short_code(text).filter(|_| text.len() == 11 && is_mixed)?;
-    let (post, _) = snowflake("instagram", id, Possible, "A guess: it has the form of an Instagram short code.")?;
+    let post = snowflake("instagram", id, Possible, "A guess: it has the form of an Instagram short code.")?;
     Some(post).filter(|post| post.time.is_some_and(|time| !is_future(time, now)))
 }

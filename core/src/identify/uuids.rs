@@ -5,7 +5,7 @@ use super::alphabets::{self, BASE64_URL};
 use super::numbers::{about, is_future};
 use super::{Confidence, Kind, Reading};
 use crate::formats::uuid::{self, DecodedUuid, UuidOf};
-use crate::{Format, Time, Uuid, Value};
+use crate::{Format, Time, Uuid};
 
 /// `wrapper` is in lower case.
 pub fn read(text: &str, wrapper: &str, now: Time) -> Vec<Reading> {
@@ -61,8 +61,6 @@ fn reading(uuid: Uuid, confidence: Confidence, caveat: &str) -> Reading {
         _ if uuid.is_max() => "The max UUID.",
         _ => "It has no version that RFC 9562 defines.",
     };
-    let number =
-        |(name, cell): (&str, _)| if let Value::Integer(it) = cell { Some((name.into(), it as u64)) } else { None };
-    let fields = UuidOf::<0>(uuid).cells().into_iter().filter_map(number).collect();
-    Reading { kind: Kind::Uuid, id: uuid::text(uuid), time, fields, confidence, note: [note, caveat].concat() }
+    Reading::new(Kind::Uuid, uuid::text(uuid), time, confidence, &[note, caveat].concat())
+        .with_cells(UuidOf::<0>(uuid).cells())
 }

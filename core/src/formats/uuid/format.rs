@@ -3,7 +3,7 @@
 use super::{DecodedUuid, text, v7_bounds};
 use crate::formats::format::unprefixed;
 use crate::formats::shape::{HEX, Shape, Spelling, Storage};
-use crate::formats::{Format, Widths, hex};
+use crate::formats::{Clue, Format, Widths, hex};
 use crate::text::trim_bytes;
 use crate::{Micros, Result, Time, Uuid, Value, error};
 use std::ops::Range;
@@ -108,6 +108,11 @@ impl<const VERSION: usize> Format for UuidOf<VERSION> {
             _ => vec![("data", 128)],
         };
         (self.0.as_bytes().into(), widths)
+    }
+
+    /// `identify` has a reader of its own for UUIDs, which weighs their spelling and the order of their bytes.
+    fn clue(&self) -> Option<Clue> {
+None
     }
 
     fn text_bounds(times: Range<Time>, prefix: Option<&str>) -> Result<Range<String>> {
