@@ -160,17 +160,6 @@ fn without_hex_mark<'a>(text: &'a str, row: &Row) -> &'a str {
     hex.filter(|hex| Some(hex.len()) == row.bytes.map(|bytes| 2 * bytes)).unwrap_or(text)
 }
 
-/// Reads a layout where `others` would do as well, which the library's list of presets leaves out.
-pub fn layout_or(text: &str, others: &str) -> Outcome<Layout> {
-    Layout::parse(text).map_err(|error| {
-        let mut failure = Failure::from(error);
-        if !text.contains(':') {
-            failure.message += &format!(". This command also takes {others}");
-        }
-        failure
-    })
-}
-
 /// The encoding that `--encoding` names.
 pub fn encoding_named(name: Option<&str>) -> Result<Encoding> {
     name.map_or(Ok(Encoding::Decimal), str::parse)

@@ -39,7 +39,7 @@ pub struct GeneratorFlags {
     /// Lease this field's value from a store; without =URL, from the one in SNOWMINT_STORE_URL
     #[arg(long, value_name = "FIELD[=URL]", help_heading = LEASES)]
     lease: Option<String>,
-    /// IDs are unique within one namespace [default: default]
+    /// The namespace to lease from; IDs are unique within one [default: default]
     #[arg(long, value_name = "NAME", help_heading = LEASES)]
     pub namespace: Option<String>,
     /// The lowest and highest value to lease, such as 32-1023 [default: all]

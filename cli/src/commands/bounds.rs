@@ -1,23 +1,26 @@
 //! `snowmint bounds`
 
 use crate::failure::{Failure, Outcome};
-use crate::output::Output;
+use crate::{flags::kind_help, output::Output};
 use snowmint_bindings::Value;
-use snowmint_core::IdKind;
+use snowmint_core::{IdKind, Time, kinds::Row};
 use std::ops::Range;
 
 #[derive(clap::Args)]
 pub struct Bounds {
-    /// A preset, a spec, "objectid", "uuid7", "ulid" or "typeid"
-    #[arg(long)]
+    #[arg(long, help = kind_help(has_bounds))]
     layout: String,
-    /// With typeid: what comes before the underscore
+    /// What the IDs start with, before the underscore, if their kind has a prefix
     #[arg(long)]
     prefix: Option<String>,
     /// The first time inside: RFC 3339, a date (midnight in --tz), or a number with its unit, such as 1700000000s
     start: String,
     /// The first time outside
     end: String,
+}
+
+fn has_bounds(row: &Row) -> bool {
+    [None, Some("")].into_iter().any(|prefix| (row.bounds)(Time::UNIX_EPOCH..Time::UNIX_EPOCH, prefix).is_ok())
 }
 
 impl Bounds {

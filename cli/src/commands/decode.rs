@@ -1,8 +1,8 @@
 //! `snowmint decode`
 
-use crate::failure::Outcome;
 use crate::output::{Output, printable};
 use crate::{csv, decoder::Decoder, doubts::Doubts, reader::Reader, records, rounding::RoundingFlag, source};
+use crate::{failure::Outcome, flags::kind_help};
 use snowmint_bindings::Value;
 use std::path::PathBuf;
 
@@ -12,8 +12,7 @@ pub struct Decode {
     /// With none, they are read from standard input, one a line
     #[arg(value_name = "ID", allow_negative_numbers = true)]
     ids: Vec<String>,
-    /// A preset, a spec, "objectid", "uuid", "ulid" or "typeid"; if you don't know it, try "snowmint identify"
-    #[arg(long)]
+    #[arg(long, help = kind_help(|_| true) + r#". If you don't know it, try "snowmint identify""#)]
     layout: String,
     /// decimal, hex, crockford32, base62 or base32-sortable [default: decimal]
     #[arg(long)]

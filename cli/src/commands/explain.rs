@@ -1,16 +1,20 @@
 //! `snowmint explain`
 
-use crate::{failure::Outcome, output::Output, zone::Zone};
+use crate::failure::{Failure, Outcome};
+use crate::{flags::kind_help, output::Output, zone::Zone};
 use snowmint::internal::now;
 use snowmint_bindings::Value;
-use snowmint_core::{Field, Layout, MAX_SAFE_INTEGER, Time};
+use snowmint_core::{Field, IdFormat, IdKind, Layout, MAX_SAFE_INTEGER, Time, kinds::Row};
 
 const YEAR_US: f64 = 31_556_952e6;
 
 #[derive(clap::Args)]
 pub struct Explain {
-    /// A preset or a spec
-    layout: String,
+    #[arg(required_unless_present = "layout", help = kind_help(|row| row.format != IdFormat::Uuid))]
+    kind: Option<String>,
+    /// Another way to give KIND
+    #[arg(long, value_name = "KIND", conflicts_with = "kind")]
+    layout: Option<String>,
     /// Say instead whether moving to this layout makes IDs that equal or sort below the old ones
     #[arg(long, value_name = "NEW")]
     to: Option<String>,
@@ -24,7 +28,11 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self, output: &mut Output) -> Outcome {
-        let layout = Layout::parse(&self.layout)?;
+        let layout = match self.kind.or(self.layout).unwrap_or_default().parse()? {
+            IdKind::Snowflake(layout) => layout,
+            IdKind::Fixed(_) if self.to.is_some() => return Err(Failure::usage("--to is only for Snowflake layouts")),
+            IdKind::Fixed(row) => return explain_format(row, output),
+        };
         if let Some(new) = &self.to {
             let read = |time: Option<String>, default| time.map_or(Ok(default), |time| output.zone.read(&time));
             let period = (read(self.since, layout.epoch())?, read(self.at, now())?);
@@ -33,12 +41,36 @@ impl Explain {
         if output.json {
             return output.value(&Value::map(facts(&layout)));
         }
-        output.line(&format!("{layout}\n\n{}\n", diagram(&layout)))?;
-        output.table(&field_rows(&layout))?;
+        let runs = layout.fields().iter().map(|field| {
+            let labels: String = field.labels.iter().map(|(label, value)| format!("  {label}={value}")).collect();
+            (field.name.as_str(), field.bits, format!("0 to {}{labels}", grouped(field.max())))
+        });
+        show_bits(&layout.to_string(), runs.collect(), "VALUES", output)?;
         output.line("")?;
         let rows = summary(&layout, &output.zone, now());
         output.table(&rows.map(|(name, text)| [name.into(), text]))
     }
+}
+
+fn explain_format(row: &Row, output: &mut Output) -> Outcome {
+    if row.format == IdFormat::Uuid {
+        return Err(Failure::usage("each version of UUID has its own bits: name one, such as uuid7"));
+    }
+    let (_, widths) = (row.anatomy)(row.example)?;
+    if !output.json {
+        let runs = widths.into_iter().map(|(name, bits)| (name, bits, String::new())).collect();
+        return show_bits(&format!("{}, such as {}", row.title, row.example), runs, "", output);
+    }
+    let total: u32 = widths.iter().map(|(_, bits)| bits).sum();
+    let fields = widths.into_iter().scan(total, |shift, (name, bits)| {
+        *shift -= bits;
+        Some(Value::map([("name", name.into()), ("bits", Value::field(bits)), ("shift", Value::field(*shift))]))
+    });
+    output.value(&Value::map([
+        ("name", row.name.into()),
+        ("bits", Value::field(total)),
+        ("fields", Value::list(fields)),
+    ]))
 }
 
 /// A layout, for programs.
@@ -78,31 +110,24 @@ fn outgrows_js_number_at(layout: &Layout) -> Option<Time> {
     }
 }
 
-/// One letter for each field: its initial, unless an earlier field has that.
-fn marks(layout: &Layout) -> Vec<char> {
-    layout.fields().iter().fold(Vec::new(), |mut marks, field| {
-        let mut choices = field.name.chars().chain('A'..='Z').chain('a'..='z').chain('!'..='~');
-        marks.extend(choices.find(|mark| *mark != '0' && !marks.contains(mark)));
-        marks
-    })
-}
-
-fn diagram(layout: &Layout) -> String {
-    let unused = "0".repeat(layout.max_id().leading_zeros() as usize);
-    let fields =
-        layout.fields().iter().zip(marks(layout)).map(|(field, mark)| mark.to_string().repeat(field.bits as usize));
-    let runs: Vec<_> = [unused].into_iter().chain(fields).filter(|run| !run.is_empty()).collect();
-    let bits = runs.join(" ");
-    format!("63{:>width$}\n{bits}", 0, width = bits.len() - 2)
-}
-
-fn field_rows(layout: &Layout) -> Vec<[String; 4]> {
-    let rows = layout.fields().iter().zip(marks(layout)).map(|(field, mark)| {
-        let labels: String = field.labels.iter().map(|(label, value)| format!("  {label}={value}")).collect();
-        let bits = format!("{}-{} ({})", field.shift + field.bits - 1, field.shift, field.bits);
-        [mark.into(), field.name.clone(), bits, format!("0 to {}{labels}", grouped(field.max()))]
-    });
-    [["", "FIELD", "BITS", "VALUES"].map(String::from)].into_iter().chain(rows).collect()
+/// Draws an ID of 64 bits or more, and lists its runs of bits. Each has a name, a width, and a text for the last column.
+fn show_bits(heading: &str, runs: Vec<(&str, u32, String)>, last_column: &str, output: &mut Output) -> Outcome {
+    let mut shift: u32 = runs.iter().map(|(_, bits, _)| bits).sum();
+    let width = shift.max(64);
+    let (mut diagram, mut marks) = ("0".repeat((width - shift) as usize), String::from("0"));
+    let mut rows = vec![["", "FIELD", "BITS", last_column].map(String::from)];
+    for (name, bits, text) in runs {
+        // A run is drawn with its initial, unless an earlier one has that.
+        let mut choices = name.chars().chain('A'..='Z').chain('a'..='z').chain('!'..='~');
+        let mark = String::from_iter(choices.find(|mark| !marks.contains(*mark)));
+        diagram.extend([" ", &mark.repeat(bits as usize)]);
+        marks += &mark;
+        shift -= bits;
+        rows.push([mark, name.into(), format!("{}-{shift} ({bits})", shift + bits - 1), text]);
+    }
+    let (top, diagram) = ((width - 1).to_string(), diagram.trim_start());
+    output.line(&format!("{heading}\n\n{top:room$}0\n{diagram}\n", room = diagram.len() - 1))?;
+    output.table(&rows)
 }
 
 fn summary(layout: &Layout, zone: &Zone, now: Time) -> [(&'static str, String); 7] {

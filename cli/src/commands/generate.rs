@@ -1,14 +1,15 @@
 //! `snowmint generate`
 
-use crate::decoder::{encoding_named, layout_or};
+use crate::decoder::encoding_named;
 use crate::failure::{Failure, Outcome};
-use crate::flags::input;
+use crate::flags::{input, kind_help};
 use crate::generator::{GeneratorFlags, SEGMENTS, SNOWFLAKE};
 use crate::output::Output;
 use snowmint::internal::{Deadline, IdSource, Poll, mint};
-use snowmint::{Encoding, Layout, Result, Uuid};
+use snowmint::{Encoding, Layout, Result};
 use snowmint_bindings::{Value, formats, uuids};
-use snowmint_core::{Quoted, snowflake::IdText};
+use snowmint_core::{IdFormat, IdKind, Quoted, snowflake::IdText};
+use std::fmt::{Display, Write};
 use std::{ffi::OsString, thread};
 
 /// The most IDs to claim at once. A claim that a closed pipe cuts short is wasted.
@@ -17,22 +18,23 @@ const LONGEST_RUN: u64 = 4_096;
 const KEY_SIZE: usize = 43;
 const KEY_ALPHABET: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 const OTHERS: &str = "Other kinds";
-const NAMESPACE: &str = "IDs are unique within one namespace [default: default]. With uuid3 and uuid5: dns, url, oid, \
-                         x500 or a UUID; uuid3 with \"none\" is Java's nameUUIDFromBytes";
+/// What is made here, and is not in the table of kinds since nothing decodes it.
+const UNREADABLE: &str = "nanoid, segment, or key (a secret for public IDs)";
+const NAMESPACE: &str = "With --lease: the namespace to lease from; IDs are unique within one [default: default]. With \
+                         uuid3 and uuid5: dns, url, oid, x500 or a UUID; uuid3 with \"none\" is Java's nameUUIDFromBytes";
 
 #[derive(clap::Args)]
 #[command(mut_arg("namespace", |flag| flag.help(NAMESPACE)))]
 pub struct Generate {
-    /// A layout (a preset or a spec), "snowflake" with --layout, "segment", "objectid", "uuid1" to "uuid8", "ulid",
-    /// "typeid", "nanoid", or "key" for public IDs
-    kind: String,
+    #[arg(required_unless_present = "layout", help = kind_help(|row| row.format != IdFormat::Uuid) + ", " + UNREADABLE)]
+    kind: Option<String>,
+    /// Another way to give KIND
+    #[arg(long, value_name = "KIND")]
+    layout: Option<String>,
     /// How many to make
     #[arg(short = 'n', long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
     count: u64,
 
-    /// The layout, when KIND is "snowflake"
-    #[arg(long, help_heading = SNOWFLAKE)]
-    layout: Option<String>,
     /// decimal, hex, crockford32, base62 or base32-sortable [default: decimal]
     #[arg(long, help_heading = SNOWFLAKE)]
     encoding: Option<String>,
@@ -76,62 +78,77 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(self, output: &mut Output) -> Outcome {
-        let node = || uuids::node(&input(&self.node));
-        match self.kind.to_ascii_lowercase().as_str() {
-            "objectid" => {
-                self.check_flags(&[], &["legacy"])?;
-                let make = if self.legacy { snowmint::legacy_object_id } else { snowmint::object_id };
-                (0..self.count).try_for_each(|_| write_id(snowmint_core::text::ascii(&make()?.to_ascii()), output))
+        let name = self.kind_name();
+        match (name.to_ascii_lowercase().as_str(), &self.layout) {
+            ("snowflake", Some(layout)) => self.snowflakes(&Layout::parse(layout)?, output),
+            ("snowflake", None) => Err(Failure::usage("snowflake needs --layout")),
+            (_, Some(_)) if self.kind.is_some() => {
+                Err(Failure::usage(format!("--layout has no use with {}: drop one", Quoted(name))))
             }
-            "uuid" => Err(Failure::usage("say which version: uuid4 is random, and uuid7 sorts by time")),
-            "uuid1" => self.uuids(&[], &["node"], output, || snowmint::uuid1(node()?)),
-            "uuid2" => self.uuids(&["domain", "local-id"], &["node"], output, || {
-                snowmint::uuid2(uuids::domain(&input(&self.domain))?, uuids::local_id(&input(&self.local_id))?, node()?)
-            }),
-            "uuid3" => self.one_uuid(&["namespace", "name"], output, || {
-                let namespace = self.flags.namespace.clone().filter(|namespace| namespace != "none");
-                Ok(snowmint::uuid3(input(&namespace).optional(uuids::namespace)?, self.name()))
-            }),
-            "uuid4" => self.uuids(&[], &[], output, snowmint::uuid4),
-            "uuid5" => self.one_uuid(&["namespace", "name"], output, || {
-                Ok(snowmint::uuid5(uuids::namespace(&input(&self.flags.namespace))?, self.name()))
-            }),
-            "uuid6" => self.uuids(&[], &["node"], output, || snowmint::uuid6(node()?)),
-            "uuid7" => {
-                let time = self.time.as_deref().map(|time| output.zone.read(time)).transpose()?;
-                self.uuids(&[], &["time"], output, || time.map_or_else(snowmint::uuid7, snowmint::uuid7_at))
-            }
-            "uuid8" => self.one_uuid(&["data"], output, || uuids::data(&input(&self.data)).map(snowmint::uuid8)),
-            "ulid" => {
-                let time = self.time.as_deref().map(|time| output.zone.read(time)).transpose()?;
-                self.texts(&["time"], output, || time.map_or_else(snowmint::ulid, snowmint::ulid_at))
-            }
-            "typeid" => {
-                self.texts(&["prefix"], output, || snowmint::typeid(self.prefix.as_deref().unwrap_or_default()))
-            }
-            "nanoid" => {
+            ("nanoid", _) => {
                 let (size, alphabet) = formats::nanoid_shape(&input(&self.size), &input(&self.alphabet))?;
-                self.texts(&["size", "alphabet"], output, || mint(|minter| minter.nanoid(size, &alphabet)))
+                self.each(&[], &["size", "alphabet"], output, || mint(|minter| minter.nanoid(size, &alphabet)))
             }
-            "key" => self.texts(&[], output, || snowmint::nanoid_of(KEY_SIZE, Some(KEY_ALPHABET))),
-            "segment" => {
+            ("key", _) => self.each(&[], &[], output, || snowmint::nanoid_of(KEY_SIZE, Some(KEY_ALPHABET))),
+            ("segment", _) => {
                 self.check_flags(&["tag"], &GeneratorFlags::FOR_SEGMENTS)?;
                 let source = self.flags.segment_store()?.source(self.tag.as_deref().unwrap_or_default())?;
                 self.issue(&source, Encoding::Decimal, output)
             }
-            "snowflake" => {
-                self.snowflakes(&["layout"], output, || Ok(Layout::parse(self.layout.as_deref().unwrap_or_default())?))
+            _ => match name.parse() {
+                Ok(IdKind::Snowflake(layout)) => self.snowflakes(&layout, output),
+                Ok(IdKind::Fixed(row)) => self.fixed(row.format, output),
+                Err(error) if name.contains(':') => Err(error.into()),
+                Err(error) => Err(Failure::from(error).followed_by(&format!("KIND may also be {UNREADABLE}."))),
+            },
+        }
+    }
+
+    fn kind_name(&self) -> &str {
+        self.kind.as_deref().or(self.layout.as_deref()).unwrap_or_default()
+    }
+
+    fn fixed(&self, format: IdFormat, output: &mut Output) -> Outcome {
+        let node = || uuids::node(&input(&self.node));
+        let time = self.time.as_deref().map(|time| output.zone.read(time)).transpose()?;
+        let name = self.name.as_deref().unwrap_or_default().as_encoded_bytes();
+        match format {
+            IdFormat::Uuid => Err(Failure::usage("say which version: uuid4 is random, and uuid7 sorts by time")),
+            IdFormat::Uuid3 | IdFormat::Uuid5 | IdFormat::Uuid8 if self.count > 1 => {
+                Err(Failure::usage(format!("{} gives the same UUID for the same arguments: drop -n", self.kind_name())))
             }
-            _ => self.snowflakes(&[], output, || {
-                layout_or(&self.kind, "segment, objectid, uuid1 to uuid8, ulid, typeid, nanoid and key")
+            IdFormat::Uuid1 => self.each(&[], &["node"], output, || snowmint::uuid1(node()?)),
+            IdFormat::Uuid2 => self.each(&["domain", "local-id"], &["node"], output, || {
+                snowmint::uuid2(uuids::domain(&input(&self.domain))?, uuids::local_id(&input(&self.local_id))?, node()?)
             }),
+            IdFormat::Uuid3 => self.each(&["namespace", "name"], &[], output, || {
+                let namespace = self.flags.namespace.clone().filter(|namespace| namespace != "none");
+                Ok(snowmint::uuid3(input(&namespace).optional(uuids::namespace)?, name))
+            }),
+            IdFormat::Uuid4 => self.each(&[], &[], output, snowmint::uuid4),
+            IdFormat::Uuid5 => self.each(&["namespace", "name"], &[], output, || {
+                Ok(snowmint::uuid5(uuids::namespace(&input(&self.flags.namespace))?, name))
+            }),
+            IdFormat::Uuid6 => self.each(&[], &["node"], output, || snowmint::uuid6(node()?)),
+            IdFormat::Uuid7 => {
+                self.each(&[], &["time"], output, || time.map_or_else(snowmint::uuid7, snowmint::uuid7_at))
+            }
+            IdFormat::Uuid8 => {
+                self.each(&["data"], &[], output, || uuids::data(&input(&self.data)).map(snowmint::uuid8))
+            }
+            IdFormat::ObjectId if self.legacy => self.each(&[], &["legacy"], output, snowmint::legacy_object_id),
+            IdFormat::ObjectId => self.each(&[], &[], output, snowmint::object_id),
+            IdFormat::Ulid => self.each(&[], &["time"], output, || time.map_or_else(snowmint::ulid, snowmint::ulid_at)),
+            IdFormat::TypeId => {
+                self.each(&[], &["prefix"], output, || snowmint::typeid(self.prefix.as_deref().unwrap_or_default()))
+            }
+            _ => Err(Failure::usage(format!("snowmint reads {} IDs, but doesn't make them", self.kind_name()))),
         }
     }
 
     /// A flag that did nothing would leave its user believing that it had.
     fn check_flags(&self, required: &[&str], optional: &[&str]) -> Outcome {
         let flags = [
-            ("layout", self.layout.is_some()),
             ("encoding", self.encoding.is_some()),
             ("tag", self.tag.is_some()),
             ("node", self.node.is_some()),
@@ -145,7 +162,7 @@ impl Generate {
             ("size", self.size.is_some()),
             ("alphabet", self.alphabet.is_some()),
         ];
-        let kind = Quoted(&self.kind);
+        let kind = Quoted(self.kind_name());
         flags.into_iter().chain(self.flags.given()).try_for_each(|(flag, given)| {
             match (given, required.contains(&flag)) {
                 (false, true) => Err(Failure::usage(format!("{kind} needs --{flag}"))),
@@ -159,38 +176,26 @@ impl Generate {
         })
     }
 
-    fn name(&self) -> &[u8] {
-        self.name.as_deref().unwrap_or_default().as_encoded_bytes()
-    }
-
-    fn uuids(
+    /// Checks the flags, and writes the IDs that `make` gives.
+    fn each<T: Display>(
         &self,
         required: &[&str],
         optional: &[&str],
         output: &mut Output,
-        make: impl Fn() -> Result<Uuid>,
+        make: impl Fn() -> Result<T>,
     ) -> Outcome {
         self.check_flags(required, optional)?;
-        (0..self.count).try_for_each(|_| write_id(make()?.hyphenated().encode_lower(&mut [0; 36]), output))
+        let mut text = String::new();
+        (0..self.count).try_for_each(|_| {
+            text.clear();
+            write!(text, "{}", make()?).expect("a string takes any text");
+            write_id(&text, output)
+        })
     }
 
-    fn texts<T: ToString>(&self, optional: &[&str], output: &mut Output, make: impl Fn() -> Result<T>) -> Outcome {
-        self.check_flags(&[], optional)?;
-        (0..self.count).try_for_each(|_| write_id(&make()?.to_string(), output))
-    }
-
-    fn one_uuid(&self, required: &[&str], output: &mut Output, make: impl Fn() -> Result<Uuid>) -> Outcome {
-        if self.count > 1 {
-            let kind = &self.kind;
-            return Err(Failure::usage(format!("{kind} gives the same UUID for the same arguments: drop -n")));
-        }
-        self.uuids(required, &[], output, make)
-    }
-
-    fn snowflakes(&self, required: &[&str], output: &mut Output, layout: impl Fn() -> Outcome<Layout>) -> Outcome {
-        self.check_flags(required, &[&self.flags.for_snowflakes()[..], &["encoding"]].concat())?;
-        let (layout, encoding) = (layout()?, encoding_named(self.encoding.as_deref())?);
-        let source = self.flags.snowflakes(&layout)?;
+    fn snowflakes(&self, layout: &Layout, output: &mut Output) -> Outcome {
+        self.check_flags(&[], &[&self.flags.for_snowflakes()[..], &["encoding"]].concat())?;
+        let (encoding, source) = (encoding_named(self.encoding.as_deref())?, self.flags.snowflakes(layout)?);
         let outcome = self.issue(&source, encoding, output);
         source.close();
         outcome

@@ -31,7 +31,7 @@ pub enum Command {
     Infer(infer::Infer),
     /// List the preset layouts
     Layouts,
-    /// Show a layout's bits, capacity and last date
+    /// Show the bits of a kind of ID, and a layout's capacity and last date
     Explain(explain::Explain),
     /// Turn a range of times into a range of IDs
     Bounds(bounds::Bounds),

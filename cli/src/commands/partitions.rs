@@ -4,8 +4,8 @@ use super::sql::print;
 use crate::failure::{Failure, Outcome};
 use crate::{flags::kind_help, output::Output};
 use jiff::{Span, Timestamp, civil::Date, tz::TimeZone};
-use snowmint_core::{Time, formats::shape::Shape};
 use snowmint_core::sql::{Partitioning, Period};
+use snowmint_core::{Time, formats::shape::Shape};
 
 /// MySQL takes 8,192 partitions, and two are for the IDs outside every period.
 const MAX_PERIODS: usize = 8_190;

@@ -114,7 +114,7 @@ impl Format for ObjectId {
     }
 
     fn clue(&self) -> Option<Clue> {
-Clue::since(2008, "A MongoDB ObjectId. Older drivers put a machine and a process in place of the random bytes.")
+        Clue::since(2008, "A MongoDB ObjectId. Older drivers put a machine and a process in place of the random bytes.")
     }
 
     fn text_bounds(times: Range<Time>, prefix: Option<&str>) -> Result<Range<String>> {

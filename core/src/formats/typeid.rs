@@ -93,7 +93,7 @@ impl Format for TypeId {
 
     /// Without a prefix, only its version tells it from a ULID in lower case.
     fn clue(&self) -> Option<Clue> {
-let (has_prefix, has_time) = (!self.prefix.is_empty(), self.time().is_some());
+        let (has_prefix, has_time) = (!self.prefix.is_empty(), self.time().is_some());
         let caveat = " That is not of version 7, so it gives no time, and may be an encrypted public ID.";
         let note = format!("A TypeID, which holds the UUID {}.{}", text(self.uuid), if has_time { "" } else { caveat });
         (has_prefix || has_time).then_some(Clue { note, first_year: 2023, is_proof: has_prefix && has_time })

@@ -100,7 +100,7 @@ impl Format for Ulid {
     }
 
     fn clue(&self) -> Option<Clue> {
-Clue::since(2016, "A ULID: Unix milliseconds, then 80 random bits.")
+        Clue::since(2016, "A ULID: Unix milliseconds, then 80 random bits.")
     }
 
     fn text_bounds(times: Range<Time>, prefix: Option<&str>) -> Result<Range<String>> {

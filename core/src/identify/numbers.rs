@@ -98,7 +98,8 @@ pub fn read_other_spellings(text: &str, now: Time) -> Vec<Reading> {
         let mut readings = snowflakes(encoding.parse(text).ok()?, now).into_iter();
         Some(Reading { confidence: Likely, ..readings.find(|reading| reading.kind == Kind::Snowflake(preset))? })
     });
-    let may_have_fraction = |time: &Reading| matches!(time.kind, Kind::Timestamp(Some(Unit::Seconds | Unit::Milliseconds)));
+    let may_have_fraction =
+        |time: &Reading| matches!(time.kind, Kind::Timestamp(Some(Unit::Seconds | Unit::Milliseconds)));
     spelt.chain(timestamp(text).filter(may_have_fraction)).collect()
 }
 
@@ -109,7 +110,10 @@ pub fn snowflake(preset: &'static str, id: u64, confidence: Confidence, note: &s
 
 fn read_in(layout: &Layout, preset: &'static str, id: u64, confidence: Confidence, note: &str) -> Option<Reading> {
     let fields = layout.value_fields().map(|field| (field.name.clone(), field.read(id))).collect();
-    Some(Reading { fields, ..Reading::new(Kind::Snowflake(preset), id, Some(layout.time_of(id).ok()?), confidence, note) })
+    Some(Reading {
+        fields,
+        ..Reading::new(Kind::Snowflake(preset), id, Some(layout.time_of(id).ok()?), confidence, note)
+    })
 }
 
 fn snowflakes(id: u64, now: Time) -> Vec<Reading> {

@@ -47,7 +47,10 @@ impl Stored {
             option::choose("storage", storage.unwrap_or(usual(shape, dialect).as_str()), &choices)?;
         let stored = Self { name, shape, spelling, storage, head };
         if stored.poses_as_uuid() && dialect == MySql {
-            return Err(error!(InvalidOption, "MariaDB's UUID type sorts {title}s out of order. Use: {WITHOUT_HYPHENS}"));
+            return Err(error!(
+                InvalidOption,
+                "MariaDB's UUID type sorts {title}s out of order. Use: {WITHOUT_HYPHENS}"
+            ));
         }
         Ok(stored)
     }

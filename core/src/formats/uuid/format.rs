@@ -112,7 +112,7 @@ impl<const VERSION: usize> Format for UuidOf<VERSION> {
 
     /// `identify` has a reader of its own for UUIDs, which weighs their spelling and the order of their bytes.
     fn clue(&self) -> Option<Clue> {
-None
+        None
     }
 
     fn text_bounds(times: Range<Time>, prefix: Option<&str>) -> Result<Range<String>> {
