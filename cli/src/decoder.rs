@@ -6,8 +6,8 @@ use crate::zone::Zone;
 use snowmint_bindings::{Value, codecs};
 use snowmint_core::formats::LegacyObjectId;
 use snowmint_core::formats::codec::{Codec, Kind};
-use snowmint_core::kinds::Row;
 use snowmint_core::{Encoding, IdFormat, IdKind, Layout, Result, Time, error};
+use snowmint_core::{identify::marked_hex, kinds::Row};
 use std::fmt::Write;
 
 static LEGACY_OBJECT_ID: Row = Row::of::<LegacyObjectId>(IdFormat::ObjectId);
@@ -148,16 +148,15 @@ impl Decoder {
     fn has_microseconds(&self) -> bool {
         match self {
             Self::Snowflake(layout, _) => layout.tick_micros().0 % 1_000 != 0 || layout.epoch().unix_us() % 1_000 != 0,
+            // Some versions of UUID count finer than milliseconds, and a column may mix versions.
             Self::Fixed(row) => row.name.starts_with("uuid"),
             _ => false,
         }
     }
 }
 
-/// SQL clients print a column of bytes as hex digits, after one of these marks.
 fn without_hex_mark<'a>(text: &'a str, row: &Row) -> &'a str {
-    let hex = ["0x", "0X", "\\x"].iter().find_map(|mark| text.strip_prefix(mark));
-    hex.filter(|hex| Some(hex.len()) == row.bytes.map(|bytes| 2 * bytes)).unwrap_or(text)
+    row.bytes.and_then(|bytes| marked_hex(text, bytes)).unwrap_or(text)
 }
 
 /// The encoding that `--encoding` names.

@@ -5,8 +5,8 @@ mod random_layout;
 
 use fastrand::Rng;
 use random_layout::random_layout;
-use snowmint_core::snowflake::columns::{Decoder, Plan};
-use snowmint_core::{IdFormat, columns::decode_many, formats::uuid::DecodedUuid};
+use snowmint_core::columns::{Decoder, Plan, decode_many};
+use snowmint_core::{IdFormat, IdKind, formats::uuid::DecodedUuid};
 use snowmint_core::{Layout, ObjectId, Ulid, Uuid};
 
 #[test]
@@ -20,7 +20,7 @@ fn every_cell_equals_the_single_decode_and_every_bad_id_is_null() {
         let id = |row| rng.u64(..) >> rng.u32(0..40) & if row < clean { layout.max_id() >> 1 } else { u64::MAX };
         let ids: Vec<u64> = (0..rows).map(id).collect();
 
-        let mut plan = Plan::new(&layout, "unix_ms");
+        let mut plan = Plan::new(IdKind::Snowflake(layout.clone()), "unix_ms");
         plan.forgiving = true;
         let mut outputs = vec![vec![-1i64; rows]; layout.fields().len()];
         let mut decoder = Decoder::new(&plan, outputs.iter_mut().map(Vec::as_mut_slice).collect(), rows);

@@ -1,7 +1,7 @@
 //! Seeded property tests of `identify`.
 
 use fastrand::Rng;
-use snowmint_core::identify::{Confidence, Kind, identify};
+use snowmint_core::identify::{Confidence, Kind, anatomy, identify, title};
 use snowmint_core::time::timestamps::{Count, Repair};
 use snowmint_core::{Layout, Micros, Time, Unit};
 
@@ -75,4 +75,23 @@ fn each_value_in_a_row_has_its_best_reading_before_any_has_its_second() {
     let readings = identify("2125550123\t1212092628029698048", now()).unwrap();
     let kinds: Vec<_> = readings.iter().take(3).map(|reading| reading.kind).collect();
     assert_eq!(kinds, [Kind::Snowflake("twitter"), Kind::Timestamp(Some(Unit::Seconds)), Kind::Snowflake("discord")]);
+}
+
+#[test]
+fn a_reading_has_a_title_and_its_bits() {
+    for (text, heading, start, first_run) in [
+        ("c232ab00-9414-11ec-b3c8-9f6bdeced846", "UUID v1", [0xc2, 0x32], ("time_low", 32)),
+        ("OlARZ3NDEKTSV4RRFFQ69G5FAV", "ULID", [0x01, 0x56], ("time", 48)),
+        ("0ujtsYcgvSTl8PAuAdqWYSMnLOv", "KSUID", [0x06, 0x69], ("time", 32)),
+        ("9m4e2mr0ui3e8a215n4g", "xid", [0x4d, 0x88], ("time", 32)),
+        ("urn:li:activity:7000000000000000000", "LinkedIn post", [0x61, 0x24], ("time", 42)),
+    ] {
+        let reading = &identify(text, now()).unwrap()[0];
+        let (bytes, widths) = anatomy(reading).unwrap();
+        assert_eq!((title(reading).as_str(), &bytes[..2], widths[0]), (heading, &start[..], first_run));
+        assert_eq!(widths.iter().map(|(_, bits)| *bits as usize).sum::<usize>(), 8 * bytes.len(), "{text}");
+    }
+    let link = identify("discord.com/channels/@me/175928847299117063 1499074940", now()).unwrap();
+    assert_eq!(link.iter().map(title).take(2).collect::<Vec<_>>(), ["Discord channel", "Unix time · s"]);
+    assert!(matches!(identify("507f1f77bcf86cd799439011", now()).unwrap()[0].kind, Kind::ObjectId));
 }

@@ -165,6 +165,32 @@ def test_sql_reads_a_format_as_the_library_does(snowmint, database, name):
     assert reader.floors(times, id) == [str(low.int if as_integers else low) for low in lows]
 
 
+@pytest.mark.parametrize("prefix", ["user", "", "a_" + "b" * 61], ids=["usual", "empty", "longest"])
+def test_sql_reads_typeids_of_one_prefix_as_the_library_does(snowmint, database, prefix):
+    reader, chance = Reader(snowmint, database, "typeid", "--prefix", prefix), random.Random(prefix)
+
+    def typeid(id, prefix=prefix):
+        return (prefix and prefix + "_") + library.decode_ulid(uuid.UUID(str(id))).id.lower()
+
+    counts = [0, 1, 2**48 - 1, *(chance.getrandbits(42) for _ in range(30))]
+    uuids = [made("uuid7", count, chance) for count in counts]
+    ids = list(map(typeid, uuids))
+    times = [library.decode_typeid(id).time for id in ids]
+    assert reader.read("time", database.text, [f"'{id}'" for id in ids]) == [unix_us(database, time) for time in times]
+
+    good = uuids[-1]
+    junk = [typeid(good[:14] + version + good[15:]) for version in "012345689abcdef"]
+    junk += [typeid(good[:19] + variant + good[20:]) for variant in "01234567cdef"]
+    junk += [typeid(good, other) for other in {"", "team", "userx", "xuser"} - {prefix}]
+    junk += ["", ids[-1][:-1], ids[-1] + "0", ids[-1] + "\n", ids[-1][:-1] + "u", ids[-1].upper()]
+    assert reader.read("time", database.text, [f"'{text}'" for text in junk]) == [None] * len(junk)
+
+    times = times_around(database, times)
+    assert reader.floors(times, f"'{ids[-1]}'") == [typeid(library.uuid7_bounds(time, time)[0]) for time in times]
+    with pytest.raises(Exception, match="this is no typeid"):
+        reader.floors(times[:1], f"'{typeid(good, 'team')}'")
+
+
 STORAGES = {
     "uuid7": ["text", "upper", "hex", "upper-hex", "bytes", "uuid"],
     "objectid": ["text", "upper", "bytes"],
@@ -323,6 +349,14 @@ def test_a_second_layout_needs_a_name_of_its_own(snowmint, database, first, seco
         assert reader.read("worker", database.signed, [175928847299117063]) == ["1"]
     flag, name = re.search(r"pass: (--name) (\w+)", str(refusal.value)).groups()
     database.install(snowmint(*arguments, flag, name + reader.prefix).text)
+
+
+def test_a_second_prefix_needs_a_name_of_its_own(snowmint, database):
+    if not database.has_functions:
+        pytest.skip("this engine keeps no functions")
+    reader = Reader(snowmint, database, "typeid", "--prefix", "user")
+    with pytest.raises(Exception, match="--name"):
+        Reader(snowmint, database, "typeid", "--prefix", "team", prefix=reader.prefix)
 
 
 def test_a_users_names_stay_names(snowmint, database):

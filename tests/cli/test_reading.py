@@ -1,5 +1,7 @@
 """`decode` without a CSV file, `identify`, `layouts`, `explain` and `bounds`."""
 
+import re
+
 import pytest
 
 ID = "175928847299117063"
@@ -124,3 +126,72 @@ def test_a_bare_date_starts_at_midnight_in_the_zone(snowmint):
 @pytest.mark.parametrize(("start", "said"), [("1700000000", "no unit"), ("2030-01-01", "swap")])
 def test_bounds_refuses_unclear_times(snowmint, start, said):
     assert said in snowmint("bounds", "--layout", "discord", start, "2026-01-01", status=2).errors
+
+
+# What a kind needs before it can be made. Those that sort by time need nothing but a prefix, in every tool.
+NAMED = ["--namespace", "dns", "--name", "a"]
+NEEDS = {
+    "discord": ["--field", "worker=1", "--field", "process=0"],
+    "uuid2": ["--domain", "org", "--local-id", 1],
+    "uuid3": NAMED,
+    "uuid5": NAMED,
+    "uuid8": ["--data", "0" * 32],
+    "typeid": ["--prefix", "user"],
+}
+
+
+def kinds_in_help(snowmint, command):
+    return ["discord", *re.search(r"or one of: ((?:\w+, )*\w+)", snowmint(command, "--help").text)[1].split(", ")]
+
+
+def test_every_tool_takes_every_kind_by_one_name_or_says_that_it_has_no_meaning_there(snowmint):
+    kinds, dates = kinds_in_help(snowmint, "decode"), ["2026-01-01", "2026-02-01"]
+    in_order = {"discord", "uuid7", "objectid", "ulid", "typeid"}
+    tools = [
+        (["explain"], set(kinds) - {"uuid"}, "name one, such as uuid7"),
+        (["bounds", *dates], in_order, "name the kind uuid7"),
+        (["sql", "duckdb"], in_order, "there is no SQL for"),
+        (["partitions", "postgresql", "t", "--every", "day", *dates], {"discord", "uuid7"}, "are written for"),
+    ]
+    for tool, takes, refusal in tools:
+        assert set(kinds_in_help(snowmint, tool[0])) == takes
+        for kind in kinds:
+            prefix = NEEDS[kind] if kind == "typeid" and tool[0] in ("bounds", "sql") else []
+            done = snowmint(*tool, "--layout", kind, *prefix, status=0 if kind in takes else 2)
+            assert done.text if kind in takes else refusal in done.errors
+
+    for kind in set(kinds) - {"uuid"}:
+        [id] = snowmint("generate", "--layout", kind, *NEEDS.get(kind, [])).lines
+        [decoded] = snowmint("decode", "--layout", kind, id, "--json").values
+        [identified] = snowmint("identify", id, "--json").values
+        found = [(it["layout"] or it["kind"], it["id"], it["unix_ms"]) for it in identified["readings"]]
+        assert ("uuid" if kind.startswith("uuid") else kind, id, decoded["unix_ms"]) in found
+        assert snowmint("explain", kind).text == snowmint("explain", "--layout", kind).text
+
+
+def test_a_versions_name_refuses_another_version(snowmint):
+    [id] = snowmint("generate", "uuid4").lines
+    assert "is not a UUID v7" in snowmint("decode", "--layout", "uuid7", id, status=1).errors
+
+
+def test_explain_shows_a_formats_bits(snowmint):
+    assert f"{'t' * 48} {'r' * 80}" in snowmint("explain", "ulid").lines
+    [facts] = snowmint("explain", "ulid", "--json").values
+    assert facts["fields"] == [{"name": "time", "bits": 48, "shift": 80}, {"name": "random", "bits": 80, "shift": 0}]
+    assert "only for Snowflake" in snowmint("explain", "ulid", "--to", "standard", status=2).errors
+
+
+@pytest.mark.parametrize(
+    ("command", "flag", "meaning"),
+    [
+        ("generate", "--namespace", "With --lease: .* With uuid3 and uuid5: "),
+        ("serve", "--namespace", "to lease from"),
+        ("generate", "--prefix", "What the IDs start with"),
+        ("bounds", "--prefix", "What the IDs start with"),
+        ("sql", "--prefix", "What the IDs start with"),
+        ("codec encode", "--prefix", "What the public IDs start with"),
+        ("decode", "--prefix", "names of the added columns"),
+    ],
+)
+def test_help_gives_the_meaning_that_a_flag_has_in_its_command(snowmint, command, flag, meaning):
+    assert re.search(rf"{flag} <\w+> .*{meaning}", snowmint(*command.split(), "--help").text)

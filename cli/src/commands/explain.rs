@@ -117,9 +117,10 @@ fn show_bits(heading: &str, runs: Vec<(&str, u32, String)>, last_column: &str, o
     let (mut diagram, mut marks) = ("0".repeat((width - shift) as usize), String::from("0"));
     let mut rows = vec![["", "FIELD", "BITS", last_column].map(String::from)];
     for (name, bits, text) in runs {
-        // A run is drawn with its initial, unless an earlier one has that.
+        // A run is drawn with its initial, unless an earlier one of another name has that.
         let mut choices = name.chars().chain('A'..='Z').chain('a'..='z').chain('!'..='~');
-        let mark = String::from_iter(choices.find(|mark| !marks.contains(*mark)));
+        let namesake = rows[1..].iter().find(|row| row[1] == name).map(|row| row[0].clone());
+        let mark = namesake.unwrap_or_else(|| choices.find(|mark| !marks.contains(*mark)).into_iter().collect());
         diagram.extend([" ", &mark.repeat(bits as usize)]);
         marks += &mark;
         shift -= bits;

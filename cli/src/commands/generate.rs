@@ -19,7 +19,7 @@ const KEY_SIZE: usize = 43;
 const KEY_ALPHABET: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 const OTHERS: &str = "Other kinds";
 /// What is made here, and is not in the table of kinds since nothing decodes it.
-const UNREADABLE: &str = "nanoid, segment, or key (a secret for public IDs)";
+const UNREADABLE: &str = "nanoid, segment, key (a secret for public IDs)";
 const NAMESPACE: &str = "With --lease: the namespace to lease from; IDs are unique within one [default: default]. With \
                          uuid3 and uuid5: dns, url, oid, x500 or a UUID; uuid3 with \"none\" is Java's nameUUIDFromBytes";
 
@@ -65,7 +65,7 @@ pub struct Generate {
     /// objectid: the older form, with a machine and a process in it
     #[arg(long, help_heading = OTHERS)]
     legacy: bool,
-    /// typeid: what comes before the underscore
+    /// What the IDs start with, before the underscore, if their kind has a prefix
     #[arg(long, help_heading = OTHERS)]
     prefix: Option<String>,
     /// nanoid: how many characters [default: 21]
@@ -99,7 +99,7 @@ impl Generate {
                 Ok(IdKind::Snowflake(layout)) => self.snowflakes(&layout, output),
                 Ok(IdKind::Fixed(row)) => self.fixed(row.format, output),
                 Err(error) if name.contains(':') => Err(error.into()),
-                Err(error) => Err(Failure::from(error).followed_by(&format!("KIND may also be {UNREADABLE}."))),
+                Err(error) => Err(Failure::from(error).followed_by(&format!("KIND may also be one of: {UNREADABLE}"))),
             },
         }
     }
@@ -146,7 +146,7 @@ impl Generate {
         }
     }
 
-    /// A flag that did nothing would leave its user believing that it had.
+    /// Refuses a missing flag, and one that the kind has no use for, since its user would believe that it had worked.
     fn check_flags(&self, required: &[&str], optional: &[&str]) -> Outcome {
         let flags = [
             ("encoding", self.encoding.is_some()),
@@ -206,13 +206,13 @@ impl Generate {
         while left > 0 {
             match source.poll(left.min(LONGEST_RUN) as usize, &mut deadline)? {
                 Poll::Ready(run) => {
-                    // The command may run for days, so each run is a call of its own.
+                    // The command may run for days, so each run of IDs gets a whole timeout of its own.
                     deadline = Deadline::default();
                     run.ids().try_for_each(|id| write_id(encoding.format_into(id, &mut text), output))?;
                     left -= run.count as u64;
                 }
                 Poll::Blocked(_, pause) => {
-                    // A tick may be a day long.
+                    // The wait may be as long as a day, so the IDs so far are written first.
                     output.flush()?;
                     thread::sleep(pause);
                 }

@@ -55,7 +55,9 @@ pub trait Format: Sized {
 
     /// What a table shows beside its time. Every ID of the format gives the same names.
     fn cells(&self) -> Vec<(&'static str, Value)> {
-        self.parts().into_iter().filter(|(name, _)| !["id", "unix_ms", "time"].contains(name)).collect()
+        let mut cells = Vec::from_iter(self.parts());
+        cells.retain(|(name, _)| !["id", "unix_ms", "time"].contains(name));
+        cells
     }
 
     /// Its bits, highest byte first, and what they mean.

@@ -62,7 +62,7 @@ impl ObjectId {
         text
     }
 
-    /// The parts of the older form are nothing unless it is `legacy`.
+    /// What decoding returns. `machine`, `pid` and `counter` are always named, but have values only if `legacy`.
     fn parts_if(self, legacy: bool) -> impl Iterator<Item = (&'static str, Value)> {
         let older = self.fields(true).into_iter();
         let older = older.map(move |(name, value)| (name, legacy.then(|| Value::field(value)).into()));

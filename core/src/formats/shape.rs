@@ -2,7 +2,7 @@
 
 use crate::Micros;
 
-/// The digits of every storage but a format's own text.
+/// The hexadecimal digits.
 pub const HEX: &str = "0123456789abcdef";
 
 /// How a format counts time, and the ways in which a column can hold it.

@@ -85,7 +85,7 @@ impl Format for TypeId {
         [("id", Value::Text(self.to_string())), prefix, uuid, unix_ms, time]
     }
 
-    /// Any other bits than a version 7 UUID's may be encrypted, and so only look like a version.
+    /// Only a version 7 UUID is taken apart. Any other bits may be an encrypted public ID, whose version means nothing.
     fn anatomy(&self) -> (Vec<u8>, Widths) {
         let (bytes, widths) = AnyUuid::anatomy(&UuidOf(self.uuid));
         (bytes, if self.time().is_some() { widths } else { vec![("data", 128)] })

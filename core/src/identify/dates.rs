@@ -90,7 +90,7 @@ fn take_offset(rest: &mut &str) -> Option<String> {
     let Some(offset) = take(rest, OFFSETS).or_else(|| is_named.then(|| take(rest, LOOSE_OFFSETS))?) else {
         return (is_named || take(rest, &["Z", " Z"]).is_some()).then(|| "Z".into());
     };
-    // There is more of it, as in UTC+5.5.
+    // An offset that goes on, as UTC+5.5 does, is not read, since its start alone would give a wrong time.
     if rest.strip_prefix(['.', ':']).is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit())) {
         return None;
     }
@@ -100,7 +100,8 @@ fn take_offset(rest: &mut &str) -> Option<String> {
     Some(format!("{sign}{hours:0>2}:{minutes}"))
 }
 
-/// Unless `is_whole`, a part of `text` was assumed, and a repair would multiply that error by a thousand.
+/// `is_whole` says that the seconds and the offset were given. If they were assumed, the note offers no repaired time,
+/// since a repair multiplies any error by a thousand.
 fn reading(text: &str, confidence: Confidence, caveat: &str, is_whole: bool) -> Option<Reading> {
     let time = Time::parse(text).ok()?;
     let note = match Repair::parse(text) {

@@ -38,14 +38,14 @@ pub fn markup(text: &str, now: Time) -> Option<Vec<Reading>> {
 pub fn link(segments: &[&str], now: Time) -> Vec<Reading> {
     let segments = match segments {
         ["channels", places @ ..] => return nested(places, Certain, now),
-        // A file's name is its sender's choice.
+        // The file's name comes next. Its sender chose it, so digits there are no ID.
         ["attachments", channel, attachment, ..] => &[*channel, *attachment],
         _ => segments,
     };
     segments.iter().rev().filter_map(|segment| reading(number(segment)?, Certain, "From a Discord link.")).collect()
 }
 
-/// A message, its channel and its server. They are doubted together, or the channel would go first in the message's place.
+/// Reads a message, its channel and its server. If one is doubtful, all three are marked so, which keeps the message first.
 fn nested(segments: &[&str], confidence: Confidence, now: Time) -> Vec<Reading> {
     let read = |(segment, place): (&&str, &str)| reading(number(segment)?, confidence, &format!("The {place}."));
     let mut readings: Vec<_> = segments.iter().zip(PLACES).rev().filter_map(read).collect();

@@ -41,6 +41,7 @@ fn by_row(row: &Row, text: &str, wrapper: &str) -> Option<Reading> {
     let (time, cells) = (row.cells)(&digits).ok()?;
     let is_named = row.format == IdFormat::ObjectId && (wrapper.contains(row.name) || wrapper.contains("$oid"));
     let confidence = if is_proof || is_named { Certain } else { time.map_or(Possible, |time| since(first_year, time)) };
+    // Letters that stood for digits are shown as they were typed.
     let id = if id.eq_ignore_ascii_case(text) { id } else { text.to_ascii_uppercase() };
     Some(Reading::new(Kind::Format(row.format), id, time, confidence, &note).with_cells(cells))
 }

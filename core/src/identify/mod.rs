@@ -15,7 +15,7 @@ mod wrappers;
 
 pub use dates::exported_time;
 pub use formats::anatomy;
-pub use wrappers::{is_invisible, unwrap};
+pub use wrappers::{is_invisible, marked_hex, unwrap};
 
 use crate::snowflake::looks_like_float;
 use crate::{Encoding, IdFormat, Quoted, Result, Time, Unit, Value, error, kinds::Parts};

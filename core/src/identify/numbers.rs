@@ -2,6 +2,7 @@
 
 use super::Confidence::{self, Likely, Possible};
 use super::{Kind, Reading, clocks, services};
+use crate::snowflake::rounding::looks_rounded;
 use crate::text::{digits, list};
 use crate::time::timestamps::{Count, TimeFits};
 use crate::{Encoding, Layout, Micros, Time, Unit};
@@ -51,11 +52,6 @@ pub fn is_recent(time: Time, now: Time) -> bool {
     time.unix_s() > now.unix_s() - 2 * DAY_S && !is_future(time, now)
 }
 
-/// Whether it has only zeros after its 15th digit, as after a spreadsheet. One zero alone is too common to tell.
-fn looks_rounded(number: u64) -> bool {
-    number >= 10u64.pow(16) && number.is_multiple_of(10u64.pow(number.ilog10() - 14))
-}
-
 pub fn read(number: u64, now: Time) -> Vec<Reading> {
     let mut readings = snowflakes(number, now);
     for reading in clocks::read(number, now).into_iter().chain(timestamp(&number.to_string())) {
@@ -67,7 +63,8 @@ pub fn read(number: u64, now: Time) -> Vec<Reading> {
         };
         readings.insert(place, reading);
     }
-    // JavaScript keeps a digit or two more than a spreadsheet does. Six zeros are more than either is likely to leave.
+    // A number that JavaScript rounded has fewer zeros than a spreadsheet leaves, so three are enough for a warning. A time
+    // that ends in six gets none, since it is more probably a round time.
     if looks_rounded(number) || (number >= 10u64.pow(17) && number.is_multiple_of(1_000)) {
         let is_round_time = |reading: &Reading| reading.kind.is_time() && number.is_multiple_of(1_000_000);
         for reading in readings.iter_mut().filter(|reading| !is_round_time(reading)) {
@@ -117,7 +114,7 @@ fn read_in(layout: &Layout, preset: &'static str, id: u64, confidence: Confidenc
 }
 
 fn snowflakes(id: u64, now: Time) -> Vec<Reading> {
-    // Every preset passes this on its first day, and a line may hold hundreds of small numbers.
+    // No preset has so small an ID after its first day. Leaving early saves time on a line of many small numbers.
     if id < 1 << 32 {
         return Vec::new();
     }

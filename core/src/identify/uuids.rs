@@ -3,6 +3,7 @@
 use super::Confidence::{Certain, Likely, Possible};
 use super::alphabets::{self, BASE64_URL};
 use super::numbers::{about, is_future};
+use super::wrappers::marked_hex;
 use super::{Confidence, Kind, Reading};
 use crate::formats::uuid::{self, DecodedUuid, UuidOf};
 use crate::{Format, Time, Uuid};
@@ -27,8 +28,7 @@ pub fn read(text: &str, wrapper: &str, now: Time) -> Vec<Reading> {
 
 /// Sixteen bytes in hex, as SQL clients print them, or in either alphabet of base64.
 fn bytes(text: &str) -> Option<Uuid> {
-    if let Some(hex) = ["0x", "0X", "\\x"].iter().find_map(|mark| text.strip_prefix(mark)).filter(|hex| hex.len() == 32)
-    {
+    if let Some(hex) = marked_hex(text, 16) {
         return Uuid::try_parse(hex).ok();
     }
     let body = Some(text.strip_suffix("==").unwrap_or(text)).filter(|body| body.len() == 22)?;

@@ -35,6 +35,11 @@ pub fn unwrap(mut text: &str) -> (&str, &str) {
     }
 }
 
+/// The hex digits of this many `bytes`, without the mark that a SQL client prints before them.
+pub fn marked_hex(text: &str, bytes: usize) -> Option<&str> {
+    ["0x", "0X", "\\x"].iter().find_map(|mark| text.strip_prefix(mark)).filter(|hex| hex.len() == 2 * bytes)
+}
+
 /// The name of the call or the `$` member that is open at the end of `before`, as in `_id: ObjectId('`.
 pub fn open_at_end(before: &str) -> &str {
     let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | '\'');

@@ -82,6 +82,11 @@ impl Head {
     }
 }
 
+/// Whether it has only zeros after its 15th digit, as after a spreadsheet. One zero alone is too common to tell.
+pub(crate) fn looks_rounded(number: u64) -> bool {
+    number >= 10u64.pow(16) && number.is_multiple_of(10u64.pow(number.ilog10() - 14))
+}
+
 /// What one ID says about one way of rounding. `Nothing` neither adds to a run nor ends it.
 enum Evidence {
     For { bits: u32 },
@@ -142,7 +147,7 @@ impl Run {
             Evidence::Nothing => {}
             // A column of foreign keys repeats its IDs.
             Evidence::For { .. } if self.ids.contains(&id) => {}
-            // A run that has had enough bits and was not refused is that of one machine, and must not grow for ever.
+            // A run that has enough bits and was not refused holds one machine's real IDs. It starts again, to bound memory.
             Evidence::For { bits } if self.bits < BITS_FURTHER_ON => {
                 self.ids.push(id);
                 self.bits += bits;

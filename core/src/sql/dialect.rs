@@ -81,7 +81,7 @@ impl Dialect {
         match self {
             Self::DuckDb | Self::Spark => format!("CASE {} ELSE true END", self.fail_when(condition, message)),
             Self::ClickHouse => format!("throwIf(ifNull({condition}, 0), {literal}) = 0"),
-            // In these three an expression can't raise an error, so it makes a mistake that the engine quotes.
+            // In the other engines an expression can't raise an error, so it makes a mistake that the engine quotes.
             Self::PostgreSql => format!("CAST(CASE WHEN {condition} THEN {literal} ELSE 'true' END AS BOOLEAN)"),
             Self::MySql => format!("CASE WHEN {condition} THEN length({literal}) + ~0 ELSE 1 END"),
             Self::Sqlite => format!("json_extract(1, CASE WHEN {condition} THEN {literal} ELSE '$' END)"),

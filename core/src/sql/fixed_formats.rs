@@ -41,14 +41,14 @@ impl Stored {
             ClickHouse => return vec![format!("match({digits}, '^{pattern}$')")],
             MySql | Spark => format!("{digits} RLIKE '^{pattern}'"),
         };
-        // In these two, `$` would also match before a last line break.
+        // In MySQL and Spark, `$` would also match before a last line break.
         vec![matches, format!("length({digits}) = {}", self.length())]
     }
 
     pub(super) fn time(&self, dialect: Dialect, id: &str) -> String {
         let mut digits = self.digits(dialect, id);
         let mut checks = self.checks(dialect, &digits);
-        // A format that has one storage is no ID in the other case.
+        // The pattern takes either case. That is too lenient for a format that can be stored in only one way.
         if matches!(self.shape.spellings, [only] if only.storages.len() == 1) {
             checks.push(self.is_spelt(dialect, id));
         }
@@ -64,9 +64,10 @@ impl Stored {
         self.if_readable(dialect, id, self.ticks().time(dialect, &count, Vec::new()))
     }
 
-    pub(super) fn floor(&self, dialect: Dialect, time: &str) -> String {
+    /// The lowest ID whose time is `time` or later. Where its type is no guard, it checks how `id` is stored.
+    pub(super) fn floor(&self, dialect: Dialect, time: &str, id: &str) -> String {
         let text = self.floor_text(dialect, time);
-        match (self.storage, dialect) {
+        let floor = match (self.storage, dialect) {
             (Storage::Uuid, PostgreSql | DuckDb) => format!("CAST({text} AS UUID)"),
             // ClickHouse sorts its UUIDs by their second half, so only as integers are they in order of time.
             (Storage::Uuid, ClickHouse) => format!("toUInt128(toUUID({text}))"),
@@ -74,7 +75,8 @@ impl Stored {
             (Storage::Bytes, _) => format!("unhex({text})"),
             _ if self.is_upper() => format!("upper({text})"),
             _ => format!("lower({text})"),
-        }
+        };
+        if self.is_typed(dialect) { floor } else { self.if_holding(dialect, id, floor) }
     }
 
     /// The floor's text, with hyphens if the column has them.

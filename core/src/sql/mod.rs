@@ -36,25 +36,4 @@ impl Column {
             (_, Some(option)) => Err(error!(InvalidOption, "Snowflake IDs have no `{option}`: drop it")),
         }
     }
-
-    /// The time of `id`.
-    fn time(&self, dialect: Dialect, id: &str) -> String {
-        match self {
-            Self::Snowflake(layout) => snowflake::time(layout, dialect, id),
-            Self::Fixed(stored) => stored.time(dialect, id),
-        }
-    }
-
-    /// The lowest ID whose time is `time` or later. Where its type is no guard, it checks how `id` is stored.
-    fn floor(&self, dialect: Dialect, time: &str, id: &str) -> Result<String> {
-        match self {
-            Self::Snowflake(layout) => snowflake::floor(layout, dialect, time),
-            Self::Fixed(stored) if stored.is_typed(dialect) => Ok(stored.floor(dialect, time)),
-            Self::Fixed(stored) => Ok(stored.if_holding(dialect, id, stored.floor(dialect, time))),
-        }
-    }
-
-    fn floor_takes_an_id(&self, dialect: Dialect) -> bool {
-        matches!(self, Self::Fixed(stored) if !stored.is_typed(dialect))
-    }
 }

@@ -72,7 +72,7 @@ impl Script<'_> {
         if let (Column::Snowflake(layout), Some(bits)) = (self.kind, generator_bits) {
             statements.push(postgres::generator(layout, bits, &self.name("next")?)?);
             statements.push(postgres::drop_function(&format!("{}(regclass, regclass, bigint)", self.name("claim")?)));
-        } else if self.kind.floor_takes_an_id(PostgreSql) {
+        } else if self.floor_takes_an_id() {
             statements.push(postgres::drop_function(&format!("{}(timestamptz)", self.name("floor")?)));
         }
         let signature = format!("{}({})", self.name("time")?, self.types().0);
@@ -97,22 +97,33 @@ impl Script<'_> {
         };
         let check =
             "\n-- The floor takes an ID of the column beside the time, and fails if that is stored in another way.";
-        let check = if self.kind.floor_takes_an_id(self.dialect) { check } else { "" };
+        let check = if self.floor_takes_an_id() { check } else { "" };
         format!("-- Written by snowmint for {subject}{check}{remark}")
     }
 
     fn parts(&self, id: &str, moment: &str) -> Result<Vec<Part>> {
         let part = |name: &str, role, expression| Part { name: name.into(), expression, role };
-        let mut parts = vec![part("time", Role::Time, self.kind.time(self.dialect, id))];
-        if !matches!(self.kind, Column::Snowflake(layout) if !is_time_first(layout)) {
-            parts.push(part("floor", Role::Floor, self.kind.floor(self.dialect, moment, id)?));
-        }
-        if let Column::Snowflake(layout) = self.kind {
-            let read = |field| snowflake::field(layout, field, self.dialect, id);
-            parts.extend(layout.value_fields().map(|field| part(&field.name, Role::Field, read(field))));
+        let (dialect, mut parts) = (self.dialect, Vec::new());
+        match self.kind {
+            Column::Fixed(stored) => {
+                parts.push(part("time", Role::Time, stored.time(dialect, id)));
+                parts.push(part("floor", Role::Floor, stored.floor(dialect, moment, id)));
+            }
+            Column::Snowflake(layout) => {
+                parts.push(part("time", Role::Time, snowflake::time(layout, dialect, id)));
+                if is_time_first(layout) {
+                    parts.push(part("floor", Role::Floor, snowflake::floor(layout, dialect, moment)?));
+                }
+                let read = |field| snowflake::field(layout, field, dialect, id);
+                parts.extend(layout.value_fields().map(|field| part(&field.name, Role::Field, read(field))));
+            }
         }
         check_apart(parts.iter().map(|part| &*part.name))?;
         Ok(parts)
+    }
+
+    fn floor_takes_an_id(&self) -> bool {
+        matches!(self.kind, Column::Fixed(stored) if !stored.is_typed(self.dialect))
     }
 
     fn name(&self, part: &str) -> Result<String> {
@@ -142,7 +153,7 @@ impl Script<'_> {
         let (body, (id_in, id_out, time)) = (&part.expression, self.types());
         let (arguments, gives) = match part.role {
             Role::Time => (vec![(ID, id_in)], time),
-            Role::Floor if self.kind.floor_takes_an_id(self.dialect) => (vec![(MOMENT, time), (ID, id_in)], id_out),
+            Role::Floor if self.floor_takes_an_id() => (vec![(MOMENT, time), (ID, id_in)], id_out),
             Role::Floor => (vec![(MOMENT, time)], id_out),
             Role::Field => (vec![(ID, id_in)], "bigint"),
         };
@@ -181,7 +192,8 @@ impl Script<'_> {
             return Ok(format!("SET @snowmint = {digest};\nSET @snowmint = CASE {hidden} {differs} END;"));
         }
 
-        // The others reword a definition, so it is compared with a draft's. No field has a space in its name.
+        // DuckDB and ClickHouse reword a definition as they store it, so ours is installed as a draft and the two are
+        // compared. The draft's name is free, since no field has a space in its name.
         let draft = format!("{name} draft");
         let quoted = dialect.quote(&draft)?;
         let (name, draft, define) = (dialect.literal(&name), dialect.literal(&draft), self.define(part, &quoted)?);

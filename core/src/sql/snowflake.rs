@@ -36,7 +36,7 @@ fn widened(dialect: Dialect, id: &str) -> String {
 
 /// What holds for an ID of the layout. In a layout of 64 bits, a negative number is an ID that has its top bit set.
 fn checks(layout: &Layout, dialect: Dialect, id: &str) -> Vec<String> {
-    // These two would make an integer of a float, or of any text, without a word.
+    // MySQL and SQLite would make an integer of a float, or of any text, without a word.
     let is_integer = match dialect {
         Dialect::MySql => Some(format!("CAST({id} AS CHAR) REGEXP '^-?[0-9]+$'")),
         Dialect::Sqlite => Some(format!("CAST({id} AS TEXT) = CAST(CAST({id} AS INTEGER) AS TEXT)")),
@@ -45,7 +45,7 @@ fn checks(layout: &Layout, dialect: Dialect, id: &str) -> Vec<String> {
     let width = layout.max_id().count_ones();
     let fits = match dialect {
         _ if width < 64 => Some(format!("{} = 0", dialect.bits(&widened(dialect, id), width, None))),
-        // These two have wider integers.
+        // DuckDB and ClickHouse have integers of over 64 bits, which are no IDs.
         Dialect::DuckDb | Dialect::ClickHouse => {
             Some(format!("{} BETWEEN -1 AND 1", dialect.bits(&widened(dialect, id), 63, None)))
         }
@@ -85,7 +85,7 @@ pub fn floor(layout: &Layout, dialect: Dialect, time: &str) -> Result<String> {
         Dialect::DuckDb if is_unsigned => format!("CAST({integer} AS UBIGINT)"),
         _ => integer.into(),
     };
-    // A step that is 2^63 is never taken on an engine that couldn't read it, since its last tick is 0.
+    // An engine with signed integers can't read the literal 2^63. With that step its last tick is 0, so any other will do.
     let step = (1u64 << field.shift).min(dialect.max_integer()).to_string();
     let ticks = Ticks { epoch: layout.epoch(), length: layout.tick_micros(), last };
     let floor = ticks.floor(dialect, time, [typed("0"), typed(&end.to_string())], |count| {

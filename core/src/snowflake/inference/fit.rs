@@ -12,7 +12,7 @@ const COUNTER_RATE: i128 = 10_000;
 const SLOW_SPAN_PER_SCATTER: i128 = 10_000;
 /// Stamps that happen to agree for a moment are still taken to be this uncertain.
 const MIN_SCATTER: i128 = 50 * MILLISECOND;
-/// Time and the bits below it are no narrower than this under another field.
+/// Where a field stands above time, it is taken to leave at least this many bits for time and all that is below it.
 const MIN_WIDTH: u32 = 32;
 
 /// `rows` are a shuffled sample of `count` rows.
@@ -115,7 +115,7 @@ fn two_lines(one: &Line, other: &Line) -> Error {
     )
 }
 
-/// A line through rows that have none is flawed in some arbitrary way, so the plainer causes are looked for first.
+/// The error for rows that fit no layout. Their line's `flaw` may be an accident, so plainer causes are looked for first.
 fn explain(rows: &[Row], flaw: Flaw) -> Error {
     let slopes: Vec<_> = rows
         .windows(2)

@@ -76,7 +76,7 @@ impl Line {
     }
 }
 
-/// It looks at the gaps between shuffled stamps, so that dates are seen to be dates in any zone.
+/// The unit that the stamps were cut to. It is found from the gaps between them, which are the same in any time zone.
 fn precision(rows: &[Row]) -> i128 {
     let divides_most = |unit: &i128| {
         let whole = rows.windows(2).filter(|pair| (pair[1].stamp() - pair[0].stamp()) % unit == 0).count();

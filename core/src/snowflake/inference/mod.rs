@@ -10,6 +10,7 @@ mod naming;
 mod sample;
 mod scale;
 
+use super::rounding::looks_rounded;
 use crate::{Layout, Result, Time, error};
 use fit::MIN_ROWS;
 use line::Line;
@@ -141,10 +142,8 @@ impl Inference {
     }
 }
 
-/// A spreadsheet keeps 15 digits.
 fn doubt_of_rounding(rows: &[Row]) -> Option<String> {
-    let is_cut = |row: &Row| row.id >= 10u64.pow(16) && row.id.is_multiple_of(10u64.pow(row.id.ilog10() - 14));
-    rows.iter().all(is_cut).then(|| {
+    rows.iter().all(|row| looks_rounded(row.id)).then(|| {
         "the IDs have only zeros after their 15th digit, so a spreadsheet has probably rounded them, and their low \
          fields are lost: export them again from the source, with the column as text"
             .into()
