@@ -21,6 +21,7 @@ pub fn connect<'env>(env: &'env Env, wire: ArrayBuffer<'_>) -> Result<Unknown<'e
 }
 
 /// Runs the `snowmint` command, and gives its exit status.
+#[cfg(feature = "command")]
 #[napi(catch_unwind)]
 pub fn run_command(arguments: Vec<String>) -> u8 {
     snowmint_cli::run(arguments.into_iter().map(Into::into).collect())

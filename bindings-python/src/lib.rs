@@ -53,6 +53,7 @@ mod _snowmint {
     };
 
     /// Runs the `snowmint` command, and gives its exit status.
+    #[cfg(feature = "command")]
     #[pyfunction(name = "_run_command")]
     fn run_command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
         py.detach(|| snowmint_cli::run(arguments))
