@@ -4,7 +4,7 @@ import { SnowmintError } from "./error.js";
 import type { Id } from "./inputs.js";
 import { flatten } from "./options.js";
 import { validator, type StandardValidator } from "./standard-schema.js";
-import { rust, take, type Kept } from "./wire.js";
+import { Kept, rustFunctions } from "./rust.js";
 
 /** What a table's keys are. */
 export type CodecKind = "int" | "uuid";
@@ -20,12 +20,7 @@ type Decodable<Text, Prefix extends string> = Text & (string extends Text ? unkn
 /** What `plain` passes for a key. No user can, so a missing key never gives a plain codec. */
 const NO_KEY = Symbol("no key");
 const codecs = new Map<string, Kept>();
-const inRust = {
-  newCodec: rust<Kept>("newCodec"),
-  encodePublicId: rust<string>("encodePublicId"),
-  decodePublicId: rust<bigint | string>("decodePublicId"),
-  isPublicId: rust<boolean>("isPublicId"),
-};
+const inRust = rustFunctions("newCodec", "encodePublicId", "decodePublicId", "isPublicId");
 
 /** The message shows no value, which could be a second key in the wrong place. */
 function kindIn(options: unknown): unknown {
@@ -50,8 +45,8 @@ export class IdCodec<Prefix extends string = string, Kind extends CodecKind = "i
    * UUIDs there is one key only, and a wrong text decodes to a UUID that matches no row.
    */
   constructor(prefix: Prefix, key: string | readonly string[], options?: { kind?: Kind | undefined }) {
-    const made = inRust.newCodec(prefix, kindIn(options), (key as unknown) !== NO_KEY, key);
-    this.kind = take();
+    const made = new Kept(inRust.newCodec(prefix, kindIn(options), (key as unknown) !== NO_KEY, key));
+    this.kind = made.wire.text as Kind;
     this.prefix = prefix;
     this.#kept = cached(codecs, JSON.stringify([prefix, this.kind, key]), () => made.collected());
     if (this.#kept !== made) made.free();
@@ -68,17 +63,17 @@ export class IdCodec<Prefix extends string = string, Kind extends CodecKind = "i
 
   /** The public ID, by the newest key. */
   encode(id: KeyInput<Kind>): PublicId<Prefix> {
-    return inRust.encodePublicId(this.#kept, id) as PublicId<Prefix>;
+    return inRust.encodePublicId(this.#kept.number, id).text as PublicId<Prefix>;
   }
 
   /** The ID that a public one stands for, by any of the keys. Anything else throws `invalid_id`. */
   decode<Text extends string>(text: Decodable<Text, Prefix>): Key<Kind> {
-    return inRust.decodePublicId(this.#kept, text) as Key<Kind>;
+    return inRust.decodePublicId(this.#kept.number, text).value(0);
   }
 
   /** Whether `decode` would succeed. It never throws. */
   isValid(text: unknown): text is PublicId<Prefix> {
-    return inRust.isPublicId(this.#kept, text);
+    return inRust.isPublicId(this.#kept.number, text).flag(0);
   }
 
   /** Makes it a Standard Schema, from a public ID to the table's key. */

@@ -1,6 +1,6 @@
 import type { Id } from "./inputs.js";
 import { options as asOptions } from "./options.js";
-import { rust, take, type Kept } from "./wire.js";
+import { Kept, rust } from "./rust.js";
 
 /** IDs to decode together. A null, undefined or NaN among them gives NaN in every column. A Float64Array needs `allowRounded`. */
 export type Ids = readonly (Id | null | undefined)[] | BigInt64Array | BigUint64Array | Float64Array;
@@ -15,8 +15,8 @@ export interface DecodeManyOptions {
   allowRounded?: boolean | undefined;
 }
 
-const notAColumn = rust<never>("notAColumn");
-const outOfMemory = rust<never>("outOfMemory");
+const notAColumn = rust("notAColumn");
+const outOfMemory = rust("outOfMemory");
 
 function asList(this: Float64Array): number[] {
   return Array.from(this);
@@ -26,7 +26,7 @@ function newColumn(rows: number): Float64Array {
   try {
     return Object.defineProperty(new Float64Array(rows), "toJSON", { value: asList });
   } catch {
-    return outOfMemory();
+    return outOfMemory().value<never>(0);
   }
 }
 
@@ -39,16 +39,18 @@ export function decodeColumn(
   const type = Object.prototype.toString.call(ids);
   const isFloats = options?.allowRounded && type === "[object Float64Array]";
   if (!isFloats && !/^\[object Big(Int|Uint)64Array]$/.test(type) && !Array.isArray(ids)) notAColumn(ids);
-  const [plan, names] = [makePlan(asOptions(options)), take<string[]>()];
+  const plan = makePlan(asOptions(options));
+  const names = plan.wire.value<string[]>(1);
   try {
     // Two wasm modules have these functions, and only one has the plan.
-    const [decodeRow, checkRounding] = [rust<boolean>("decodeRow", [plan.wire]), rust("checkRounding", [plan.wire])];
+    const [decodeRow, checkRounding] = [rust("decodeRow", [plan.wire]), rust("checkRounding", [plan.wire])];
     const columns = names.map(() => newColumn(ids.length));
     for (let row = 0; row < ids.length; row++) {
-      const hasValues = decodeRow(plan, row, ids[row]);
-      for (const column of columns) column[row] = hasValues ? take() : NaN;
+      const cells = decodeRow(plan.number, row, ids[row]);
+      for (let index = 0; index < columns.length; index++)
+        columns[index]![row] = cells.has(0) ? cells.number(index) : NaN;
     }
-    checkRounding(plan);
+    checkRounding(plan.number);
     return Object.fromEntries(names.map((name, index) => [name, columns[index]!]));
   } finally {
     plan.free();

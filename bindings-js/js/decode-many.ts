@@ -1,7 +1,7 @@
 import { decodeColumn, type DecodeManyOptions, type Ids } from "./columns.js";
-import { rust, type Kept } from "./wire.js";
+import { Kept, rust } from "./rust.js";
 
-const planForKind = rust<Kept>("planForKind");
+const planForKind = rust("planForKind");
 
 /**
  * Decodes many IDs, as text, bytes or bson's objects, into a column of Unix milliseconds. A null, or an ID that holds no
@@ -13,5 +13,5 @@ export function decodeMany(
   kind: string,
   options?: DecodeManyOptions,
 ): { unixMs: Float64Array; [field: string]: Float64Array } {
-  return decodeColumn(ids, (given) => planForKind(kind, given), options) as { unixMs: Float64Array };
+  return decodeColumn(ids, (given) => new Kept(planForKind(kind, given)), options) as { unixMs: Float64Array };
 }

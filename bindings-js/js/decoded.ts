@@ -1,6 +1,6 @@
-import { rust } from "./wire.js";
+import { rust } from "./rust.js";
 
-const beyondDate = rust<never>("beyondDate");
+const beyondDate = rust("beyondDate");
 
 /** A Snowflake ID with its time and fields. */
 export class Decoded {
@@ -24,7 +24,7 @@ export class Decoded {
   /** The start of its tick. Throws `invalid_time` past the range of a Date. */
   get time(): Date {
     const date = new Date(this.unixMs);
-    return Number.isNaN(date.getTime()) ? beyondDate(this.unixMs) : date;
+    return Number.isNaN(date.getTime()) ? beyondDate(this.unixMs).value<never>(0) : date;
   }
 
   /** The same, with the ID as a string. */

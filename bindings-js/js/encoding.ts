@@ -1,20 +1,17 @@
 import type { Id } from "./inputs.js";
-import { rust } from "./wire.js";
+import { rustFunctions } from "./rust.js";
 
 /** A way to write an ID. All but decimal have a fixed width, and sort as the numbers do. */
 export type Encoding = "decimal" | "hex" | "crockford32" | "base62" | "base32-sortable";
 
-const inRust = {
-  formatId: rust<string>("formatId"),
-  parseId: rust<bigint>("parseId"),
-};
+const inRust = rustFunctions("formatId", "parseId");
 
 /** Writes an ID in an encoding. */
 export function formatId(id: Id, encoding: Encoding): string {
-  return inRust.formatId(id, encoding);
+  return inRust.formatId(id, encoding).text;
 }
 
 /** Reads an ID that is written in an encoding, by default decimal. */
 export function parseId(text: string, encoding?: Encoding): bigint {
-  return inRust.parseId(text, encoding);
+  return inRust.parseId(text, encoding).bigint(0);
 }

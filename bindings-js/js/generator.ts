@@ -8,7 +8,8 @@ import { entries, flatten, options as asOptions } from "./options.js";
 import { platform } from "./platform.js";
 import { shapeOf } from "./shape.js";
 import { IdSource, type Status } from "./source.js";
-import { rust, take, type Kept } from "./wire.js";
+import { list } from "./values.js";
+import { Kept, rustFunctions } from "./rust.js";
 
 /** How a generator behaves. */
 export interface GeneratorOptions {
@@ -51,11 +52,7 @@ class GeneratorParts {
 }
 
 const issuers = new Map<string, Kept>();
-const inRust = {
-  newIssuer: rust<Kept>("newIssuer"),
-  generatorBits: rust<bigint>("generatorBits"),
-  changedBits: rust<bigint>("changedBits"),
-};
+const inRust = rustFunctions("newIssuer", "generatorBits", "changedBits");
 
 /** Takes out the first field whose value is a lease, or a store's URL. */
 function takeLease(
@@ -81,16 +78,15 @@ function partsOf(spec: string, fields: unknown[], given: GeneratorOptions | unde
   const [layout, leased] = [shapeOf(spec).kept, takeLease(spec, fields)];
   const hooks = leased?.lease[LEASE];
   const newIssuer = (): Kept => {
-    const issuer = inRust.newIssuer(
-      layout,
-      entries(fields),
-      options,
-      !!clock,
-      platform.stateVariable(),
-      leased?.field,
-      hooks?.kept,
+    const issuer = new Kept(
+      inRust.newIssuer(
+        layout.number,
+        entries(fields),
+        options,
+        list(!!clock, platform.stateVariable(), leased?.field, hooks?.kept.number),
+      ),
     );
-    if (!clock) platform.noteIssuer(take());
+    if (!clock) platform.noteIssuer(issuer.wire.flag(1));
     return issuer.collected();
   };
   const key = JSON.stringify([spec, leased?.field, options], spelt);
@@ -98,7 +94,7 @@ function partsOf(spec: string, fields: unknown[], given: GeneratorOptions | unde
   // This checks the options. The environment counts as it is at first use, by when dotenv and its like have run.
   const checked = clock ? newIssuer() : shared();
   let issuer = clock || leased ? checked : undefined;
-  const bits = inRust.generatorBits(layout, entries(leased ? [...fields, leased.field, 0] : fields));
+  const bits = inRust.generatorBits(layout.number, entries(leased ? [...fields, leased.field, 0] : fields)).bigint(0);
   return new GeneratorParts(() => (issuer ??= shared()), bits, clock, leased);
 }
 
@@ -137,7 +133,9 @@ export class IdGenerator extends IdSource {
   /** A generator with the same layout, options and state, and some field values changed. */
   withFields(fields: FieldValues): IdGenerator {
     const { issuer, bits, clock, leased } = this.#parts;
-    const changed = inRust.changedBits(shapeOf(String(this.layout)).kept, bits, leased?.field, asOptions(fields));
+    const changed = inRust
+      .changedBits(shapeOf(String(this.layout)).kept.number, bits, leased?.field, asOptions(fields))
+      .bigint(0);
     return new IdGenerator(
       this.layout,
       undefined,

@@ -1,7 +1,7 @@
 import type { Id } from "./inputs.js";
 import { respelt } from "./spelling.js";
 import type { Unit } from "./timestamps.js";
-import { rust } from "./wire.js";
+import { rust } from "./rust.js";
 
 /** One thing that a pasted text could be. */
 export interface Reading {
@@ -34,9 +34,11 @@ export interface Reading {
   note: string;
 }
 
-const readings = rust<object[]>("identify");
+const readings = rust("identify");
 
 /** What a pasted ID, timestamp or link could be, best reading first. The list is empty if nothing fits. */
 export function identify(text: Id): Reading[] {
-  return readings(text, new Date()).map((reading) => respelt(reading));
+  return readings(text, new Date())
+    .value<object[]>(0)
+    .map((reading) => respelt(reading));
 }

@@ -7,8 +7,9 @@ import { laterOptions, options as asOptions, refuseSurplus } from "./options.js"
 import { shapeOf, type Shape } from "./shape.js";
 import { respelt } from "./spelling.js";
 import { validator, type StandardValidator } from "./standard-schema.js";
+import type { Wire } from "./wire.js";
 import { expression, infer } from "./tables.js";
-import { rust, take, type Kept } from "./wire.js";
+import { Kept, rustFunctions } from "./rust.js";
 
 /** A database's kind of SQL. */
 export type Dialect = "postgresql" | "postgres" | "mysql" | "mariadb" | "sqlite" | "duckdb" | "clickhouse" | "spark";
@@ -30,24 +31,16 @@ export interface Inferred {
   notes: string[];
 }
 
-const inRust = {
-  presets: rust<string[]>("presets"),
-  decode: rust<bigint>("decode"),
-  isValid: rust<boolean>("isValid"),
-  unixMs: rust<number>("unixMs"),
-  planForLayout: rust<Kept>("planForLayout"),
-  compose: rust<bigint>("compose"),
-  bounds: rust<[bigint, bigint]>("bounds"),
-};
+const inRust = rustFunctions("presets", "decode", "isValid", "unixMs", "planForLayout", "compose", "bounds");
 const NO_LABELS = Object.freeze({});
 
 /** V8 makes a store fast only where it always sees the same key, so each of the first few fields has a line of its own. */
-function takeFields(names: string[]): Record<string, number> {
+function fieldsFrom(names: string[], parts: Wire): Record<string, number> {
   const fields: Record<string, number> = {};
-  if (names.length > 0) fields[names[0]!] = take();
-  if (names.length > 1) fields[names[1]!] = take();
-  if (names.length > 2) fields[names[2]!] = take();
-  for (let index = 3; index < names.length; index++) fields[names[index]!] = take();
+  if (names.length > 0) fields[names[0]!] = parts.number(2);
+  if (names.length > 1) fields[names[1]!] = parts.number(3);
+  if (names.length > 2) fields[names[2]!] = parts.number(4);
+  for (let index = 3; index < names.length; index++) fields[names[index]!] = parts.number(2 + index);
   return fields;
 }
 
@@ -65,7 +58,7 @@ export class Layout {
 
   /** The name of every preset, aliases included. */
   static presets(): string[] {
-    return inRust.presets();
+    return inRust.presets().value<string[]>(0);
   }
 
   /** Works out the layout of IDs from the times at which their rows were made. A row with a null is skipped. */
@@ -78,13 +71,19 @@ export class Layout {
   /** Reads the time and the fields of an ID. */
   decode(id: Id | { toBigInt(): bigint }): Decoded {
     const { kept, names, labelled } = this.#shape;
-    const [exact, unixMs, fields] = [inRust.decode(kept, id), take<number>(), takeFields(names)];
-    return new Decoded(exact, unixMs, fields, labelled.length === 0 ? NO_LABELS : this.#labels(fields));
+    const parts = inRust.decode(kept.number, id);
+    const fields = fieldsFrom(names, parts);
+    return new Decoded(
+      parts.bigint(0),
+      parts.number(1),
+      fields,
+      labelled.length === 0 ? NO_LABELS : this.#labels(fields),
+    );
   }
 
   /** Whether `decode` would succeed. It never throws. */
   isValid(id: unknown): boolean {
-    return inRust.isValid(this.#shape.kept, id);
+    return inRust.isValid(this.#shape.kept.number, id).flag(0);
   }
 
   /** Makes it a Standard Schema, from an ID in any form to a bigint. */
@@ -103,23 +102,23 @@ export class Layout {
 
   /** The time of an ID in Unix milliseconds. With `allowRounded` it takes any number, and may be a tick off. */
   unixMs(id: Id | { toBigInt(): bigint }, options?: { allowRounded?: boolean }): number {
-    return inRust.unixMs(this.#shape.kept, id, laterOptions(options));
+    return inRust.unixMs(this.#shape.kept.number, id, laterOptions(options)).number(0);
   }
 
   /** Decodes many IDs into columns: "unixMs" and each field. Every value is exact, and a null is NaN. */
   decodeMany(ids: Ids, options?: DecodeManyOptions): Record<string, Float64Array> {
-    return decodeColumn(ids, (given) => inRust.planForLayout(this.#shape.kept, given), options);
+    return decodeColumn(ids, (given) => new Kept(inRust.planForLayout(this.#shape.kept.number, given)), options);
   }
 
   /** The ID with this time, floored to the tick, and a value for every other field. Nothing makes it unique. */
   compose(time: TimeInput, fields?: FieldValues): bigint {
-    return inRust.compose(this.#shape.kept, time, asOptions(fields));
+    return inRust.compose(this.#shape.kept.number, time, asOptions(fields)).bigint(0);
   }
 
   /** `[low, high]` such that `low <= id < high` for exactly the IDs with `start <= time < end`. */
   bounds(start: TimeInput, end: TimeInput): [low: bigint, high: bigint] {
     refuseSurplus(arguments[2]);
-    return serialisable(inRust.bounds(this.#shape.kept, start, end));
+    return serialisable(inRust.bounds(this.#shape.kept.number, start, end).value<[bigint, bigint]>(0));
   }
 
   /**

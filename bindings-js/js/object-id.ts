@@ -1,6 +1,6 @@
 import type { TimeInput } from "./inputs.js";
 import { laterOptions, options as asOptions, refuseSurplus } from "./options.js";
-import { rust, take } from "./wire.js";
+import { rustFunctions } from "./rust.js";
 
 /** An ObjectId's parts. The last three are null unless it was decoded as legacy. */
 export interface DecodedObjectId {
@@ -13,15 +13,11 @@ export interface DecodedObjectId {
   counter: number | null;
 }
 
-const inRust = {
-  objectId: rust<string>("objectId"),
-  decodeObjectId: rust<string>("decodeObjectId"),
-  objectIdBounds: rust<[string, string]>("objectIdBounds"),
-};
+const inRust = rustFunctions("objectId", "decodeObjectId", "objectIdBounds");
 
 /** A MongoDB ObjectId as 24 hex digits. `legacy` puts the machine and process in place of the random bytes. */
 export function objectId(options?: { legacy?: boolean | undefined }): string {
-  return inRust.objectId(asOptions(options));
+  return inRust.objectId(asOptions(options)).text;
 }
 
 /** Reads 24 hex digits or 12 bytes. `legacy` also reads the machine, process and counter of the older form. */
@@ -29,12 +25,19 @@ export function decodeObjectId(
   value: string | Uint8Array | { toHexString(): string },
   options?: { legacy?: boolean | undefined },
 ): DecodedObjectId {
-  const id = inRust.decodeObjectId(value, laterOptions(options));
-  return { id, unixMs: take(), time: take(), machine: take(), pid: take(), counter: take() };
+  const parts = inRust.decodeObjectId(value, laterOptions(options));
+  return {
+    id: parts.text,
+    unixMs: parts.number(1),
+    time: parts.date(2)!,
+    machine: parts.numberOrNull(3),
+    pid: parts.numberOrNull(4),
+    counter: parts.numberOrNull(5),
+  };
 }
 
 /** `[low, high]` such that `low <= id < high` for the ObjectIds with `start <= time < end`. */
 export function objectIdBounds(start: TimeInput, end: TimeInput): [low: string, high: string] {
   refuseSurplus(arguments[2]);
-  return inRust.objectIdBounds(start, end);
+  return inRust.objectIdBounds(start, end).value<[string, string]>(0);
 }

@@ -1,7 +1,7 @@
 /** What is worked out once for each layout, however many `Layout` objects it has. */
 
 import { cached } from "./cache.js";
-import { rust, take, type Kept } from "./wire.js";
+import { Kept, rust } from "./rust.js";
 
 interface Description {
   spec: string;
@@ -20,13 +20,14 @@ export interface Shape extends Description {
   labelled: { name: string; labels: Map<number, string> }[];
 }
 
-const newLayout = rust<Kept>("newLayout");
+const newLayout = rust("newLayout");
 const shapes = new Map<unknown, Shape>();
 
 /** Takes a preset's name or a spec. */
 export function shapeOf(spec: unknown): Shape {
   return cached(shapes, spec, () => {
-    const [kept, description] = [newLayout(spec).collected(), take<Description>()];
+    const kept = new Kept(newLayout(spec)).collected();
+    const description = kept.wire.value<Description>(1);
     const fields = description.fields.map(({ name, labels }) => ({ name, labels: new Map(labels) }));
     // V8 stores quickly only under its one shared copy of a string, which is the copy that it gives back as a key.
     const names = Object.keys(Object.fromEntries(fields.map(({ name }) => [name, 0])));

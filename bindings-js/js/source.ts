@@ -1,23 +1,15 @@
 import { bindMethods } from "./bind-methods.js";
 import { SnowmintError } from "./error.js";
 import { serialisable } from "./json.js";
+import type { Wire } from "./wire.js";
 import { platform, timersAreFake } from "./platform.js";
-import { rust, take, type Kept } from "./wire.js";
+import { Kept, rustFunctions, type Call } from "./rust.js";
 
 /** The most IDs that an async call takes before it gives other tasks a turn. */
 const STRIDE = 16_384;
 
-/** Each binding has these in its own `issuing.rs`. `claim`, `claimAt` and `poll` give the number of IDs in a run. */
-const inRust = {
-  next: rust<bigint | null>("next"),
-  nextString: rust<string | null>("nextString"),
-  newDeadline: rust<Kept>("newDeadline"),
-  claim: rust<number>("claim"),
-  claimAt: rust<number>("claimAt"),
-  poll: rust<number>("poll"),
-  status: rust<boolean>("status"),
-  batchSize: rust<number>("batchSize"),
-};
+/** Each binding has these in its own `issuing.rs`. `claim`, `claimAt` and `poll` give a run: its length, first ID and stride. */
+const inRust = rustFunctions("next", "nextString", "newDeadline", "claim", "claimAt", "poll", "status", "batchSize");
 
 /** Whether a generator or `Segments` can give an ID now. */
 export interface Status {
@@ -36,12 +28,11 @@ function refuseTime(argument: unknown): void {
   if (argument instanceof Date) throw new SnowmintError("invalid_option", "a new ID takes no time: use a Backfill");
 }
 
-/** Puts the run that Rust has just given into `ids`, from `start` on, and gives the index after it. */
-function takeRun(count: number, ids: bigint[] | BigInt64Array, start: number): number {
-  let id = take<bigint>();
-  const stride = take<bigint>();
-  for (let index = start; index < start + count; index++, id += stride) ids[index] = id;
-  return start + count;
+/** Puts a run of IDs into `ids`, from `start` on, and gives the index after it. */
+function putRun(run: Wire, ids: bigint[] | BigInt64Array, start: number): number {
+  const [end, stride] = [start + run.number(0), run.bigint(2)];
+  for (let index = start, id = run.bigint(1); index < end; index++, id += stride) ids[index] = id;
+  return end;
 }
 
 /** @internal What a generator or `Segments` takes its IDs from. */
@@ -59,71 +50,77 @@ export interface Origin {
 /** The ways to take IDs, which generators and segments share. */
 export abstract class IdSource {
   readonly #origin: Origin;
-  /** The issuer, once it has been used by the real clock. */
-  #issuer: Kept | undefined;
+  /** The bits as a number where one holds them, since a bigint takes longer to pass. */
+  readonly #bits: number | bigint;
+  /** The issuer's number, once it has been used by the real clock. */
+  #issuer: number | undefined;
 
   /** @internal */
   constructor(origin: Origin) {
     this.#origin = origin;
+    this.#bits = origin.bits <= Number.MAX_SAFE_INTEGER ? Number(origin.bits) : origin.bits;
     bindMethods<IdSource>(this, ["next", "nextString", "batch", "batchArray", "nextAsync", "batchAsync", "status"]);
   }
 
   /** A new ID. */
   next(): bigint {
     refuseTime(arguments[0]);
-    return inRust.next(this.#issuer, this.#origin.bits) ?? this.#fill([0n], 1)[0]!;
+    const atOnce = inRust.next(this.#issuer, this.#bits);
+    return atOnce.has(0) ? atOnce.bigint(0) : this.#fill([0n], 1)[0]!;
   }
 
   /** A new ID as decimal text. */
   nextString(): string {
     refuseTime(arguments[0]);
-    return inRust.nextString(this.#issuer, this.#origin.bits) ?? String(this.#fill([0n], 1)[0]);
+    const atOnce = inRust.nextString(this.#issuer, this.#bits);
+    return atOnce.has(0) ? atOnce.text : String(this.#fill([0n], 1)[0]);
   }
 
   /** `count` new IDs, at most 20,000,000, in increasing order. */
   batch(count: number): bigint[] {
-    return serialisable(this.#fill([], inRust.batchSize(count)));
+    return serialisable(this.#fill([], inRust.batchSize(count).number(0)));
   }
 
   /** As `batch`, in a typed array: 8 bytes an ID, and at most 100,000,000. */
   batchArray(count: number): BigInt64Array {
-    const ids = new BigInt64Array(inRust.batchSize(count, true));
+    const ids = new BigInt64Array(inRust.batchSize(count, true).number(0));
     return serialisable(this.#fill(ids, ids.length));
   }
 
   /** As `next`, leaving the event loop free during waits, disk syncs and network calls. */
   async nextAsync(): Promise<bigint> {
     refuseTime(arguments[0]);
-    return inRust.next(this.#issuer, this.#origin.bits) ?? (await this.#collect(1))[0]!;
+    const atOnce = inRust.next(this.#issuer, this.#bits);
+    return atOnce.has(0) ? atOnce.bigint(0) : (await this.#collect(1))[0]!;
   }
 
   /** As `batch`, leaving the event loop free during waits, disk syncs and network calls. */
   async batchAsync(count: number): Promise<bigint[]> {
-    return serialisable(await this.#collect(inRust.batchSize(count)));
+    return serialisable(await this.#collect(inRust.batchSize(count).number(0)));
   }
 
   /** Whether an ID can be had now, for a readiness probe. It never blocks, and starts taking what is lacking. */
   status(): Status {
-    const ready = inRust.status(this.#origin.issuer(), this.#origin.bits);
-    const [workerBits, validForMs, lastError] = [
-      take<bigint | null>(),
-      take<number | null>(),
-      take<SnowmintError | null>(),
+    const status = inRust.status(this.#origin.issuer().number, this.#bits);
+    const [ready, validForMs, lastError] = [
+      status.flag(0),
+      status.numberOrNull(2),
+      status.value<SnowmintError | null>(3),
     ];
-    return { ready, fields: this.#origin.fields?.(workerBits) ?? {}, validForMs, lastError };
+    return { ready, fields: this.#origin.fields?.(status.value(1)) ?? {}, validForMs, lastError };
   }
 
   /** Asks `claim` or `poll` for up to `want` IDs. A test's clock is read here, and never makes a call wait. */
-  #ask(ask: typeof inRust.claim, want: number, deadline: Kept, hasFakeTimers = false): number {
-    const { issuer, bits, clock } = this.#origin;
-    if (clock) return inRust.claimAt(issuer(), bits, want, clock());
-    return ask((this.#issuer ??= issuer()), bits, want, deadline, hasFakeTimers);
+  #ask(ask: Call, want: number, deadline: Kept): Wire {
+    const { issuer, clock } = this.#origin;
+    if (clock) return inRust.claimAt(issuer().number, this.#bits, want, clock());
+    return ask((this.#issuer ??= issuer().number), this.#bits, want, deadline.number);
   }
 
   #fill<Ids extends bigint[] | BigInt64Array>(ids: Ids, count: number): Ids {
-    const deadline = inRust.newDeadline();
+    const deadline = new Kept(inRust.newDeadline());
     try {
-      for (let done = 0; done < count;) done = takeRun(this.#ask(inRust.claim, count - done, deadline), ids, done);
+      for (let done = 0; done < count;) done = putRun(this.#ask(inRust.claim, count - done, deadline), ids, done);
       return ids;
     } finally {
       deadline.free();
@@ -132,19 +129,14 @@ export abstract class IdSource {
   }
 
   async #collect(count: number): Promise<bigint[]> {
-    const [ids, deadline] = [[] as bigint[], inRust.newDeadline()];
+    const [ids, deadline] = [[] as bigint[], new Kept(inRust.newDeadline(timersAreFake()))];
     try {
       for (let pausedAt = 0; ids.length < count;) {
-        const isTurnOver = ids.length - pausedAt >= STRIDE && !timersAreFake();
-        const taken = isTurnOver
-          ? 0
-          : this.#ask(inRust.poll, Math.min(count - ids.length, STRIDE), deadline, timersAreFake());
-        if (taken > 0) {
-          takeRun(taken, ids, ids.length);
-        } else {
-          await (isTurnOver ? platform.pause(0, false) : platform.pause(take(), take()));
-          pausedAt = ids.length;
-        }
+        const run = this.#ask(inRust.poll, Math.min(count - ids.length, STRIDE), deadline);
+        if (run.number(0) === 0) await platform.pause(run.number(1), run.flag(2));
+        else if (putRun(run, ids, ids.length) - pausedAt < STRIDE) continue;
+        else if (ids.length < count && !timersAreFake()) await platform.pause(0, false);
+        pausedAt = ids.length;
       }
       return ids;
     } finally {

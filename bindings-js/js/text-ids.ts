@@ -1,6 +1,6 @@
 import type { TimeInput } from "./inputs.js";
 import { refuseSurplus, valueOrOptions } from "./options.js";
-import { rust, take } from "./wire.js";
+import { rustFunctions } from "./rust.js";
 
 /** A ULID's time, and its two ways of being written. */
 export interface DecodedUlid {
@@ -30,29 +30,23 @@ export interface NanoidOptions {
   alphabet?: string | undefined;
 }
 
-const inRust = {
-  ulid: rust<string>("ulid"),
-  decodeUlid: rust<string>("decodeUlid"),
-  ulidBounds: rust<[string, string]>("ulidBounds"),
-  typeid: rust<string>("typeid"),
-  decodeTypeid: rust<string>("decodeTypeid"),
-  nanoid: rust<string>("nanoid"),
-};
+const inRust = rustFunctions("ulid", "decodeUlid", "ulidBounds", "typeid", "decodeTypeid", "nanoid");
 
 /** A ULID: milliseconds, then random bits. Without a time, each is above all that this process made before. */
 export function ulid(time?: TimeInput | { time?: TimeInput | undefined }): string {
-  return inRust.ulid(valueOrOptions(time));
+  return inRust.ulid(valueOrOptions(time)).text;
 }
 
 /** Reads a ULID in either case, or a UUID as the ULID with the same bits. */
 export function decodeUlid(value: string | Uint8Array): DecodedUlid {
-  return { id: inRust.decodeUlid(value), unixMs: take(), time: take(), uuid: take() };
+  const parts = inRust.decodeUlid(value);
+  return { id: parts.string(0), unixMs: parts.number(1), time: parts.date(2)!, uuid: parts.string(3) };
 }
 
 /** `[low, high]` such that `low <= id < high` for the ULIDs with `start <= time < end`. */
 export function ulidBounds(start: TimeInput, end: TimeInput): [low: string, high: string] {
   refuseSurplus(arguments[2]);
-  return inRust.ulidBounds(start, end);
+  return inRust.ulidBounds(start, end).value<[string, string]>(0);
 }
 
 /** A TypeID with no prefix. */
@@ -61,15 +55,22 @@ export function typeid(prefix?: ""): string;
 export function typeid<Prefix extends string>(prefix: Prefix): `${Prefix}_${string}`;
 export function typeid(prefix = ""): string {
   refuseSurplus(arguments[1]);
-  return inRust.typeid(prefix);
+  return inRust.typeid(prefix).text;
 }
 
 /** Reads a TypeID with any prefix. To take only one, use `IdCodec.plain(prefix, { kind: "uuid" })`. */
 export function decodeTypeid(text: string): DecodedTypeId {
-  return { id: inRust.decodeTypeid(text), prefix: take(), uuid: take(), unixMs: take(), time: take() };
+  const parts = inRust.decodeTypeid(text);
+  return {
+    id: parts.string(0),
+    prefix: parts.string(1),
+    uuid: parts.string(2),
+    unixMs: parts.numberOrNull(3),
+    time: parts.date(4),
+  };
 }
 
 /** A Nano ID: random characters. The size and the alphabet may be arguments or options. */
 export function nanoid(size?: number | NanoidOptions, alphabet?: string | Pick<NanoidOptions, "alphabet">): string {
-  return inRust.nanoid(valueOrOptions(size), valueOrOptions(alphabet));
+  return inRust.nanoid(valueOrOptions(size), valueOrOptions(alphabet)).text;
 }

@@ -1,7 +1,7 @@
 import type { TimeInput } from "./inputs.js";
 import { refuseSurplus } from "./options.js";
 import { respelt } from "./spelling.js";
-import { rust } from "./wire.js";
+import { rustFunctions } from "./rust.js";
 
 /** The unit of a Unix timestamp. */
 export type Unit = "s" | "ms" | "us" | "ns";
@@ -25,24 +25,20 @@ export interface TimeFits {
   mysqlDatetime: boolean;
 }
 
-const inRust = {
-  toDate: rust<Date>("toDate"),
-  repairTimestamp: rust<Repair>("repairTimestamp"),
-  timeFits: rust<object>("timeFits"),
-};
+const inRust = rustFunctions("toDate", "repairTimestamp", "timeFits");
 
 /** A Unix timestamp as a Date. There is no default unit. */
 export function toDate(count: number | bigint | string, unit: Unit): Date {
   refuseSurplus(arguments[2]);
-  return inRust.toDate(count, unit);
+  return inRust.toDate(count, unit).date(0)!;
 }
 
 /** Where the true time lies, for a date stored after seconds were read as milliseconds, or the reverse. */
 export function repairTimestamp(stored: TimeInput): Repair {
-  return inRust.repairTimestamp(stored);
+  return inRust.repairTimestamp(stored).value<Repair>(0);
 }
 
 /** Which kinds of database column can hold a time. */
 export function timeFits(time: TimeInput): TimeFits {
-  return respelt(inRust.timeFits(time));
+  return respelt(inRust.timeFits(time).value<object>(0));
 }

@@ -14,11 +14,11 @@ export const enum Tag {
   Date,
   List,
   Entries,
-  Kept,
   Error,
   Bytes,
   Wide,
   Other,
+  TooLong,
 }
 
 /** A value that is ready for the wire. Reading it runs no code of the user's. */
@@ -39,27 +39,36 @@ export class Tagged {
   }
 }
 
+/** Several arguments as one, for a function that has more than four. */
+export function list(...items: unknown[]): Tagged {
+  return new Tagged(
+    Tag.List,
+    items.map((item) => sorted(item)),
+  );
+}
+
 /** A value that Rust refuses, with these words for it. */
 export function other(shown: string): Tagged {
   return new Tagged(Tag.Other, shown);
 }
 
-export const TOO_LONG = other(`a value over the limit of ${MAX_LENGTH} bytes`);
+const TOO_LONG = new Tagged(Tag.TooLong, 0);
 const AN_OBJECT = other("a value of type object");
-const [WORD_END, WIDE_END] = [2n ** 64n, 2n ** 127n];
+const WIDE_END = 2n ** 127n;
 
 /** Any argument, sorted. An array keeps one item more than the limit, so that Rust can refuse it. */
 export function sorted(value: unknown, isItem = false): Sorted {
   if (typeof value === "string") return value.length > MAX_LENGTH ? TOO_LONG : value;
   if (typeof value === "object") return value === null || Tagged.is(value) ? value : sortedObject(value, isItem);
-  if (typeof value === "bigint") return value >= 0n && value < WORD_END ? value : wide(value);
+  if (typeof value === "bigint") return BigInt.asUintN(64, value) === value ? value : wide(value);
   if (typeof value === "function" || typeof value === "symbol") return other(`a value of type ${typeof value}`);
   return value as Sorted;
 }
 
 /** Saturates at 128 bits. */
 function wide(value: bigint): Tagged {
-  return new Tagged(Tag.Wide, value >= WIDE_END ? WIDE_END - 1n : value < -WIDE_END ? -WIDE_END : value);
+  const bits = value >= WIDE_END ? WIDE_END - 1n : value < -WIDE_END ? -WIDE_END : value;
+  return new Tagged(Tag.Wide, new Uint8Array(BigInt64Array.of(bits, bits >> 64n).buffer));
 }
 
 /** What bson's ObjectId, UUID and Long have. */

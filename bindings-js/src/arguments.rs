@@ -1,39 +1,65 @@
 //! Reads a call's arguments from the wire.
 
-use crate::wire::{Cell, Request, tag};
+use crate::wire::{Cell, tag};
 use snowmint_bindings::{Input, Named};
-use snowmint_core::text::{ascii, list};
+use snowmint_core::text::list;
 use snowmint_core::{Quoted, Result, Time, error};
-use std::any::Any;
+use std::{any::Any, borrow::Cow};
 
 /// The objects that Rust keeps for JavaScript, by their numbers.
 pub type Kept = Vec<Option<Box<dyn Any>>>;
+
+/// All that a call's arguments point into.
+pub struct Request<'a> {
+    pub cells: &'a [Cell; 4_096],
+    pub bytes: &'a [u8],
+    pub units: &'a [u16],
+    /// The same text if it is all ASCII, as an ID's is, so that no argument needs a copy of its own.
+    pub ascii: Option<&'a str>,
+    pub kept: &'a Kept,
+}
 
 /// One argument, or one item inside it.
 #[derive(Clone, Copy)]
 pub struct Argument<'a> {
     pub(crate) cell: &'a Cell,
-    pub(crate) request: &'a Request,
-    pub(crate) kept: &'a Kept,
+    pub(crate) request: &'a Request<'a>,
 }
 
 impl<'a> Argument<'a> {
     /// Its value, for `bindings-common` to check.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn input(self) -> Input<'a> {
-        let Cell { tag, start, length, word } = *self.cell;
-        let bytes = || self.request.bytes.get(start as usize..start as usize + length as usize).unwrap_or_default();
-        match tag {
+        match self.cell.tag {
             tag::NOTHING => Input::Nothing,
-            tag::TEXT => ascii(bytes()).into(),
-            tag::BIGINT => word.into(),
-            tag::NUMBER if length == 0 => Input::Integer((f64::from_bits(word) as i64).into()),
-            tag::NUMBER => Input::Float(f64::from_bits(word), ascii(bytes()).into()),
-            tag::FLAG => Input::Flag(length == 1),
-            tag::DATE => Input::Time(Time::from_unix_us(f64::from_bits(word) as i64 * 1_000)),
+            tag::TEXT if let Some(text) = self.request.ascii.and_then(|text| text.get(self.span())) => text.into(),
+            tag::BIGINT => self.cell.word.into(),
+            tag::NUMBER if self.cell.length == 0 => Input::Integer((f64::from_bits(self.cell.word) as i64).into()),
+            _ => self.rare_input(),
+        }
+    }
+
+    #[inline(always)]
+    fn span(self) -> std::ops::Range<usize> {
+        self.cell.start as usize..self.cell.start as usize + self.cell.length as usize
+    }
+
+    fn rare_input(self) -> Input<'a> {
+        let (float, bytes) =
+            (f64::from_bits(self.cell.word), || self.request.bytes.get(self.span()).unwrap_or_default());
+        let text = || match self.request.ascii {
+            Some(text) => text.get(self.span()).map(Cow::Borrowed),
+            None => String::from_utf16(self.request.units.get(self.span())?).ok().map(Cow::Owned),
+        };
+        match self.cell.tag {
+            tag::TEXT => text().map_or(Input::Other("text with a lone surrogate".into()), Input::Text),
+            tag::NUMBER => Input::Float(float, text().unwrap_or_default()),
+            tag::FLAG => Input::Flag(self.cell.length == 1),
+            tag::DATE => Input::Time(Time::from_unix_us(float as i64 * 1_000)),
             tag::BYTES => Input::Bytes(bytes().into()),
             tag::WIDE => Input::Integer(bytes().try_into().map_or(0, i128::from_le_bytes)),
-            tag::OTHER => Input::Other(ascii(bytes()).into()),
+            tag::OTHER => Input::Other(text().unwrap_or_default()),
+            tag::TOO_LONG => Input::too_long(),
             _ => self.pair(),
         }
     }
@@ -46,7 +72,8 @@ impl<'a> Argument<'a> {
         }
     }
 
-    fn items(self) -> impl Iterator<Item = Self> {
+    /// The items of an array, or the names and values of an object in turn.
+    pub fn items(self) -> impl Iterator<Item = Self> {
         let Cell { tag, start, length, .. } = *self.cell;
         let cells = self.request.cells.iter().skip(start as usize).take(length as usize);
         cells.filter(move |_| tag == tag::LIST || tag == tag::ENTRIES).map(move |cell| Self { cell, ..self })
@@ -63,15 +90,22 @@ impl<'a> Argument<'a> {
         self.cell.tag == tag::NOTHING
     }
 
-    /// The object that it names, if that is a `T`.
+    /// The object that has this number, if that is a `T`.
     #[inline(always)]
     pub fn kept<T: Any>(self) -> Result<&'a T> {
-        let object = self.kept.get(self.cell.start as usize).filter(|_| self.cell.tag == tag::KEPT);
+        let object = self.request.kept.get(self.number()).filter(|_| self.cell.tag == tag::NUMBER);
         object.and_then(|object| object.as_ref()?.downcast_ref()).ok_or_else(not_kept)
     }
 
+    /// A count or an index that the package itself has passed.
+    #[inline(always)]
+    pub fn number(self) -> usize {
+        f64::from_bits(self.cell.word) as u32 as usize
+    }
+
     fn entries(self) -> impl Iterator<Item = (Input<'a>, Self)> {
-        let mut items = self.items();
+        // An object that was too long for the wire must not pass for an empty one, so it stands as an unknown name.
+        let mut items = self.items().chain([self; 2].into_iter().filter(|it| it.cell.tag == tag::TOO_LONG));
         std::iter::from_fn(move || Some((items.next()?.input(), items.next()?)))
     }
 

@@ -1,14 +1,14 @@
 //! What a function that JavaScript calls is given.
 
-use crate::arguments::{Argument, Kept};
+use crate::arguments::{Argument, Request};
 use crate::results::Results;
-use crate::wire::{Cell, Request, tag};
+use crate::wire::Cell;
 use snowmint_bindings::{Input, formats, generators::followed_time};
 use snowmint_core::snowflake::issuing::Run;
-use snowmint_core::{Error, Format, Minter, Result, Time, Value};
+use snowmint_core::{Error, Format, Minter, Part, Result, Time, Value};
 use std::any::Any;
 
-/// A function that JavaScript calls. That call returns its first result or else null, and `take` gives each of the others.
+/// A function that JavaScript calls. It reads each result by its place, and the first is `null` if there is none.
 pub type Function = fn(&mut Call) -> Result<()>;
 
 /// Finds one of a topic's functions by name.
@@ -28,8 +28,7 @@ pub trait Platform {
 
 /// A call in progress.
 pub struct Call<'a> {
-    pub(crate) request: &'a Request,
-    pub(crate) kept: &'a Kept,
+    pub(crate) request: &'a Request<'a>,
     pub(crate) results: Results<'a>,
     /// An object to keep once the call is over, and the number that it will have.
     pub(crate) new_object: Option<Box<dyn Any>>,
@@ -40,8 +39,8 @@ impl<'a> Call<'a> {
     /// One argument, which is nothing if it was left out.
     #[inline(always)]
     pub fn argument(&self, index: usize) -> Argument<'a> {
-        let cell = self.request.cells.get(index).filter(|_| index < self.request.head.length as usize);
-        Argument { cell: cell.unwrap_or(&Cell::NOTHING), request: self.request, kept: self.kept }
+        let cell = self.request.cells[1..].get(index).filter(|_| index < self.request.cells[0].length as usize);
+        Argument { cell: cell.unwrap_or(&Cell::NOTHING), request: self.request }
     }
 
     /// The value of one argument.
@@ -70,8 +69,8 @@ impl<'a> Call<'a> {
     /// The time under `followClock`.
     #[inline(always)]
     pub fn followed(&self) -> Result<Option<Time>> {
-        let Cell { start: is_following, word, .. } = self.request.head;
-        (is_following == 1).then(|| followed_time(f64::from_bits(word) * 1_000.0)).transpose()
+        let head = &self.request.cells[0];
+        if head.start == 0 { Ok(None) } else { followed_time(f64::from_bits(head.word) * 1_000.0).map(Some) }
     }
 
     /// Runs `make` with a minter and the time. The clock is read inside, so that threads use their readings in order.
@@ -82,9 +81,29 @@ impl<'a> Call<'a> {
     }
 
     /// Adds a result. Like the methods below it can't fail, and gives `Ok` so that a function can end with it.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn give(&mut self, value: Value) -> Result<()> {
         self.results.value(&value);
+        Ok(())
+    }
+
+    /// Adds a boolean.
+    #[inline(always)]
+    pub fn give_flag(&mut self, flag: bool) -> Result<()> {
+        self.results.flag(flag);
+        Ok(())
+    }
+
+    /// Adds an integer that a JavaScript number holds.
+    #[inline(always)]
+    pub fn give_number(&mut self, integer: i64) -> Result<()> {
+        self.results.part(Part::Integer(Some(integer)));
+        Ok(())
+    }
+
+    /// Adds a bigint.
+    #[inline(always)]
+    pub fn give_id(&mut self, id: u64) -> Result<()> {
+        self.results.bigint(id.into());
         Ok(())
     }
 
@@ -107,20 +126,20 @@ impl<'a> Call<'a> {
     /// Adds the parts of the ID in the first argument, in their order and without their names.
     #[inline(always)]
     pub fn give_parts<F: Format>(&mut self) -> Result<()> {
-        formats::parse::<F>(&self.at(0))?.parts().into_iter().try_for_each(|(_, part)| self.give(part))
+        formats::parse::<F>(&self.at(0))?.parts(|_, part| self.results.part(part));
+        Ok(())
     }
 
     /// Adds a run of IDs: how many they are, the first, and their stride.
     pub fn give_run(&mut self, run: Run) -> Result<()> {
-        [Value::Integer(run.count as i64), Value::Big(run.first.into()), Value::Big(run.stride.into())]
-            .into_iter()
-            .try_for_each(|value| self.give(value))
+        self.give_number(run.count as i64)?;
+        self.give_id(run.first)?;
+        self.give_id(run.stride)
     }
 
-    /// Keeps an object until JavaScript frees it, and adds the `Kept` that names it. A call can keep only one.
+    /// Keeps an object until JavaScript frees it, and adds its number. A call can keep only one.
     pub fn keep(&mut self, object: impl Any) -> Result<()> {
         self.new_object = Some(Box::new(object));
-        self.results.cell(tag::KEPT, self.free_number, 0, 0);
-        Ok(())
+        self.give_number(self.free_number as i64)
     }
 }

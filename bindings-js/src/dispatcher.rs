@@ -1,10 +1,10 @@
 //! Runs the call that is on the wire, and keeps the objects that JavaScript has numbers for.
 
-use crate::arguments::Kept;
+use crate::arguments::{Kept, Request};
 use crate::call::{Call, Function, Subject};
 use crate::results::Results;
 use crate::wire::{Cell, Wire};
-use snowmint_core::{Value, error};
+use snowmint_core::error;
 
 /// The numbers of the two functions that are the dispatcher's own. The first gives the number of any other, by its name.
 const FIND: usize = 0;
@@ -16,37 +16,43 @@ pub struct Dispatcher {
     functions: Vec<Function>,
     kept: Kept,
     free_numbers: Vec<usize>,
+    /// Room for the request's text as bytes, and for that of the results.
+    ascii: Vec<u8>,
     text: Vec<u8>,
 }
 
 impl Dispatcher {
     /// It remembers nothing yet.
     pub const EMPTY: Self =
-        Self { functions: Vec::new(), kept: Vec::new(), free_numbers: Vec::new(), text: Vec::new() };
+        Self { functions: Vec::new(), kept: Vec::new(), free_numbers: Vec::new(), ascii: Vec::new(), text: Vec::new() };
 
-    /// Runs the call, which is to a function of one of the `subjects`, and gives the joined texts of its results.
+    /// Runs the call, which has `text_length` units of text and is to a function of one of the `subjects`. It gives the
+    /// joined texts of the results.
     #[inline(always)]
-    pub fn run(&mut self, wire: &mut Wire, subjects: &[Subject]) -> &[u8] {
-        let Wire { request, results: cells } = wire;
+    pub fn run(&mut self, wire: &mut Wire, text_length: usize, subjects: &[Subject]) -> &[u8] {
+        let Wire { request: request_cells, results: cells, bytes, units } = wire;
+        let units = units.get(..text_length).unwrap_or_default();
+        let request =
+            &Request { cells: request_cells, bytes, units, ascii: narrowed(units, &mut self.ascii), kept: &self.kept };
         self.text.clear();
         cells[0] = Cell::NOTHING;
-        let results = Results { cells, count: 0, text: &mut self.text };
+        let results = Results { cells, count: 0, text: &mut self.text, units: 0 };
         let free_number = self.free_numbers.last().copied().unwrap_or(self.kept.len());
-        let mut call = Call { request, kept: &self.kept, results, new_object: None, free_number };
+        let mut call = Call { request, results, new_object: None, free_number };
 
-        let number = request.head.tag as usize;
+        let number = request.cells[0].tag as usize;
         let outcome = match self.functions.get(number.wrapping_sub(FREE + 1)) {
             Some(function) => function(&mut call),
             None if number == FIND => {
                 let found = find(&mut self.functions, subjects, call.at(0).text().unwrap_or_default());
-                call.give(found.map(|number| Value::Integer(number as i64)).into())
+                found.map_or(Ok(()), |number| call.give_number(number as i64))
             }
             None => Ok(()),
         };
         let Call { mut results, new_object, .. } = call;
         let is_too_long = results.count > results.cells.len();
         if let Some(error) = outcome.err().or_else(|| is_too_long.then(too_long)) {
-            results.count = 0;
+            (results.count, results.units) = (0, 0);
             results.text.clear();
             results.error(&error);
         } else if let Some(object) = new_object {
@@ -55,7 +61,7 @@ impl Dispatcher {
                 None => self.kept.push(Some(object)),
             }
         } else if number == FREE {
-            self.free(request.cells[0].start as usize);
+            self.free(f64::from_bits(request_cells[1].word) as usize);
         }
         &self.text
     }
@@ -65,6 +71,17 @@ impl Dispatcher {
             self.free_numbers.push(number);
         }
     }
+}
+
+/// The text, if it is ASCII. Any other unit becomes a byte that UTF-8 never has.
+#[inline(always)]
+fn narrowed<'a>(units: &[u16], room: &'a mut Vec<u8>) -> Option<&'a str> {
+    if units.is_empty() {
+        return Some("");
+    }
+    room.clear();
+    room.extend(units.iter().map(|unit| if *unit < 0x80 { *unit as u8 } else { 0xff }));
+    str::from_utf8(room).ok()
 }
 
 #[cold]

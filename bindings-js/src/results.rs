@@ -3,7 +3,7 @@
 use crate::wire::{Cell, tag};
 use snowmint_core::formats::uuid;
 use snowmint_core::text::ascii;
-use snowmint_core::{Error, Time, Value};
+use snowmint_core::{Error, Part, Time, Value};
 
 /// The last millisecond that a `Date` holds, on either side of 1970.
 const MAX_DATE_MS: u64 = 8_640_000_000_000_000;
@@ -18,13 +18,14 @@ pub struct Results<'a> {
     pub cells: &'a mut [Cell],
     /// It goes on counting when the cells are full.
     pub count: usize,
-    /// All their texts. JavaScript gets one string, and slices it.
+    /// All their texts, which JavaScript gets as one string, and the length of that.
     pub text: &'a mut Vec<u8>,
+    pub units: usize,
 }
 
 impl Results<'_> {
     #[inline(always)]
-    pub fn cell(&mut self, tag: u32, start: usize, length: usize, word: u64) {
+    fn cell(&mut self, tag: u32, start: usize, length: usize, word: u64) {
         if let Some(cell) = self.cells.get_mut(self.count) {
             *cell = Cell { tag, start: start as u32, length: length as u32, word };
         }
@@ -36,20 +37,48 @@ impl Results<'_> {
     pub fn text(&mut self, text: &[u8]) {
         self.text.extend_from_slice(text);
         let units = if text.is_ascii() { text.len() } else { ascii(text).encode_utf16().count() };
-        self.cell(tag::TEXT, 0, units, 0);
+        self.cell(tag::TEXT, self.units, units, 0);
+        self.units += units;
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn part(&mut self, part: Part) {
+        match part {
+            Part::Text(text) => self.text(text),
+            Part::Uuid(uuid) => self.text(&uuid::to_ascii(uuid)),
+            Part::Integer(Some(integer)) => self.cell(tag::NUMBER, 0, 0, (integer as f64).to_bits()),
+            Part::Time(Some(time)) if fits_a_date(time) => {
+                self.cell(tag::DATE, 0, 0, (time.unix_ms() as f64).to_bits())
+            }
+            Part::Integer(None) | Part::Time(_) => self.cell(tag::NOTHING, 0, 0, 0),
+        }
+    }
+
+    #[inline(always)]
+    pub fn flag(&mut self, flag: bool) {
+        self.cell(tag::FLAG, 0, flag.into(), 0);
+    }
+
+    #[inline(always)]
+    pub fn bigint(&mut self, integer: u128) {
+        self.cell(
+            if integer >> 64 == 0 { tag::BIGINT } else { tag::WIDE },
+            0,
+            (integer >> 64) as usize,
+            integer as u64,
+        );
+    }
+
     pub fn value(&mut self, value: &Value) {
         match *value {
-            Value::Time(time) if fits_a_date(time) => self.cell(tag::DATE, 0, 0, (time.unix_ms() as f64).to_bits()),
-            Value::Nothing | Value::Time(_) => self.cell(tag::NOTHING, 0, 0, 0),
-            Value::Flag(flag) => self.cell(tag::FLAG, 0, flag.into(), 0),
-            Value::Integer(integer) => self.cell(tag::NUMBER, 0, 0, (integer as f64).to_bits()),
+            Value::Nothing => self.part(Part::Integer(None)),
+            Value::Flag(flag) => self.flag(flag),
+            Value::Integer(integer) => self.part(Part::Integer(Some(integer))),
             Value::Float(float) => self.cell(tag::NUMBER, 0, 0, float.to_bits()),
-            Value::Big(integer) => self.cell(tag::BIGINT, 0, (integer >> 64) as usize, integer as u64),
+            Value::Big(integer) => self.bigint(integer),
             Value::Text(ref text) => self.text(text.as_bytes()),
-            Value::Uuid(uuid) => self.text(&uuid::to_ascii(uuid)),
+            Value::Uuid(uuid) => self.part(Part::Uuid(uuid)),
+            Value::Time(time) => self.part(Part::Time(Some(time))),
             Value::List(ref items) => self.list(items),
             Value::Map(ref entries) => self.entries(entries),
         }

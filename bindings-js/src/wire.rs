@@ -7,10 +7,9 @@ pub mod tag {
     pub const FLAG: u32 = 1;
     /// `word` is a float. As an argument that is no safe integer, it has text too: the way that JavaScript writes it.
     pub const NUMBER: u32 = 2;
-    /// A bigint in `word`. In a result, `length` holds the bits above those.
+    /// A bigint in `word`.
     pub const BIGINT: u32 = 3;
-    /// An argument's text is `length` bytes of UTF-8 from `start`. The texts of the results are joined into one string,
-    /// of which this is the next `length` UTF-16 units.
+    /// `length` UTF-16 units from `start`. The texts of a request are joined into one, and so are those of its results.
     pub const TEXT: u32 = 4;
     /// `word` is Unix milliseconds, as a float.
     pub const DATE: u32 = 5;
@@ -18,16 +17,16 @@ pub mod tag {
     pub const LIST: u32 = 6;
     /// As a list, of names and values in turn.
     pub const ENTRIES: u32 = 7;
-    /// `start` is the number of an object that Rust keeps for JavaScript.
-    pub const KEPT: u32 = 8;
     /// A result: the texts of an error's code and message follow it.
-    pub const ERROR: u32 = 9;
+    pub const ERROR: u32 = 8;
     /// An argument: `length` bytes from `start`.
-    pub const BYTES: u32 = 10;
-    /// An argument: a bigint that `word` can't hold, as 16 bytes from `start`, the lowest first.
-    pub const WIDE: u32 = 11;
+    pub const BYTES: u32 = 9;
+    /// A bigint that `word` can't hold. An argument's is 16 bytes, the lowest first, and a result has the rest in `length`.
+    pub const WIDE: u32 = 10;
     /// An argument of any other type, with text that describes it.
-    pub const OTHER: u32 = 12;
+    pub const OTHER: u32 = 11;
+    /// An argument that is over a limit, and so was not copied.
+    pub const TOO_LONG: u32 = 12;
 }
 
 /// One value.
@@ -44,28 +43,21 @@ impl Cell {
     pub const NOTHING: Self = Self { tag: tag::NOTHING, start: 0, length: 0, word: 0 };
 }
 
-/// What JavaScript writes before a call.
-#[repr(C)]
-pub struct Request {
-    /// `tag` is the function's number, and `length` how many of the cells are its arguments. Under `followClock`, `start`
-    /// is 1 and `word` is what `Date.now()` gave.
-    pub head: Cell,
-    pub cells: [Cell; 4_095],
-    pub bytes: [u8; 1 << 20],
-}
-
 /// One call at a time. Any bytes are a valid wire, and the pages that no call reaches are never touched.
 #[repr(C)]
 pub struct Wire {
-    pub(crate) request: Request,
+    /// In the first, `tag` is the function's number and `length` how many arguments follow. Under `followClock`, its `start`
+    /// is not 0, and its `word` is what `Date.now()` gave.
+    pub(crate) request: [Cell; 4_096],
     /// The longest results are those of `identify`, for a line that is full of numbers.
     pub(crate) results: [Cell; 65_536],
+    pub(crate) bytes: [u8; 1 << 18],
+    /// The request's text, which each binding copies here in its own way.
+    pub units: [u16; 1 << 19],
 }
 
 impl Wire {
     /// All zeros.
-    pub const EMPTY: Self = Self {
-        request: Request { head: Cell::NOTHING, cells: [Cell::NOTHING; _], bytes: [0; _] },
-        results: [Cell::NOTHING; _],
-    };
+    pub const EMPTY: Self =
+        Self { request: [Cell::NOTHING; _], results: [Cell::NOTHING; _], bytes: [0; _], units: [0; _] };
 }

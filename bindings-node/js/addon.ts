@@ -4,7 +4,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 
 /** What `src/` exports through napi. */
 interface Addon {
-  connect(wire: ArrayBuffer): () => string | undefined;
+  connect(wire: ArrayBuffer): (text?: string) => string | undefined;
   runCommand(args: string[]): number;
   pause(ms: number): Promise<void>;
   onEvents(listener: () => void): void;

@@ -4,10 +4,10 @@ import { Layout } from "../../bindings-js/js/layout.js";
 import { options } from "../../bindings-js/js/options.js";
 import { platform } from "../../bindings-js/js/platform.js";
 import { shapeOf } from "../../bindings-js/js/shape.js";
-import { rust, type Kept } from "../../bindings-js/js/wire.js";
+import { Kept, rust } from "../../bindings-js/js/rust.js";
 
-const newBackfill = rust<Kept>("newBackfill");
-const backfill = rust<bigint>("backfill");
+const newBackfill = rust("newBackfill");
+const backfill = rust("backfill");
 
 /** Gives IDs for rows from the past. They differ from those of every run that shares the state folder. */
 export class Backfill {
@@ -16,12 +16,12 @@ export class Backfill {
   /** @param fields Values that no generator had at those times: set a worker aside for back-filling. */
   constructor(layout: Layout | string, fields?: FieldValues) {
     const { kept } = shapeOf(String(new Layout(layout)));
-    this.#kept = newBackfill(kept, options(fields), platform.stateVariable()).collected();
+    this.#kept = new Kept(newBackfill(kept.number, options(fields), platform.stateVariable())).collected();
     bindMethods<Backfill>(this, ["next"]);
   }
 
   /** An ID with this time or, if its tick is full, one less than a second later. Times may come in any order. */
   next(time: TimeInput): bigint {
-    return backfill(this.#kept, time);
+    return backfill(this.#kept.number, time).bigint(0);
   }
 }

@@ -1,14 +1,14 @@
 /** Publishes the library's events on the diagnostics channel "snowmint". With no subscriber, trouble goes to stderr. */
 
 import { respell } from "../../bindings-js/js/spelling.js";
-import { rust } from "../../bindings-js/js/wire.js";
+import { rust } from "../../bindings-js/js/rust.js";
 import { addon } from "./addon.js";
 
-const takeEvents = rust<[name: string, level: string, message: string][]>("takeEvents");
+const takeEvents = rust("takeEvents");
 let isListening = false;
 
 export function publishEvents(): void {
-  for (const [name, level, text] of takeEvents()) {
+  for (const [name, level, text] of takeEvents().value<[string, string, string][]>(0)) {
     const channel = (require("node:diagnostics_channel") as typeof import("node:diagnostics_channel")).channel(
       "snowmint",
     );

@@ -1,9 +1,9 @@
 /** Finds the signs, which only JavaScript can see, that `state: "process"` would repeat IDs. The addon then refuses it. */
 
-import { rust } from "../../bindings-js/js/wire.js";
+import { rust } from "../../bindings-js/js/rust.js";
 
 const markSibling = rust("markSibling");
-const libraryId = rust<string>("libraryId");
+const libraryId = rust("libraryId");
 
 /** Where every copy of the package, of any version, lists the addons that keep process state. It must never change. */
 const COPIES: unique symbol = Symbol.for("snowmint.copiesWithProcessState");
@@ -17,7 +17,7 @@ export function noteProcessState(): void {
   const threads = require("node:worker_threads") as typeof import("node:worker_threads");
   const inherited = threads.getEnvironmentData(String(COPIES)) as Set<string> | undefined;
   const copies = ((process as { [COPIES]?: Set<string> })[COPIES] ??= inherited ?? new Set());
-  if (copies.size === 0) copies.add(libraryId());
-  if (!copies.has(libraryId())) markSibling("a second installed copy of snowmint");
+  if (copies.size === 0) copies.add(libraryId().text);
+  if (!copies.has(libraryId().text)) markSibling("a second installed copy of snowmint");
   threads.setEnvironmentData(String(COPIES), copies);
 }

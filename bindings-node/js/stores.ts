@@ -6,19 +6,19 @@ import { bindMethods } from "../../bindings-js/js/bind-methods.js";
 import { LEASE, type LeaseHooks } from "../../bindings-js/js/generator.js";
 import { options as asOptions } from "../../bindings-js/js/options.js";
 import { IdSource } from "../../bindings-js/js/source.js";
-import { rust, type Kept } from "../../bindings-js/js/wire.js";
+import { Kept, rustFunctions } from "../../bindings-js/js/rust.js";
 import { listenForEvents } from "./events.js";
 
-const inRust = {
-  newLease: rust<Kept>("newLease"),
-  describeLease: rust<string>("describeLease"),
-  closeLease: rust<null>("closeLease"),
-  releaseLeases: rust<null>("releaseLeases"),
-  newSegments: rust<Kept>("newSegments"),
-  closeSegments: rust<null>("closeSegments"),
-  hostOrdinal: rust<number>("hostOrdinal"),
-  afterRestore: rust<null>("afterRestore"),
-};
+const inRust = rustFunctions(
+  "newLease",
+  "describeLease",
+  "closeLease",
+  "releaseLeases",
+  "newSegments",
+  "closeSegments",
+  "hostOrdinal",
+  "afterRestore",
+);
 
 /** How a lease behaves. */
 export interface LeaseOptions {
@@ -49,7 +49,10 @@ export class Lease {
 
   /** @param url A redis://, rediss://, redis+sentinel://, postgres://, mysql://, zk://, zks:// or sqlite:/// URL. */
   constructor(url: string, options?: LeaseOptions) {
-    const hooks: LeaseHooks = { issuers: new Map(), kept: inRust.newLease(url, asOptions(options)).collected() };
+    const hooks: LeaseHooks = {
+      issuers: new Map(),
+      kept: new Kept(inRust.newLease(url, asOptions(options))).collected(),
+    };
     Object.defineProperty(this, LEASE, { value: hooks });
     bindMethods<Lease>(this, ["close"]);
     releaseAtExitOnWindows();
@@ -57,7 +60,7 @@ export class Lease {
 
   /** Gives the worker back, and waits for the store. Later use takes one again. */
   close(): void {
-    inRust.closeLease(this[LEASE].kept);
+    inRust.closeLease(this[LEASE].kept.number);
   }
 
   /** Calls `close`, for `using`. */
@@ -67,7 +70,7 @@ export class Lease {
 
   /** The URL, without its password, and the namespace. */
   toString(): string {
-    return inRust.describeLease(this[LEASE].kept);
+    return inRust.describeLease(this[LEASE].kept.number).text;
   }
 }
 
@@ -87,7 +90,7 @@ export class Segments extends IdSource {
 
   /** @param url A redis://, rediss://, redis+sentinel://, postgres://, mysql:// or sqlite:/// URL. */
   constructor(url: string, tag: string, options?: SegmentsOptions) {
-    const kept = inRust.newSegments(url, tag, asOptions(options)).collected();
+    const kept = new Kept(inRust.newSegments(url, tag, asOptions(options))).collected();
     super({ issuer: () => kept, bits: 0n });
     this.#kept = kept;
     listenForEvents();
@@ -96,7 +99,7 @@ export class Segments extends IdSource {
 
   /** Ends its thread and its connection. Later use connects again. */
   close(): void {
-    inRust.closeSegments(this.#kept);
+    inRust.closeSegments(this.#kept.number);
   }
 
   /** Calls `close`, for `using`. */
@@ -107,7 +110,7 @@ export class Segments extends IdSource {
 
 /** The number that ends a StatefulSet pod's name, for use as a worker. The default name is this host's. */
 export function hostOrdinal(name?: string): number {
-  return inRust.hostOrdinal(name);
+  return inRust.hostOrdinal(name).number(0);
 }
 
 /**

@@ -34,20 +34,23 @@ pub fn function<'env>(env: &'env Env, memory: ArrayBuffer<'_>, subjects: Vec<Sub
     }
 }
 
-/// A null result is `undefined`.
+/// Its argument is the request's text, if there is any. A null result is `undefined`.
 unsafe extern "C" fn run(env: sys::napi_env, info: sys::napi_callback_info) -> sys::napi_value {
-    let (mut data, mut string) = (null_mut(), null_mut());
+    let (mut data, mut count, mut argument, mut length, mut string) = (null_mut(), 1, null_mut(), 0, null_mut());
     // SAFETY: `data` is the connection that `function` registered. Its wire is alive, any bytes are a valid `Wire`, and the
     // only thread that uses either is in this call, which runs no JavaScript.
     let (Connection { dispatcher, subjects, .. }, wire) = unsafe {
-        sys::napi_get_cb_info(env, info, null_mut(), null_mut(), null_mut(), &mut data);
+        sys::napi_get_cb_info(env, info, &mut count, &mut argument, null_mut(), &mut data);
         let Some(connection) = data.cast::<Connection>().as_mut() else { return null_mut() };
         let wire = &mut *connection.wire;
+        if count > 0 {
+            sys::napi_get_value_string_utf16(env, argument, wire.units.as_mut_ptr(), wire.units.len(), &mut length);
+        }
         (connection, wire)
     };
     let outcome = catch_unwind(AssertUnwindSafe(move || {
         let dispatcher = dispatcher;
-        dispatcher.run(wire, subjects)
+        dispatcher.run(wire, length, subjects)
     }));
     // SAFETY: the environment is valid, the pointer and the length are those of `text`, and the message ends in a NUL.
     unsafe {

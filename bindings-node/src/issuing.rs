@@ -15,7 +15,7 @@ use std::{cell::RefCell, ffi::OsString};
 pub fn find(name: &str) -> Option<Function> {
     Some(match name {
         "newIssuer" => new_issuer,
-        "next" => |call| call.give(at_once(call)?.map(|id| Value::Big(id.into())).into()),
+        "next" => |call| at_once(call)?.map_or(Ok(()), |id| call.give_id(id)),
         "nextString" => |call| match at_once(call)? {
             Some(id) => call.give_text(Encoding::Decimal.format_into(id, &mut IdText::default())),
             None => Ok(()),
@@ -30,9 +30,7 @@ pub fn find(name: &str) -> Option<Function> {
                 Backfill::new(call.argument(0).kept::<snowmint::Layout>()?, field_values(&call.argument(1).named()))?;
             call.keep(backfill.state_variable(state_variable(&call.at(2))))
         },
-        "backfill" => {
-            |call| call.give(Value::Big(call.argument(0).kept::<Backfill>()?.next_id(call.at(1).time()?)?.into()))
-        }
+        "backfill" => |call| call.give_id(call.argument(0).kept::<Backfill>()?.next_id(call.at(1).time()?)?),
         _ => return None,
     })
 }
@@ -44,8 +42,10 @@ fn state_variable(value: &Input) -> OsString {
 
 /// Gives the issuer, and then whether its state is in the memory of this copy of the addon.
 fn new_issuer(call: &mut Call) -> Result<()> {
-    let [layout, fields, options, has_clock, variable, leased_field, lease] =
-        std::array::from_fn(|at| call.argument(at));
+    let [layout, fields, options, rest] = std::array::from_fn(|index| call.argument(index));
+    let [has_clock, variable, leased_field, lease] = rest.items().collect::<Vec<_>>()[..] else {
+        unreachable!("`partsOf` passes four")
+    };
     let mut builder = generators::builder(layout.kept()?, &fields.named(), &options.named_options()?)?;
     if let Input::Text(name) = leased_field.input() {
         builder = builder.lease(&name, lease.kept::<snowmint::Lease>()?.clone());
@@ -55,7 +55,7 @@ fn new_issuer(call: &mut Call) -> Result<()> {
     }
     let generator = builder.state_variable(state_variable(&variable.input())).build()?;
     call.keep(generator.source().clone())?;
-    call.give(Value::Flag(generator.source().has_process_state()))
+    call.give_flag(generator.source().has_process_state())
 }
 
 /// An ID, if one can be had without waiting. Before its first use, a generator has no issuer yet.
@@ -72,7 +72,7 @@ fn source(call: &Call) -> Result<IdSource> {
 }
 
 fn want(call: &Call) -> usize {
-    call.at(2).whole().unwrap_or(1) as usize
+    call.argument(2).number()
 }
 
 /// Gives a run. If there is none yet, it gives 0, the milliseconds to pause, and whether that is for the disk.
@@ -84,16 +84,16 @@ fn poll(call: &mut Call, take: fn(&IdSource, usize, &mut Deadline) -> Result<Pol
     match take(&source, want(call), &mut call.argument(3).kept::<RefCell<_>>()?.borrow_mut())? {
         Poll::Ready(run) => call.give_run(run),
         Poll::Blocked(obstacle, pause) => {
-            call.give(Value::Integer(0))?;
+            call.give_number(0)?;
             call.give(Value::Float(pause.as_secs_f64() * 1_000.0))?;
-            call.give(Value::Flag(obstacle == Obstacle::Disk))
+            call.give_flag(obstacle == Obstacle::Disk)
         }
     }
 }
 
 fn status(call: &mut Call) -> Result<()> {
     let (status, worker_bits) = source(call)?.status(call.followed()?.is_some());
-    call.give(Value::Flag(status.ready))?;
+    call.give_flag(status.ready)?;
     call.give(worker_bits.map(|bits| Value::Big(bits.into())).into())?;
     call.give(status.valid_for.map(|left| Value::Integer(left.as_millis() as i64)).into())?;
     call.give_error(status.last_error.as_ref())

@@ -1,7 +1,7 @@
 //! Leases, segments and ordinals: IDs across hosts.
 
 use snowmint::{Lease, internal::IdSource};
-use snowmint_bindings::{Value, stores};
+use snowmint_bindings::stores;
 use snowmint_js::Function;
 
 pub fn find(name: &str) -> Option<Function> {
@@ -13,7 +13,7 @@ pub fn find(name: &str) -> Option<Function> {
             call.keep(stores::segments(&call.at(0), &call.at(1), &call.argument(2).named_options()?)?.source().clone())
         },
         "closeSegments" => |call| call.argument(0).kept().map(IdSource::close),
-        "hostOrdinal" => |call| call.give(Value::field(stores::host_ordinal(&call.at(0))?)),
+        "hostOrdinal" => |call| call.give_number(stores::host_ordinal(&call.at(0))? as i64),
         _ => return None,
     })
 }

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use snowmint::internal::legacy_origin;
 use snowmint_bindings::formats;
-use snowmint_core::{Format, ObjectId, formats::LegacyObjectId};
+use snowmint_core::{ObjectId, formats::LegacyObjectId};
 
 /// A MongoDB ObjectId as 24 hex digits.
 #[pyfunction]
@@ -27,8 +27,8 @@ pub fn decode_object_id<'py>(
 ) -> Result<Bound<'py, PyAny>> {
     static DECODED: ResultClass = ResultClass::new("DecodedObjectId");
     match flag(legacy, "legacy")? {
-        true => DECODED.make(value.py(), formats::parse::<LegacyObjectId>(&input(value)?)?.parts()),
-        false => DECODED.make(value.py(), formats::parse::<ObjectId>(&input(value)?)?.parts()),
+        true => DECODED.of_id(value.py(), &formats::parse::<LegacyObjectId>(&input(value)?)?),
+        false => DECODED.of_id(value.py(), &formats::parse::<ObjectId>(&input(value)?)?),
     }
 }
 

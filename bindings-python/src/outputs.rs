@@ -5,7 +5,7 @@ use crate::{daemon_threads::guard_thread, datetimes::datetime, errors::Result};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyType};
 use pyo3::{IntoPyObjectExt, ffi};
-use snowmint_core::{Uuid, Value};
+use snowmint_core::{Format, Part, Uuid, Value};
 use std::sync::OnceLock;
 
 /// A `str` from the bytes that a format has written.
@@ -40,8 +40,14 @@ pub fn output(py: Python<'_>, value: Value) -> Result<Bound<'_, PyAny>> {
 /// A dataclass of `snowmint._results`, which is imported at first use since dataclasses are slow to load.
 pub struct ResultClass {
     name: &'static str,
-    /// The class, and the names of its fields.
-    loaded: OnceLock<(Py<PyType>, Vec<Py<PyString>>)>,
+    loaded: OnceLock<LoadedClass>,
+}
+
+struct LoadedClass {
+    class: Py<PyType>,
+    /// The names of its fields, and a dict with None for each. Copying that is quicker than filling a new one.
+    names: Vec<Py<PyString>>,
+    blank: Py<PyDict>,
 }
 
 impl ResultClass {
@@ -49,30 +55,49 @@ impl ResultClass {
         Self { name, loaded: OnceLock::new() }
     }
 
-    /// An instance whose fields have these values, in the order of the class.
+    /// An instance whose fields are an ID's parts.
     #[inline]
-    pub fn make<'py>(
-        &self,
-        py: Python<'py>,
-        parts: impl IntoIterator<Item = (impl Sized, Value)>,
-    ) -> Result<Bound<'py, PyAny>> {
-        guard_thread();
-        let (class, names) = loaded(&self.loaded, || {
-            let class = py.import("snowmint._results")?.getattr(self.name)?;
-            let names = class.getattr("__dataclass_fields__")?.call_method0("keys")?;
-            let names = names.try_iter()?.map(|name| Ok(name?.cast_into()?.unbind())).collect::<PyResult<_>>()?;
-            Ok((class.cast_into()?.unbind(), names))
-        })?;
-        let object = bare_instance(class.bind(py))?;
-        for (name, (_, value)) in names.iter().zip(parts) {
-            set_frozen(&object, name.bind(py), &output(py, value)?)?;
-        }
-        Ok(object)
+    pub fn of_id<'py>(&self, py: Python<'py>, id: &impl Format) -> Result<Bound<'py, PyAny>> {
+        self.make(py, |mut names, fields| {
+            let mut outcome = Ok(());
+            id.parts(|_, part| {
+                let (name, value) = match (names.next(), part) {
+                    (None, _) | (_, Part::Integer(None) | Part::Time(None)) => return,
+                    (Some(name), Part::Text(text)) => (name, ascii(py, text).map(Bound::into_any)),
+                    (Some(name), _) => (name, output(py, part.into())),
+                };
+                if let Err(failure) = value.and_then(|value| Ok(fields.set_item(name, value)?)) {
+                    outcome = Err(failure);
+                }
+            });
+            outcome
+        })
     }
 
-    /// As [`ResultClass::make`], from a [`Value::Map`].
+    /// An instance whose fields are the entries of a [`Value::Map`].
     pub fn of_map<'py>(&self, py: Python<'py>, map: Value) -> Result<Bound<'py, PyAny>> {
-        self.make(py, if let Value::Map(parts) = map { parts } else { Vec::new() })
+        self.make(py, |_, fields| {
+            Ok(fields.update(output(py, map)?.cast::<PyDict>().map_err(PyErr::from)?.as_mapping())?)
+        })
+    }
+
+    #[inline]
+    fn make<'py>(
+        &self,
+        py: Python<'py>,
+        fill: impl FnOnce(std::slice::Iter<Py<PyString>>, &Bound<'py, PyDict>) -> Result<()>,
+    ) -> Result<Bound<'py, PyAny>> {
+        guard_thread();
+        let LoadedClass { class, names, blank } = loaded(&self.loaded, || {
+            let class = py.import("snowmint._results")?.getattr(self.name)?;
+            let blank = py.get_type::<PyDict>().call_method1("fromkeys", (class.getattr("__dataclass_fields__")?,))?;
+            let names = blank.try_iter()?.map(|name| Ok(name?.cast_into()?.unbind())).collect::<PyResult<_>>()?;
+            Ok(LoadedClass { class: class.cast_into()?.unbind(), names, blank: blank.cast_into()?.unbind() })
+        })?;
+        let (object, fields) = (bare_instance(class.bind(py))?, blank.bind(py).copy()?);
+        fill(names.iter(), &fields)?;
+        set_frozen(&object, interned!(py, "__dict__"), &fields)?;
+        Ok(object)
     }
 }
 

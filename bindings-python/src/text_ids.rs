@@ -7,7 +7,7 @@ use crate::outputs::{ResultClass, ascii};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use snowmint_bindings::formats;
-use snowmint_core::{Format, TypeId, Ulid, formats::prefix::MAX_TEXT};
+use snowmint_core::{TypeId, Ulid, formats::prefix::MAX_TEXT};
 
 /// A ULID: milliseconds, then random bits.
 #[pyfunction]
@@ -24,7 +24,7 @@ pub fn ulid<'py>(py: Python<'py>, time: Option<&Bound<'py, PyAny>>) -> Result<Bo
 #[pyfunction]
 pub fn decode_ulid<'py>(value: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
     static DECODED: ResultClass = ResultClass::new("DecodedUlid");
-    DECODED.make(value.py(), formats::parse::<Ulid>(&input(value)?)?.parts())
+    DECODED.of_id(value.py(), &formats::parse::<Ulid>(&input(value)?)?)
 }
 
 /// `(low, high)` such that `low <= id < high` for the ULIDs with `start <= time < end`.
@@ -47,7 +47,7 @@ pub fn typeid<'py>(py: Python<'py>, prefix: Option<&Bound<'py, PyAny>>) -> Resul
 #[pyfunction]
 pub fn decode_typeid<'py>(text: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
     static DECODED: ResultClass = ResultClass::new("DecodedTypeId");
-    DECODED.make(text.py(), formats::parse::<TypeId>(&input(text)?)?.parts())
+    DECODED.of_id(text.py(), &formats::parse::<TypeId>(&input(text)?)?)
 }
 
 /// A Nano ID: random characters.
@@ -59,5 +59,5 @@ pub fn nanoid<'py>(
     alphabet: Option<&Bound<'py, PyAny>>,
 ) -> Result<Bound<'py, PyString>> {
     let (size, alphabet) = formats::nanoid_shape(&optional(size)?, &optional(alphabet)?)?;
-    Ok(PyString::new(py, &mint(|minter| minter.nanoid(size, &alphabet))?))
+    ascii(py, &mint(|minter| minter.nanoid(size, &alphabet))?)
 }

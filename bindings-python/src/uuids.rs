@@ -8,8 +8,8 @@ use crate::uuid_names::hash_name;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use snowmint_bindings::{formats, uuids};
+use snowmint_core::Minter;
 use snowmint_core::formats::uuid::{AnyUuid, NameHasher, to_ascii};
-use snowmint_core::{Format, Minter};
 
 type Given<'a, 'py> = &'a Bound<'py, PyAny>;
 
@@ -109,7 +109,7 @@ pub fn uuid7_bounds<'py>(start: Given<'_, 'py>, end: Given<'_, 'py>) -> Result<(
 #[pyfunction]
 pub fn decode_uuid<'py>(value: Given<'_, 'py>) -> Result<Bound<'py, PyAny>> {
     static DECODED: ResultClass = ResultClass::new("DecodedUuid");
-    DECODED.make(value.py(), formats::parse::<AnyUuid>(&input(value)?)?.parts())
+    DECODED.of_id(value.py(), &formats::parse::<AnyUuid>(&input(value)?)?)
 }
 
 /// Whether `decode_uuid` would succeed.

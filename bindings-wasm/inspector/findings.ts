@@ -1,10 +1,9 @@
 /** What each pasted row could be: the library's readings, and the chosen layout's. */
 
 import { Layout, SnowmintError, identify, type Reading } from "../js/index.js";
-import { anatomyOf, snowflakeAnatomy, type Anatomy } from "./anatomy.js";
+import { anatomyOf, inspect, snowflakeAnatomy, type Anatomy, type Inspected } from "./anatomy.js";
 import { attempt } from "./attempt.js";
 import { hasSeveralCells } from "./paste.js";
-import { titleOf } from "./titles.js";
 
 export const STANDINGS = { certain: "Certain", likely: "Likely", possible: "Guess", chosen: "Your layout" };
 const DOUBTS = { future: "In the future", firstDay: "On the layout's first day" };
@@ -51,7 +50,7 @@ export interface ChosenLayout {
 
 /** What is known of a row whatever layout is chosen. */
 interface Identified {
-  readings: Reading[];
+  readings: Inspected[];
   /** The best reading of a number that a layout could read too. */
   number: Reading | undefined;
   isByForm: boolean;
@@ -70,10 +69,10 @@ export function warningsOf({ doubt, mayBeRounded }: Finding): string[] {
   return [...(doubt ? [DOUBTS[doubt]] : []), ...(mayBeRounded ? ["Digits may be lost"] : [])];
 }
 
-function fromReading(reading: Reading): Finding {
-  const { id, unixMs, confidence, note } = reading;
+function fromReading(reading: Inspected): Finding {
+  const { title, id, unixMs, confidence, note } = reading;
   return {
-    title: titleOf(reading),
+    title,
     id,
     unixMs,
     fields: new Map(Object.entries(reading.fields)),
@@ -113,7 +112,7 @@ function restsOnForm(text: string, { kind, id, layout, confidence, note }: Readi
 }
 
 function identifyRow(text: string): Identified {
-  const readings = identify(text);
+  const readings = inspect(text);
   const number =
     readings.find(({ kind }) => kind === "snowflake" || kind === "overflowed") ??
     readings.find(({ kind, id }) => TIMES.has(kind) && /^\d+$/.test(id));

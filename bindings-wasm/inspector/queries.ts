@@ -1,6 +1,9 @@
 /** The conditions that select a range of IDs. */
 
-import { objectIdBounds, uuid7Bounds, type Dialect, type Layout } from "../js/index.js";
+import { rustFunctions } from "../../bindings-js/js/rust.js";
+import type { Dialect, Layout } from "../js/index.js";
+
+const inRust = rustFunctions("kindsWithBounds", "kindBounds");
 
 export const DEFAULT_COLUMN = "id";
 
@@ -13,7 +16,7 @@ export interface Column {
 export interface Range {
   low: string;
   high: string;
-  query: string;
+  query?: string;
 }
 
 /** Spelt as in `Layout.sql`, except that the default name needs no quotes anywhere. */
@@ -33,8 +36,7 @@ export function snowflakeRange(layout: Layout, column: Column, start: string, en
 }
 
 /** The condition holds for a UUID in either case, with or without hyphens. For bytes it holds too, or it is an error. */
-export function uuid7Range(column: Column, start: string, end: string): Range {
-  const [low, high] = uuid7Bounds(start, end);
+function uuid7Range(column: Column, low: string, high: string): Range {
   const between = (id: string, spelt = (bound: string) => bound): Range => {
     return { low, high, query: `${id} >= '${spelt(low)}' AND ${id} < '${spelt(high)}'` };
   };
@@ -46,7 +48,15 @@ export function uuid7Range(column: Column, start: string, end: string): Range {
   return between(digits, (bound) => bound.replaceAll("-", ""));
 }
 
-export function objectIdRange(start: string, end: string): Range {
-  const [low, high] = objectIdBounds(start, end);
-  return { low, high, query: `{ _id: { $gte: ObjectId("${low}"), $lt: ObjectId("${high}") } }` };
+/** The name and the title of each format whose IDs sort by time. */
+export function formatsWithRanges(): [name: string, title: string][] {
+  return inRust.kindsWithBounds().value(0);
+}
+
+/** Any other format's query depends on how its column spells it, so it has none here. */
+export function formatRange(kind: string, column: () => Column, start: string, end: string): Range {
+  const [low, high] = inRust.kindBounds(kind, start, end).value<[string, string]>(0);
+  if (kind === "objectid")
+    return { low, high, query: `{ _id: { $gte: ObjectId("${low}"), $lt: ObjectId("${high}") } }` };
+  return kind === "uuid7" ? uuid7Range(column(), low, high) : { low, high };
 }

@@ -6,13 +6,14 @@ import { copyable } from "./clipboard.js";
 import { byId, element, factList, type Child } from "./dom.js";
 import type { State } from "./fragment.js";
 import { InstantInput } from "./instant-input.js";
-import { DEFAULT_COLUMN, objectIdRange, snowflakeRange, uuid7Range, type Column, type Range } from "./queries.js";
+import { DEFAULT_COLUMN, formatRange, formatsWithRanges, snowflakeRange, type Column, type Range } from "./queries.js";
 import { LOCAL_ZONE, type Zone } from "./times.js";
 
 /** The dates are instants, so that a link selects the same IDs in every zone. Defaults are empty. */
 export type RangeChoice = Pick<State, "from" | "to" | "kind" | "zone" | "dialect" | "column">;
 
 const kind = byId("kind", HTMLSelectElement);
+kind.append(...formatsWithRanges().map(([name, title]) => new Option(title, name)));
 const zone = byId("zone", HTMLSelectElement);
 const zoneName = byId("zone-name", HTMLElement);
 const from = new InstantInput("from");
@@ -35,8 +36,7 @@ function chosenColumn(): Column {
 }
 
 function rangeOf(layout: Layout | undefined, start: string, end: string): Range | undefined {
-  if (kind.value === "objectid") return objectIdRange(start, end);
-  if (kind.value === "uuid7") return uuid7Range(chosenColumn(), start, end);
+  if (kind.value !== "snowflake") return formatRange(kind.value, chosenColumn, start, end);
   return layout && snowflakeRange(layout, chosenColumn(), start, end);
 }
 
@@ -55,7 +55,7 @@ function describeRange(layout: Layout | undefined): Child[] {
     factList([
       ["Low", copyable("low bound", low)],
       ["High", copyable("high bound", high)],
-      ["Query", copyable("query", query)],
+      ["Query", query ? copyable("query", query) : `The command snowmint sql --layout ${kind.value} writes it.`],
     ]),
   ];
 }
@@ -79,7 +79,7 @@ function describeTime(layout: Layout | undefined): Child[] {
 
 export function showRange(layout: Layout | undefined): void {
   zoneName.textContent = chosenZone() === "local" ? `Local time is that of ${LOCAL_ZONE}.` : "";
-  sqlControls.hidden = kind.value === "objectid";
+  sqlControls.hidden = kind.value !== "snowflake" && kind.value !== "uuid7";
   bounds.replaceChildren(...describeRange(layout));
   sql.replaceChildren(...describeTime(layout));
 }

@@ -1,6 +1,7 @@
 /** Puts the wasm modules that an app has loaded at the other end of their wires. */
 
-import { Wire, wires } from "../../bindings-js/js/wire.js";
+import { wires } from "../../bindings-js/js/rust.js";
+import { MAX_UNITS, UNITS_AT, Wire } from "../../bindings-js/js/wire.js";
 import { takeText } from "./imports.js";
 
 /** What the glue of every wasm module exports. */
@@ -8,7 +9,7 @@ interface Glue {
   compiled: WebAssembly.Module;
   initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
   wireAddress(): number;
-  run(): void;
+  run(textLength: number): void;
   afterRestore(): void;
 }
 
@@ -17,12 +18,23 @@ const started: Glue[] = [];
 /** @internal Starts a module. That is done on import, so that there is no init() to call. */
 export function start(glue: Glue): void {
   const { memory } = glue.initSync({ module: glue.compiled });
-  const run = (): string | undefined => {
-    glue.run();
-    return takeText();
+  let units: Uint16Array;
+  const locate = (): [ArrayBuffer, number] => {
+    units = new Uint16Array(memory.buffer, glue.wireAddress() + UNITS_AT, MAX_UNITS);
+    return [memory.buffer, glue.wireAddress()];
   };
+  const wire = new Wire((text = "") => {
+    // This is several times as quick as the glue's way of passing a string.
+    for (let index = 0; index < text.length; index++) units[index] = text.charCodeAt(index);
+    try {
+      glue.run(text.length);
+      return takeText();
+    } finally {
+      if (units.length === 0) wire.look();
+    }
+  }, locate);
   started.push(glue);
-  wires.push(new Wire(run, () => [memory.buffer, glue.wireAddress()]));
+  wires.push(wire);
 }
 
 /** Makes an instance that was restored from a snapshot start afresh, so that its IDs are not another copy's. */

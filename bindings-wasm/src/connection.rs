@@ -21,10 +21,10 @@ pub fn wire_address() -> usize {
 }
 
 /// Runs the call that is on the wire, and hands JavaScript the text of its results.
-pub fn run(subjects: &[Subject]) {
+pub fn run(text_length: usize, subjects: &[Subject]) {
     let (wire, dispatcher) = (&raw mut WIRE, &raw mut DISPATCHER);
     // SAFETY: a module has one thread, and nothing that it imports calls back into it.
-    let text = unsafe { (*dispatcher).run(&mut *wire, subjects) };
+    let text = unsafe { (*dispatcher).run(&mut *wire, text_length, subjects) };
     if !text.is_empty() {
         receive_text(ascii(text));
     }

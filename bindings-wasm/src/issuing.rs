@@ -33,12 +33,13 @@ fn admits(space: &Space, run: Run) -> bool {
 pub fn find(name: &str) -> Option<Function> {
     Some(match name {
         "newIssuer" => new_issuer,
-        "next" => |call| call.give(at_once(call)?.map(|id| Value::Big(id.into())).into()),
+        "next" => |call| at_once(call)?.map_or(Ok(()), |id| call.give_id(id)),
         "nextString" => |call| match at_once(call)? {
             Some(id) => call.give_text(Encoding::Decimal.format_into(id, &mut IdText::default())),
             None => Ok(()),
         },
-        "newDeadline" => |call| call.keep(()),
+        // Nothing waits here, so all that a call remembers is whether the timers are fake.
+        "newDeadline" => |call| call.keep(call.at(0) == Input::Flag(true)),
         "claim" => |call| claim(call, false),
         "poll" => |call| claim(call, true),
         "claimAt" => |call| {
@@ -68,7 +69,7 @@ fn new_issuer(call: &mut Call) -> Result<()> {
     // Every member is named, so that a new option can't be ignored here unnoticed.
     let Options { policy, state, state_dir } = options(&call.argument(2).named_options()?)?;
     let layout = call.argument(0).kept()?;
-    if call.at(3) == Input::Flag(true) {
+    if call.argument(3).list().first() == Some(&Input::Flag(true)) {
         call.keep(ManualIssuer::new(layout, policy)?)?;
     } else if state == Some(State::Host) || state_dir.is_some() {
         let fix = "drop `state` and `state_dir`, or use the snowmint package in Node";
@@ -76,7 +77,7 @@ fn new_issuer(call: &mut Call) -> Result<()> {
     } else {
         call.keep(Issuer { rule: Rule::new(layout, policy)?, state })?;
     }
-    call.give(Value::Flag(false))
+    call.give_flag(false)
 }
 
 impl Issuer {
@@ -112,7 +113,7 @@ impl Issuer {
 }
 
 fn want(call: &Call) -> usize {
-    call.at(2).whole().unwrap_or(1) as usize
+    call.argument(2).number()
 }
 
 /// An ID, if one can be had without waiting. Before its first use, a generator has no issuer yet.
@@ -130,7 +131,7 @@ fn claim(call: &mut Call, can_wait: bool) -> Result<()> {
     if let Some(now) = call.followed()? {
         return call.give_run(issuer.follow(now, bits, want)?);
     }
-    let timers_are_fake = call.at(4) == Input::Flag(true);
+    let timers_are_fake: bool = *call.argument(3).kept()?;
     match issuer.step(bits, want)? {
         Step::Issue(_, run) => call.give_run(run),
         // Fake timers stop the clock too, so the next tick would never come.

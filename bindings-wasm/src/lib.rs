@@ -17,8 +17,8 @@ macro_rules! module {
     ($($subject:expr),*) => {
         /// Runs the call that is on the wire.
         #[wasm_bindgen::prelude::wasm_bindgen]
-        pub fn run() {
-            $crate::run(&[$($subject),*]);
+        pub fn run(text_length: usize) {
+            $crate::run(text_length, &[$($subject),*]);
         }
     };
 }

@@ -118,7 +118,11 @@ impl Row {
             refuse: F::refuse,
             time_of_text: |text| F::from_text(text).map(|id| id.time()),
             time_of_bytes: |bytes| F::from_binary(bytes).map(|id| id.time()),
-            parts: |text| F::parse(text).map(|id| id.parts().into_iter().collect()),
+            parts: |text| {
+                let mut parts = Vec::new();
+                F::parse(text)?.parts(|name, part| parts.push((name, part.into())));
+                Ok(parts)
+            },
             cells: |text| F::parse(text).map(|id| (id.time(), id.cells())),
             anatomy: |text| F::parse(text).map(|id| id.anatomy()),
             clue: |text| F::from_text(text)?.clue(),

@@ -31,7 +31,7 @@ pub use kinds::{IdFormat, IdKind};
 pub use snowflake::{Decoded, Encoding, Field, FieldValue, Inferred, Layout};
 pub use time::{Micros, Time, Unit};
 pub use uuid::Uuid;
-pub use value::Value;
+pub use value::{Part, Value};
 
 /// The largest integer that a JavaScript number holds exactly.
 pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;

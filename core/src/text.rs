@@ -19,7 +19,7 @@ pub fn digits(text: &str) -> Option<u64> {
     text.parse().ok().filter(|_| !text.starts_with('+'))
 }
 
-/// The text in bytes that a format has written.
+/// The text in bytes that a format has written, which are always UTF-8.
 pub fn ascii(bytes: &[u8]) -> &str {
     str::from_utf8(bytes).unwrap_or_default()
 }

@@ -1,6 +1,6 @@
 //! Results with several parts, as dynamic languages and JSON take them. Each binding converts a [`Value`] in one place.
 
-use crate::{Time, Uuid};
+use crate::{Time, Uuid, text::ascii};
 
 /// A result, or part of one.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +46,30 @@ impl Value {
     /// A [`Value::List`].
     pub fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Self {
         Self::List(items.into_iter().map(Into::into).collect())
+    }
+}
+
+/// One part of a decoded ID. Unlike a [`Value`] it owns nothing, so a binding can convert it without allocating.
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    /// ASCII text.
+    Text(&'a [u8]),
+    /// An integer that a JavaScript number holds.
+    Integer(Option<i64>),
+    /// As [`Value::Time`].
+    Time(Option<Time>),
+    /// As [`Value::Uuid`].
+    Uuid(Uuid),
+}
+
+impl From<Part<'_>> for Value {
+    fn from(part: Part) -> Self {
+        match part {
+            Part::Text(text) => ascii(text).into(),
+            Part::Integer(integer) => integer.map(Self::Integer).into(),
+            Part::Time(time) => time.map(Self::Time).into(),
+            Part::Uuid(uuid) => Self::Uuid(uuid),
+        }
     }
 }
 

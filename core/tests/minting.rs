@@ -176,7 +176,7 @@ fn two_copies_of_a_minter_share_no_id_though_the_clock_stands_still() {
         |minter| Ok(minter.uuid1(second(9), NO_NODE)?.to_string()),
         |minter| Ok(minter.ulid(second(9))?.to_string()),
         |minter| Ok(minter.ulid_at(second(9))?.to_string()),
-        |minter| minter.nanoid(21, &Default::default()),
+        |minter| Ok(String::from_utf8(minter.nanoid(21, &Default::default())?).unwrap()),
     ];
     for make in ways {
         let [first, second] = [1, 2].map(|seed| {

@@ -5,7 +5,7 @@ use crate::process::minting::{legacy_origin, mint};
 use snowmint_core::formats::nanoid::{Alphabet, SIZES, USUAL_SIZE};
 use snowmint_core::formats::uuid::{self, NameHasher};
 use snowmint_core::identify::Reading;
-use snowmint_core::{Minter, ObjectId, Result, Time, TypeId, Ulid, Uuid, option::within};
+use snowmint_core::{Minter, ObjectId, Result, Time, TypeId, Ulid, Uuid, option::within, text::ascii};
 use std::ops::Range;
 
 /// A version 1 UUID: a time and a node. The node is random unless given, so that no MAC address leaks.
@@ -119,7 +119,7 @@ pub fn nanoid() -> Result<String> {
 pub fn nanoid_of(size: usize, alphabet: Option<&str>) -> Result<String> {
     within("size", size as u64, SIZES)?;
     let alphabet = alphabet.map(Alphabet::new).transpose()?.unwrap_or_default();
-    mint(|minter| minter.nanoid(size, &alphabet))
+    Ok(ascii(&mint(|minter| minter.nanoid(size, &alphabet))?).into())
 }
 
 /// What a pasted ID, timestamp or link could be, best reading first. The list is empty if nothing fits.

@@ -1,7 +1,7 @@
 //! `IdCodec`.
 
 use crate::call::Function;
-use snowmint_bindings::{Input, Value, codecs};
+use snowmint_bindings::{Input, codecs};
 use snowmint_core::formats::{codec::Codec, prefix::MAX_TEXT};
 
 /// A [`Subject`](crate::Subject).
@@ -22,7 +22,7 @@ pub fn find(name: &str) -> Option<Function> {
             let codec = call.argument(0).kept()?;
             call.give(codecs::describe(codec, codecs::decode(codec, &call.at(1))?))
         },
-        "isPublicId" => |call| call.give(Value::Flag(codecs::is_valid(call.argument(0).kept()?, &call.at(1)))),
+        "isPublicId" => |call| call.give_flag(codecs::is_valid(call.argument(0).kept()?, &call.at(1))),
         _ => return None,
     })
 }

@@ -51,15 +51,14 @@ fn plan(call: &mut Call, kind: IdKind) -> Result<()> {
     call.give(names)
 }
 
-/// Gives whether the row has values, and then those.
+/// Gives the row's cell in each column, or nothing for a null.
 fn decode_row(call: &mut Call) -> Result<()> {
     let Decoding { plan, head } = call.argument(0).kept()?;
-    let word = check_row(plan, call.at(1).whole().unwrap_or(0) as usize, &call.at(2))?;
-    call.give(Value::Flag(word.is_some()))?;
-    head.as_ref().inspect(|head| head.borrow_mut().note(word.as_slice()));
+    let Some(word) = check_row(plan, call.argument(1).number(), &call.at(2))? else { return Ok(()) };
+    head.as_ref().inspect(|head| head.borrow_mut().note(&[word]));
     plan.columns().iter().try_for_each(|column| {
         let mut cell = [0];
-        plan.kind.write_cells(column.content, word.as_slice(), &mut cell);
-        call.give(Value::Integer(cell[0]))
+        plan.kind.write_cells(column.content, &[word], &mut cell);
+        call.give_number(cell[0])
     })
 }

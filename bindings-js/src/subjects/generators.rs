@@ -1,7 +1,7 @@
 //! An `IdGenerator`'s field values and batch sizes. Each binding issues the IDs in its own way.
 
 use crate::call::Function;
-use snowmint_bindings::{Input, Value, generators::batch_size, layouts::field_values};
+use snowmint_bindings::{Input, generators::batch_size, layouts::field_values};
 use snowmint_core::Layout;
 
 /// A [`Subject`](crate::Subject).
@@ -9,15 +9,13 @@ pub fn find(name: &str) -> Option<Function> {
     Some(match name {
         "generatorBits" => |call| {
             let layout: &Layout = call.argument(0).kept()?;
-            call.give(Value::Big(layout.generator_bits(None, &field_values(&call.argument(1).named()))?.into()))
+            call.give_id(layout.generator_bits(None, &field_values(&call.argument(1).named()))?)
         },
         "changedBits" => |call| {
             let (layout, changes): (&Layout, _) = (call.argument(0).kept()?, field_values(&call.argument(3).named()));
-            call.give(Value::Big(layout.changed_bits(call.at(1).id()?, call.at(2).text(), &changes)?.into()))
+            call.give_id(layout.changed_bits(call.at(1).id()?, call.at(2).text(), &changes)?)
         },
-        "batchSize" => {
-            |call| call.give(Value::Integer(batch_size(&call.at(0), call.at(1) == Input::Flag(true))? as i64))
-        }
+        "batchSize" => |call| call.give_number(batch_size(&call.at(0), call.at(1) == Input::Flag(true))? as i64),
         _ => return None,
     })
 }

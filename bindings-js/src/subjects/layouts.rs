@@ -14,14 +14,14 @@ pub fn find(name: &str) -> Option<Function> {
             call.give(describe(&layout))
         },
         "decode" => decode,
-        "isValid" => |call| call.give(Value::Flag(layouts::is_valid(call.argument(0).kept()?, &call.at(1)))),
+        "isValid" => |call| call.give_flag(layouts::is_valid(call.argument(0).kept()?, &call.at(1))),
         "unixMs" => |call| {
             let allow_rounded = call.option(2, "allowRounded")?.flag("allow_rounded")?;
-            call.give(Value::Integer(layouts::time_of(call.argument(0).kept()?, &call.at(1), allow_rounded)?.unix_ms()))
+            call.give_number(layouts::time_of(call.argument(0).kept()?, &call.at(1), allow_rounded)?.unix_ms())
         },
         "compose" => |call| {
             let (layout, time): (&Layout, _) = (call.argument(0).kept()?, call.at(1).time()?);
-            call.give(Value::Big(layout.compose(time, layouts::field_values(&call.argument(2).named()))?.into()))
+            call.give_id(layout.compose(time, layouts::field_values(&call.argument(2).named()))?)
         },
         "bounds" => |call| {
             let ids = call.argument(0).kept::<Layout>()?.bounds(call.at(1).time()?, call.at(2).time()?)?;
@@ -31,7 +31,7 @@ pub fn find(name: &str) -> Option<Function> {
         "formatId" => {
             |call| call.give_text(layouts::encoding(&call.at(1))?.format_into(call.at(0).id()?, &mut IdText::default()))
         }
-        "parseId" => |call| call.give(Value::Big(layouts::parse_id(&call.at(0), &call.at(1))?.into())),
+        "parseId" => |call| call.give_id(layouts::parse_id(&call.at(0), &call.at(1))?),
         _ => return None,
     })
 }
@@ -39,9 +39,9 @@ pub fn find(name: &str) -> Option<Function> {
 /// Gives the ID, its Unix milliseconds, and the value of each other field.
 fn decode(call: &mut Call) -> Result<()> {
     let (layout, id): (&Layout, _) = (call.argument(0).kept()?, call.at(1).id()?);
-    call.give(Value::Big(id.into()))?;
-    call.give(Value::Integer(layout.time_of(id)?.unix_ms()))?;
-    layout.value_fields().try_for_each(|field| call.give(Value::field(field.read(id))))
+    call.give_id(id)?;
+    call.give_number(layout.time_of(id)?.unix_ms())?;
+    layout.value_fields().try_for_each(|field| call.give_number(field.read(id) as i64))
 }
 
 /// A `Shape` of `js/shape.ts`.

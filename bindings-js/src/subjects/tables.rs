@@ -14,8 +14,8 @@ pub fn find(name: &str) -> Option<Function> {
         },
         "newInference" => |call| call.keep(RefCell::<Inference>::default()),
         "inferRow" => |call| {
-            let (rows, index): (&RefCell<_>, _) = (call.argument(0).kept()?, call.at(1).whole().unwrap_or(0));
-            inference::push(&mut rows.borrow_mut(), index as usize, &call.at(2), &call.at(3))
+            let (rows, index): (&RefCell<_>, _) = (call.argument(0).kept()?, call.argument(1).number());
+            inference::push(&mut rows.borrow_mut(), index, &call.at(2), &call.at(3))
         },
         "inferred" => |call| call.give(inference::finish(&call.argument(0).kept::<RefCell<_>>()?.borrow())?),
         "notTwoColumns" => |_| Err(inference::not_two_columns()),

@@ -2,7 +2,7 @@
 
 use crate::call::{Call, Function, Platform};
 use snowmint_bindings::{Input, Value, formats, uuids};
-use snowmint_core::formats::uuid::{self, AnyUuid, NameHasher};
+use snowmint_core::formats::uuid::{self, AnyUuid, NameHasher, to_ascii};
 use snowmint_core::{Minter, Result, Time, Uuid};
 use std::cell::Cell;
 
@@ -13,10 +13,10 @@ pub fn find<P: Platform>(name: &str) -> Option<Function> {
         "uuid2" => |call| {
             let (domain, local_id) = (uuids::domain(&call.at(0))?, uuids::local_id(&call.at(1))?);
             let node = uuids::node(&call.option(2, "node")?)?;
-            call.give(Value::Uuid(call.mint::<P, _>(|minter, now| minter.uuid2(now, domain, local_id, node))?))
+            call.give_text(to_ascii(call.mint::<P, _>(|minter, now| minter.uuid2(now, domain, local_id, node))?))
         },
         "uuid3" => |call| hash(call, NameHasher::v3(call.at(0).optional(uuids::namespace)?)),
-        "uuid4" => |call| call.give(Value::Uuid(P::mint(None, Minter::uuid4)?)),
+        "uuid4" => |call| call.give_text(to_ascii(P::mint(None, Minter::uuid4)?)),
         "uuid5" => |call| hash(call, NameHasher::v5(uuids::namespace(&call.at(0))?)),
         "uuid6" => |call| with_node::<P>(call, Minter::uuid6),
         "uuid7" => |call| {
@@ -24,15 +24,15 @@ pub fn find<P: Platform>(name: &str) -> Option<Function> {
             let id = call.mint::<P, _>(
                 |minter, now| if let Some(time) = time { minter.uuid7_at(time) } else { minter.uuid7(now) },
             );
-            call.give(Value::Uuid(id?))
+            call.give_text(to_ascii(id?))
         },
-        "uuid8" => |call| call.give(Value::Uuid(uuid::v8(uuids::data(&call.at(0))?))),
+        "uuid8" => |call| call.give_text(to_ascii(uuid::v8(uuids::data(&call.at(0))?))),
         "uuid7Bounds" => |call| {
             let ids = uuid::v7_bounds(call.at(0).time()?, call.at(1).time()?)?;
             call.give(Value::List(vec![Value::Uuid(ids.start), Value::Uuid(ids.end)]))
         },
         "decodeUuid" => |call| call.give_parts::<AnyUuid>(),
-        "isUuid" => |call| call.give(Value::Flag(formats::read::<AnyUuid>(&call.at(0)).is_some())),
+        "isUuid" => |call| call.give_flag(formats::read::<AnyUuid>(&call.at(0)).is_some()),
         _ => return None,
     })
 }
@@ -42,7 +42,7 @@ fn with_node<P: Platform>(
     make: fn(&mut Minter, Time, Option<uuid::Node>) -> Result<Uuid>,
 ) -> Result<()> {
     let node = uuids::node(&call.option(0, "node")?)?;
-    call.give(Value::Uuid(call.mint::<P, _>(|minter, now| make(minter, now, node))?))
+    call.give_text(to_ascii(call.mint::<P, _>(|minter, now| make(minter, now, node))?))
 }
 
 /// A name may be longer than the wire, so it comes in pieces. After the namespace are one piece, whether it is the first,
@@ -53,7 +53,7 @@ fn hash(call: &mut Call, new: NameHasher) -> Result<()> {
     let mut hasher = UNFINISHED.take().filter(|_| !is_first).unwrap_or(new);
     hasher.update(uuids::name(&call.at(1))?);
     if is_last {
-        return call.give(Value::Uuid(hasher.finish(&[])));
+        return call.give_text(to_ascii(hasher.finish(&[])));
     }
     UNFINISHED.set(Some(hasher));
     Ok(())

@@ -1,6 +1,6 @@
 """What decoding and identifying return. A `time` is in UTC, and None outside the years 1 to 9999.
 
-The extension fills in each class's fields by their order, which is that of the parts in Rust.
+The fields of a decoded ID must stand in the order of its format's `parts` in Rust, by which they are filled in.
 """
 
 import sys

@@ -87,7 +87,9 @@ impl Generate {
             }
             ("nanoid", _) => {
                 let (size, alphabet) = formats::nanoid_shape(&input(&self.size), &input(&self.alphabet))?;
-                self.each(&[], &["size", "alphabet"], output, || mint(|minter| minter.nanoid(size, &alphabet)))
+                self.each(&[], &["size", "alphabet"], output, || {
+                    Ok(String::from(snowmint_core::text::ascii(&mint(|minter| minter.nanoid(size, &alphabet))?)))
+                })
             }
             ("key", _) => self.each(&[], &[], output, || snowmint::nanoid_of(KEY_SIZE, Some(KEY_ALPHABET))),
             ("segment", _) => {

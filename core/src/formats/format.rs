@@ -1,7 +1,7 @@
 //! What each format says about itself. `kinds.rs` makes a row of the table from it.
 
 use super::shape::Shape;
-use crate::{Error, Quoted, Result, Time, Value, error};
+use crate::{Error, Part, Quoted, Result, Time, Value, error};
 use std::{fmt::Display, ops::Range};
 
 /// The name and the width of each run of bits in an ID, from high bits to low.
@@ -50,13 +50,15 @@ pub trait Format: Sized {
     /// When it was made, if it says.
     fn time(&self) -> Option<Time>;
 
-    /// What decoding it returns. Among these are `id`, `unix_ms` and `time`.
-    fn parts(&self) -> impl IntoIterator<Item = (&'static str, Value)>;
+    /// Passes on each thing that decoding it returns, by name. Among these are `id`, `unix_ms` and `time`.
+    fn parts(&self, each: impl FnMut(&'static str, Part));
 
     /// What a table shows beside its time. Every ID of the format gives the same names.
     fn cells(&self) -> Vec<(&'static str, Value)> {
-        let mut cells = Vec::from_iter(self.parts());
-        cells.retain(|(name, _)| !["id", "unix_ms", "time"].contains(name));
+        let mut cells = Vec::new();
+        self.parts(|name, part| {
+            cells.extend((!["id", "unix_ms", "time"].contains(&name)).then(|| (name, part.into())))
+        });
         cells
     }
 
@@ -92,4 +94,11 @@ pub(super) fn unprefixed(ids: Range<impl Display>, prefix: Option<&str>) -> Resu
         None => Ok(ids.start.to_string()..ids.end.to_string()),
         Some(_) => Err(error!(InvalidOption, "these IDs have no `prefix`: drop it")),
     }
+}
+
+/// The two parts that give an ID's time.
+#[inline(always)]
+pub(super) fn time_parts(time: Option<Time>, each: &mut impl FnMut(&'static str, Part)) {
+    each("unix_ms", Part::Integer(time.map(Time::unix_ms)));
+    each("time", Part::Time(time));
 }

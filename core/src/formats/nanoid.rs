@@ -55,22 +55,23 @@ impl Default for Alphabet {
 }
 
 impl Minter {
-    /// A Nano ID, by rejection sampling: each character takes just enough random bits, and a number past the alphabet's
+    /// A Nano ID in UTF-8, by rejection sampling: each character takes just enough random bits, and a number past the alphabet's
     /// end is dropped, since wrapping it round would favour the first characters.
     #[inline]
-    pub fn nanoid(&mut self, size: usize, Alphabet(characters): &Alphabet) -> Result<String> {
+    pub fn nanoid(&mut self, size: usize, Alphabet(characters): &Alphabet) -> Result<Vec<u8>> {
         let bits = characters.len().next_power_of_two().ilog2();
-        let (mut text, mut left) = (String::with_capacity(size), size);
+        let (mut text, mut end, mut left) = (vec![0; size * char::MAX_LEN_UTF8], 0, size);
         while left > 0 {
             let mut random = self.random()?;
             for _ in 0..u128::BITS / bits {
                 if let Some(character) = characters.get(random as usize & ((1 << bits) - 1)).filter(|_| left > 0) {
-                    text.push(*character);
+                    end += character.encode_utf8(&mut text[end..]).len();
                     left -= 1;
                 }
                 random >>= bits;
             }
         }
+        text.truncate(end);
         Ok(text)
     }
 }

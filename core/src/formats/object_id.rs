@@ -1,9 +1,10 @@
 //! MongoDB ObjectIds: four bytes of unsigned seconds, five that tell processes apart, and a three-byte counter.
 
+use super::format::time_parts;
 use super::shape::{HEX, Shape, Spelling, Storage};
 use super::{Clue, Format, Widths, format::unprefixed, hex, minter::ended};
 use crate::text::{ascii, trim_bytes};
-use crate::{Error, Micros, Minter, Result, Time, Value};
+use crate::{Error, Micros, Minter, Part, Result, Time, Value};
 use std::{fmt, ops::Range, str::FromStr};
 
 /// A MongoDB ObjectId. It is parsed from 24 hex digits, and displays as them.
@@ -46,11 +47,13 @@ impl ObjectId {
     /// The rest by name: `random` and `counter`, as drivers have filled it since MongoDB 3.4, or if `legacy`, `machine`,
     /// `pid` and `counter`, as they did before. An ID doesn't say which.
     pub fn fields(self, legacy: bool) -> Vec<(&'static str, u64)> {
-        let (origin, counter) = (self.0 as u64 >> 24, self.0 as u64 & 0xff_ffff);
-        match legacy {
-            true => vec![("machine", origin >> 16), ("pid", origin & 0xffff), ("counter", counter)],
-            false => vec![("random", origin), ("counter", counter)],
-        }
+        let older @ [.., counter] = self.older_fields();
+        if legacy { older.into() } else { vec![("random", self.0 as u64 >> 24), counter] }
+    }
+
+    fn older_fields(self) -> [(&'static str, u64); 3] {
+        let rest = self.0 as u64;
+        [("machine", rest >> 40), ("pid", rest >> 24 & 0xffff), ("counter", rest & 0xff_ffff)]
     }
 
     /// Its 24 hex digits.
@@ -63,10 +66,13 @@ impl ObjectId {
     }
 
     /// What decoding returns. `machine`, `pid` and `counter` are always named, but have values only if `legacy`.
-    fn parts_if(self, legacy: bool) -> impl Iterator<Item = (&'static str, Value)> {
-        let older = self.fields(true).into_iter();
-        let older = older.map(move |(name, value)| (name, legacy.then(|| Value::field(value)).into()));
-        [("id", ascii(&self.to_ascii()).into())].into_iter().chain(Value::when(Some(self.time()))).chain(older)
+    #[inline]
+    fn parts_if(self, legacy: bool, mut each: impl FnMut(&'static str, Part)) {
+        each("id", Part::Text(&self.to_ascii()));
+        time_parts(Some(self.time()), &mut each);
+        for (name, value) in self.older_fields() {
+            each(name, Part::Integer(legacy.then_some(value.cast_signed())));
+        }
     }
 }
 
@@ -101,8 +107,8 @@ impl Format for ObjectId {
         Some(Self::time(*self))
     }
 
-    fn parts(&self) -> impl IntoIterator<Item = (&'static str, Value)> {
-        self.parts_if(false)
+    fn parts(&self, each: impl FnMut(&'static str, Part)) {
+        self.parts_if(false, each);
     }
 
     fn cells(&self) -> Vec<(&'static str, Value)> {
@@ -144,8 +150,8 @@ impl Format for LegacyObjectId {
         Some(self.0.time())
     }
 
-    fn parts(&self) -> impl IntoIterator<Item = (&'static str, Value)> {
-        self.0.parts_if(true)
+    fn parts(&self, each: impl FnMut(&'static str, Part)) {
+        self.0.parts_if(true, each);
     }
 
     fn anatomy(&self) -> (Vec<u8>, Widths) {

@@ -1,10 +1,11 @@
 //! TypeIDs, by version 0.3 of their spec: a prefix, an underscore, and a UUID in 26 digits of base 32.
 
+use super::format::time_parts;
 use super::prefix::{MAX_TEXT, Prefix, is_prefix};
 use super::shape::{Shape, Spelling, Storage};
 use super::uuid::{AnyUuid, DecodedUuid, UuidOf, text, v7_bounds};
 use super::{Clue, Format, Widths, base32::LOWER};
-use crate::{Error, Micros, Result, Time, Uuid, Value, error, text::ascii};
+use crate::{Error, Micros, Part, Result, Time, Uuid, error, text::ascii};
 use std::{fmt, ops::Range, str::FromStr};
 
 const ANY: &str = "0-9a-hjkmnp-tv-z";
@@ -79,10 +80,12 @@ impl Format for TypeId {
         Self::time(self)
     }
 
-    fn parts(&self) -> impl IntoIterator<Item = (&'static str, Value)> {
-        let [unix_ms, time] = Value::when(self.time());
-        let (prefix, uuid) = (("prefix", self.prefix().into()), ("uuid", Value::Uuid(self.uuid)));
-        [("id", Value::Text(self.to_string())), prefix, uuid, unix_ms, time]
+    #[inline]
+    fn parts(&self, mut each: impl FnMut(&'static str, Part)) {
+        each("id", Part::Text(Prefix(&self.prefix).before::<26>(self.uuid.as_u128(), &mut [0; MAX_TEXT])));
+        each("prefix", Part::Text(self.prefix.as_bytes()));
+        each("uuid", Part::Uuid(self.uuid));
+        time_parts(self.time(), &mut each);
     }
 
     /// Only a version 7 UUID is taken apart. Any other bits may be an encrypted public ID, whose version means nothing.

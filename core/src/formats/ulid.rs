@@ -1,9 +1,10 @@
 //! ULIDs: 48 bits of Unix milliseconds and 80 random bits, in 26 digits of Crockford's base 32.
 
+use super::format::time_parts;
 use super::shape::{HEX, Shape, Spelling, Storage};
 use super::{Clue, Format, Widths, base32::UPPER, format::unprefixed, minter::ended, uuid::AnyUuid};
 use crate::text::{ascii, trim_bytes};
-use crate::{Error, Micros, Minter, Quoted, Result, Time, Uuid, Value, error};
+use crate::{Error, Micros, Minter, Part, Quoted, Result, Time, Uuid, Value, error};
 use std::{fmt, ops::Range, str::FromStr};
 
 const RANDOM_BITS: u32 = 80;
@@ -86,9 +87,11 @@ impl Format for Ulid {
         Some(Self::time(*self))
     }
 
-    fn parts(&self) -> impl IntoIterator<Item = (&'static str, Value)> {
-        let [unix_ms, time] = Value::when(Format::time(self));
-        [("id", ascii(&self.to_ascii()).into()), unix_ms, time, ("uuid", Value::Uuid((*self).into()))]
+    #[inline]
+    fn parts(&self, mut each: impl FnMut(&'static str, Part)) {
+        each("id", Part::Text(&self.to_ascii()));
+        time_parts(Format::time(self), &mut each);
+        each("uuid", Part::Uuid((*self).into()));
     }
 
     fn cells(&self) -> Vec<(&'static str, Value)> {

@@ -1,11 +1,12 @@
 //! How UUIDs are read, and what their bits mean.
 
-use super::{DecodedUuid, text, v7_bounds};
+use super::{DecodedUuid, text, to_ascii, v7_bounds};
+use crate::formats::format::time_parts;
 use crate::formats::format::unprefixed;
 use crate::formats::shape::{HEX, Shape, Spelling, Storage};
 use crate::formats::{Clue, Format, Widths, hex};
 use crate::text::trim_bytes;
-use crate::{Micros, Result, Time, Uuid, Value, error};
+use crate::{Micros, Part, Result, Time, Uuid, error};
 use std::ops::Range;
 
 /// A UUID of this version, or for 0 of any.
@@ -75,20 +76,16 @@ impl<const VERSION: usize> Format for UuidOf<VERSION> {
     }
 
     #[inline]
-    fn parts(&self) -> impl IntoIterator<Item = (&'static str, Value)> {
+    fn parts(&self, mut each: impl FnMut(&'static str, Part)) {
         let DecodedUuid { id, version, variant, time, node, clock_seq, domain, local_id } = self.0.into();
-        let [unix_ms, time] = Value::when(time);
-        [
-            ("id", Value::Text(text(id))),
-            ("version", version.map(Value::field).into()),
-            ("variant", variant.into()),
-            unix_ms,
-            time,
-            ("node", node.map(Value::field).into()),
-            ("clock_seq", clock_seq.map(Value::field).into()),
-            ("domain", domain.map(Value::field).into()),
-            ("local_id", local_id.map(Value::field).into()),
-        ]
+        each("id", Part::Text(&to_ascii(id)));
+        each("version", Part::Integer(version.map(i64::from)));
+        each("variant", Part::Text(variant.as_bytes()));
+        time_parts(time, &mut each);
+        each("node", Part::Integer(node.map(u64::cast_signed)));
+        each("clock_seq", Part::Integer(clock_seq.map(i64::from)));
+        each("domain", Part::Integer(domain.map(i64::from)));
+        each("local_id", Part::Integer(local_id.map(i64::from)));
     }
 
     /// RFC 9562 fixes the version and the variant, which leaves runs of 48, 12 and 62 bits.

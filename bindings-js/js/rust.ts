@@ -1,0 +1,56 @@
+/** Finds Rust's functions by name, and frees the objects that Rust keeps for JavaScript. */
+
+import type { Wire } from "./wire.js";
+
+/** The numbers of the dispatcher's own functions. */
+const FIND = 0;
+const FREE = 1;
+
+/** The addon's wire, or those of the wasm modules that have been started. */
+export const wires: Wire[] = [];
+
+/** A function in Rust. It gives the wire that holds its results until the next call. */
+export type Call = (a?: unknown, b?: unknown, c?: unknown, d?: unknown) => Wire;
+
+/** The function with this name in `src/subjects/`, or in the binding's own subjects. It is looked for at its first call. */
+export function rust(name: string, among = wires): Call {
+  let wire: Wire | undefined;
+  let number = 0;
+  const find = (): Wire => {
+    const found = among.find((candidate) => candidate.call(FIND, name).has(0));
+    // Only a bundled snowmint-wasm can lack a function.
+    if (!found) throw new Error('first import "snowmint-wasm/tables"');
+    number = found.number(0);
+    return found;
+  };
+  return (a, b, c, d) => (wire ??= find()).call(number, a, b, c, d);
+}
+
+/** Several of those, by name. */
+export function rustFunctions<Name extends string>(...names: Name[]): Readonly<Record<Name, Call>> {
+  return Object.freeze(Object.fromEntries(names.map((name) => [name, rust(name)]))) as Record<Name, Call>;
+}
+
+const collector =
+  globalThis.FinalizationRegistry &&
+  new FinalizationRegistry<[Wire, number]>(([wire, number]) => wire.call(FREE, number));
+
+/** An object that Rust keeps until it is freed. Functions on the same wire take it by its number. */
+export class Kept {
+  readonly number: number;
+
+  /** Takes the first result of the call that has just run on `wire`. */
+  constructor(readonly wire: Wire) {
+    this.number = wire.number(0) | 0;
+  }
+
+  free(): void {
+    this.wire.call(FREE, this.number);
+  }
+
+  /** Leaves the freeing to the garbage collector, which does it only when the event loop turns. */
+  collected(): this {
+    collector?.register(this, [this.wire, this.number]);
+    return this;
+  }
+}
