@@ -70,8 +70,8 @@ export class Layout {
 
   /** Reads the time and the fields of an ID. */
   decode(id: Id | { toBigInt(): bigint }): Decoded {
-    const { kept, names, labelled } = this.#shape;
-    const parts = inRust.decode(kept.number, id);
+    const { kept, decode, names, labelled } = this.#shape;
+    const parts = decode?.(id) ?? inRust.decode(kept.number, id);
     const fields = fieldsFrom(names, parts);
     return new Decoded(
       parts.bigint(0),

@@ -28,7 +28,9 @@ export function rust(name: string, among = wires): Call {
 
 /** Several of those, by name. */
 export function rustFunctions<Name extends string>(...names: Name[]): Readonly<Record<Name, Call>> {
-  return Object.freeze(Object.fromEntries(names.map((name) => [name, rust(name)]))) as Record<Name, Call>;
+  // V8 keeps an object that was built key by key as a hash table, unless it is defined in one go.
+  const members = Object.fromEntries(names.map((name) => [name, { value: rust(name) }]));
+  return Object.create(Object.prototype, members);
 }
 
 const collector =

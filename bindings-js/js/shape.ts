@@ -1,6 +1,7 @@
 /** What is worked out once for each layout, however many `Layout` objects it has. */
 
 import { cached } from "./cache.js";
+import { platform } from "./platform.js";
 import { Kept, rust } from "./rust.js";
 
 interface Description {
@@ -15,6 +16,7 @@ interface Description {
 export interface Shape extends Description {
   /** The layout in Rust. */
   kept: Kept;
+  decode: ReturnType<typeof platform.decoderOf>;
   /** Those of every field but time. */
   names: string[];
   labelled: { name: string; labels: Map<number, string> }[];
@@ -32,6 +34,12 @@ export function shapeOf(spec: unknown): Shape {
     // V8 stores quickly only under its one shared copy of a string, which is the copy that it gives back as a key.
     const names = Object.keys(Object.fromEntries(fields.map(({ name }) => [name, 0])));
     const labelled = fields.filter(({ labels }) => labels.size > 0);
-    return { ...description, kept, names: names.filter((name) => name !== "time"), labelled };
+    return {
+      ...description,
+      kept,
+      decode: platform.decoderOf(kept),
+      names: names.filter((name) => name !== "time"),
+      labelled,
+    };
   });
 }

@@ -9,7 +9,7 @@ import { Kept, rustFunctions, type Call } from "./rust.js";
 const STRIDE = 16_384;
 
 /** Each binding has these in its own `issuing.rs`. `claim`, `claimAt` and `poll` give a run: its length, first ID and stride. */
-const inRust = rustFunctions("next", "nextString", "newDeadline", "claim", "claimAt", "poll", "status", "batchSize");
+const inRust = rustFunctions("newDeadline", "claim", "claimAt", "poll", "status", "batchSize");
 
 /** Whether a generator or `Segments` can give an ID now. */
 export interface Status {
@@ -50,30 +50,25 @@ export interface Origin {
 /** The ways to take IDs, which generators and segments share. */
 export abstract class IdSource {
   readonly #origin: Origin;
-  /** The bits as a number where one holds them, since a bigint takes longer to pass. */
-  readonly #bits: number | bigint;
-  /** The issuer's number, once it has been used by the real clock. */
-  #issuer: number | undefined;
+  /** Takes an ID without waiting. There is one from the first use by the real clock on. */
+  #atOnce: (() => bigint | undefined) | undefined;
 
   /** @internal */
   constructor(origin: Origin) {
     this.#origin = origin;
-    this.#bits = origin.bits <= Number.MAX_SAFE_INTEGER ? Number(origin.bits) : origin.bits;
     bindMethods<IdSource>(this, ["next", "nextString", "batch", "batchArray", "nextAsync", "batchAsync", "status"]);
   }
 
   /** A new ID. */
   next(): bigint {
     refuseTime(arguments[0]);
-    const atOnce = inRust.next(this.#issuer, this.#bits);
-    return atOnce.has(0) ? atOnce.bigint(0) : this.#fill([0n], 1)[0]!;
+    return this.#atOnce?.() ?? this.#fill([0n], 1)[0]!;
   }
 
   /** A new ID as decimal text. */
   nextString(): string {
     refuseTime(arguments[0]);
-    const atOnce = inRust.nextString(this.#issuer, this.#bits);
-    return atOnce.has(0) ? atOnce.text : String(this.#fill([0n], 1)[0]);
+    return String(this.#atOnce?.() ?? this.#fill([0n], 1)[0]);
   }
 
   /** `count` new IDs, at most 20,000,000, in increasing order. */
@@ -90,8 +85,7 @@ export abstract class IdSource {
   /** As `next`, leaving the event loop free during waits, disk syncs and network calls. */
   async nextAsync(): Promise<bigint> {
     refuseTime(arguments[0]);
-    const atOnce = inRust.next(this.#issuer, this.#bits);
-    return atOnce.has(0) ? atOnce.bigint(0) : (await this.#collect(1))[0]!;
+    return this.#atOnce?.() ?? (await this.#collect(1))[0]!;
   }
 
   /** As `batch`, leaving the event loop free during waits, disk syncs and network calls. */
@@ -101,7 +95,7 @@ export abstract class IdSource {
 
   /** Whether an ID can be had now, for a readiness probe. It never blocks, and starts taking what is lacking. */
   status(): Status {
-    const status = inRust.status(this.#origin.issuer().number, this.#bits);
+    const status = inRust.status(this.#origin.issuer().number, this.#origin.bits);
     const [ready, validForMs, lastError] = [
       status.flag(0),
       status.numberOrNull(2),
@@ -112,9 +106,10 @@ export abstract class IdSource {
 
   /** Asks `claim` or `poll` for up to `want` IDs. A test's clock is read here, and never makes a call wait. */
   #ask(ask: Call, want: number, deadline: Kept): Wire {
-    const { issuer, clock } = this.#origin;
-    if (clock) return inRust.claimAt(issuer().number, this.#bits, want, clock());
-    return ask((this.#issuer ??= issuer().number), this.#bits, want, deadline.number);
+    const { issuer, bits, clock } = this.#origin;
+    if (clock) return inRust.claimAt(issuer().number, bits, want, clock());
+    this.#atOnce ??= platform.nextOf(issuer(), bits);
+    return ask(issuer().number, bits, want, deadline.number);
   }
 
   #fill<Ids extends bigint[] | BigInt64Array>(ids: Ids, count: number): Ids {

@@ -6,10 +6,10 @@ import { respell } from "./spelling.js";
 import { MAX_LENGTH, Tag, sorted, type Sorted, type Tagged } from "./values.js";
 
 /** A cell is four 32-bit integers, of which the first three are its tag, start and length, and then one 64-bit word. */
-const INTEGERS = 6;
-const WORDS = 3;
+export const INTEGERS = 6;
+export const WORDS = 3;
 /** The cells of the request come first, and then those of the results. */
-const FIRST_RESULT = 4_096;
+export const FIRST_RESULT = 4_096;
 const CELLS = FIRST_RESULT + 65_536;
 /** After the cells come the request's bytes, and then its text as UTF-16. */
 const MAX_BYTES = 2 ** 18;

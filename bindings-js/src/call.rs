@@ -30,9 +30,9 @@ pub trait Platform {
 pub struct Call<'a> {
     pub(crate) request: &'a Request<'a>,
     pub(crate) results: Results<'a>,
-    /// An object to keep once the call is over, and the number that it will have.
-    pub(crate) new_object: Option<Box<dyn Any>>,
-    pub(crate) free_number: usize,
+    /// An object to keep once the call is over.
+    pub(crate) new_object: &'a mut Option<Box<dyn Any>>,
+    pub(crate) free_numbers: &'a Vec<usize>,
 }
 
 impl<'a> Call<'a> {
@@ -139,7 +139,7 @@ impl<'a> Call<'a> {
 
     /// Keeps an object until JavaScript frees it, and adds its number. A call can keep only one.
     pub fn keep(&mut self, object: impl Any) -> Result<()> {
-        self.new_object = Some(Box::new(object));
-        self.give_number(self.free_number as i64)
+        *self.new_object = Some(Box::new(object));
+        self.give_number(self.free_numbers.last().copied().unwrap_or(self.request.kept.len()) as i64)
     }
 }

@@ -4,7 +4,8 @@ use crate::arguments::{Kept, Request};
 use crate::call::{Call, Function, Subject};
 use crate::results::Results;
 use crate::wire::{Cell, Wire};
-use snowmint_core::error;
+use snowmint_core::Result;
+use std::any::Any;
 
 /// The numbers of the two functions that are the dispatcher's own. The first gives the number of any other, by its name.
 const FIND: usize = 0;
@@ -17,7 +18,7 @@ pub struct Dispatcher {
     kept: Kept,
     free_numbers: Vec<usize>,
     /// Room for the request's text as bytes, and for that of the results.
-    ascii: Vec<u8>,
+    ascii: Vec<[u8; 16]>,
     text: Vec<u8>,
 }
 
@@ -30,42 +31,46 @@ impl Dispatcher {
     /// joined texts of the results.
     #[inline(always)]
     pub fn run(&mut self, wire: &mut Wire, text_length: usize, subjects: &[Subject]) -> &[u8] {
-        let Wire { request: request_cells, results: cells, bytes, units } = wire;
-        let units = units.get(..text_length).unwrap_or_default();
-        let request =
-            &Request { cells: request_cells, bytes, units, ascii: narrowed(units, &mut self.ascii), kept: &self.kept };
+        let Wire { request: cells, results, bytes, units } = wire;
+        let ascii = narrowed(units, text_length, &mut self.ascii);
+        let request = &Request { cells, bytes, units, ascii, kept: &self.kept };
         self.text.clear();
-        cells[0] = Cell::NOTHING;
-        let results = Results { cells, count: 0, text: &mut self.text, units: 0 };
-        let free_number = self.free_numbers.last().copied().unwrap_or(self.kept.len());
-        let mut call = Call { request, results, new_object: None, free_number };
+        results[0] = Cell::NOTHING;
+        let results = Results { cells: results, count: 0, text: &mut self.text, units: 0 };
+        let mut new_object = None;
+        let call = &mut Call { request, results, new_object: &mut new_object, free_numbers: &self.free_numbers };
 
-        let number = request.cells[0].tag as usize;
+        let number = cells[0].tag as usize;
         let outcome = match self.functions.get(number.wrapping_sub(FREE + 1)) {
-            Some(function) => function(&mut call),
-            None if number == FIND => {
-                let found = find(&mut self.functions, subjects, call.at(0).text().unwrap_or_default());
-                found.map_or(Ok(()), |number| call.give_number(number as i64))
-            }
+            Some(function) => function(call),
+            None if number == FIND => find(&mut self.functions, subjects, call),
             None => Ok(()),
         };
-        let Call { mut results, new_object, .. } = call;
-        let is_too_long = results.count > results.cells.len();
-        if let Some(error) = outcome.err().or_else(|| is_too_long.then(too_long)) {
-            (results.count, results.units) = (0, 0);
-            results.text.clear();
-            results.error(&error);
+        if outcome.is_err() || call.results.count > call.results.cells.len() {
+            call.results.fail(outcome);
         } else if let Some(object) = new_object {
-            match self.free_numbers.pop() {
-                Some(number) => self.kept[number] = Some(object),
-                None => self.kept.push(Some(object)),
-            }
+            self.keep(object);
         } else if number == FREE {
-            self.free(f64::from_bits(request_cells[1].word) as usize);
+            self.free(f64::from_bits(cells[1].word) as usize);
         }
         &self.text
     }
 
+    /// The object that has this number, if that is a `T`.
+    pub fn kept<T: Any>(&self, number: usize) -> Option<&T> {
+        self.kept.get(number)?.as_ref()?.downcast_ref()
+    }
+
+    /// Gives it the number that [`Call::keep`] has announced.
+    #[cold]
+    fn keep(&mut self, object: Box<dyn Any>) {
+        match self.free_numbers.pop() {
+            Some(number) => self.kept[number] = Some(object),
+            None => self.kept.push(Some(object)),
+        }
+    }
+
+    #[cold]
     fn free(&mut self, number: usize) {
         if self.kept.get_mut(number).and_then(Option::take).is_some() {
             self.free_numbers.push(number);
@@ -73,24 +78,23 @@ impl Dispatcher {
     }
 }
 
-/// The text, if it is ASCII. Any other unit becomes a byte that UTF-8 never has.
+/// The first `length` units as text, if they are ASCII. Any other unit becomes a byte that UTF-8 never has.
 #[inline(always)]
-fn narrowed<'a>(units: &[u16], room: &'a mut Vec<u8>) -> Option<&'a str> {
-    if units.is_empty() {
+fn narrowed<'a>(units: &[u16], length: usize, room: &'a mut Vec<[u8; 16]>) -> Option<&'a str> {
+    if length == 0 {
         return Some("");
     }
+    // Whole blocks, since the processor does a block in the time of one unit.
+    let blocks = units.as_chunks::<16>().0.get(..length.div_ceil(16))?;
     room.clear();
-    room.extend(units.iter().map(|unit| if *unit < 0x80 { *unit as u8 } else { 0xff }));
-    str::from_utf8(room).ok()
+    room.extend(blocks.iter().map(|block| block.map(|unit| if unit < 0x80 { unit as u8 } else { 0xff })));
+    str::from_utf8(room.as_flattened().get(..length)?).ok()
 }
 
 #[cold]
-fn find(functions: &mut Vec<Function>, subjects: &[Subject], name: &str) -> Option<usize> {
-    functions.push(subjects.iter().find_map(|subject| subject(name))?);
-    Some(FREE + functions.len())
-}
-
-#[cold]
-fn too_long() -> snowmint_core::Error {
-    error!(InvalidId, "the result is over the limit of what one call returns: pass less at a time")
+fn find(functions: &mut Vec<Function>, subjects: &[Subject], call: &mut Call) -> Result<()> {
+    let name = call.at(0);
+    let Some(function) = subjects.iter().find_map(|subject| subject(name.text()?)) else { return Ok(()) };
+    functions.push(function);
+    call.give_number((FREE + functions.len()) as i64)
 }

@@ -6,6 +6,7 @@
 
 mod arguments;
 mod call;
+mod direct;
 mod dispatcher;
 mod results;
 pub mod subjects;

@@ -3,7 +3,7 @@
 use crate::wire::{Cell, tag};
 use snowmint_core::formats::uuid;
 use snowmint_core::text::ascii;
-use snowmint_core::{Error, Part, Time, Value};
+use snowmint_core::{Error, Part, Result, Time, Value, error};
 
 /// The last millisecond that a `Date` holds, on either side of 1970.
 const MAX_DATE_MS: u64 = 8_640_000_000_000_000;
@@ -95,6 +95,16 @@ impl Results<'_> {
             self.text(name.as_bytes());
             self.value(value);
         }
+    }
+
+    /// Puts an error in place of the results: the function's own, or else that they were too many.
+    #[cold]
+    pub fn fail(&mut self, outcome: Result<()>) {
+        let too_many =
+            || error!(InvalidId, "the result is over the limit of what one call returns: pass less at a time");
+        (self.count, self.units) = (0, 0);
+        self.text.clear();
+        self.error(&outcome.err().unwrap_or_else(too_many));
     }
 
     pub fn error(&mut self, error: &Error) {

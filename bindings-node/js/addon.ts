@@ -4,7 +4,11 @@ import { closeSync, openSync, readSync } from "node:fs";
 
 /** What `src/` exports through napi. */
 interface Addon {
-  connect(wire: ArrayBuffer): (text?: string) => string | undefined;
+  Connection: new () => {
+    dispatch(wire: ArrayBuffer): (text?: string) => string | undefined;
+    next(wire: ArrayBuffer, issuer: number): () => void;
+    decode(wire: ArrayBuffer, layout: number): (text?: string) => void;
+  };
   runCommand(args: string[]): number;
   pause(ms: number): Promise<void>;
   onEvents(listener: () => void): void;

@@ -1,8 +1,42 @@
-/** Puts the addon at the other end of the wire. */
+/** Puts the addon at the other end of the wire. `src/connection.rs` says why two calls have functions of their own. */
 
-import { wires } from "../../bindings-js/js/rust.js";
-import { WIRE_SIZE, Wire } from "../../bindings-js/js/wire.js";
+import { following } from "../../bindings-js/js/following.js";
+import { platform } from "../../bindings-js/js/platform.js";
+import { wires, type Kept } from "../../bindings-js/js/rust.js";
+import { sorted } from "../../bindings-js/js/values.js";
+import { FIRST_RESULT, INTEGERS, WIRE_SIZE, WORDS, Wire } from "../../bindings-js/js/wire.js";
 import { addon } from "./addon.js";
 
 const memory = new ArrayBuffer(WIRE_SIZE);
-wires.push(new Wire(addon.connect(memory), () => [memory, 0]));
+const connection = new addon.Connection();
+const wire = new Wire(connection.dispatch(memory), () => [memory, 0]);
+wires.push(wire);
+
+const words = new BigUint64Array(memory);
+const resultTag = new Uint32Array(memory, FIRST_RESULT * INTEGERS * 4, 1);
+const nextOf = new WeakMap<Kept, () => void>();
+
+platform.nextOf = (issuer, bits) => {
+  const next = nextOf.get(issuer) ?? connection.next(memory, issuer.number);
+  nextOf.set(issuer, next);
+  return () => {
+    if (following.depth) return undefined;
+    words[2] = bits;
+    next();
+    return resultTag[0] ? words[FIRST_RESULT * WORDS + 2] : undefined;
+  };
+};
+
+platform.decoderOf = (layout) => {
+  const decode = connection.decode(memory, layout.number);
+  return (given) => {
+    const id = Number.isSafeInteger(given) ? sorted(BigInt(given as number)) : sorted(given);
+    if (typeof id === "string" && id !== "") decode(id);
+    else if (typeof id !== "bigint") return undefined;
+    else {
+      words[2] = id;
+      decode();
+    }
+    return resultTag[0] ? wire : undefined;
+  };
+};

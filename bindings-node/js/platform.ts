@@ -31,4 +31,4 @@ Object.assign(platform, {
   // timer leaves those threads free, unless a test has faked it.
   pause: (ms, isForDisk) =>
     isForDisk || timersAreFake() ? (pausing ??= addon.pause(ms).finally(() => (pausing = undefined))) : timer(ms),
-} satisfies typeof platform);
+} satisfies Partial<typeof platform>);

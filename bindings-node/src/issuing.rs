@@ -7,19 +7,13 @@ use snowmint::Backfill;
 use snowmint::internal::{Deadline, IdSource, Obstacle, Poll};
 use snowmint_bindings::generators::{self, clock_reading};
 use snowmint_bindings::{Input, Value, layouts::field_values};
-use snowmint_core::snowflake::IdText;
-use snowmint_core::{Encoding, Result};
+use snowmint_core::Result;
 use snowmint_js::{Call, Function};
 use std::{cell::RefCell, ffi::OsString};
 
 pub fn find(name: &str) -> Option<Function> {
     Some(match name {
         "newIssuer" => new_issuer,
-        "next" => |call| at_once(call)?.map_or(Ok(()), |id| call.give_id(id)),
-        "nextString" => |call| match at_once(call)? {
-            Some(id) => call.give_text(Encoding::Decimal.format_into(id, &mut IdText::default())),
-            None => Ok(()),
-        },
         "newDeadline" => |call| call.keep(RefCell::<Deadline>::default()),
         "claim" => |call| poll(call, |source, want, deadline| source.claim(want, deadline).map(Poll::Ready)),
         "poll" => |call| poll(call, IdSource::poll),
@@ -56,15 +50,6 @@ fn new_issuer(call: &mut Call) -> Result<()> {
     let generator = builder.state_variable(state_variable(&variable.input())).build()?;
     call.keep(generator.source().clone())?;
     call.give_flag(generator.source().has_process_state())
-}
-
-/// An ID, if one can be had without waiting. Before its first use, a generator has no issuer yet.
-#[inline(always)]
-fn at_once(call: &Call) -> Result<Option<u64>> {
-    if call.argument(0).is_nothing() || call.followed()?.is_some() {
-        return Ok(None);
-    }
-    Ok(call.argument(0).kept::<IdSource>()?.try_claim_with(call.at(1).id()?, 1).map(|run| run.first))
 }
 
 fn source(call: &Call) -> Result<IdSource> {

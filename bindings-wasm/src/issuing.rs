@@ -8,7 +8,7 @@ use snowmint_bindings::{Input, Value};
 use snowmint_core::snowflake::issuing::{
     FollowedTicks, ManualIssuer, MemorySlots, Options, Rule, Run, Space, State, Step,
 };
-use snowmint_core::{Encoding, Result, Time, error, snowflake::IdText};
+use snowmint_core::{Result, Time, error};
 use snowmint_js::{Call, Function, Platform};
 use std::{cell::RefCell, ops::Range};
 
@@ -33,10 +33,11 @@ fn admits(space: &Space, run: Run) -> bool {
 pub fn find(name: &str) -> Option<Function> {
     Some(match name {
         "newIssuer" => new_issuer,
-        "next" => |call| at_once(call)?.map_or(Ok(()), |id| call.give_id(id)),
-        "nextString" => |call| match at_once(call)? {
-            Some(id) => call.give_text(Encoding::Decimal.format_into(id, &mut IdText::default())),
-            None => Ok(()),
+        "next" => |call| match call.followed()? {
+            None if let Step::Issue(_, run) = call.argument(0).kept::<Issuer>()?.step(call.at(1).id()?, 1)? => {
+                call.give_id(run.first)
+            }
+            _ => Ok(()),
         },
         // Nothing waits here, so all that a call remembers is whether the timers are fake.
         "newDeadline" => |call| call.keep(call.at(0) == Input::Flag(true)),
@@ -114,15 +115,6 @@ impl Issuer {
 
 fn want(call: &Call) -> usize {
     call.argument(2).number()
-}
-
-/// An ID, if one can be had without waiting. Before its first use, a generator has no issuer yet.
-fn at_once(call: &Call) -> Result<Option<u64>> {
-    if call.argument(0).is_nothing() || call.followed()?.is_some() {
-        return Ok(None);
-    }
-    let step = call.argument(0).kept::<Issuer>()?.step(call.at(1).id()?, 1)?;
-    Ok(if let Step::Issue(_, run) = step { Some(run.first) } else { None })
 }
 
 /// Gives a run. When the tick is full it fails or, if the caller `can_wait`, gives 0 and the milliseconds to pause.
