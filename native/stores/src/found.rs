@@ -17,8 +17,8 @@ pub struct Peers {
     pub attempts: usize,
 }
 
-/// Clones share their contents. Nobody waits for the lock, which a forked child may inherit taken; whoever can't have
-/// it finds things out again.
+/// A cache that clones share. A forked child may inherit its lock held, so nobody waits for that: a read then gives the
+/// default, and a change is skipped.
 #[derive(Clone, Default)]
 pub struct Found<T>(Arc<Mutex<T>>);
 

@@ -73,7 +73,8 @@ impl Sqlite {
         Self { path: path.into(), timeout, made: String::new() }
     }
 
-    /// A copy that takes the file's place was made at another time. Windows gives such a file the old one's time.
+    /// Notes when the file was made, which changes if a backup is put in its place. On Windows it does not, so there the
+    /// time is left out.
     fn note_file(&mut self) {
         let made = self.path.metadata().and_then(|file| file.created()).ok().filter(|_| cfg!(unix));
         let made = made.and_then(|made| made.duration_since(UNIX_EPOCH).ok());

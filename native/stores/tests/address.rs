@@ -58,6 +58,8 @@ fn a_refusal_names_what_is_wrong() {
         ("postgres://host?sslcert=/me.pem", "sslkey"),
         ("postgres://host/shop?user=me;password=x", "separate them with &"),
         ("postgres://host/shop?sslrootcert=/ca.pem?password=x", "separate them with &"),
+        ("postgres://host?password=a&b=c", "an unknown parameter after a password"),
+        ("postgres://host?b=c&password=a", "\"b\""),
         ("mysql://host", "no database"),
         ("mysql://host/shop?useSSL=true", "\"useSSL\""),
         ("mysql://host/shop?init_command=USE%20other", "\"init_command\""),
@@ -112,10 +114,7 @@ fn no_password_shows_however_it_is_written() {
         for (first, second) in marks.iter().flat_map(|first| marks.map(|second| (first, second))) {
             let password = format!("4711{first}hunter{second}");
             let mut urls = vec![format!("{scheme}me:{password}@host/0"), format!("{scheme}:{password}@host")];
-            // After an `&`, `NAME=` is the next parameter.
-            if (*first, second) != ("&", "=") {
-                urls.push(format!("{scheme}me@host/0?password={password}"));
-            }
+            urls.extend(["?", "?user=me;", "&"].map(|before| format!("{scheme}me@host/0{before}password={password}")));
             if scheme == "redis://" && *first != ":" && !password.contains(':') {
                 urls.push(format!("{scheme}{password}@host"));
             }

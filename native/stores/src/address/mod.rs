@@ -1,7 +1,8 @@
 //! A store's URL.
 //!
 //! A password with a stray `/`, `?` or `@` in it can land in any part of a URL, so errors here repeat nothing but the
-//! names of schemes and parameters. No URL crate is used, as they refuse ZooKeeper's list of servers.
+//! names of schemes and parameters, and not even an unknown parameter's if it comes after a password. No URL crate is
+//! used, as they refuse ZooKeeper's list of servers.
 
 mod location;
 mod query;
@@ -28,7 +29,9 @@ pub struct Address {
     kind: Kind,
     pub(crate) scheme: &'static str,
     pub(crate) user: Option<String>,
-    pub(crate) password: Option<String>,
+    /// Public only so that a fuzz target can check it.
+    #[doc(hidden)]
+    pub password: Option<String>,
     /// None for SQLite, and several only for ZooKeeper, PostgreSQL and sentinels.
     pub(crate) servers: Vec<Server>,
     /// A database or chroot with no slash at either end, or SQLite's absolute path.
@@ -67,7 +70,7 @@ impl Address {
             service: has_service.then(|| decode(service)).transpose()?,
             found_schemas: Found::default(),
             found_peers: Found::default(),
-            parameters: query::parse(scheme, query)?,
+            parameters: query::parse(scheme, query, names_password(rest))?,
         };
         if on_server {
             let (login, servers) = authority.rsplit_once('@').unwrap_or(("", authority));
@@ -111,7 +114,7 @@ impl Address {
     fn set_login(&mut self, login: &str) -> Result<()> {
         let (user, password) = match login.split_once(':') {
             Some(both) => both,
-            // As redis-cli reads it.
+            // A login with no colon is a password, as it is to redis-cli.
             None if self.kind == Kind::Redis && self.parameter("password").is_none() => ("", login),
             None => (login, ""),
         };
@@ -132,12 +135,11 @@ impl Address {
             return Some(format!("needs both {certificate} and {key}, or neither{prisma}"));
         }
         let (mode, roots) = (self.parameter("sslmode"), self.parameter("sslrootcert"));
-        let holds_password = |text: &String| text.to_ascii_lowercase().contains("password=");
         let hosts = || self.servers.iter().map(|(host, _)| host);
         let flaw = match self.kind {
             Kind::Sqlite => return None,
             // These parts are shown in messages, and these slips would put a password in them.
-            _ if self.user.iter().chain(self.parameters.values()).chain(hosts()).any(holds_password) => {
+            _ if self.user.iter().chain(self.parameters.values()).chain(hosts()).any(|text| names_password(text)) => {
                 "has password= inside another value; start the parameters with ?, and separate them with &"
             }
             _ if self.service.iter().chain([&self.path]).any(|path| path.contains(['=', '&', ';'])) => {
@@ -249,6 +251,10 @@ impl Address {
 
 fn is_name(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-._".contains(&byte))
+}
+
+fn names_password(text: &str) -> bool {
+    text.to_ascii_lowercase().contains("password=")
 }
 
 fn decode(text: &str) -> Result<String> {

@@ -1,21 +1,30 @@
 //! A URL's parameters. Other clients' spellings end here, so that the drivers see one name and value for each setting.
 
 use super::schemes::{Kind, Meaning, Scheme};
-use super::{ENCODE, decode, is_name};
-use snowmint_core::{Result, error};
+use super::{ENCODE, decode, is_name, names_password};
+use snowmint_core::{Quoted, Result, error};
 use std::collections::BTreeMap;
 
 pub type Query = BTreeMap<&'static str, String>;
 
-pub fn parse(scheme: &Scheme, text: &str) -> Result<Query> {
+/// `follows_password` says whether `password=` comes earlier in the URL.
+pub fn parse(scheme: &Scheme, text: &str, mut follows_password: bool) -> Result<Query> {
     let mut query = Query::new();
     for pair in text.split('&').filter(|pair| !pair.is_empty()) {
         let Some((written_name, value)) = pair.split_once('=').filter(|(name, _)| is_name(name)) else {
             return Err(error!(InvalidOption, "the store's URL has a parameter that is not NAME=VALUE; {ENCODE}"));
         };
-        let (name, meaning) = scheme.parameter(written_name)?;
+        let (name, meaning) = scheme.parameter(written_name).ok_or_else(|| {
+            let unknown = match follows_password {
+                true => format!("an unknown parameter after a password; {ENCODE}"),
+                false => format!("the unknown parameter {}", Quoted(written_name)),
+            };
+            error!(InvalidOption, "the store's URL has {unknown}; {}", scheme.usage())
+        })?;
+        follows_password |= names_password(pair);
         let value = match meaning {
-            // SQLAlchemy writes a space as `+`. To libpq that is a plus sign, which no setting's name starts with.
+            // SQLAlchemy writes a space as `+`, which libpq reads as a plus sign. No setting's name starts with one, so
+            // `-c+` shows that spaces were meant.
             _ if name == "options" && value.contains("-c+") => decode(&value.replace('+', " "))?,
             Meaning::OneOf(choices) => choose(written_name, name, &decode(value)?, choices)?,
             Meaning::Switch => switch(value)

@@ -4,7 +4,9 @@
 //! only if it can change neither which data is reached, nor how durable a write is, nor how the server is checked.
 
 use super::is_name;
+use Kind::{Mysql, Postgres, Redis, Sqlite, Zookeeper};
 use Meaning::{Alias, Ignored, OneOf, Switch, Text};
+use Transport::{Plain, Socket, Tls};
 use snowmint_core::{Quoted, Result, error};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,9 +102,11 @@ pub enum Transport {
     Socket,
 }
 
+/// A scheme's usual name, then any others.
+type Names = &'static [&'static str];
+
 pub struct Scheme {
-    /// The usual name, then any others.
-    names: &'static [&'static str],
+    names: Names,
     pub kind: Kind,
     pub transport: Transport,
     pub port: u16,
@@ -110,72 +114,34 @@ pub struct Scheme {
 }
 
 const SCHEMES: [Scheme; 10] = [
-    Scheme {
-        names: &["redis", "valkey"],
-        kind: Kind::Redis,
-        transport: Transport::Plain,
-        port: 6379,
-        parameters: &[LOGIN, REDIS],
-    },
-    Scheme {
-        names: &["rediss", "valkeys"],
-        kind: Kind::Redis,
-        transport: Transport::Tls,
-        port: 6379,
-        parameters: &[LOGIN, REDIS, TLS_FILES, REDIS_TLS],
-    },
-    Scheme {
-        names: &["redis+sentinel", "valkey+sentinel"],
-        kind: Kind::Redis,
-        transport: Transport::Plain,
-        port: 26379,
-        parameters: &[LOGIN, REDIS, SENTINEL],
-    },
-    Scheme {
-        names: &["rediss+sentinel", "valkeys+sentinel"],
-        kind: Kind::Redis,
-        transport: Transport::Tls,
-        port: 26379,
-        parameters: &[LOGIN, REDIS, SENTINEL, TLS_FILES, REDIS_TLS],
-    },
-    Scheme {
-        names: &["unix", "redis+unix", "redis+socket"],
-        kind: Kind::Redis,
-        transport: Transport::Socket,
-        port: 6379,
-        parameters: &[LOGIN, REDIS],
-    },
-    Scheme {
-        names: &["postgres", "postgresql", "postgis"],
-        kind: Kind::Postgres,
-        transport: Transport::Plain,
-        port: 5432,
-        parameters: &[LOGIN, POSTGRES, PRISMA_TLS, POOLING],
-    },
-    Scheme {
-        names: &["mysql", "mariadb", "mysql2"],
-        kind: Kind::Mysql,
-        transport: Transport::Plain,
-        port: 3306,
-        parameters: &[LOGIN, MYSQL, PRISMA_TLS, POOLING],
-    },
-    Scheme { names: &["zk"], kind: Kind::Zookeeper, transport: Transport::Plain, port: 2181, parameters: &[LOGIN] },
-    Scheme {
-        names: &["zks"],
-        kind: Kind::Zookeeper,
-        transport: Transport::Tls,
-        port: 2281,
-        parameters: &[LOGIN, TLS_FILES],
-    },
-    Scheme { names: &["sqlite"], kind: Kind::Sqlite, transport: Transport::Plain, port: 0, parameters: &[] },
+    Scheme::new(&["redis", "valkey"], Redis, Plain, 6379, &[LOGIN, REDIS]),
+    Scheme::new(&["rediss", "valkeys"], Redis, Tls, 6379, &[LOGIN, REDIS, TLS_FILES, REDIS_TLS]),
+    Scheme::new(&["redis+sentinel", "valkey+sentinel"], Redis, Plain, 26379, &[LOGIN, REDIS, SENTINEL]),
+    Scheme::new(
+        &["rediss+sentinel", "valkeys+sentinel"],
+        Redis,
+        Tls,
+        26379,
+        &[LOGIN, REDIS, SENTINEL, TLS_FILES, REDIS_TLS],
+    ),
+    Scheme::new(&["unix", "redis+unix", "redis+socket"], Redis, Socket, 6379, &[LOGIN, REDIS]),
+    Scheme::new(&["postgres", "postgresql", "postgis"], Postgres, Plain, 5432, &[LOGIN, POSTGRES, PRISMA_TLS, POOLING]),
+    Scheme::new(&["mysql", "mariadb", "mysql2"], Mysql, Plain, 3306, &[LOGIN, MYSQL, PRISMA_TLS, POOLING]),
+    Scheme::new(&["zk"], Zookeeper, Plain, 2181, &[LOGIN]),
+    Scheme::new(&["zks"], Zookeeper, Tls, 2281, &[LOGIN, TLS_FILES]),
+    Scheme::new(&["sqlite"], Sqlite, Plain, 0, &[]),
 ];
 
 impl Scheme {
+    const fn new(names: Names, kind: Kind, transport: Transport, port: u16, parameters: &'static [Parameters]) -> Self {
+        Self { names, kind, transport, port, parameters }
+    }
+
     /// The scheme that `text` names, and that name in lower case, without SQLAlchemy's `+driver`.
     pub fn find(text: &str) -> Result<(&'static Self, &'static str)> {
         let dialect = text.split_once('+').filter(|(_, driver)| is_name(driver)).map_or(text, |(dialect, _)| dialect);
         let found = SCHEMES.iter().find_map(|scheme| {
-            let is_sql = matches!(scheme.kind, Kind::Mysql | Kind::Postgres | Kind::Sqlite);
+            let is_sql = matches!(scheme.kind, Mysql | Postgres | Sqlite);
             let wanted = if is_sql { dialect } else { text };
             scheme.names.iter().find(|name| name.eq_ignore_ascii_case(wanted)).map(|name| (scheme, *name))
         });
@@ -197,16 +163,16 @@ impl Scheme {
     }
 
     /// A parameter's usual name and its meaning, which is never an alias.
-    pub fn parameter(&self, name: &str) -> Result<(&'static str, Meaning)> {
-        match self.parameters().find(|(known, _)| *known == name) {
-            Some((_, Alias(usual))) => self.parameter(usual),
-            Some(parameter) => Ok(parameter),
-            None => {
-                let used = self.parameters().filter(|(_, meaning)| !matches!(meaning, Alias(_) | Ignored));
-                let used = used.map(|(name, _)| name).collect::<Vec<_>>().join(", ");
-                let (scheme, name) = (self.names[0], Quoted(name));
-                Err(error!(InvalidOption, "the store's URL has the unknown parameter {name}; {scheme}:// takes {used}"))
-            }
+    pub fn parameter(&self, name: &str) -> Option<(&'static str, Meaning)> {
+        match self.parameters().find(|(known, _)| *known == name)? {
+            (_, Alias(usual)) => self.parameter(usual),
+            parameter => Some(parameter),
         }
+    }
+
+    /// Lists the parameters that have an effect, for a message.
+    pub fn usage(&self) -> String {
+        let used = self.parameters().filter(|(_, meaning)| !matches!(meaning, Alias(_) | Ignored));
+        format!("{}:// takes {}", self.names[0], used.map(|(name, _)| name).collect::<Vec<_>>().join(", "))
     }
 }

@@ -40,7 +40,8 @@ pub fn open(address: &Address, runtime: &Runtime, timeout: Duration) -> Result<S
     Err(Failure { cause: causes.join("; then "), lasting: failures.iter().all(|failure| failure.lasting) })
 }
 
-/// A `search_path` need not reach the server, since table names are qualified. Any other setting must.
+/// Connects with the URL's `options`. If a pooler refuses them and they set only `search_path`, it connects without them,
+/// since every table name here includes its schema.
 async fn with_options(address: &Address, config: Config, mode: &str, tls: &MakeRustlsConnect) -> Result<Session> {
     let failure = |error| Failure::from(fault(error));
     let Some(options) = address.parameter("options") else {
@@ -73,7 +74,7 @@ async fn with_tls(
     let (first, second) = match mode {
         "disable" => (SslMode::Disable, None),
         "allow" => (SslMode::Disable, Some(SslMode::Require)),
-        // Whoever names a CA does not want a certificate that fails it answered with plain text.
+        // If the URL names a CA, a certificate that fails its check must not lead to a connection in plain text.
         "prefer" => (SslMode::Prefer, address.parameter("sslrootcert").is_none().then_some(SslMode::Disable)),
         _ => (SslMode::Require, None),
     };

@@ -26,7 +26,7 @@ const COMMIT_FULLY: &str = "CASE WHEN current_setting('synchronous_commit') <> '
                             THEN set_config('synchronous_commit', 'on', true) END";
 
 pub struct Postgres {
-    /// It goes once a call has timed out.
+    /// `None` once a call has timed out.
     session: Option<Session>,
     runtime: Runtime,
     timeout: Duration,

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 const SYNCED: [(&str, &str); 3] =
     [("appendonly", "yes"), ("appendfsync", "always"), ("no-appendfsync-on-rewrite", "no")];
 
-/// Most hosted services deny it.
+/// The command that asks how writes are synced. Most hosted services deny it.
 pub fn ask_settings() -> Cmd {
     cmd("CONFIG").arg("GET").arg("*append*").clone()
 }
@@ -19,7 +19,7 @@ pub struct Info(Option<String>);
 impl Info {
     pub fn new(answer: RedisResult<Value>) -> Result<Self> {
         match answer.and_then(|value| Ok(from_redis_value::<Vec<u8>>(value)?)) {
-            // It repeats words from other clients' errors, in any encoding.
+            // INFO repeats words from other clients' errors, so it may not be UTF-8.
             Ok(info) => Ok(Self(Some(String::from_utf8_lossy(&info).into()))),
             Err(error) if error.code() == Some("NOPERM") || error.to_string().contains("unknown command") => {
                 Ok(Self(None))

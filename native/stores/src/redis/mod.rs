@@ -12,7 +12,8 @@ use redis::{Cmd, FromRedisValue, RedisResult, ToRedisArgs, Value, cmd, from_redi
 use snowmint_core::{Time, Unit};
 use std::{collections::BTreeMap, time::Duration};
 
-/// Sets field 1 to argument 2 if it is argument 3, or absent without one. Strings, since Lua's numbers lose digits.
+/// A compare-and-set. Its arguments are a field, the new value and the old one, which is left out if the field must be
+/// absent. Values are compared as strings, since Lua's numbers lose digits.
 const SWAP: &str = "if redis.call('HGET', KEYS[1], ARGV[1]) ~= (ARGV[3] or false) then return 0 end \
                     redis.call('HSET', KEYS[1], ARGV[1], ARGV[2]) return 1";
 const CREATE_SEGMENT: &str = "if redis.call('HGET', KEYS[1], 'max_id') then return 0 end \
@@ -88,7 +89,7 @@ impl Store for Redis {
 
     fn read(&mut self, namespace: &str, keys: &[&str]) -> Result<Snapshot> {
         let mut command = cmd(if keys.is_empty() { "HGETALL" } else { "HMGET" });
-        // After the records, so that those of a new server never go with the old server's name.
+        // INFO is sent after the read, so that a new server's records are never paired with the old one's incarnation.
         let (answer, [info, time]) =
             self.primary.ask(command.arg(lease_key(namespace)).arg(keys), [&cmd("INFO"), &cmd("TIME")])?;
         self.note(info, None);
@@ -116,7 +117,7 @@ impl Store for Redis {
         if max_id.is_none() {
             return Ok(None);
         }
-        // A spelling such as "007" would never match in a swap.
+        // A swap compares text, so a number that is spelt like "007" could never be advanced.
         let integer = |text: Option<String>, name| {
             text.and_then(|text| text.parse().ok().filter(|integer: &i64| integer.to_string() == text))
                 .ok_or_else(|| Failure::lasting(format!("the tag's {name} is not a plain 64-bit integer")))

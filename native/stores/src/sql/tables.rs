@@ -38,7 +38,7 @@ impl<D: Database> Tables<D> {
             Err(Fault::Failed(Failure { cause, lasting })) => {
                 Err(Failure { cause: format!("the table {name} is missing and could not be made: {cause}"), lasting })
             }
-            // `IF NOT EXISTS` does not cover a creator that has yet to commit.
+            // Any other fault means that another client is making the table, which `IF NOT EXISTS` does not cover.
             _ => Ok(()),
         }
     }
@@ -79,7 +79,7 @@ impl<D: Database> Tables<D> {
     /// Runs a statement, with the table's full name in place of `{table}`, and says whether it wrote a row.
     fn write(&mut self, table: Table, statement: &str, arguments: &[Argument]) -> Outcome<bool> {
         let execute = |tables: &mut Self, name: &str| {
-            // Only a claim needs them: a lease reads again after each write.
+            // Only a segment's write must tell its incarnation. A lease reads again after each write, and learns it then.
             let facts = if table == Table::Segments { tables.facts_of(Some(name)) } else { NO_FACTS.into() };
             tables.database.execute(&statement.replace("{table}", name), arguments, &facts)
         };
@@ -99,7 +99,8 @@ impl<D: Database> Tables<D> {
         }
     }
 
-    /// A tag may be longer than a record's key, and two schemas' tags may share one table of leases.
+    /// The key of a tag's record is a hash, since a tag may be too long for a key. The name of the tag's table goes into it,
+    /// since tags in two schemas may share one table of leases.
     fn record_key(&self, segments: &str, tag: &str) -> String {
         let tag = if self.spelling.0 == tag { &self.spelling.1 } else { tag };
         NameHasher::v3(None).finish(format!("{segments} {tag}").as_bytes()).simple().to_string()

@@ -128,11 +128,11 @@ impl Drop for Zookeeper {
     }
 }
 
-/// Whose the new nodes are.
+/// The identity that owns the nodes that this client makes.
 fn owner(address: &Address) -> AuthId {
     match (&address.user, &address.password) {
-        // "Whoever made it" would take in the certificate, which with a mistyped password could then add nodes that
-        // lock the other hosts out.
+        // The digest is spelt out, since `authed` would make the certificate an owner too. A host with a mistyped password
+        // could then add nodes that lock the other hosts out.
         (Some(user), Some(password)) if address.identity().is_some() => AuthId::new(
             "digest",
             &format!("{user}:{}", BASE64_STANDARD.encode(Sha1::digest(format!("{user}:{password}")))),
