@@ -57,7 +57,7 @@ impl Deadline {
     #[inline]
     pub(crate) fn resume(&mut self) {
         let Some((began, planned, obstacle)) = self.pause.take() else { return };
-        // libfaketime freezes the monotonic clock along with the other, but lets a sleep take its time.
+        // Under libfaketime the monotonic clock may be frozen though the sleep was real. The planned time then counts.
         let taken = Some(began.elapsed()).filter(|taken| !taken.is_zero()).unwrap_or(planned).min(LONGEST_GAP);
         match obstacle {
             Obstacle::FullTick => self.unchanged_for += taken,
@@ -79,7 +79,8 @@ impl Deadline {
                 FROZEN_AFTER.as_secs()
             ));
         }
-        // A frozen clock that is microseconds short of its tick would otherwise be polled in vain for minutes.
+        // Pauses grow while the clock stands still. If it froze microseconds before a tick, pauses of that length would
+        // take minutes to add up to FROZEN_AFTER.
         let wait = Duration::from_micros(wait.0 as u64).max(self.unchanged_for / 8);
         Ok(self.begin(wait, Obstacle::FullTick))
     }
@@ -90,9 +91,20 @@ impl Deadline {
         Some(self.begin((self.spent / 8).min(left).max(SHORTEST_PAUSE), obstacle))
     }
 
-    /// When the call first needed a disk or a store, which is now if it hasn't yet. An earlier failure is out of date.
+    /// When the call first needed a disk or a store, which is now if it hasn't yet. Only a failure after that fails the call.
     pub(crate) fn first_request(&mut self) -> Stamp {
         *self.first_request.get_or_insert_with(Stamp::next)
+    }
+
+    /// Sleeps while `is_busy`, for `timeout` at most.
+    pub(crate) fn wait_while(obstacle: Obstacle, timeout: Duration, is_busy: impl Fn() -> bool) {
+        let mut deadline = Self::default();
+        while is_busy()
+            && let Some(pause) = deadline.pause_for(obstacle, timeout)
+        {
+            std::thread::sleep(pause);
+            deadline.resume();
+        }
     }
 
     fn begin(&mut self, pause: Duration, obstacle: Obstacle) -> Duration {

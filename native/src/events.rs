@@ -8,7 +8,7 @@ use log::Level;
 use snowmint_core::{Micros, Time};
 use std::io::Write;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 /// If a binding stops taking events, later ones go to standard error.
 const LONGEST_QUEUE: usize = 256;
@@ -36,10 +36,6 @@ impl Event {
     }
 }
 
-fn queue() -> MutexGuard<'static, Vec<Event>> {
-    QUEUE.get_or_make(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Queues events from now on. After each, `wake` is called on whichever thread met it, and must not block.
 pub fn queue_for(wake: fn()) {
     WAKE.get_or_init(|| wake);
@@ -47,7 +43,7 @@ pub fn queue_for(wake: fn()) {
 
 /// The events that have been queued, oldest first.
 pub fn take() -> Vec<Event> {
-    std::mem::take(&mut queue())
+    std::mem::take(&mut QUEUE.lock())
 }
 
 #[cold]
@@ -56,9 +52,9 @@ pub(crate) fn report(name: &'static str, level: Level, message: String) {
     if log::max_level() != log::LevelFilter::Off {
         return log::log!(target: "snowmint", level, "{} [{name}]", event.message);
     }
-    match WAKE.get().filter(|_| queue().len() < LONGEST_QUEUE) {
+    match WAKE.get().filter(|_| QUEUE.lock().len() < LONGEST_QUEUE) {
         Some(wake) => {
-            queue().push(event);
+            QUEUE.lock().push(event);
             wake();
         }
         None => event.print(),
@@ -72,7 +68,8 @@ pub(crate) fn clock_is_behind(now: Time, highest: Time) {
     static FROM: AtomicI64 = AtomicI64::new(0);
     static UNTIL: AtomicI64 = AtomicI64::new(0);
     let (from, until) = (FROM.load(Relaxed), UNTIL.load(Relaxed));
-    // Another thread's reading may be a little older than the one that began the spell.
+    // FROM..UNTIL is the rollback that was last reported. It gets a second's margin, since another thread's reading may
+    // be a little older than the one that was reported.
     let is_known = (from - 1_000_000..until).contains(&now.unix_us());
     if !is_known && FROM.compare_exchange(from, now.unix_us(), Relaxed, Relaxed).is_ok() {
         UNTIL.store(highest.unix_us(), Relaxed);
@@ -89,7 +86,7 @@ pub(crate) fn check_end(end: Time, now: Time) {
     if !(now..now + YEAR).contains(&end) {
         return;
     }
-    let mut reported = REPORTED.get_or_make(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner);
+    let mut reported = REPORTED.lock();
     if !reported.contains(&end) {
         reported.push(end);
         drop(reported);

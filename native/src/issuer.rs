@@ -80,7 +80,8 @@ impl Issuer {
             Self::Host { rule, folder, variable, state } => {
                 let state = host_state(rule, folder, variable, state)?;
                 let claim = state.claim(rule, bits, want).map_err(|error| state.explain(error, rule, bits))?;
-                // A batch that borrows far ahead needs thousands of syncs, and has no option that would allow for them.
+                // Each success starts the timeout afresh. A batch that borrows far ahead needs thousands of syncs, and
+                // no option could give it time for them all.
                 if let Claim::Issued(_) = claim {
                     *deadline = Deadline::default();
                 }

@@ -36,7 +36,8 @@ impl Record {
         })
     }
 
-    /// If a generator of this host has these field values and may have used `tick`: the time from which it may have run.
+    /// Looks for a generator of this host that has these field values and may have used `tick`. If there is one, this gives
+    /// the earliest time at which it may have run.
     pub fn generator_in(&mut self, tick: Tick) -> Result<Option<Time>> {
         if self.state.as_ref().is_err_and(|none_at| tick >= self.space.tick_at(*none_at)) {
             let (now, path) = (clock::now(), self.folder.join(file_name(&self.space)));
@@ -49,7 +50,7 @@ impl Record {
         Ok((has_issued && tick >= self.space.tick_at(table.created)).then_some(table.created))
     }
 
-    /// Takes a block, unless another run has. A yes is on the disk.
+    /// Takes a block, unless another run has. It gives true only once the claim is on the disk.
     pub fn claim(&self, block: u64) -> Result<bool> {
         match File::create_new(self.folder.join(format!("{}{block}", self.prefix))) {
             Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Ok(false),

@@ -42,7 +42,8 @@ impl StateFile {
         if !path.try_exists().map_err(fail)? {
             creation::create(folder, &path, || Header { space: *space, created: clock() }).map_err(fail)?;
         }
-        // Whoever made the file may not have got this far yet, and a file that vanishes takes its ceiling with it.
+        // Every opener syncs the folder, since the file's maker may not have yet. If a power loss took the file's name
+        // away, its ceiling would be lost too.
         let start = Instant::now();
         os::sync_folder(folder).map_err(|cause| failed(folder, cause))?;
         let file = Self { lead: lead_for(start.elapsed()).into(), ..Self::open_existing(path)? };
@@ -78,7 +79,8 @@ impl StateFile {
     /// Raises the slots to the ceiling if the host may have lost power since they were written.
     fn recover(&self, boot: Option<&str>) {
         let contents = self.table.contents();
-        // Read before the boot, these can't include what a process that has just recovered went on to add.
+        // These are read before the boot ID. Read after it, they could include the new ceiling of a process that has
+        // recovered meanwhile, and the slots would be raised further than they need be.
         let (ceiling, seen) = (contents.stored_ceiling.get(), contents.stored_seen.get());
         let boot = boot.map(|boot| fingerprint(boot.as_bytes()));
         if boot == Some(contents.boot.get()) {
@@ -105,7 +107,7 @@ impl StateFile {
     /// Whether an ID with this clock reading is sure not to be issued from a successor of this file too.
     #[inline]
     pub fn was_confirmed_for(&self, reading: Time) -> bool {
-        // A reading from before the confirmation wraps round to a vast age.
+        // As an unsigned number, the age of a reading from before the confirmation is vast, so that fails too.
         (reading.unix_us().wrapping_sub(self.confirmed.load(Relaxed)) as u64) < CONFIRMATION_LIFE.0 as u64
     }
 
@@ -203,7 +205,7 @@ impl StateFile {
     }
 }
 
-/// A ceiling has to outlast its own sync and the next one, and a disk may get slower still.
+/// How far ahead to set a ceiling, in microseconds. It must outlast its own sync and the next, on a disk that may slow down.
 fn lead_for(sync_time: Duration) -> i64 {
     (sync_time.as_micros() as i64).saturating_mul(4).clamp(USUAL_LEAD.0, LONGEST_LEAD.0)
 }

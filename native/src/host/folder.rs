@@ -41,7 +41,7 @@ pub fn prepare(folder: &Path) -> Result<()> {
     for new in missing.into_iter().rev() {
         match os::create_folder(new) {
             Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => return Err(fail(cause)),
-            // A folder that power loss takes away takes the ceilings with it.
+            // The new folder's name is synced, or a power loss could remove it with the ceilings inside.
             _ => new.parent().map_or(Ok(()), os::sync_folder).map_err(fail)?,
         }
     }

@@ -14,7 +14,7 @@ pub struct Header {
     pub created: Time,
 }
 
-/// The name has no version in it: releases that can't share a file must find that out, not keep one each.
+/// The name holds no format version. Two releases that can't share a file must fail, since a file each would repeat IDs.
 pub fn file_name(space: &Space) -> String {
     format!("{space}.state")
 }

@@ -19,7 +19,7 @@ pub use state::{HostState, finish_syncs};
 use snowmint_core::{Error, error};
 use std::{fmt::Display, io, path::Path};
 
-/// As [`unavailable`]. A refusal is hard to mend without knowing whose the file is.
+/// As [`unavailable`]. If permission was denied, it adds the file's owner and mode, which the user needs to mend that.
 fn failed(path: &Path, cause: io::Error) -> Error {
     match (cause.kind() == io::ErrorKind::PermissionDenied).then(|| crate::os::describe_access(path)).flatten() {
         Some(access) => unavailable(path, format_args!("{cause}; {access}")),

@@ -23,8 +23,6 @@ pub struct StateSummary {
     pub last_tick: Option<Time>,
     /// The highest clock reading in it, if it has one.
     pub highest_clock: Option<Time>,
-    /// No ID is issued from this time on until a later ceiling has been synced.
-    pub ceiling: Time,
 }
 
 impl StateRecord {
@@ -56,7 +54,6 @@ impl StateRecord {
             space,
             last_tick: file.table().first_unused_tick(&space).0.checked_sub(1).map(|tick| space.start_of(Tick(tick))),
             highest_clock: (seen > 0).then(|| space.time_of_reading(seen)),
-            ceiling: space.start_of(Tick(contents.ceiling.get())),
         })
     }
 

@@ -13,7 +13,7 @@ use snowmint_core::snowflake::issuing::{Rule, Run, Space, Tick};
 use snowmint_core::{Code, Error, Micros, Result, Time, error};
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::{thread, time::Duration};
 
 /// How long a call waits for the disk without getting an ID.
@@ -30,13 +30,8 @@ static ALL: Registry<HostState> = Registry::new();
 /// Waits briefly for any sync that is under way, so that a program with no threads of its own has none when it forks.
 /// A fork is safe without this, but Python would warn of it.
 pub fn finish_syncs() {
-    let mut deadline = Deadline::default();
-    while ALL.iter().any(|state| state.syncer().is_running)
-        && let Some(pause) = deadline.pause_for(Obstacle::Disk, Duration::from_millis(250))
-    {
-        thread::sleep(pause);
-        deadline.resume();
-    }
+    let is_syncing = || ALL.iter().any(|state| state.syncer.lock().is_running);
+    Deadline::wait_while(Obstacle::Disk, Duration::from_millis(250), is_syncing);
 }
 
 /// A claim, with the clock reading that it was made at.
@@ -83,7 +78,7 @@ impl HostState {
         (file.was_confirmed_for(reading) || self.confirm(file, reading, Some(run.tick))).then_some(run)
     }
 
-    /// With no file to use, the answer is the same as at a ceiling.
+    /// Takes up to `want` IDs. If the file is not open or is gone, the answer is `AtCeiling`, so the caller requests one.
     pub fn claim(&'static self, rule: &Rule, bits: u64, want: usize) -> Result<Claim> {
         let Some(file) = self.file.get() else {
             return rule.check_years(clock::now()).map(|()| Claim::AtCeiling(Tick(0)));
@@ -109,7 +104,7 @@ impl HostState {
     /// Asks for a file with a ceiling above `tick`, and gives the time to pause.
     pub fn request(&'static self, tick: Tick, deadline: &mut Deadline) -> Result<Duration> {
         let first_request = deadline.first_request();
-        if let Some((_, error)) = self.syncer().failure.as_ref().filter(|(at, _)| *at > first_request) {
+        if let Some((_, error)) = self.syncer.lock().failure.as_ref().filter(|(at, _)| *at > first_request) {
             return Err(error.clone());
         }
         self.start_syncer(tick);
@@ -122,15 +117,11 @@ impl HostState {
 
     /// What is known to stand in the way of an ID. A file that is not open, or has failed, is tried in the background.
     pub fn fault(&'static self, rule: &Rule, bits: u64) -> Option<Error> {
-        let (file, failure) = (self.file.get(), self.syncer().failure.as_ref().map(|(_, error)| error.clone()));
+        let (file, failure) = (self.file.get(), self.syncer.lock().failure.as_ref().map(|(_, error)| error.clone()));
         if file.is_none() || failure.is_some() {
             self.start_syncer(self.space.tick_at(clock::now()));
         }
         failure.or_else(|| Some(self.explain(file?.table().fault(rule, bits)?, rule, bits)))
-    }
-
-    fn syncer(&self) -> MutexGuard<'_, Syncer> {
-        self.syncer.get_or_make(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn start_syncer(&'static self, tick: Tick) {
@@ -150,7 +141,7 @@ impl HostState {
     }
 
     /// The file that is at the path now, which is opened or made if need be.
-    fn current_file(&self) -> Result<&'static StateFile> {
+    fn current_file(&self) -> Result<&StateFile> {
         let held = self.file.get();
         if let Some(file) = held.filter(|file| file.is_at_its_path()) {
             return Ok(file);
@@ -160,7 +151,7 @@ impl HostState {
             || folder::for_recording(self.folder.as_deref(), IN_A_CONTAINER),
             |file| Ok(file.folder().into()),
         )?;
-        // Whoever is deleting the folder may take a new one with it.
+        // It takes several tries, since a deletion of the folder that is still under way may remove the new file too.
         let file = (1..OPEN_TRIES).fold(self.open(&folder), |opened, _| opened.or_else(|_| self.open(&folder)))?;
         if let Some(lost) = held {
             file.succeed(lost, clock::now())?;

@@ -57,14 +57,14 @@ pub fn is_private_to_container(folder: &Path) -> bool {
         || env::var_os("KUBERNETES_SERVICE_HOST").is_some()
 }
 
-/// On btrfs, as `chattr +C`. It works only on an empty file.
+/// Has btrfs rewrite the file's blocks in place, as `chattr +C` does. It works only on an empty file.
 pub fn disable_copy_on_write(file: &File) {
     if fstatfs(file).is_ok_and(|found| found.filesystem_type() == BTRFS_SUPER_MAGIC) {
         _ = ioctl_setflags(file, IFlags::NOCOW);
     }
 }
 
-/// `msync` has done it.
+/// On Linux, `msync` has flushed the drive's cache already.
 pub fn flush_drive_cache(_file: &super::FileIdentity, _path: &Path) -> io::Result<()> {
     Ok(())
 }

@@ -19,7 +19,7 @@ pub fn is_private_to_container(_folder: &Path) -> bool {
     false
 }
 
-/// No file can opt out here.
+/// macOS has no such setting.
 pub fn disable_copy_on_write(_file: &File) {}
 
 /// `msync` leaves its pages in the drive's cache. `sync_all` is `F_FULLFSYNC` here, which empties that.

@@ -5,7 +5,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsE
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// A file that is in use is never closed, and a test suite may give each test a folder of its own.
+/// The most state files whose descriptors are kept open. They are never closed, and a test suite may use a folder per test.
 const MOST_DESCRIPTORS: usize = 16;
 static KEPT: AtomicUsize = AtomicUsize::new(0);
 

@@ -25,15 +25,15 @@ pub fn is_private_to_container(_folder: &Path) -> bool {
     false
 }
 
-/// No file can opt out here.
+/// Windows has no such setting.
 pub fn disable_copy_on_write(_file: &File) {}
 
-/// Flushing the mapping has done it.
+/// On Windows, flushing the mapping has flushed the drive's cache already.
 pub fn flush_drive_cache(_file: &FileIdentity, _path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// It inherits who may use it.
+/// The new folder inherits its parent's permissions.
 pub fn create_folder(path: &Path) -> io::Result<()> {
     std::fs::create_dir(path)
 }

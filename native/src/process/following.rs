@@ -4,7 +4,7 @@ use super::{fork::PerProcess, minting::new_minter};
 use snowmint_core::snowflake::issuing::{FollowedTicks, Rule, Run, Space, Tick};
 use snowmint_core::{Minter, Result, Time, Unit};
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 static TICKS: PerProcess<Mutex<FollowedTicks>> = PerProcess::new();
 static HAS_FOLLOWED: AtomicBool = AtomicBool::new(false);
@@ -12,15 +12,12 @@ static HAS_FOLLOWED: AtomicBool = AtomicBool::new(false);
 static BUSY_FROM: AtomicI64 = AtomicI64::new(i64::MAX);
 static BUSY_UNTIL: AtomicI64 = AtomicI64::new(i64::MIN);
 
-fn ticks() -> MutexGuard<'static, FollowedTicks> {
-    TICKS.get_or_make(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Takes up to `want` IDs at the time of a test's clock.
 pub(crate) fn claim(rule: &Rule, now: Time, bits: u64, want: usize) -> Result<Run> {
-    // `admits` takes the same steps in the other order, so of two calls at once, one sees the other.
+    // This sets HAS_FOLLOWED and then reads the busy times, and `admits` does the reverse. So of a followed call and an
+    // ordinary one that run at once, at least one sees the other.
     HAS_FOLLOWED.store(true, SeqCst);
-    let mut ticks = ticks();
+    let mut ticks = TICKS.lock();
     let [from, until] = [&BUSY_FROM, &BUSY_UNTIL].map(|end| Time::from_unix(end.load(SeqCst), Unit::Microseconds));
     ticks.claim(rule, (now, from.unwrap_or(now)..until.unwrap_or(now)), bits, want)
 }
@@ -38,7 +35,7 @@ fn admits_upper_half(space: &Space, id: u64, tick: Tick) -> bool {
         BUSY_FROM.fetch_min(space.span_of(tick).start.unix_us(), SeqCst);
         BUSY_UNTIL.fetch_max(space.span_of(tick).end.unix_us(), SeqCst);
     }
-    !HAS_FOLLOWED.load(SeqCst) || !ticks().has_used(space, id, tick)
+    !HAS_FOLLOWED.load(SeqCst) || !TICKS.lock().has_used(space, id, tick)
 }
 
 /// Runs `make` on a minter that is kept for tests' clocks. A minter never goes back in time, so a clock that does gets a

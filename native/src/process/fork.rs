@@ -1,9 +1,12 @@
-//! Noticing that this process is a copy of another, for the price of a load. Asking for the process ID would cost
-//! several IDs' worth of time.
+//! Notices that this process is a copy of another: a forked child, or a restored snapshot.
+//!
+//! Each process has a number, its generation, in a word that a fork clears. Whoever finds the word cleared gives the
+//! process a new number. So the check is one load, where asking for the process ID would cost several IDs' worth of time.
 
 use crate::{os, process::lock_free::Latest};
 use once_cell::race::{OnceBox, OnceRef};
 use std::sync::atomic::{AtomicU64, Ordering::*};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// This process's generation. A fork sets it to 0 in the child.
 static MARK: OnceRef<'static, AtomicU64> = OnceRef::new();
@@ -62,7 +65,8 @@ fn new_mark() -> &'static AtomicU64 {
     Box::leak(Box::default())
 }
 
-/// Records a sign of siblings that only a binding can see. `what` follows "this is" in a message.
+/// Notes that a binding has found this to be one of several copies of a program, such as a worker thread.
+/// `what` follows "this is" in a message.
 pub fn mark_sibling(what: &str) {
     SIBLING.get_or_init(|| Box::new(what.into()));
 }
@@ -105,7 +109,8 @@ impl<T: Send + Sync + 'static> PerProcess<T> {
         self.get().map_or_else(|| Ok(self.set(generation(), make()?)), Ok)
     }
 
-    /// `made_in` was read before the value was made, so one from before a restore never passes for a later one.
+    /// Stores a value, replacing only an earlier generation's. Callers read `made_in` before they make the value, so one
+    /// that was begun before a restore is never taken for the restored process's own.
     #[cold]
     fn set(&self, made_in: u64, value: T) -> &T {
         let inherited = self.0.get().filter(|(other, _)| *other < made_in);
@@ -113,11 +118,17 @@ impl<T: Send + Sync + 'static> PerProcess<T> {
     }
 }
 
+impl<T: Default + Send + 'static> PerProcess<Mutex<T>> {
+    /// Locks this process's value, which starts as the default. A panic under the lock does not make it unusable.
+    pub(crate) fn lock(&self) -> MutexGuard<'_, T> {
+        self.get_or_make(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 impl<T: Send + Sync + 'static> Drop for PerProcess<T> {
     fn drop(&mut self) {
-        if self.get().is_some() {
-            // SAFETY: every reference that this type hands out borrows it, so all have ended.
-            drop(unsafe { self.0.take() });
+        if self.get().is_none() {
+            std::mem::forget(std::mem::replace(&mut self.0, Latest::new()));
         }
     }
 }

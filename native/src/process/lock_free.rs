@@ -1,12 +1,12 @@
-//! Process-wide values that are shared without locks, which a fork could copy while they are held. The price is that
-//! the values are never freed, so these are for things that a process has few of.
+//! Values that threads share without a lock, since a fork could copy a lock while it is held. The price is that an old
+//! value is never freed, so these are for things that a process has few of.
 
 use once_cell::race::OnceBox;
-use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering::*};
+use std::{mem::ManuallyDrop, ptr};
 
-/// A value that can be replaced while other threads are still using the old one.
-pub struct Latest<T>(AtomicPtr<T>);
+/// A value that can be replaced while other threads are still using the old one. Dropping it frees only the last value.
+pub struct Latest<T: Send + Sync>(AtomicPtr<T>);
 
 impl<T: Send + Sync> Latest<T> {
     pub const fn new() -> Self {
@@ -14,31 +14,28 @@ impl<T: Send + Sync> Latest<T> {
     }
 
     #[inline]
-    pub fn get(&self) -> Option<&'static T> {
-        // SAFETY: the pointer is null, or from a box that `replace` leaked.
+    pub fn get(&self) -> Option<&T> {
+        // SAFETY: the pointer is null, or from a box that `replace` gave up and that only `drop` frees.
         unsafe { self.0.load(Acquire).as_ref() }
     }
 
-    /// Takes the value back. Callers must have kept no reference from `get` past their borrow of the cell.
-    pub unsafe fn take(&mut self) -> Option<Box<T>> {
-        let value = std::mem::take(self.0.get_mut());
-        // SAFETY: it is a box that `replace` leaked, and by this function's contract nothing else points to it.
-        (!value.is_null()).then(|| unsafe { Box::from_raw(value) })
-    }
-
     /// Puts `new` in place of `old`, unless the cell holds some other value. Gives the one now in place.
-    pub fn replace(&self, old: Option<&'static T>, new: T) -> &'static T {
-        let old = old.map_or(ptr::null(), ptr::from_ref).cast_mut();
-        let new = Box::into_raw(Box::new(new));
-        match self.0.fetch_update(AcqRel, Acquire, |current| (current.is_null() || current == old).then_some(new)) {
-            // SAFETY: it is a box, and the cell now keeps it for ever.
-            Ok(_) => unsafe { &*new },
-            Err(winner) => {
-                // SAFETY: `new` was never stored, so no other thread has seen it.
-                drop(unsafe { Box::from_raw(new) });
-                // SAFETY: a null would have been replaced, so this is a box that an earlier call leaked.
-                unsafe { &*winner }
-            }
+    pub fn replace(&self, old: Option<&T>, new: T) -> &T {
+        let mut boxed = ManuallyDrop::new(Box::new(new));
+        let (old, new) = (old.map_or(ptr::null(), ptr::from_ref).cast_mut(), &raw mut **boxed);
+        if self.0.fetch_update(AcqRel, Acquire, |held| (held.is_null() || held == old).then_some(new)).is_err() {
+            drop(ManuallyDrop::into_inner(boxed));
+        }
+        self.get().expect("a cell that has had a value is never emptied")
+    }
+}
+
+impl<T: Send + Sync> Drop for Latest<T> {
+    fn drop(&mut self) {
+        let last = *self.0.get_mut();
+        if !last.is_null() {
+            // SAFETY: it is from a box that `replace` gave up, and every reference to it borrowed this cell.
+            drop(unsafe { Box::from_raw(last) });
         }
     }
 }

@@ -11,7 +11,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Why a job failed.
 #[derive(Clone, Debug)]
 pub enum JobError {
-    /// The store failed, and the connection is done for.
+    /// The store failed, and the connection must not be used again.
     Store(Failure),
     /// The store answered, and a later try may do better.
     Retry(String),
@@ -74,7 +74,7 @@ impl Connection {
         self.store = None;
     }
 
-    /// Runs `job`; once more if a connection that had been idle failed, as they do.
+    /// Runs `job`. Servers drop idle connections, so if one that was kept fails, the job runs once more on a new one.
     pub fn run<T>(&mut self, mut job: impl FnMut(&mut dyn Store) -> Result<T, JobError>) -> Result<T, JobError> {
         loop {
             let idle = self.store.take();

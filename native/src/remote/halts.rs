@@ -3,7 +3,7 @@
 use crate::process::fork::PerProcess;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
 /// Why a store may lack writes that it has acknowledged.
@@ -59,25 +59,25 @@ pub struct Halt {
     pub until: Instant,
 }
 
-/// By the name of the lease or the tag.
+/// The halts that have not ended, by the name of the lease or the tag.
 fn halts() -> MutexGuard<'static, BTreeMap<String, Halt>> {
     static HALTS: PerProcess<Mutex<BTreeMap<String, Halt>>> = PerProcess::new();
-    let mut halts = HALTS.get_or_make(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner);
+    let mut halts = HALTS.lock();
     halts.retain(|_, halt| Instant::now() < halt.until);
     halts
 }
 
-/// Says whether it is news.
+/// Records a halt, and says whether `name` had none before.
 pub(super) fn begin(name: &str, halt: Halt) -> bool {
     halts().insert(name.into(), halt).is_none()
 }
 
-/// Says whether there was one.
+/// Forgets a halt, and says whether `name` had one.
 pub(super) fn end(name: &str) -> bool {
     halts().remove(name).is_some()
 }
 
-/// Those that are still on.
+/// The halts that have not ended.
 pub fn current() -> Vec<Halt> {
     halts().values().copied().collect()
 }

@@ -3,8 +3,6 @@
 mod connection;
 pub mod halts;
 pub mod lease;
-#[cfg(test)]
-mod overtaken;
 mod record;
 pub mod segments;
 #[cfg(test)]

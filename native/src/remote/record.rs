@@ -9,7 +9,7 @@ pub const VERSION: &str = "v1";
 pub struct Words<'a>(&'a str);
 
 impl<'a> Words<'a> {
-    /// A record that can't be read is never taken for one that isn't there.
+    /// Hands the words to `build`. A record that can't be read is an error, and never counts as missing.
     pub fn parse<T>(text: &'a str, code: Code, build: impl FnOnce(Self) -> Option<T>) -> Result<T, JobError> {
         let words = text.strip_prefix(VERSION).and_then(|rest| rest.strip_prefix(' ')).unwrap_or_default();
         build(Self(words)).ok_or_else(|| {

@@ -142,7 +142,7 @@ impl StoreWorker {
     /// Has it closed when this process ends, if `holds_lease` is true then.
     pub fn release_at_exit(&self, holds_lease: impl Fn() -> bool + Send + Sync + 'static) {
         _ = self.0.holds_lease.set(Box::new(holds_lease));
-        let mut leasing = LEASING.get_or_make(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner);
+        let mut leasing = LEASING.lock();
         leasing.retain(|worker| worker.strong_count() > 0);
         leasing.push(Arc::downgrade(&self.0));
         #[cfg(unix)]
@@ -215,13 +215,7 @@ impl Drop for StoreWorker {
 }
 
 fn wait_until_closed(workers: &[Arc<Shared>]) {
-    let mut deadline = Deadline::default();
-    while workers.iter().any(|worker| worker.exchange().closing)
-        && let Some(pause) = deadline.pause_for(Obstacle::Store, CLOSE_TIMEOUT)
-    {
-        thread::sleep(pause);
-        deadline.resume();
-    }
+    Deadline::wait_while(Obstacle::Store, CLOSE_TIMEOUT, || workers.iter().any(|worker| worker.exchange().closing));
 }
 
 /// Gives back every lease that this very process holds, side by side, since it is about to end. As after `close`, a
@@ -232,7 +226,7 @@ pub extern "C" fn release_leases() {
     let Some(leasing) = LEASING.get() else { return };
     let mut workers: Vec<_> =
         leasing.lock().unwrap_or_else(PoisonError::into_inner).iter().filter_map(Weak::upgrade).collect();
-    // One that was closed has been waited for already.
+    // `close` has waited for its worker already, so those are left out.
     workers.retain(|worker| !worker.exchange().is_closed);
     for worker in &workers {
         let mut exchange = worker.exchange();

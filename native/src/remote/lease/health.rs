@@ -1,4 +1,4 @@
-//! A lease's health, as a state machine that reports each change. So a spell of trouble is reported once.
+//! A lease's health, as a state machine that reports each change, so that a spell of trouble is reported once.
 
 use super::{Lease, Pause};
 use crate::events::report;
@@ -53,7 +53,8 @@ impl Health {
         let until = Instant::now() + Duration::from_millis(ms as u64 + 1);
         if halts::begin(&self.name, Halt { cause, is_pause: true, until }) {
             match (self.state, cause) {
-                // Ten silent seconds at first use would look like a hang, and Node has no events while a call blocks.
+                // A new namespace's pause goes straight to standard error. Ten silent seconds would look like a hang, and
+                // Node delivers no events while a call blocks.
                 (State::Unused, Cause::Missing) => {
                     _ = std::io::stderr().write_all(format!("snowmint: {reason}\n").as_bytes())
                 }

@@ -72,7 +72,7 @@ pub(in crate::remote) fn init(
         was_missing |= view.found.is_none();
         let mut record = initialised(&view, ttl.map(|ttl| ttl.max(MIN_SPAN)))?;
         if assume_new && view.found.is_none() {
-            // So long ago that a first client with the longest span need not wait either.
+            // A first client with a long span moves `opens` later, so it is set far enough back for the longest.
             record.opens = view.now + Micros(-Micros::from_ms(*TTL_MS.end()).0);
             record.incarnation.clone_from(&view.incarnation.name);
         }
@@ -93,7 +93,7 @@ fn initialised(view: &View, span: Option<Micros>) -> Result<NamespaceRecord, Job
     if let (None, Some(mistyped)) = (&record.space, record.span) {
         (record.opens, record.span) = (record.opens + Micros(MIN_SPAN.0 - mistyped.0), None);
     }
-    // After a wipe, the shorter pause would not cover the longer leases.
+    // The span can't be shortened while a lease reaches beyond the new one, or the pause after a wipe would end too soon.
     let reach = view.workers()?.into_values().map(|record| record.ceiling).fold(record.opens, Time::max);
     if Some(span) < record.span && reach.since(view.now) > span {
         let message = format!(

@@ -187,7 +187,7 @@ impl Terms {
         let went_back = namespace_record.opens != grant.opened;
         let is_own = grant.tokens.iter().any(|token| record.holder == grant.signature(*token))
             || went_back && record.holder.rsplit_once('.').is_some_and(|(holder, _)| holder == grant.holder);
-        // It may also have forgotten a later holder, unless there can't have been one yet.
+        // Such a store may also have forgotten a later holder, but there can have been one only if this lease has expired.
         let may_be_lost = went_back && view.now >= grant.until;
         Ok((is_own && !may_be_lost).then_some((view, namespace_record)))
     }

@@ -1,6 +1,6 @@
 use super::*;
 use crate::remote::lease::namespace::init;
-use crate::remote::{halts::Cause, overtaken::Overtaken, simulation::memory::Memory};
+use crate::remote::{halts::Cause, simulation::memory::Memory};
 use snowmint_core::Layout;
 
 impl Memory {
@@ -132,10 +132,9 @@ fn a_late_renewal_counts_unless_the_store_may_have_forgotten_a_holder_in_between
 fn a_client_that_is_beaten_to_a_worker_takes_another() {
     let mut store = Memory::default();
     store.acquire("web");
-    let (now, mut taken) = (store.now(), None);
-    let mut raced = Overtaken::by(&mut store, |store| taken = Some(store.acquire("quick").worker));
-    let Ok(Offer::Granted(grant)) = terms().acquire(&mut raced, now, "slow", 0) else { panic!("it got none") };
-    assert_ne!(grant.worker, taken.unwrap());
+    store.before_write = Some(|store| assert_eq!(store.acquire("quick").worker, 1));
+    let Ok(Offer::Granted(grant)) = store.offer(&terms(), "slow") else { panic!("it got none") };
+    assert_eq!(grant.worker, 2);
 }
 
 #[test]
@@ -143,8 +142,8 @@ fn a_grant_does_not_count_if_the_store_lost_writes_while_it_was_being_made() {
     let cause_after = |loss: fn(&mut Memory)| {
         let mut store = Memory::named("first");
         store.acquire("web");
-        let now = store.now();
-        match terms().acquire(&mut Overtaken::by(&mut store, loss), now, "late", 0).unwrap() {
+        store.before_write = Some(loss);
+        match store.offer(&terms(), "late").unwrap() {
             Offer::Granted(grant) => panic!("it got {grant:?}"),
             Offer::Paused(pause) => pause.cause,
         }

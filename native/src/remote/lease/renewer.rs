@@ -80,12 +80,13 @@ impl Renewer {
         }
     }
 
-    /// Keeps the grant whatever happens, unless it is known to be lost.
+    /// Renews the grant, if there is one. A failure leaves it in place; it goes only if the store says that it is lost.
     fn renew(&mut self, connection: &mut Connection, wanted: Tick) -> Result<(), JobError> {
         let Self { terms, slots, grant: Some(grant), health, .. } = self else { return Ok(()) };
         let is_kept = connection.run(|store| {
             let start = Instant::now();
-            // A connection that fails at once is replaced unnoticed. A silent store would also use up the second try.
+            // A quick failure is not reported, since `run` tries again on a new connection. A slow one is reported now,
+            // since a silent store would make that second try just as slow.
             terms.renew(store, grant, clock::now(), wanted, random()?).inspect_err(|failure| {
                 if start.elapsed() >= Duration::from_millis(500) {
                     health.failed(failure, left_ms(slots, terms));

@@ -81,7 +81,8 @@ impl<'a> View<'a> {
         match record.incarnation.as_str() {
             _ if self.found.is_none() => {}
             HALF_MADE => (record.opens, record.incarnation) = (record.opens.max(opens), present.clone()),
-            // A client that sees none must leave it alone, or it and those that do would keep pausing each other.
+            // A client that sees no incarnation leaves the recorded one alone. Otherwise it and the clients that see one
+            // would keep changing the record, and each change would pause the namespace.
             recorded if recorded == present || present.is_empty() => {}
             "" => record.incarnation.clone_from(present),
             _ => {

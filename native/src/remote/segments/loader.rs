@@ -11,7 +11,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// How long a stop shows after the last claim that met it. No claim may come to find that it has ended.
+/// How long the service goes on showing a stop after the last claim that met it. Without a limit, a stop that has ended
+/// would show for ever on a tag that nobody claims again.
 const STOP_SHOWS: Duration = Duration::from_secs(60);
 
 pub struct Loader {

@@ -12,7 +12,8 @@ use std::time::{Duration, Instant};
 pub struct RangeBuffer {
     stride: u64,
     next: AtomicU64,
-    /// Below this, an ID costs one swap. It is the current range's tenth part, and then its end.
+    /// A caller that reaches this takes the lock. It is first a tenth of the way into the current range, where the next is
+    /// asked for, and then at its end.
     limit: AtomicU64,
     ranges: Mutex<Ranges>,
 }

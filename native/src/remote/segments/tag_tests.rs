@@ -1,6 +1,6 @@
 use super::*;
 use crate::remote::segments::claims::{Claims, Lane};
-use crate::remote::{overtaken::Overtaken, simulation::memory::Memory};
+use crate::remote::simulation::memory::Memory;
 
 fn store_at(max_id: i64) -> Memory {
     Memory { row: Some(SegmentRow { max_id, step: 10 }), ..Memory::named("first") }
@@ -104,17 +104,15 @@ fn an_advance_that_does_not_fit_changes_nothing() {
 fn a_claim_or_an_advance_that_lands_in_another_incarnation_does_not_count() {
     let mut store = store_at(1);
     client().claim(&mut store).unwrap();
-    let fail_over = |store: &mut Memory| store.incarnation.name = "second".into();
-    let claimed = client().claim(&mut Overtaken::by(&mut store.clone(), fail_over));
-    assert!(matches!(claimed, Err(JobError::Refused(_))));
-    let advanced = advance(&mut Overtaken::by(&mut store, fail_over), "order", |_| Some(100));
-    assert!(matches!(advanced, Err(JobError::Retry(_))));
+    store.before_write = Some(|store| store.incarnation.name = "second".into());
+    assert!(matches!(client().claim(&mut store.clone()), Err(JobError::Refused(_))));
+    assert!(matches!(advance(&mut store, "order", |_| Some(100)), Err(JobError::Retry(_))));
     assert_eq!(why_refused(&mut client(), &mut store), Some(Cause::NewIncarnation));
 }
 
 #[test]
 fn a_client_that_is_beaten_to_a_range_takes_the_next() {
     let mut store = store_at(1);
-    let mut raced = Overtaken::by(&mut store, |store| assert_eq!(client().claim(store).unwrap(), 1..11));
-    assert_eq!(client().claim(&mut raced).unwrap(), 11..21);
+    store.before_write = Some(|store| assert_eq!(client().claim(store).unwrap(), 1..11));
+    assert_eq!(client().claim(&mut store).unwrap(), 11..21);
 }

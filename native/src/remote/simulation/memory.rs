@@ -15,6 +15,8 @@ pub struct Memory {
     /// The highest `max_id` that its column holds, if that is narrow.
     pub highest_max_id: Option<i64>,
     pub loses_answers: bool,
+    /// What happens between a client's read and the next write, such as another client's turn.
+    pub before_write: Option<fn(&mut Self)>,
 }
 
 pub fn lost<T>() -> Result<T> {
@@ -28,6 +30,10 @@ impl Memory {
 
     pub fn now(&self) -> Time {
         Time::from_unix_us(self.now_ms * 1_000)
+    }
+
+    fn begin_write(&mut self) {
+        self.before_write.take().inspect(|event| event(self));
     }
 }
 
@@ -45,6 +51,7 @@ impl Store for Memory {
     }
 
     fn swap(&mut self, _: &str, key: &str, old: Option<&str>, new: &str) -> Result<bool> {
+        self.begin_write();
         let matches = self.records.get(key).map(String::as_str) == old;
         if matches {
             self.records.insert(key.into(), new.into());
@@ -57,6 +64,7 @@ impl Store for Memory {
     }
 
     fn swap_segment_record(&mut self, _: &str, old: Option<&str>, new: &str) -> Result<bool> {
+        self.begin_write();
         let matches = self.tag_record.as_deref() == old;
         if matches {
             self.tag_record = Some(new.into());
@@ -65,6 +73,7 @@ impl Store for Memory {
     }
 
     fn advance_segment(&mut self, _: &str, old: i64, new: i64) -> Result<Advance> {
+        self.begin_write();
         let Some(row) = self.row.as_mut().filter(|row| row.max_id == old) else { return Ok(Advance::Lost) };
         if new > self.highest_max_id.unwrap_or(i64::MAX) {
             return Ok(Advance::TooLarge);
