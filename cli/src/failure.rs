@@ -1,7 +1,7 @@
 //! Why a command stopped, or skipped an item, and how that is worded.
 
 use clap::CommandFactory;
-use snowmint_core::{Code, Error};
+use snowmint_core::{Code, Error, Quoted};
 use std::{fmt::Display, io};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -60,7 +60,8 @@ impl Failure {
 }
 
 impl From<Error> for Failure {
-    /// Bad IDs are reported one by one and the command goes on, so bad input that stops it came from an option.
+    /// A bad ID is reported without stopping the command. So bad input that does stop it was in an option, and gets the
+    /// exit status of a usage error.
     fn from(error: Error) -> Self {
         let blame = if error.code().blames_input() { Blame::Usage } else { Blame::DataOrHost };
         Self::new(blame, error.code().as_str(), respell(error.message()))
@@ -87,4 +88,10 @@ pub fn respell(message: &str) -> String {
     flags.fold(message.into(), |message: String, flag| {
         message.replace(&format!("`{}`", flag.replace('-', "_")), &format!("--{flag}"))
     })
+}
+
+/// Names for a message: quoted, and no more than twenty.
+pub fn listed(names: &[impl AsRef<str>]) -> String {
+    let shown: Vec<_> = names.iter().take(20).map(|name| Quoted(name.as_ref()).to_string()).collect();
+    shown.join(", ") + if names.len() > shown.len() { ", …" } else { "" }
 }

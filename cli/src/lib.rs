@@ -7,6 +7,8 @@ mod doubts;
 mod failure;
 mod flags;
 mod generator;
+#[doc(hidden)]
+pub mod in_memory;
 mod json;
 mod logger;
 mod output;

@@ -4,12 +4,13 @@ use crate::failure::{Blame, Failure, Outcome};
 use crate::{json::Json, stdio::Blocking, zone::Zone};
 use indicatif::{ProgressBar, ProgressStyle};
 use snowmint_bindings::Value;
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 pub struct Output {
     pub json: bool,
     pub zone: Zone,
-    stdout: BufWriter<Blocking<Stdout>>,
+    stdout: BufWriter<Box<dyn Write>>,
+    stderr: Box<dyn Write>,
     on_terminal: bool,
     progress: ProgressBar,
     status: u8,
@@ -17,17 +18,22 @@ pub struct Output {
 
 impl Output {
     pub fn new() -> Self {
+        Self { on_terminal: io::stdout().is_terminal(), ..Self::to(Blocking(io::stdout()), Blocking(io::stderr())) }
+    }
+
+    pub fn to(stdout: impl Write + 'static, stderr: impl Write + 'static) -> Self {
         Self {
             json: false,
             zone: Zone::default(),
-            stdout: BufWriter::with_capacity(1 << 16, Blocking(io::stdout())),
-            on_terminal: io::stdout().is_terminal(),
+            stdout: BufWriter::with_capacity(1 << 16, Box::new(stdout)),
+            stderr: Box::new(stderr),
+            on_terminal: false,
             progress: ProgressBar::hidden(),
             status: 0,
         }
     }
 
-    /// Writes bytes as they are, unless to a terminal, which they could steer.
+    /// Writes bytes as they are, except that a terminal gets no control characters, which it would obey.
     pub fn bytes(&mut self, bytes: &[u8]) -> Outcome {
         let written = if self.on_terminal {
             let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n");
@@ -47,6 +53,11 @@ impl Output {
     pub fn value(&mut self, value: &Value) -> Outcome {
         let text = serde_json::to_string(&Json(value, &self.zone)).map_err(|cause| Failure::writing(cause.into()))?;
         self.line(&text)
+    }
+
+    /// Writes a result as `value` under `--json`, and otherwise as `text`.
+    pub fn result(&mut self, value: Value, text: &str) -> Outcome {
+        if self.json { self.value(&value) } else { self.line(text) }
     }
 
     /// Writes rows with their columns lined up.
@@ -75,14 +86,14 @@ impl Output {
         self.progress.clone()
     }
 
-    /// Writes to standard error, after the output so far where both are on screen.
+    /// Writes to standard error. On a terminal the output is flushed first, so that the two appear in order.
     pub fn tell(&mut self, text: &str) {
         if self.on_terminal {
-            // A failure here comes back at the last flush.
+            // If this fails, so will the flush in `finish`, which reports it.
             let _ = self.stdout.flush();
         }
         // With standard error gone there is nowhere left to complain, and the exit status still tells.
-        let _ = self.progress.suspend(|| Blocking(io::stderr()).write_all(printable(text, &['\n']).as_bytes()));
+        let _ = self.progress.suspend(|| self.stderr.write_all(printable(text, &['\n']).as_bytes()));
     }
 
     /// Reports a failure that the command carries on after. The exit status will be 1.

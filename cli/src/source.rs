@@ -9,7 +9,9 @@ use std::{fs::File, path::Path};
 
 /// The most bytes in a line or a CSV row, which is what bounds memory.
 pub const MAX_LINE: usize = 1 << 20;
-pub const STDIN: &str = "standard input";
+/// The most bytes to ask for in one read.
+pub const READ_SIZE: usize = 1 << 16;
+const STDIN: &str = "standard input";
 
 /// A file, or standard input for `-`, whose reading moves the progress bar.
 pub struct TextFile {
@@ -23,9 +25,17 @@ pub struct TextFile {
 impl TextFile {
     pub fn open(path: &Path, output: &mut Output) -> Outcome<Self> {
         let name = if path == "-" { STDIN.into() } else { Quoted(&path.to_string_lossy()).to_string() };
-        let unreadable = |cause| Failure::reading(&name, cause);
-        let (bytes, size) = open(path).map_err(unreadable)?;
-        let (text, marked) = as_text(output.progress(size).wrap_read(bytes)).map_err(unreadable)?;
+        let (bytes, size) = open(path).map_err(|cause| Failure::reading(&name, cause))?;
+        Self::new(name, output.progress(size).wrap_read(bytes))
+    }
+
+    /// Turns UTF-16 into UTF-8, and passes all other bytes through.
+    pub fn new(name: String, mut bytes: impl Read + 'static) -> Outcome<Self> {
+        let mut start = Vec::new();
+        bytes.by_ref().take(3).read_to_end(&mut start).map_err(|cause| Failure::reading(&name, cause))?;
+        let marked = encoding_rs::Encoding::for_bom(&start).is_some();
+        let bytes = io::Cursor::new(start).chain(bytes);
+        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         Ok(Self { name, text: Box::new(text), marked })
     }
 }
@@ -37,15 +47,6 @@ fn open(path: &Path) -> io::Result<(Box<dyn Read>, Option<u64>)> {
     let file = File::open(path)?;
     let metadata = file.metadata()?;
     Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
-}
-
-/// Turns UTF-16 into UTF-8, and passes all other bytes through. Also says whether there was a byte order mark.
-pub fn as_text(mut bytes: impl Read) -> io::Result<(impl Read, bool)> {
-    let mut start = Vec::new();
-    bytes.by_ref().take(3).read_to_end(&mut start)?;
-    let marked = encoding_rs::Encoding::for_bom(&start).is_some();
-    let bytes = io::Cursor::new(start).chain(bytes);
-    Ok((DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes), marked))
 }
 
 /// Calls `each` with every argument or, if there are none, with every line of standard input that isn't blank.
@@ -62,10 +63,10 @@ pub fn each_item(
         output.tell("Paste one a line. Ctrl-C ends.\n");
     }
     let unreadable = |cause| Failure::reading(STDIN, cause);
-    let mut lines = BufReader::with_capacity(1 << 16, as_text(Blocking(io::stdin())).map_err(unreadable)?.0);
+    let mut lines = BufReader::with_capacity(READ_SIZE, TextFile::new(STDIN.into(), Blocking(io::stdin()))?.text);
     let mut line = Vec::new();
     for number in 1.. {
-        // The next read may wait, as after `tail -f`, and answers shouldn't wait with it.
+        // The output so far is written before a read that may block, as one does on `tail -f`.
         if !lines.buffer().contains(&b'\n') {
             output.flush()?;
         }

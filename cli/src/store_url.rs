@@ -7,7 +7,7 @@ use crate::failure::{Failure, Outcome};
 use clap::ArgMatches;
 use std::{env, ffi::OsString};
 
-/// Read here rather than by clap, whose help shows a variable's value.
+/// clap is not told of this variable, since its help would show the value.
 const VARIABLE: &str = "SNOWMINT_STORE_URL";
 /// The arguments that take a URL, or any text at all.
 const MAY_BE_URLS: [&str; 8] = ["url", "field", "lease", "segments", "token", "name", "ids", "texts"];

@@ -20,7 +20,7 @@ impl Zone {
             "UTC" | "utc" | "Z" => return Ok(Self { rules: None, is_given: true }),
             "local" => TimeZone::try_system()
                 .map_err(|cause| Failure::usage(format!("--tz is \"local\", but this system names no zone: {cause}"))),
-            // A POSIX rule such as "UTC+8" would parse, and mean eight hours behind UTC.
+            // Only an offset goes to this parser. It would also take "UTC+8", as a POSIX rule for eight hours behind UTC.
             offset if offset.starts_with(['+', '-']) => {
                 DateTimeParser::new().parse_time_zone(offset).map_err(|_| unknown(name))
             }
@@ -34,7 +34,7 @@ impl Zone {
         self.is_given
     }
 
-    /// When this zone's clocks showed `civil`. Of an hour that they showed twice, it is the first.
+    /// The instant at which this zone's clocks showed `civil`. If they showed it twice, this is the first.
     pub fn instant_of(&self, civil: DateTime) -> Option<Timestamp> {
         self.rules.as_ref().unwrap_or(&TimeZone::UTC).to_timestamp(civil).ok()
     }

@@ -120,6 +120,9 @@ fn checked_size(count: usize) -> Result<usize> {
 impl IdSource {
     /// Takes up to `want` IDs, giving each pause to Tokio's timer.
     pub async fn claim_async(&self, want: usize, deadline: &mut Deadline) -> Result<Run> {
+        if let Some(run) = self.try_claim(want) {
+            return Ok(run);
+        }
         loop {
             match self.poll(want, deadline)? {
                 Poll::Ready(run) => return Ok(run),
@@ -128,30 +131,16 @@ impl IdSource {
         }
     }
 
-    /// Calls `each` with `count` new IDs, in order.
-    pub async fn take_async(&self, mut count: usize, mut each: impl FnMut(u64)) -> Result<()> {
-        let mut deadline = Deadline::default();
-        while count > 0 {
-            let run = match self.try_claim(count) {
-                Some(run) => run,
-                // Boxed, so that the futures of the calls that don't wait stay small.
-                None => Box::pin(self.claim_async(count, &mut deadline)).await?,
-            };
-            count -= run.count;
-            run.ids().for_each(&mut each);
+    /// Takes `count` IDs, in increasing order.
+    pub async fn batch_async(&self, count: usize) -> Result<Vec<u64>> {
+        let (mut ids, mut deadline) = (Vec::with_capacity(checked_size(count)?), Deadline::default());
+        while ids.len() < count {
+            ids.extend(self.claim_async(count - ids.len(), &mut deadline).await?.ids());
         }
-        Ok(())
+        Ok(ids)
     }
 
     pub(crate) async fn next_id_async(&self) -> Result<u64> {
-        let mut id = 0;
-        self.take_async(1, |new| id = new).await?;
-        Ok(id)
-    }
-
-    pub(crate) async fn batch_async(&self, count: usize) -> Result<Vec<u64>> {
-        let mut ids = Vec::with_capacity(checked_size(count)?);
-        self.take_async(count, |id| ids.push(id)).await?;
-        Ok(ids)
+        Ok(self.claim_async(1, &mut Deadline::default()).await?.first)
     }
 }

@@ -36,7 +36,7 @@ pub enum Action {
 pub struct Place {
     /// redis://, rediss://, redis+sentinel://, postgres://, mysql://, zk://, zks:// or sqlite:/// [default: SNOWMINT_STORE_URL]
     url: Option<String>,
-    /// IDs are unique within one namespace [default: default]
+    /// The lease namespace: a name in the store for the clients whose workers must differ [default: default]
     #[arg(long, value_name = "NAME")]
     namespace: Option<String>,
 }
@@ -73,59 +73,49 @@ fn init(lease: &Lease, assume_new: bool, output: &mut Output) -> Outcome {
         std::thread::sleep(Duration::from_millis(ms as u64));
         lease.init(false)?;
     }
-    if output.json {
-        return output.value(&Value::map([("namespace", namespace.into()), ("created", Value::Flag(created))]));
-    }
-    output.line(&match (created, lease.has_ttl()) {
+    let text = match (created, lease.has_ttl()) {
         (true, _) => format!("Made the namespace {namespace}."),
         (false, false) => format!("The namespace {namespace} exists already."),
         (false, true) => format!("The namespace {namespace} exists already. Its longest lease was set."),
-    })
+    };
+    output.result(Value::map([("namespace", namespace.into()), ("created", Value::Flag(created))]), &text)
 }
 
 fn show_namespace(namespace: &str, listing: &Listing, output: &mut Output) -> Outcome {
     let Listing { now, exists, pause, until, workers } = listing;
     let held = workers.values().filter(|record| record.is_held(*now)).count() as u64;
-    let (state, summary) = match (pause, until) {
-        (Some(Pause { cause, .. }), Some(until)) => (
-            "paused",
-            format!("grants nothing until {}, since {cause}. Workers held: {held}", output.zone.show(*until)),
-        ),
+    let (state, summary) = match (pause, until.map(|until| output.zone.show(until))) {
+        (Some(Pause { cause, .. }), Some(until)) => {
+            ("paused", format!("grants nothing until {until}, since {cause}. Workers held: {held}"))
+        }
         (Some(Pause { rest, cause }), None) => {
-            let ms = rest.as_ms();
-            (
-                "paused",
-                format!("grants nothing for {ms} ms from its next use or \"snowmint lease init\", since {cause}"),
-            )
+            let start = "its next use or \"snowmint lease init\"";
+            ("paused", format!("grants nothing for {} ms from {start}, since {cause}", rest.as_ms()))
         }
         _ if *exists => ("open", format!("is open. Workers held: {held}")),
         _ => ("missing", "does not exist".into()),
     };
-    if !output.json {
-        return output.line(&format!("The namespace {namespace} {summary}."));
-    }
-    output.value(&Value::map([
+    let value = Value::map([
         ("namespace", namespace.into()),
         ("state", state.into()),
         ("cause", pause.map(|pause| Value::from(pause.cause.name())).into()),
         ("until", until.map(Value::Time).into()),
         ("held", Value::field(held)),
-    ]))
+    ]);
+    output.result(value, &format!("The namespace {namespace} {summary}."))
 }
 
 fn show_tag(name: &str, tag: &Tag, output: &mut Output) -> Outcome {
-    if output.json {
-        return output.value(&Value::map([
-            ("tag", name.into()),
-            ("state", if tag.stopped().is_some() { "stopped" } else { "open" }.into()),
-            ("cause", tag.stopped().map(|cause| Value::from(cause.name())).into()),
-            ("max_id", Value::Text(tag.row.max_id.to_string())),
-        ]));
-    }
-    output.line(&match tag.refusal() {
-        Some(refusal) => refusal.message().replacen("the", "The", 1),
-        None => format!("The tag {} is open. Its next range starts at {}.", Quoted(name), tag.row.max_id),
-    })
+    let (state, text) = match tag.refusal() {
+        Some(refusal) => ("stopped", refusal.message().replacen("the", "The", 1)),
+        None => ("open", format!("The tag {} is open. Its next range starts at {}.", Quoted(name), tag.row.max_id)),
+    };
+    let cause = tag.stopped().map(|cause| Value::from(cause.name())).into();
+    let max_id = Value::Text(tag.row.max_id.to_string());
+    output.result(
+        Value::map([("tag", name.into()), ("state", state.into()), ("cause", cause), ("max_id", max_id)]),
+        &text,
+    )
 }
 
 fn status(record: &WorkerRecord, now: Time) -> &'static str {

@@ -10,10 +10,8 @@ pub enum Action {
     /// Add a tag's row, and the table if there is none; a tag that exists is refused
     #[command(allow_missing_positional = true)]
     Create {
-        /// redis://, rediss://, redis+sentinel://, postgres://, mysql:// or sqlite:/// [default: SNOWMINT_STORE_URL]
-        url: Option<String>,
-        /// The name of the series, such as "order"
-        tag: String,
+        #[command(flatten)]
+        place: Place,
         /// The first ID; make it higher than any in use
         #[arg(long, value_name = "N", allow_negative_numbers = true)]
         start: String,
@@ -24,10 +22,8 @@ pub enum Action {
     /// Raise a tag past the IDs that its store may have forgotten, and end its stop; it is never lowered
     #[command(allow_missing_positional = true, group = clap::ArgGroup::new("amount").required(true))]
     Advance {
-        /// redis://, rediss://, redis+sentinel://, postgres://, mysql:// or sqlite:/// [default: SNOWMINT_STORE_URL]
-        url: Option<String>,
-        /// The name of the series, such as "order"
-        tag: String,
+        #[command(flatten)]
+        place: Place,
         /// The next ID; make it higher than any in use, and than the ranges that running processes hold
         #[arg(long, value_name = "N", allow_negative_numbers = true, group = "amount")]
         to: Option<String>,
@@ -37,33 +33,35 @@ pub enum Action {
     },
 }
 
+#[derive(clap::Args)]
+pub struct Place {
+    /// redis://, rediss://, redis+sentinel://, postgres://, mysql:// or sqlite:/// [default: SNOWMINT_STORE_URL]
+    url: Option<String>,
+    /// The name of the series, such as "order"
+    tag: String,
+}
+
 impl Action {
     pub fn run(self, output: &mut Output) -> Outcome {
-        let (Self::Create { url, tag, .. } | Self::Advance { url, tag, .. }) = &self;
-        let url = store_url::or_variable(url.as_deref())?;
-        let segments = stores::segments(&url.as_str().into(), &tag.as_str().into(), &[])?;
+        let (Self::Create { place, .. } | Self::Advance { place, .. }) = &self;
+        let url = store_url::or_variable(place.url.as_deref())?;
+        let segments = stores::segments(&url.as_str().into(), &place.tag.as_str().into(), &[])?;
         let tag = segments.settings().tag;
         let number = |name, text: &str, range| Input::from(text).within(name, range);
         match &self {
             Self::Create { start, step, .. } => {
                 let (start, step) = (number("start", start, Segments::STARTS)?, number("step", step, Segments::STEPS)?);
                 segments.create(start, step)?;
-                if output.json {
-                    let (start, step) = (("start", Value::Big(start.into())), ("step", Value::field(step)));
-                    return output.value(&Value::map([("tag", tag.into()), start, step]));
-                }
-                output.line(&format!("Made the tag {}. Its first ID is {start}.", Quoted(tag)))
+                let value = [("tag", tag.into()), ("start", Value::Big(start.into())), ("step", Value::field(step))];
+                output.result(Value::map(value), &format!("Made the tag {}. Its first ID is {start}.", Quoted(tag)))
             }
             Self::Advance { to, by, .. } => {
                 let [to, by] = [("to", to), ("by", by)]
                     .map(|(name, text)| number(name, text.as_deref().unwrap_or("0"), Segments::STARTS));
                 let (to, by) = (to? as i64, by? as i64);
                 let max_id = segments.advance(|max_id| Some(max_id.checked_add(by)?.max(to)))?;
-                if output.json {
-                    return output
-                        .value(&Value::map([("tag", tag.into()), ("max_id", Value::Text(max_id.to_string()))]));
-                }
-                output.line(&format!("The tag {} is open. Its next range starts at {max_id}.", Quoted(tag)))
+                let value = Value::map([("tag", tag.into()), ("max_id", Value::Text(max_id.to_string()))]);
+                output.result(value, &format!("The tag {} is open. Its next range starts at {max_id}.", Quoted(tag)))
             }
         }
     }

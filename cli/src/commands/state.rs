@@ -72,7 +72,7 @@ fn reset(records: &[StateRecord], confirmed: bool, output: &mut Output) -> Outco
     if !confirmed {
         confirm(output)?;
     }
-    // One damaged file shouldn't keep the others ahead of the clock. It is reported when the files are shown.
+    // A damaged file is skipped, so that the others are still reset. It is reported when the files are shown.
     records.iter().filter(|record| record.summary().is_ok()).try_for_each(|record| Ok(record.reset()?))
 }
 

@@ -1,9 +1,10 @@
 //! `--csv`: writes a table back, row by row, with what each ID says added.
 
 mod header;
-mod other_column;
 mod rows;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use rows::Row;
 pub use table::Table;
@@ -40,9 +41,10 @@ pub fn decode(
     write(table, added.names, reader, doubts, output)
 }
 
-fn write(table: Table, names: &[String], reader: &Reader, doubts: &mut Doubts, output: &mut Output) -> Outcome {
+/// Writes every row of `table`, with a cell added for each of `names`.
+pub fn write(table: Table, names: &[String], reader: &Reader, doubts: &mut Doubts, output: &mut Output) -> Outcome {
     let Table { header, mut rows, marked } = table;
-    // Without the mark, Excel would read UTF-8 as the local code page.
+    // The byte order mark is kept, since without it Excel would read UTF-8 as the local code page.
     if marked {
         output.bytes("\u{feff}".as_bytes())?;
     }
@@ -54,7 +56,7 @@ fn write(table: Table, names: &[String], reader: &Reader, doubts: &mut Doubts, o
             if row.line == header.line {
                 cells.extend(names.iter().cloned().map(Value::Text));
             } else {
-                let cell = String::from_utf8_lossy(row.cell(header.column));
+                let cell = row.text(header.column);
                 match read_id(&cell, &row, &header, reader, &mut cells) {
                     Ok(Some(id)) => doubts.check(id, &cells, || Some(format!("line {}", row.line)))?,
                     Ok(None) => {}
@@ -86,7 +88,8 @@ fn read_id<'a>(
     reader: &Reader,
     cells: &mut Vec<Value>,
 ) -> Outcome<Option<&'a str>> {
-    // A delimiter that wasn't quoted moves other numbers into the ID's place, and most numbers decode.
+    // A row with too many cells may have an unquoted delimiter, which would move another number into the ID's column.
+    // Most numbers decode, so that would go unnoticed.
     let (width, expected) = (row.width(), header.names.len());
     if (expected..width).any(|index| !row.cell(index).trim_ascii().is_empty()) {
         return Err(Failure::input(format!(
@@ -99,7 +102,8 @@ fn read_id<'a>(
         return Ok(None);
     }
     let id = reader.read(text, cells)?;
-    // Likewise a missing one. Short rows are common, so only a number too small to be a real ID is doubted.
+    // A row with too few cells may have moved one too. Such rows are common, so only a number that is too small to be
+    // a real ID is refused.
     if width < expected && reader.decoder.is_from_first_day(id) {
         cells.clear();
         return Err(Failure::input(format!(

@@ -5,7 +5,7 @@
 use crate::failure::{Failure, Outcome};
 use crate::source::MAX_LINE;
 use csv_core::ReadFieldResult;
-use std::io::BufRead;
+use std::{borrow::Cow, io::BufRead};
 
 #[derive(Clone, Default)]
 pub struct Row {
@@ -27,6 +27,10 @@ impl Row {
     }
 
     /// A cell's value, which is empty past the end of the row.
+    pub fn text(&self, index: usize) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.cell(index))
+    }
+
     pub fn cell(&self, index: usize) -> &[u8] {
         let start = index.checked_sub(1).and_then(|before| self.ends.get(before)).map_or(0, |end| end.1);
         self.ends.get(index).map_or(&[], |end| &self.values[start as usize..end.1 as usize])
@@ -37,8 +41,8 @@ impl Row {
         self.raw.split_at(self.ends.get(count - 1).map_or(self.raw.len(), |end| end.0 as usize))
     }
 
-    /// Whether a cell runs over several lines without being properly quoted. That is what a stray quote looks like
-    /// once the opening quote of some later cell has closed it.
+    /// Whether a stray quote has joined several rows into one cell. Such a cell runs on to the next quote in the file, and
+    /// the parser accepts it. It shows by having line breaks without being quoted properly.
     fn has_swallowed_rows(&self) -> bool {
         (0..self.width()).filter(|index| line_breaks(self.cell(*index)) > 0).any(|index| {
             let start = index.checked_sub(1).map_or(0, |before| self.ends[before].0 + 1);
@@ -103,7 +107,8 @@ impl<R: BufRead> Rows<R> {
     fn read_cells(&mut self, row: &mut Row) -> Outcome<Option<u8>> {
         loop {
             let input = self.input.fill_buf().map_err(|cause| Failure::reading(&self.name, cause))?;
-            // The parser would close a quote at the end of the input without a word. A line break shows if one is open.
+            // The parser accepts input that ends inside quotes. So at the end it is given a line break, which ends the row
+            // only if no quote is open.
             let at_end = input.is_empty();
             let input = if at_end { b"\n" } else { input };
             let (result, read, written) = self.parser.read_field(input, &mut self.scratch);
@@ -128,11 +133,8 @@ impl<R: BufRead> Rows<R> {
 }
 
 fn line_breaks(bytes: &[u8]) -> u64 {
-    let count = |wanted| bytes.iter().filter(|byte| **byte == wanted).count();
-    match count(b'\r') {
-        0 => count(b'\n') as u64,
-        returns => (returns + count(b'\n') - bytes.windows(2).filter(|pair| pair == b"\r\n").count()) as u64,
-    }
+    let ends_line = |at: &usize| bytes[*at] == b'\n' || bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+    (0..bytes.len()).filter(ends_line).count() as u64
 }
 
 fn unclosed_quote(row: &Row, extent: &str) -> Failure {

@@ -4,7 +4,7 @@ use super::header::Header;
 use super::rows::Rows;
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
-use crate::source::{MAX_LINE, TextFile};
+use crate::source::{MAX_LINE, READ_SIZE, TextFile};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -22,14 +22,20 @@ impl Table {
         if column.trim().is_empty() {
             return Err(Failure::usage("--column is empty: name a column"));
         }
-        let TextFile { name, mut text, marked } = TextFile::open(path, output)?;
-        let unreadable = |cause| Failure::reading(&name, cause);
+        Self::read(TextFile::open(path, output)?, column, is_id, READ_SIZE)
+    }
 
-        // Twice the limit, so that a first row which is too long is seen to be.
+    /// As `open`, for a file that is open already. Its rows are parsed `read_size` bytes at a time.
+    pub fn read(file: TextFile, column: &str, is_id: impl Fn(&str) -> bool, read_size: usize) -> Outcome<Self> {
+        let TextFile { name, mut text, marked } = file;
+        // The search gets more than a row's limit, so that it can report a first row that is too long.
         let mut start = Vec::new();
-        text.by_ref().take(2 * MAX_LINE as u64).read_to_end(&mut start).map_err(unreadable)?;
+        text.by_ref()
+            .take(2 * MAX_LINE as u64)
+            .read_to_end(&mut start)
+            .map_err(|cause| Failure::reading(&name, cause))?;
         let header = Header::find(&start, &name, column, is_id)?;
-        let input = BufReader::with_capacity(1 << 16, io::Cursor::new(start).chain(text));
+        let input = BufReader::with_capacity(read_size, io::Cursor::new(start).chain(text));
         Ok(Self { rows: Rows::new(Box::new(input), &name, header.delimiter), header, marked })
     }
 }

@@ -1,16 +1,19 @@
 //! `--json-file`: writes JSON back, record by record, with what each ID says added.
+//!
+//! `window` holds a part of the file, `walk` follows `--path` through it to each record, and `record` writes that back.
 
 mod object;
 mod path;
 mod record;
+#[cfg(test)]
+mod tests;
 mod walk;
 mod window;
 
+pub use {path::Path, record::Records};
+
 use crate::failure::{Failure, Outcome};
 use crate::{doubts::Doubts, output::Output, reader::Reader, source::TextFile};
-use record::Records;
-use walk::Walk;
-use window::Window;
 
 const RENAME: &str = "name the added members apart with --prefix, as in --prefix id_";
 
@@ -23,13 +26,9 @@ pub fn decode(
     doubts: &mut Doubts,
     output: &mut Output,
 ) -> Outcome {
-    let path = path::Path::parse(path)?;
+    let path = Path::parse(path)?;
     if path.to_id.is_empty() && names.iter().any(|name| name == "id") {
         return Err(Failure::usage(format!("each ID becomes the member \"id\", and so would a field: {RENAME}")));
     }
-    // A byte order mark is not written back, since many JSON readers refuse one.
-    let TextFile { name, text, .. } = TextFile::open(file, output)?;
-    let mut records = Records::new(&path, names, reader, doubts);
-    Walk { window: Window::new(text, name), records: &mut records, output }.file(&path.to_records)?;
-    records.finish()
+    Records::new(&path, names, reader, doubts).write_file(TextFile::open(file, output)?, output)
 }

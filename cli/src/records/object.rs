@@ -17,7 +17,7 @@ impl<'a> Object<'a> {
         json.starts_with('{').then(|| serde_json::Deserializer::from_str(json).deserialize_map(Members).ok())?
     }
 
-    /// The value at `keys`, as JSON. Failing the nested `a` and `b`, a key named `a.b` will do.
+    /// The value at `keys`, as JSON. The keys `a` and `b` find `b` inside `a`, or failing that a key named `a.b`.
     pub fn find(&self, keys: &[String]) -> Outcome<Option<&'a str>> {
         for count in 1..=keys.len() {
             if let Some(value) = self.get(&keys[..count].join("."))?

@@ -3,7 +3,7 @@
 use crate::failure::{Failure, Outcome};
 use snowmint_core::Quoted;
 
-/// Walking a path recurses once a step.
+/// Following a path recurses once for each step, so this bounds the stack.
 const MAX_STEPS: usize = 64;
 
 #[derive(PartialEq)]
@@ -55,7 +55,7 @@ pub fn after_key<'a>(steps: &'a [Step], key: &str) -> Option<&'a [Step]> {
 }
 
 fn steps(text: &str) -> Option<Vec<Step>> {
-    // These are how JSONPath and jq begin.
+    // JSONPath's leading `$` and jq's leading dot are allowed.
     let text = text.strip_prefix('$').filter(|rest| rest.starts_with(['.', '['])).unwrap_or(text);
     let mut rest = text.strip_prefix('.').unwrap_or(text);
     let mut steps = Vec::new();

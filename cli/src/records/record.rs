@@ -1,10 +1,10 @@
 //! Writes one record back, with what its ID says added.
 
 use super::object::{Object, id_in, unquoted};
-use super::{RENAME, path::Path};
+use super::{RENAME, path::Path, walk::Walk, window::Window};
 use crate::csv::{NULLS, unwrapped};
-use crate::failure::{Failure, Outcome};
-use crate::{doubts::Doubts, json::Json, output::Output, reader::Reader};
+use crate::failure::{Failure, Outcome, listed};
+use crate::{doubts::Doubts, json::Json, output::Output, reader::Reader, source::TextFile};
 use snowmint_bindings::Value;
 use snowmint_core::{Quoted, error};
 
@@ -20,21 +20,21 @@ pub struct Records<'a> {
     pub has_array: bool,
     /// Whether any record had something at the path, if only null.
     has_id: bool,
+    /// The first record's keys, for the message if no record has the path.
     first_keys: Option<String>,
 }
 
 impl<'a> Records<'a> {
     pub fn new(path: &'a Path, names: &'a [String], reader: &'a Reader, doubts: &'a mut Doubts) -> Self {
         let (cells, first_keys) = Default::default();
-        let (count, has_array, has_id) = (0, false, false);
-        Self { path, names, reader, doubts, cells, count, has_array, has_id, first_keys }
+        Self { path, names, reader, doubts, cells, count: 0, has_array: false, has_id: false, first_keys }
     }
 
     pub fn write(&mut self, record: &[u8], line: u64, output: &mut Output) -> Outcome {
         self.count += 1;
         self.cells.clear();
         let count = self.count;
-        // A whole array may be on one line.
+        // Where many records share a line, a message needs the record's number too.
         let place = || if count == line { format!("line {line}") } else { format!("line {line}, record {count}") };
         let text = String::from_utf8_lossy(record);
 
@@ -56,7 +56,7 @@ impl<'a> Records<'a> {
         if let Some((key, _)) = object.0.iter().find(|(key, _)| self.names.iter().any(|name| name == key)) {
             let failure =
                 Failure::input(format!("there is already a member named {}: {RENAME}", Quoted(key))).at(place());
-            // What the first record has, the others most likely have too.
+            // A clash in the first record is most likely in all of them, so it stops the file.
             if count == 1 {
                 return Err(failure);
             }
@@ -70,15 +70,17 @@ impl<'a> Records<'a> {
         emit(&self.extended(record, output), output)
     }
 
-    /// One record may lack the ID, but if all do then the path is mistaken.
-    pub fn finish(self) -> Outcome {
-        let path = &self.path.shown;
+    /// Writes all of `file` back, but for a byte order mark, which many JSON readers refuse.
+    pub fn write_file(mut self, file: TextFile, output: &mut Output) -> Outcome {
+        let Path { shown: path, to_records, .. } = self.path;
+        Walk { window: Window::new(file.text, file.name), records: &mut self, output }.file(to_records)?;
+        // One record may lack the ID, but if all do then the path is mistaken.
         match self.first_keys {
             Some(keys) if !self.has_id => Err(Failure::input(format!(
                 "no record has anything at --path {path}; the first has {keys}. Name an array of records with [], as \
                  in messages[].id"
             ))),
-            None if !self.has_array && !self.path.to_records.is_empty() => {
+            None if !self.has_array && !to_records.is_empty() => {
                 Err(Failure::input(format!("there is no array where --path {path} has []: check the keys before it")))
             }
             _ => Ok(()),
@@ -87,7 +89,8 @@ impl<'a> Records<'a> {
 
     fn find<'j>(&self, object: &Object<'j>) -> Outcome<Option<&'j str>> {
         let found = object.find(&self.path.to_id)?;
-        // Twitter gives each ID twice, since readers round the number. A twin that differs shows that one has.
+        // Twitter gives each ID as the number `id` and as the string `id_str`. If the number is the string's value as a
+        // float and no longer equals it, some program has rounded it.
         if let Some(number) = found.filter(|json| is_number(json))
             && let Some((last, parents)) = self.path.to_id.split_last()
             && let Ok(Some(twin)) = object.find(&[parents, &[format!("{last}_str")]].concat())
@@ -101,7 +104,8 @@ impl<'a> Records<'a> {
         Ok(found)
     }
 
-    /// Fills the cells from the value that was `found`. A bad ID is reported, and only rounded ones stop the file.
+    /// Fills the cells from the value that was `found`. A bad ID is reported, and the file goes on. It stops only
+    /// if `doubts` finds that its IDs have been rounded.
     fn read(&mut self, found: Outcome<&str>, place: impl Fn() -> String, output: &mut Output) -> Outcome {
         let failure = match found.and_then(id_in) {
             Ok(text) if NULLS.contains(&unwrapped(&text)) => return Ok(()),
@@ -115,7 +119,7 @@ impl<'a> Records<'a> {
         Ok(())
     }
 
-    /// The object with the cells as its last members, indented as its first is.
+    /// A copy of `object` with the cells added as members. They are indented like its first member.
     fn extended(&self, object: &[u8], output: &Output) -> Vec<u8> {
         let inside = &object[1..object.len() - 1];
         let indent = &inside[..inside.len() - inside.trim_ascii_start().len()];
@@ -148,6 +152,6 @@ fn is_number(json: &str) -> bool {
 }
 
 fn keys_of(object: &Object) -> String {
-    let keys: Vec<_> = object.0.iter().take(20).map(|(key, _)| Quoted(key).to_string()).collect();
-    if keys.is_empty() { "no keys".into() } else { keys.join(", ") + if object.0.len() > 20 { ", …" } else { "" } }
+    let keys: Vec<_> = object.0.iter().map(|(key, _)| key).collect();
+    if keys.is_empty() { "no keys".into() } else { listed(&keys) }
 }

@@ -1,4 +1,6 @@
-//! Steps through the arrays and objects around the records, copying them to the output, so that they may be any size.
+//! Follows `--path` to each record, and copies what lies between the records to the output.
+//!
+//! Only a record is parsed whole. The arrays and objects around it are read a token at a time, so they may be of any size.
 
 use super::object::unquoted;
 use super::path::{Step, after_key};
@@ -8,9 +10,11 @@ use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 use snowmint_bindings::Value;
 
-/// How far to step into a value that holds no records. Anything deeper is copied in one piece.
+/// A value with no records in it is copied item by item down to this depth, which bounds the recursion. A value that is
+/// nested deeper is copied in one piece.
 const COPY_DEPTH: usize = 16;
-/// A line that was cut off can pass for the start of a value that takes in the next few. Beyond this many, it is one.
+/// In JSON Lines, a line that was cut off makes the parser read on into the next lines, and fail there. A failure within this
+/// many lines is blamed on the first one, which is skipped. A later failure is taken to be inside one long value.
 const SWALLOWED_LINES: u64 = 20;
 
 pub struct Walk<'a, 'b> {
@@ -27,7 +31,7 @@ impl Walk<'_, '_> {
             match next {
                 b';' if is_script => self.pass(1)?,
                 // Joining files that each have a byte order mark leaves marks between the records.
-                0xef if self.window.rest_of_line(self.output).map(|_| self.is_at_mark())? => _ = self.window.take(3),
+                0xef if self.is_at_mark()? => _ = self.window.take(3),
                 b'[' if !steps.first().is_some_and(Step::enters_array) => self.items(|walk| walk.follow(steps))?,
                 b'[' | b'{' if !steps.is_empty() => self.follow(steps)?,
                 _ => match self.window.value(self.output)? {
@@ -40,16 +44,21 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    /// Checks how the file begins, and says whether it is with `window.YTD.tweets.part0 =`, as a Twitter archive's do.
+    /// Refuses a file that does not begin like JSON. A Twitter archive's files are scripts that begin like
+    /// `window.YTD.tweets.part0 =`. Such a start is copied, and the result is then true.
     fn preamble(&mut self) -> Outcome<bool> {
         let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._$ ".contains(byte);
         let Some(first) = self.peek()? else { return Ok(false) };
-        while self.window.ahead().iter().all(is_name) && self.window.grow(self.output)? {}
+        // UTF-16 has a zero byte beside the first bracket, and an archive has one among its first eight.
+        let is_bracket = matches!(first, b'{' | b'[');
+        let start_length = if is_bracket { 2 } else { 8 };
+        let needs_more = |ahead: &[u8]| ahead.len() < start_length || ahead.iter().all(is_name);
+        while needs_more(self.window.ahead()) && self.window.grow(self.output)? {}
         let ahead = self.window.ahead();
         let name_length = ahead.iter().take_while(|byte| is_name(byte)).count();
-        let fix = if ahead.iter().take(8).any(|byte| *byte == 0) {
+        let fix = if ahead.iter().take(start_length).any(|byte| *byte == 0) {
             "it may be an archive, or UTF-16 with no byte order mark, so unpack it or save it as UTF-8"
-        } else if matches!(first, b'{' | b'[') {
+        } else if is_bracket {
             return Ok(false);
         } else if name_length > 0 && ahead.get(name_length) == Some(&b'=') {
             return self.pass(name_length + 1).map(|()| true);
@@ -59,8 +68,9 @@ impl Walk<'_, '_> {
         Err(Failure::input(format!("{} is not JSON records: {fix}", self.window.name)))
     }
 
-    fn is_at_mark(&self) -> bool {
-        self.window.ahead().starts_with("\u{feff}".as_bytes())
+    fn is_at_mark(&mut self) -> Outcome<bool> {
+        self.window.rest_of_line(self.output)?;
+        Ok(self.window.ahead().starts_with("\u{feff}".as_bytes()))
     }
 
     fn follow(&mut self, steps: &[Step]) -> Outcome {
@@ -97,7 +107,8 @@ impl Walk<'_, '_> {
         self.records.write(self.window.take(length), line, self.output)
     }
 
-    /// In JSON Lines the next record starts on the next line. In indented JSON there is no telling where it does.
+    /// Reports a line that is not JSON and goes on with the next, where JSON Lines has its next record. Indented JSON stops
+    /// the file instead, since there is no telling where its next record starts.
     fn broken_line(&mut self, flaw: Flaw) -> Outcome {
         let length = self.window.rest_of_line(self.output)?;
         let (text, after) = self.window.ahead().split_at(length);

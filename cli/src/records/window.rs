@@ -49,9 +49,9 @@ impl Window {
         self.bytes.drain(..std::mem::take(&mut self.start));
         let held = self.bytes.len();
         self.check_size(held)?;
-        // The read may wait, as after `tail -f`, and answers shouldn't wait with it.
+        // The output so far is written first, since the read may block, as it does on `tail -f`.
         output.flush()?;
-        // A value is parsed afresh after each growth, so a large one doubles.
+        // An unfinished value is parsed from its start after each read. Doubling a large window keeps that work linear.
         let wanted = if held < CHUNK { held + 1 } else { (2 * held).min(MAX_RECORD + 1) };
         let mut chunk = [0; CHUNK];
         while !self.ended && self.bytes.len() < wanted {
@@ -67,15 +67,17 @@ impl Window {
         loop {
             let mut values = serde_json::Deserializer::from_slice(self.ahead()).into_iter::<IgnoredAny>();
             let (parsed, length) = (values.next(), values.byte_offset());
-            let ends_in = |bytes: &[u8]| self.ahead().last().is_some_and(|last| bytes.contains(last));
+            // Only the next byte shows that a number or a word has ended. A number that ends the file may be cut short.
+            let is_whole = match self.ahead().last() {
+                _ if length < self.ahead().len() => true,
+                Some(b']' | b'}' | b'"') => true,
+                last => self.ended && last.is_some_and(u8::is_ascii_alphabetic),
+            };
             match parsed {
-                // A number at the window's edge may go on.
-                Some(Ok(_)) if length < self.ahead().len() || !ends_in(b"0123456789") => {
-                    return self.check_size(length).map(|()| Ok(length));
-                }
+                Some(Ok(_)) if is_whole => return self.check_size(length).map(|()| Ok(length)),
                 Some(Err(error)) if !error.is_eof() && !self.is_at_edge(&error) => return Ok(Err(self.flaw(&error))),
-                _ if self.grow(output)? => {}
-                _ => return Ok(Err(self.cut_short())),
+                _ if self.ended => return Ok(Err(self.cut_short())),
+                _ => _ = self.grow(output)?,
             }
         }
     }
@@ -95,7 +97,8 @@ impl Window {
         Flaw { cause: format!("{} ends in the middle of a value, so it was cut short", self.name), line }
     }
 
-    /// `serde_json` calls a number that stops at `1.` or `-` invalid, though the rest may be still to read.
+    /// Whether `error` is about a number that the window's end has cut off, as in `1.` or `-`. `serde_json` calls such a
+    /// number invalid, and not unfinished.
     fn is_at_edge(&self, error: &serde_json::Error) -> bool {
         let mut lines = self.ahead().split(|byte| *byte == b'\n').skip(error.line().saturating_sub(1));
         let is_last = |line: &[u8]| line.len() <= error.column() && line.last().is_some_and(|c| b"+-.eE".contains(c));
@@ -103,7 +106,7 @@ impl Window {
     }
 
     fn flaw(&self, error: &serde_json::Error) -> Flaw {
-        // Its own position counts from the start of the value, and not of the file.
+        // The position in serde_json's message counts from the start of the value, so the file's line replaces it.
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         Flaw { cause: format!("it is not JSON ({cause})"), line: self.line + error.line().saturating_sub(1) as u64 }

@@ -13,7 +13,8 @@ use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
 
 const MAX_BODY_BYTES: usize = 512 * 1_024;
 const BODY_TIME: Duration = Duration::from_secs(10);
-/// A full batch takes long enough to hold up other requests, and megabytes, so they go one by one on another thread.
+/// Decoding a full batch takes megabytes, and long enough to hold up other requests. So batches are decoded on another
+/// thread, one at a time.
 static TURN: Semaphore = Semaphore::const_new(1);
 
 pub fn one(id: &str, decoder: &Decoder, zone: &Zone) -> Result<Reply, Refusal> {

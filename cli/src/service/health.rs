@@ -13,7 +13,7 @@ use tokio::{sync::Mutex, time::sleep, time::timeout};
 /// Kubernetes gives a probe one second.
 const PATIENCE: Duration = Duration::from_millis(700);
 
-/// Ends once nothing but a full tick can stand in the way of an ID. It may use one up.
+/// Waits until the state file is open or the lease is held. It may take an ID and drop it.
 pub async fn wait_until_ready(source: &IdSource) -> Result<()> {
     let mut deadline = Deadline::default();
     while let Poll::Blocked(Obstacle::Disk | Obstacle::Store, pause) = source.poll(1, &mut deadline)? {
@@ -38,7 +38,7 @@ impl Service {
         Ok(())
     }
 
-    /// Anyone may ask, so callers who overlap share one check, and the answer names no store, tag or folder.
+    /// This route needs no token. So requests that overlap share one check, and the answer names no store, tag or folder.
     pub(super) async fn check_health(&self) -> Result<Reply, Refusal> {
         let asked = Instant::now();
         let mut last = self.health.0.lock().await;

@@ -19,7 +19,7 @@ use snowmint::internal::IdSource;
 use snowmint_bindings::Value;
 use snowmint_core::{Encoding, Layout, Quoted};
 use std::{io, sync::Arc, time::Duration};
-use tokio::net::TcpListener;
+use tokio::{net::TcpListener, runtime::Builder};
 
 /// The most IDs in one request, to make or to decode.
 const MAX_BATCH: usize = 10_000;
@@ -54,9 +54,11 @@ impl Service {
 
     /// Serves until a signal says to stop.
     pub fn run(self, address: &str, output: &mut Output) -> Outcome {
-        let (runtime, service) = (connections::runtime().map_err(cannot_start)?, Arc::new(self));
+        // One thread is enough: an ID costs far less than the system calls that carry it.
+        let runtime = Builder::new_current_thread().enable_all().build().map_err(cannot_start)?;
+        let service = Arc::new(self);
         let outcome = runtime.block_on(service.serve(address, output));
-        // Every request must be gone first, or one that is still waiting would take a lease again.
+        // The requests are ended before the lease is closed, or one that is still waiting would take it again.
         runtime.shutdown_timeout(Duration::from_secs(1));
         if let Some(snowflakes) = &service.snowflakes {
             snowflakes.source.close();
@@ -65,21 +67,16 @@ impl Service {
     }
 
     async fn serve(self: &Arc<Self>, address: &str, output: &mut Output) -> Outcome {
-        // With no store to wait for, a failure now is a mistake in the setup, and won't pass.
+        // Without a lease, a failure to make an ID is a mistake in the setup, so the service refuses to start.
         if let Some(snowflakes) = self.snowflakes.as_ref().filter(|snowflakes| snowflakes.source.lease().is_none()) {
             health::wait_until_ready(&snowflakes.source).await?;
         }
         let listener = TcpListener::bind(address).await.map_err(|cause| cannot_listen(address, cause))?;
         let stop = signals::stop_requested().map_err(cannot_start)?;
         let url = format!("http://{}", listener.local_addr().map_err(cannot_start)?);
-        match output.json {
-            true => output.value(&Value::map([("url", Value::Text(url))]))?,
-            false => output.line(&format!("Listening on {url}"))?,
-        }
+        output.result(Value::map([("url", url.as_str().into())]), &format!("Listening on {url}"))?;
         output.flush()?;
 
-        let service = self.clone();
-        let serving = connections::serve(listener, stop, move |request| service.clone().answer(request));
         let reaching = async {
             // Takes the lease ahead of the first request. A store that is away may come back, so the service stays up.
             if let Err(error) = self.check_sources().await {
@@ -89,7 +86,7 @@ impl Service {
             std::future::pending().await
         };
         tokio::select! {
-            () = serving => Ok(()),
+            () = connections::serve(self, listener, stop) => Ok(()),
             () = reaching => Ok(()),
         }
     }

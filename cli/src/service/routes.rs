@@ -2,7 +2,7 @@
 
 use super::reply::{JSON, Refusal, Reply, TEXT, reply};
 use super::{MAX_BATCH, Service, Snowflakes, Tags, decoding, leaf, metrics};
-use hyper::body::{Body, Incoming};
+use hyper::body::Incoming;
 use hyper::{Method, Request, StatusCode, header, http::request::Parts};
 use percent_encoding::percent_decode_str;
 use snowmint_bindings::Input;
@@ -38,7 +38,7 @@ impl<'a> Route<'a> {
         match (start, last) {
             (_, "") if start.is_empty() || start.ends_with('/') => Self::Unknown,
             (_, "") => Some(Self::of(start)).filter(|route| route.is_from_leaf()).unwrap_or(Self::Unknown),
-            // Leaf ignores the key too.
+            // The path's last part is a key, which Leaf ignores too.
             ("/api/snowflake/get", _) => Self::Get(Series::Snowflake),
             ("/api/segment/get", tag) => Self::Get(Series::Segment(tag)),
             ("/api/snowflake", "batch") => Self::Batch(Series::Snowflake),
@@ -124,28 +124,24 @@ impl Service {
             return Err(refusal.with_header(header::WWW_AUTHENTICATE, "Bearer"));
         }
         route.check_method(&head.method)?;
-        head.uri.query().map_or(Ok(()), |query| route.check_query(query))?;
-        // The rarer routes' futures are boxed, since every request would otherwise carry room for them.
+        let query = head.uri.query().unwrap_or_default();
+        route.check_query(query)?;
         match route {
             Route::Get(series) => {
                 // The body means nothing, but one that is left unread would end the connection.
-                if !body.is_end_stream() {
-                    Box::pin(decoding::read(body)).await?;
-                }
-                let mut id = 0;
-                self.take(series, 1, |new| id = new).await?;
-                Ok(reply(TEXT, itoa::Buffer::new().format(id).to_owned()))
+                decoding::read(body).await?;
+                Ok(reply(TEXT, self.take(series, 1).await?.concat()))
             }
-            Route::Batch(series) => Box::pin(self.batch(series, count_in(head.uri.query())?)).await,
+            Route::Batch(series) => {
+                let ids = self.take(series, count_in(query)?).await?;
+                Ok(reply(JSON, serde_json::json!({"ids": ids}).to_string()))
+            }
             Route::DecodeOne(id) => decoding::one(&unescaped(id)?, &self.snowflakes()?.decoder, &self.zone),
-            Route::DecodeMany => {
-                Box::pin(decoding::many(body, self.snowflakes()?.decoder.clone(), self.zone.clone())).await
-            }
+            Route::DecodeMany => decoding::many(body, self.snowflakes()?.decoder.clone(), self.zone.clone()).await,
             Route::DecodeAsLeaf => {
-                let form = Box::pin(decoding::read(body)).await?;
-                leaf::decode(head.uri.query().unwrap_or_default(), &form, &self.snowflakes()?.layout, &self.zone)
+                leaf::decode(query, &decoding::read(body).await?, &self.snowflakes()?.layout, &self.zone)
             }
-            Route::Health => Box::pin(self.check_health()).await,
+            Route::Health => self.check_health().await,
             Route::Metrics => {
                 let leased = self.snowflakes.as_ref().filter(|snowflakes| snowflakes.source.lease().is_some());
                 let lease_left = leased.and_then(|snowflakes| snowflakes.source.status(false).0.valid_for);
@@ -153,37 +149,26 @@ impl Service {
                 Ok(reply(metrics::CONTENT_TYPE, self.metrics.text(live_tags, lease_left)))
             }
             Route::Unknown => {
-                let path = Quoted(head.uri.path());
-                Err(not_found(&format!(
-                    "there is no route {path}: for one ID, try /api/snowflake/get/KEY or /api/segment/get/TAG"
-                )))
+                let fix = "for one ID, try /api/snowflake/get/KEY or /api/segment/get/TAG";
+                Err(not_found(&format!("there is no route {}: {fix}", Quoted(head.uri.path()))))
             }
         }
     }
 
-    async fn take(&self, series: Series<'_>, count: usize, each: impl FnMut(u64)) -> Result<(), Refusal> {
-        let counter = match series {
-            Series::Snowflake => {
-                self.snowflakes()?.source.take_async(count, each).await?;
-                &self.metrics.snowflake_ids
-            }
+    /// New IDs, in decimal.
+    async fn take(&self, series: Series<'_>, count: usize) -> Result<Vec<String>, Refusal> {
+        let (ids, counter) = match series {
+            Series::Snowflake => (self.snowflakes()?.source.batch_async(count).await?, &self.metrics.snowflake_ids),
             Series::Segment(tag) => {
                 let tags =
                     self.tags.as_ref().ok_or_else(|| not_found("this service was started without --segments"))?;
-                // The library trims a tag, and two sources of one tag would hand out its IDs out of order.
-                tags.take(trim(&unescaped(tag)?), count, each).await?;
-                &self.metrics.segment_ids
+                // The library trims a tag. Unless that is done here too, "order" and "order " would each get a source
+                // for the same tag, and hand out its IDs out of order.
+                (tags.take(trim(&unescaped(tag)?), count).await?, &self.metrics.segment_ids)
             }
         };
         counter.fetch_add(count as u64, Relaxed);
-        Ok(())
-    }
-
-    async fn batch(&self, series: Series<'_>, count: usize) -> Result<Reply, Refusal> {
-        let mut text = String::from(r#"{"ids":["#);
-        self.take(series, count, |id| text.extend(["\"", itoa::Buffer::new().format(id), "\","])).await?;
-        text.truncate(text.trim_end_matches(',').len());
-        Ok(reply(JSON, text + "]}"))
+        Ok(ids.iter().map(u64::to_string).collect())
     }
 
     fn snowflakes(&self) -> Result<&Snowflakes, Refusal> {
@@ -200,8 +185,8 @@ fn unescaped(text: &str) -> Result<Cow<'_, str>, Refusal> {
     percent_decode_str(text).decode_utf8().map_err(|_| Refusal::new(StatusCode::BAD_REQUEST, "invalid_input", message))
 }
 
-fn count_in(query: Option<&str>) -> snowmint_core::Result<usize> {
-    let count = query.unwrap_or_default().split('&').find_map(|pair| pair.strip_prefix("count="));
+fn count_in(query: &str) -> snowmint_core::Result<usize> {
+    let count = query.split('&').find_map(|pair| pair.strip_prefix("count="));
     let count = count.ok_or_else(|| error!(InvalidOption, "a batch needs a count, as in ?count=100"))?;
     Ok(Input::from(count).within("count", 1..=MAX_BATCH as u64)? as usize)
 }

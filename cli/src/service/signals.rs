@@ -6,8 +6,8 @@ use std::io;
 #[cfg(unix)]
 pub fn stop_requested() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    // Tokio passes a signal on to the handler that it replaced, and Node's raises it again. Only once, since Tokio
-    // installs its own only once.
+    // Tokio also calls the handler that was there before its own, and Node's would end the process. So those are removed
+    // first. That must not be repeated, since it would remove Tokio's, which is installed only once.
     static FORGET_HANDLERS: std::sync::Once = std::sync::Once::new();
     FORGET_HANDLERS.call_once(|| {
         for number in [libc::SIGTERM, libc::SIGINT] {

@@ -1,5 +1,5 @@
 //! The segment tags in use. Clients choose the names, and each tag costs a thread and a connection, so a name is kept
-//! only once the store has given IDs for it.
+//! only once the store has given IDs for it. Until then it is *on trial*, and only a few tags can be at once.
 
 use super::reply::Refusal;
 use crate::{failure::Outcome, generator::SegmentStore};
@@ -14,10 +14,10 @@ use tokio::time::{sleep, timeout};
 
 const MAX_LIVE: usize = 256;
 const MAX_TRIALS: usize = 16;
-/// A refused tag's thread lingers for up to 200 ms. Trials that ended sooner would let those threads pile up.
+/// A trial keeps its place for this long. A refused tag's thread takes up to 200 ms to end, and such threads must not pile up.
 const SHORTEST_TRIAL: Duration = Duration::from_millis(250);
 const QUEUE_TIME: Duration = Duration::from_secs(5);
-/// A tag that no store is meant to have. Being told so shows that the store answers.
+/// The health check asks for this tag, which should not exist. The store's refusal shows that it answers.
 const PROBE: &str = "snowmint health check";
 
 pub struct Tags {
@@ -47,14 +47,14 @@ impl Tags {
         Ok(Self { store, probe, known: Mutex::default(), trial_places })
     }
 
-    /// Calls `each` with `count` new IDs of `tag`, in order.
-    pub async fn take(&self, tag: &str, count: usize, each: impl FnMut(u64)) -> Result<(), Refusal> {
+    /// Gives `count` new IDs of `tag`, in order.
+    pub async fn take(&self, tag: &str, count: usize) -> Result<Vec<u64>, Refusal> {
         let live = self.known().live_source(tag);
         let source = match live {
             Some(source) => source,
-            None => Box::pin(self.admit(tag)).await?,
+            None => self.admit(tag).await?,
         };
-        source.take_async(count, each).await.map_err(not_found_if_unknown)
+        source.batch_async(count).await.map_err(not_found_if_unknown)
     }
 
     /// Ends once some tag has IDs in hand, or the store answers.
@@ -119,7 +119,7 @@ impl Known {
         self.on_trial.get(tag)?.upgrade()
     }
 
-    /// Makes the tag live. A tag that makes way for it loses the rest of its range, as at a restart.
+    /// Makes the tag live. If there is no room, the least recently used tag goes, and the rest of its range is skipped.
     fn keep(&mut self, tag: &str, source: &IdSource) -> IdSource {
         self.live_source(tag).unwrap_or_else(|| {
             if self.live.len() >= MAX_LIVE {
@@ -137,7 +137,7 @@ async fn wait_for_integers(source: &IdSource) -> Result<()> {
     source.claim_async(0, &mut Deadline::default()).await.map(drop)
 }
 
-/// The options were checked at the start, so the only one left for the store to refuse is the tag.
+/// Every other option was checked when the service started, so `invalid_option` now means that the tag does not exist.
 fn not_found_if_unknown(error: snowmint_core::Error) -> Refusal {
     match error.code() {
         Code::InvalidOption => Refusal::new(StatusCode::NOT_FOUND, "unknown_tag", error.message()),

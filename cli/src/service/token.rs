@@ -4,7 +4,7 @@ use crate::failure::{Failure, Outcome};
 use hyper::{HeaderMap, header::AUTHORIZATION};
 use subtle::ConstantTimeEq;
 
-/// Read here rather than by clap, whose help shows a variable's value.
+/// clap is not told of this variable, since its help would show the value.
 const VARIABLE: &str = "SNOWMINT_TOKEN";
 
 pub struct Token(String);

@@ -55,7 +55,7 @@ impl Infer {
             return Err(Failure::new(Blame::DataOrHost, Code::InvalidTime.as_str(), message));
         }
         if let Some(first) = reading.first_unreadable.take() {
-            // What is left of a mostly unreadable table is no fair sample of it.
+            // If most rows can't be read, the rest are no fair sample of the table.
             if reading.unreadable > reading.used {
                 return Err(first.followed_by(&format!("Rows that can't be read: {}", reading.unreadable)));
             }

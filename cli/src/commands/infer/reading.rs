@@ -32,7 +32,7 @@ impl Reading {
             if row.line <= header.line || row.width() == 0 {
                 continue;
             }
-            let [id, time] = [header.column, time_column].map(|column| String::from_utf8_lossy(row.cell(column)));
+            let [id, time] = [header.column, time_column].map(|column| row.text(column));
             let (id, time) = (unwrapped(&id), unwrapped(&time));
             if NULLS.contains(&id) || NULLS.contains(&time) || time.starts_with(ZERO_DATE) {
                 reading.nulls += 1;

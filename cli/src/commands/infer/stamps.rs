@@ -52,7 +52,7 @@ impl<'a> Stamps<'a> {
     }
 
     fn read_iso(&mut self, text: &str) -> Option<Timestamp> {
-        // In this order, since reading a civil time drops any offset.
+        // A time with an offset is tried first, since `DateTime` would accept it too, and ignore the offset.
         text.parse().ok().or_else(|| {
             let civil: DateTime = text.parse().ok().filter(|_| !text.contains('['))?;
             self.lacks_zone |= !self.zone.is_given();
