@@ -3,7 +3,7 @@
 use crate::packages;
 use crate::tools::{self, node_tool, python_tool};
 use anyhow::Result;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
 /// Installs the built packages and all that tests need, and gives the Python that has them.
@@ -49,15 +49,19 @@ pub fn bench(sh: &Shell, rows: &[&str]) -> Result<()> {
 }
 
 pub fn fuzz(sh: &Shell, seconds: &str) -> Result<()> {
-    if !sh.path_exists("target/fuzz/bin") {
-        cmd!(sh, "cargo install cargo-fuzz --locked --version ^0.13 --debug --root target/fuzz").run()?;
-    }
-    for target in cmd!(sh, "target/fuzz/bin/cargo-fuzz list").read()?.lines() {
-        let corpus = sh.create_dir(format!("target/fuzz/corpus/{target}"))?;
-        // Sanitizers need a nightly compiler, and the parsers have no unsafe code for them to watch.
-        let build = ["--sanitizer=none", "--target-dir=target/fuzz"];
-        let limits = [format!("-max_total_time={seconds}"), "-timeout=5".into(), "-dict=fuzz/words.dict".into()];
-        cmd!(sh, "target/fuzz/bin/cargo-fuzz run {build...} {target} {corpus} -- {limits...}").run()?;
+    // libFuzzer needs only these counters. Sanitizers need a nightly compiler, and the parsers have no unsafe code.
+    let counters = ["level=4", "inline-8bit-counters", "pc-table", "trace-compares"];
+    let flags = counters.map(|counter| format!(" -Cllvm-args=-sanitizer-coverage-{counter}")).concat();
+    let optimised = ["--config=profile.dev.opt-level=1", "--config=profile.dev.package.csv-core.opt-level=3"];
+    for source in sh.read_dir("fuzz/fuzz_targets")? {
+        let name = source.file_stem().unwrap_or_default();
+        let corpus = sh.create_dir(Path::new("target/fuzz/corpus").join(name))?;
+        // Naming the target keeps the flags from build scripts.
+        let build = ["--locked", "--package=snowmint-fuzz", "--target=host-tuple", "--target-dir=target/fuzz"];
+        let limits = ["-timeout=5", "-len_control=10", "-artifact_prefix=target/fuzz/"];
+        let run = cmd!(sh, "cargo run {build...} {optimised...} --bin {name} -- {corpus} {limits...}");
+        let run = run.args([&format!("-max_total_time={seconds}"), "-dict=fuzz/words.dict"]);
+        run.env("RUSTFLAGS", format!("-Cpasses=sancov-module{flags}")).run()?;
     }
     Ok(())
 }
