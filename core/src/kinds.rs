@@ -85,6 +85,12 @@ impl FromStr for IdKind {
 /// Values by name.
 pub type Parts = Vec<(&'static str, Value)>;
 
+/// An ID's time, and what a table shows beside that.
+pub type Cells = (Option<Time>, Parts);
+
+/// An ID's bits, highest byte first, and what they mean.
+pub type Anatomy = (Vec<u8>, Widths);
+
 /// One [`Format`] without its type, for a tool that learns the kind of ID at run time. That trait describes the members.
 #[allow(missing_docs)]
 pub struct Row {
@@ -99,8 +105,8 @@ pub struct Row {
     pub time_of_text: fn(&[u8]) -> Option<Option<Time>>,
     pub time_of_bytes: fn(&[u8]) -> Option<Option<Time>>,
     pub parts: fn(&str) -> Result<Parts>,
-    pub cells: fn(&str) -> Result<(Option<Time>, Parts)>,
-    pub anatomy: fn(&str) -> Result<(Vec<u8>, Widths)>,
+    pub cells: fn(&str) -> Result<Cells>,
+    pub anatomy: fn(&str) -> Result<Anatomy>,
     pub clue: fn(&[u8]) -> Option<Clue>,
     pub bounds: fn(Range<Time>, Option<&str>) -> Result<Range<String>>,
 }

@@ -52,7 +52,7 @@ def javascript(package):
     # Options, results and error codes exist only as types.
     for file in (NODE_MODULES / children.NPM_NAMES[package]).glob("dist/types/**/*.d.ts"):
         # No entry point exports the types of these.
-        if file.name in {"engine.d.ts", "addon.d.ts", "calls.d.ts"}:
+        if file.name.removesuffix(".d.ts") in {"addon", "platform", "rust", "shape", "values", "wire"}:
             continue
         source = re.sub(r"/\*\*.*?\*/", "", file.read_text(), flags=re.DOTALL)
         for name, body in re.findall(r"^export (?:interface|declare class) (\w+)[^{]*{(.*?)^}", source, re.M | re.S):

@@ -11,5 +11,5 @@ def test_the_package_behaves_as_javascript_expects(name):
     children.run(children.program(Path(__file__).with_name("programs") / "api.cjs", name))
 
 
-def test_nodes_fast_paths_agree_with_the_general_ones():
-    assert children.run(children.program(Path(__file__).with_name("programs") / "fast_paths.cjs")) == "compared\n"
+def test_node_and_wasm_agree_on_mistyped_input():
+    assert children.run(children.program(Path(__file__).with_name("programs") / "node_beside_wasm.cjs")) == "compared\n"

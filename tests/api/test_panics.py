@@ -1,4 +1,4 @@
-"""A panic is an exception, even in the calls that skip the bindings' wrappers."""
+"""A panic is an exception, and never ends the process."""
 
 import re
 import sys
@@ -10,7 +10,7 @@ from harness.places import REPO
 from harness.prerequisites import tool
 from harness.slow_disk import compile_shim
 
-# A generator that is in use starts a thread every few seconds, from within its fast path, to sync its state.
+# A generator that is in use starts a thread every few seconds, from within `next`, to sync its state.
 PYTHON = """
 import os, time, snowmint
 ids = snowmint.IdGenerator("standard", {"worker": 1})
@@ -40,7 +40,6 @@ delete process.env.FAIL_THREADS;
 def test_a_panic_in_next_is_an_exception(package, tmp_path):
     shim = compile_shim(Path(__file__).with_name("programs") / "failing_threads.c", tmp_path)
     command = [sys.executable, "-c", PYTHON] if package == "python" else [tool("node"), "-e", NODE]
-    # On a busy machine the general path may be the one that starts the thread, and it has the panic's own words.
     assert re.search("snowmint panicked|assertion", children.run(command, env={"LD_PRELOAD": str(shim)}))
 
 
@@ -48,5 +47,5 @@ def test_every_napi_function_catches_panics():
     """napi lets a panic abort the process unless each function asks it not to."""
     source = "".join(path.read_text() for path in (REPO / "bindings-node" / "src").glob("*.rs"))
     functions = re.findall(r"#\[napi(.*)\]\s+pub fn (\w+)", source)
-    assert len(functions) > 30
+    assert "dispatch" in [name for _, name in functions]
     assert [name for options, name in functions if "catch_unwind" not in options] == []

@@ -138,8 +138,16 @@ def test_a_column_that_cannot_hold_the_kind_is_refused_even_when_forgiving(ids):
     assert refusal(ids, "uuid", errors="null").code == "invalid_id"
 
 
+def test_every_kind_and_layout_is_taken_by_name():
+    v7, typed = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f", "user_01fwhe4ydgfk1shh6w1g60eecf"
+    assert decode_many([v7], "uuid7") == decode_many([typed], "typeid") == {"unix_ms": [1645557742000]}
+    assert refusal([v7], "uuid4").code == "invalid_id"
+    columns = decode_many([175928847299117063], "discord")
+    assert columns == {"unix_ms": [1462015105796], "worker": [1], "process": [0], "sequence": [7]}
+
+
 def test_unknown_names_are_refused():
-    assert refusal([], "discord").code == refusal([], "uuid", errors="ignore").code == "invalid_option"
+    assert refusal([], "guid").code == refusal([], "uuid", errors="ignore").code == "invalid_option"
     assert refusal([], "uuid", columns=["node"]).code == "invalid_field"
 
 

@@ -25,7 +25,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   free-threaded [PYTHON]   build and test a wheel for free-threaded CPython: that one, or 3.14t from conda-forge
   lint                     run the formatters' checks, the linters and the type checkers
   format                   run the formatters
-  bench [ROW...]           time the built packages beside their peers
+  bench [WORD...]          time the built packages beside their peers, in the workloads with those words
   fuzz SECONDS             run each fuzz target for that long
   mutants [ARGUMENTS]      break the code that keeps IDs unique, and see tests fail; the arguments go to cargo-mutants
   simulate COUNT [SEED]    run that many schedules of the simulation of leases and segments, from that seed on

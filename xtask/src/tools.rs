@@ -20,7 +20,6 @@ const SYSTEM_PACKAGES: &[&str] = &[
     "postgresql",
     "procps",
     "redis-server",
-    "wrk",
     "zookeeper",
 ];
 

@@ -70,14 +70,14 @@ def _check_apps(app_configs: Any = None, **_: Any) -> list[checks.CheckMessage]:
         return []
     from django.apps import apps
 
-    from .django import SnowflakeAutoField
+    from ._django_inserts import MakesKeys
 
-    if not issubclass(import_string(settings.DEFAULT_AUTO_FIELD), SnowflakeAutoField):
+    if not issubclass(import_string(settings.DEFAULT_AUTO_FIELD), MakesKeys):
         return []
 
     def counts(model: Any) -> bool:
         key = model._meta.auto_field
-        return model._meta.managed and key is not None and key.auto_created and not isinstance(key, SnowflakeAutoField)
+        return model._meta.managed and key is not None and key.auto_created and not isinstance(key, MakesKeys)
 
     errors: list[checks.CheckMessage] = []
     for app in apps.get_app_configs() if app_configs is None else app_configs:

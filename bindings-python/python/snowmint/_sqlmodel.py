@@ -7,12 +7,11 @@ from sqlalchemy import Column, Integer, event
 from sqlalchemy.exc import NoReferenceError
 from sqlmodel import SQLModel
 
-from .pydantic import _Snowflake
 from .sqlalchemy import SnowflakeType
 
 
 def _is_marked(annotation: Any) -> bool:
-    return isinstance(annotation, _Snowflake) or any(map(_is_marked, get_args(annotation)))
+    return hasattr(type(annotation), "marks_snowflake_id") or any(map(_is_marked, get_args(annotation)))
 
 
 def _refers_to_ids(column: Column[Any]) -> bool:

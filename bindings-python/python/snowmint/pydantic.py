@@ -41,6 +41,8 @@ def _serialized(value: Any, as_int: core_schema.SerializerFunctionWrapHandler, i
 class _Snowflake:
     """Makes the int text for Django Ninja, and marks its field for SQLModel."""
 
+    marks_snowflake_id = True
+
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         # SQLModel picks a column by the bare `int`, and has no hook for a type to ask for more than 32 bits.
         if "sqlmodel" in sys.modules:

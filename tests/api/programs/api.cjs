@@ -259,3 +259,25 @@ test("what a library passes to a callback is no option", () => {
   assert.equal([OBJECT_ID, OBJECT_ID].map(decodeObjectId)[1].id, OBJECT_ID);
   assert.match(["user", "order"].map(typeid)[1], /^order_/);
 });
+
+test("a getter that makes calls of its own doesn't disturb the call that reads it", () => {
+  const noisy = (value) => (snowmint.decodeUuid(snowmint.uuid7()), discord.decode("7"), value);
+  assert.equal(String(discord.decode({ toBigInt: () => noisy(BigInt(ID)) }).id), ID);
+  const fields = {
+    worker: 1,
+    get process() {
+      return noisy("0");
+    },
+    sequence: 7,
+  };
+  assert.equal(String(discord.compose("2016-04-30T11:18:25.796Z", fields)), ID);
+  const ids = generator({ clock: () => noisy(1_800_000_000_000) });
+  assert.equal(ids.layout.decode(ids.next()).fields.worker, 1);
+});
+
+test("the longest text that identify takes gives all its readings", () => {
+  const numbers = Array.from({ length: 186 }, (_, index) => String(1_499_074_940 + index));
+  for (const texts of [numbers, numbers.slice(0, 107).map((number) => `${number}12345678`)]) {
+    assert.deepEqual([...new Set(snowmint.identify(texts.join(" ")).map(({ id }) => id))].sort(), texts);
+  }
+});

@@ -62,7 +62,12 @@ for (const [kind, [make, decode]] of Object.entries(FORMATS)) {
 }
 assert.equal(JSON.stringify(decodeMany(Array(1), "uuid")), '{"unixMs":[null]}');
 assert.throws(() => decodeMany(snowmint.uuid7(), "uuid"), { code: "invalid_id" });
-assert.throws(() => decodeMany([], "discord"), { code: "invalid_option" });
+assert.throws(() => decodeMany([], "guid"), { code: "invalid_option", message: /uuid7.*typeid/ });
+assert.deepEqual(lists(decodeMany(ids, "discord")), oneByOne(ids));
+const [v7, typed] = [snowmint.uuid7(new Date(5e11)), snowmint.typeid("user")];
+assert.deepEqual(lists(decodeMany([v7, snowmint.uuid4()], "uuid7", { errors: "null" })), { unixMs: [5e11, NaN] });
+assert.throws(() => decodeMany([v7, snowmint.uuid4()], "uuid7"), { code: "invalid_id", message: /index 1/ });
+assert.deepEqual(lists(decodeMany([typed], "typeid")), { unixMs: [snowmint.decodeTypeid(typed).unixMs] });
 assert.throws(() => decodeMany([], "uuid", { error: "null" }), { code: "invalid_option" });
 assert.throws(() => decodeMany([], "uuid", { columns: ["node"] }), { code: "invalid_field" });
 

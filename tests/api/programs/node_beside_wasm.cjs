@@ -1,4 +1,4 @@
-// Prints each call whose outcome by the Node package's fast paths is not that of wasm, which has none of them.
+// Prints each call whose outcome in the Node package is not that in wasm.
 const { isDeepStrictEqual, inspect } = require("node:util");
 const [node, wasm] = [require("snowmint"), require("snowmint-wasm")];
 
@@ -72,6 +72,21 @@ for (const fields of [
   calls.push(...TIMES.map((time) => ["compose", "standard", time, fields]));
 }
 
+// Only here do the two differ in their path: Node's `decode` has a function of its own.
+const NUMBERS = [0, -0, 7, -1, 0.5, 2 ** 53, 0n, ID, 2n ** 63n, 2n ** 64n - 1n, 2n ** 64n, -1n, { toBigInt: () => ID }];
+const TEXTS = [
+  ...variants(String(ID)),
+  "",
+  "0",
+  "18446744073709551616",
+  `\u3000${ID}`,
+  `${" ".repeat(40)}${ID}`,
+  "\ud800",
+];
+for (const spec of ["discord", "sonyflake", "time:41,a:2,b:2,c:3,d:3,sequence:12;tick=1ms;epoch=0ms"]) {
+  calls.push(...[...NUMBERS, ...TEXTS].map((id) => ["decode", spec, id]));
+}
+
 // The last layout has bounds whose bits are those of a NaN, and a bound of 2^64.
 const SPECS = ["standard", "sonyflake", "seata", "time:32,sequence:32;tick=1ms;epoch=0ms"];
 const ENDS = [
@@ -84,16 +99,16 @@ calls.push(...SPECS.flatMap((spec) => ENDS.flatMap((start) => ENDS.map((end) => 
 
 function outcome(snowmint, name, args) {
   try {
-    return name in snowmint.Layout.prototype
-      ? new snowmint.Layout(args[0])[name](...args.slice(1))
-      : snowmint[name](...args);
+    if (!(name in snowmint.Layout.prototype)) return snowmint[name](...args);
+    const result = new snowmint.Layout(args[0])[name](...args.slice(1));
+    return name === "decode" ? result.toJSON() : result;
   } catch (error) {
     return error.code;
   }
 }
 
 for (const [name, ...args] of calls) {
-  const [fast, general] = [node, wasm].map((snowmint) => outcome(snowmint, name, args));
-  if (!isDeepStrictEqual(fast, general)) console.log(name, inspect({ args, fast, general }));
+  const [inNode, inWasm] = [node, wasm].map((snowmint) => outcome(snowmint, name, args));
+  if (!isDeepStrictEqual(inNode, inWasm)) console.log(name, inspect({ args, inNode, inWasm }));
 }
 console.log(calls.length > 1000 ? "compared" : "too few");
