@@ -27,7 +27,7 @@ pub fn kind(name: &Input) -> Result<IdKind> {
 }
 
 /// The word of one row, or `None` for a null, whether given or forgiven.
-#[inline(always)]
+#[inline]
 pub fn check_row(plan: &Plan, row: usize, id: &Input) -> Result<Option<u64>> {
     let word = match (id, &plan.kind) {
         (Input::Nothing, _) => Ok(None),

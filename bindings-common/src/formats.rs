@@ -6,7 +6,7 @@ use snowmint_core::formats::prefix::Prefix;
 use snowmint_core::{Format, Result};
 
 /// Reads an ID from its text or its bytes, if it is one.
-#[inline(always)]
+#[inline]
 pub fn read<F: Format>(value: &Input) -> Option<F> {
     match value {
         Input::Text(text) => F::from_text(text.as_bytes()),
@@ -16,7 +16,7 @@ pub fn read<F: Format>(value: &Input) -> Option<F> {
 }
 
 /// As [`read`], with a message.
-#[inline(always)]
+#[inline]
 pub fn parse<F: Format>(value: &Input) -> Result<F> {
     read(value).ok_or_else(|| F::refuse(value))
 }

@@ -17,7 +17,7 @@ pub const MAX_ENTRIES: usize = 128;
 pub enum Input<'a> {
     /// An exact integer. A larger one saturates.
     Integer(i128),
-    /// A Python float, or a JavaScript number that is not a safe integer, with the way its language writes it.
+    /// A Python float, or a JavaScript number that is not a safe integer, with its text for a message.
     Float(f64, Cow<'a, str>),
     /// A string.
     Text(Cow<'a, str>),
@@ -99,7 +99,7 @@ impl Input<'_> {
     }
 
     /// Reads a 64-bit ID from an integer or from decimal text, if it is one.
-    #[inline(always)]
+    #[inline]
     pub fn as_id(&self) -> Option<u64> {
         match self {
             Self::Text(text) => Encoding::Decimal.read(text.as_bytes()),
@@ -109,7 +109,7 @@ impl Input<'_> {
     }
 
     /// As [`Input::as_id`], with a message.
-    #[inline(always)]
+    #[inline]
     pub fn id(&self) -> Result<u64> {
         self.as_id().ok_or_else(|| self.not_an_id())
     }

@@ -66,7 +66,7 @@ function takeLease(
   return undefined;
 }
 
-/** Keeps apart the values that JSON would refuse, or would write alike. */
+/** A JSON replacer for the cache's key. It writes each primitive with its type, so that 1, 1n and "1" differ. */
 function spelt(_: string, part: unknown): unknown {
   return typeof part === "object" ? part : `${typeof part} ${String(part)}`;
 }
@@ -91,7 +91,7 @@ function partsOf(spec: string, fields: unknown[], given: GeneratorOptions | unde
   };
   const key = JSON.stringify([spec, leased?.field, options], spelt);
   const shared = (): Kept => cached(hooks?.issuers ?? issuers, hooks ? key : key + platform.stateVariable(), newIssuer);
-  // This checks the options. The environment counts as it is at first use, by when dotenv and its like have run.
+  // This checks the options. The issuer is looked up again at first use, since dotenv may set SNOWMINT_STATE_DIR later.
   const checked = clock ? newIssuer() : shared();
   let issuer = clock || leased ? checked : undefined;
   const bits = inRust.generatorBits(layout.number, entries(leased ? [...fields, leased.field, 0] : fields)).bigint(0);

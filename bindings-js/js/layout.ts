@@ -50,7 +50,7 @@ export class Layout {
 
   /** Takes a preset's name, or a spec such as "time:41,worker:10,sequence:12;tick=1ms;epoch=2026-01-01". */
   constructor(spec: string | Layout) {
-    // No library passes an index to a constructor, so a number here may be meant for an epoch.
+    // Even a small number is refused as a second argument, since it may be meant as an epoch.
     refuseSurplus(arguments[1] && true);
     this.#shape = spec instanceof Layout ? spec.#shape : shapeOf(spec);
     bindMethods<Layout>(this, ["decode", "isValid", "unixMs", "decodeMany", "compose", "bounds", "sql"]);

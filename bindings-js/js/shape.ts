@@ -31,7 +31,7 @@ export function shapeOf(spec: unknown): Shape {
     const kept = new Kept(newLayout(spec)).collected();
     const description = kept.wire.value<Description>(1);
     const fields = description.fields.map(({ name, labels }) => ({ name, labels: new Map(labels) }));
-    // V8 stores quickly only under its one shared copy of a string, which is the copy that it gives back as a key.
+    // `Object.keys` interns the names, which makes the stores in `fieldsFrom` faster.
     const names = Object.keys(Object.fromEntries(fields.map(({ name }) => [name, 0])));
     const labelled = fields.filter(({ labels }) => labels.size > 0);
     return {

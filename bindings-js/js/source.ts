@@ -23,7 +23,7 @@ export interface Status {
   lastError: SnowmintError | null;
 }
 
-/** A library may pass a row or an index to a default's function, but whoever passes a time expects an ID that has it. */
+/** ORMs pass a row or an index, which is ignored. A Date is refused, since the ID would not have that time. */
 function refuseTime(argument: unknown): void {
   if (argument instanceof Date) throw new SnowmintError("invalid_option", "a new ID takes no time: use a Backfill");
 }
@@ -50,7 +50,7 @@ export interface Origin {
 /** The ways to take IDs, which generators and segments share. */
 export abstract class IdSource {
   readonly #origin: Origin;
-  /** Takes an ID without waiting. There is one from the first use by the real clock on. */
+  /** Takes an ID without waiting. The first call sets it, unless the generator has a test's clock. */
   #atOnce: (() => bigint | undefined) | undefined;
 
   /** @internal */

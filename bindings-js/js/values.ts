@@ -88,14 +88,13 @@ function sortedObject(given: Bson, isItem: boolean): Sorted {
         Array.from(value.slice(0, MAX_ENTRIES + 1), (item) => sorted(item, true)),
       );
     }
-    // Unlike `instanceof`, this knows an object from another frame or realm.
-    const type = Object.prototype.toString.call(value);
-    if (type === "[object Date]") {
+    // Unlike `instanceof`, these two tests know an object from another frame or realm.
+    if (ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === "Uint8Array") {
+      return value.byteLength > MAX_LENGTH ? TOO_LONG : new Tagged(Tag.Bytes, new Uint8Array(value as Uint8Array));
+    }
+    if (Object.prototype.toString.call(value) === "[object Date]") {
       const ms = Date.prototype.getTime.call(value);
       return Number.isNaN(ms) ? other("an invalid Date") : new Tagged(Tag.Date, ms);
-    }
-    if (type === "[object Uint8Array]" && ArrayBuffer.isView(value)) {
-      return value.byteLength > MAX_LENGTH ? TOO_LONG : new Tagged(Tag.Bytes, new Uint8Array(value as Uint8Array));
     }
   } catch {
     // It is refused like any other object.

@@ -109,8 +109,9 @@ export class Wire {
       this.#bigints[cell * WORDS + 2] = value;
       this.write(cell, Tag.Bigint, 0, 0);
     } else {
+      const shown = String(value);
       this.#floats[cell * WORDS + 2] = value;
-      this.putText(cell, Tag.Number, `${value}`, `${value}`.length);
+      this.putText(cell, Tag.Number, shown, shown.length);
     }
   }
 

@@ -28,7 +28,7 @@ pub struct Argument<'a> {
 
 impl<'a> Argument<'a> {
     /// Its value, for `bindings-common` to check.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn input(self) -> Input<'a> {
         match self.cell.tag {
             tag::NOTHING => Input::Nothing,
@@ -39,7 +39,7 @@ impl<'a> Argument<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn span(self) -> std::ops::Range<usize> {
         self.cell.start as usize..self.cell.start as usize + self.cell.length as usize
     }
@@ -85,20 +85,20 @@ impl<'a> Argument<'a> {
     }
 
     /// Whether it was left out, or is `null`.
-    #[inline(always)]
+    #[inline]
     pub fn is_nothing(self) -> bool {
         self.cell.tag == tag::NOTHING
     }
 
     /// The object that has this number, if that is a `T`.
-    #[inline(always)]
+    #[inline]
     pub fn kept<T: Any>(self) -> Result<&'a T> {
         let object = self.request.kept.get(self.number()).filter(|_| self.cell.tag == tag::NUMBER);
         object.and_then(|object| object.as_ref()?.downcast_ref()).ok_or_else(not_kept)
     }
 
     /// A count or an index that the package itself has passed.
-    #[inline(always)]
+    #[inline]
     pub fn number(self) -> usize {
         f64::from_bits(self.cell.word) as u32 as usize
     }

@@ -37,21 +37,21 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     /// One argument, which is nothing if it was left out.
-    #[inline(always)]
+    #[inline]
     pub fn argument(&self, index: usize) -> Argument<'a> {
         let cell = self.request.cells[1..].get(index).filter(|_| index < self.request.cells[0].length as usize);
         Argument { cell: cell.unwrap_or(&Cell::NOTHING), request: self.request }
     }
 
     /// The value of one argument.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn at(&self, index: usize) -> Input<'a> {
         self.argument(index).input()
     }
 
     /// The options `names`, from the arguments at `first` and after. Each of those is an object of options, or the value
     /// of the option in its own place.
-    #[inline(always)]
+    #[inline]
     pub fn options<const N: usize>(&self, first: usize, names: [&str; N]) -> Result<[Argument<'a>; N]> {
         let mut values = [self.argument(usize::MAX); N];
         for place in (0..N).filter(|place| !self.argument(first + place).is_nothing()) {
@@ -61,20 +61,20 @@ impl<'a> Call<'a> {
     }
 
     /// As [`Call::options`], for a function that has only one.
-    #[inline(always)]
+    #[inline]
     pub fn option(&self, index: usize, name: &str) -> Result<Input<'a>> {
         self.options(index, [name]).map(|[value]| value.input())
     }
 
     /// The time under `followClock`.
-    #[inline(always)]
+    #[inline]
     pub fn followed(&self) -> Result<Option<Time>> {
         let head = &self.request.cells[0];
         if head.start == 0 { Ok(None) } else { followed_time(f64::from_bits(head.word) * 1_000.0).map(Some) }
     }
 
     /// Runs `make` with a minter and the time. The clock is read inside, so that threads use their readings in order.
-    #[inline(always)]
+    #[inline]
     pub fn mint<P: Platform, T>(&self, make: impl FnOnce(&mut Minter, Time) -> Result<T>) -> Result<T> {
         let followed = self.followed()?;
         P::mint(followed, |minter| make(minter, followed.unwrap_or_else(P::now)))
@@ -87,28 +87,28 @@ impl<'a> Call<'a> {
     }
 
     /// Adds a boolean.
-    #[inline(always)]
+    #[inline]
     pub fn give_flag(&mut self, flag: bool) -> Result<()> {
         self.results.flag(flag);
         Ok(())
     }
 
     /// Adds an integer that a JavaScript number holds.
-    #[inline(always)]
+    #[inline]
     pub fn give_number(&mut self, integer: i64) -> Result<()> {
         self.results.part(Part::Integer(Some(integer)));
         Ok(())
     }
 
     /// Adds a bigint.
-    #[inline(always)]
+    #[inline]
     pub fn give_id(&mut self, id: u64) -> Result<()> {
         self.results.bigint(id.into());
         Ok(())
     }
 
     /// Adds UTF-8 text.
-    #[inline(always)]
+    #[inline]
     pub fn give_text(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
         self.results.text(text.as_ref());
         Ok(())
@@ -124,7 +124,7 @@ impl<'a> Call<'a> {
     }
 
     /// Adds the parts of the ID in the first argument, in their order and without their names.
-    #[inline(always)]
+    #[inline]
     pub fn give_parts<F: Format>(&mut self) -> Result<()> {
         formats::parse::<F>(&self.at(0))?.parts(|_, part| self.results.part(part));
         Ok(())

@@ -8,7 +8,7 @@ use snowmint_core::{Encoding, Layout};
 
 impl Wire {
     /// Gives the ID that `take` makes of the field bits.
-    #[inline(always)]
+    #[inline]
     pub fn issue(&mut self, take: impl FnOnce(u64) -> Option<u64>) {
         match take(self.request[0].word) {
             Some(id) => (self.results[0].tag, self.results[0].word) = (tag::BIGINT, id),
@@ -17,7 +17,7 @@ impl Wire {
     }
 
     /// Gives the ID, its Unix milliseconds, and the value of each other field.
-    #[inline(always)]
+    #[inline]
     pub fn decode(&mut self, layout: &Layout, text_length: usize) {
         let id = if text_length == 0 { Some(self.request[0].word) } else { self.decimal(text_length) };
         let Some((id, Ok(time))) = id.map(|id| (id, layout.time_of(id))) else {
@@ -30,7 +30,7 @@ impl Wire {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn decimal(&self, length: usize) -> Option<u64> {
         let start: [u8; 32] = std::array::from_fn(|index| self.units[index].min(0xff) as u8);
         let as_ascii = start.get(..length).filter(|text| text.is_ascii());

@@ -29,7 +29,7 @@ impl Dispatcher {
 
     /// Runs the call, which has `text_length` units of text and is to a function of one of the `subjects`. It gives the
     /// joined texts of the results.
-    #[inline(always)]
+    #[inline]
     pub fn run(&mut self, wire: &mut Wire, text_length: usize, subjects: &[Subject]) -> &[u8] {
         let Wire { request: cells, results, bytes, units } = wire;
         let ascii = narrowed(units, text_length, &mut self.ascii);
@@ -79,7 +79,7 @@ impl Dispatcher {
 }
 
 /// The first `length` units as text, if they are ASCII. Any other unit becomes a byte that UTF-8 never has.
-#[inline(always)]
+#[inline]
 fn narrowed<'a>(units: &[u16], length: usize, room: &'a mut Vec<[u8; 16]>) -> Option<&'a str> {
     if length == 0 {
         return Some("");

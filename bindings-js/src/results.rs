@@ -24,7 +24,7 @@ pub struct Results<'a> {
 }
 
 impl Results<'_> {
-    #[inline(always)]
+    #[inline]
     fn cell(&mut self, tag: u32, start: usize, length: usize, word: u64) {
         if let Some(cell) = self.cells.get_mut(self.count) {
             *cell = Cell { tag, start: start as u32, length: length as u32, word };
@@ -33,7 +33,7 @@ impl Results<'_> {
     }
 
     /// `text` is UTF-8.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn text(&mut self, text: &[u8]) {
         self.text.extend_from_slice(text);
         let units = if text.is_ascii() { text.len() } else { ascii(text).encode_utf16().count() };
@@ -41,7 +41,7 @@ impl Results<'_> {
         self.units += units;
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn part(&mut self, part: Part) {
         match part {
             Part::Text(text) => self.text(text),
@@ -54,12 +54,12 @@ impl Results<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn flag(&mut self, flag: bool) {
         self.cell(tag::FLAG, 0, flag.into(), 0);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn bigint(&mut self, integer: u128) {
         self.cell(
             if integer >> 64 == 0 { tag::BIGINT } else { tag::WIDE },

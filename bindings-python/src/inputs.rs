@@ -24,7 +24,7 @@ pub fn unguarded_input<'a>(value: &'a Bound<'_, PyAny>) -> PyResult<Input<'a>> {
             return Ok(Input::too_long());
         }
         Ok(text.to_str().map_or_else(|_| Input::Other("text with a lone surrogate".into()), Input::from))
-    } else if let Some(Ok(integer)) = value.is_exact_instance_of::<PyInt>().then(|| value.extract::<u64>()) {
+    } else if let Some(Ok(integer)) = is_integer(value).then(|| value.extract::<u64>()) {
         Ok(integer.into())
     } else if let Ok(bytes) = value.cast::<PyBytes>() {
         let bytes = bytes.as_bytes();
@@ -34,7 +34,12 @@ pub fn unguarded_input<'a>(value: &'a Bound<'_, PyAny>) -> PyResult<Input<'a>> {
     }
 }
 
-/// As [`input`], for an ID. Another library's float is refused here, with the code that Python's own gets later.
+#[inline(always)]
+fn is_integer(value: &Bound<'_, PyAny>) -> bool {
+    value.is_exact_instance_of::<PyInt>() || value.is_instance_of::<PyInt>() && !value.is_instance_of::<PyBool>()
+}
+
+/// As [`input`], for an ID. It refuses NumPy's and Arrow's floats with `UnsafeNumber`, as `Input::id` does Python's own.
 #[inline(always)]
 pub fn id_input<'a>(value: &'a Bound<'_, PyAny>) -> Result<Input<'a>> {
     match input(value)? {
@@ -64,7 +69,7 @@ fn rare_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
     } else if let Ok(flag) = value.cast::<PyBool>() {
         Input::Flag(flag.is_true())
     } else if let Ok(float) = value.cast::<PyFloat>() {
-        Input::Float(float.value(), value.str()?.to_string().into())
+        Input::Float(float.value(), format!("{:?}", float.value()).into())
     } else if let Some(time) = datetimes::from_plain(value) {
         Input::Time(time)
     } else if value.is_instance(uuid_class(value.py())?)? {
@@ -74,11 +79,19 @@ fn rare_input(value: &Bound<'_, PyAny>) -> PyResult<Input<'static>> {
             ..=MAX_LENGTH => Input::Bytes(PyByteArray::from(value)?.to_vec().into()),
             _ => Input::too_long(),
         }
-    } else if let Ok(integer) = value.call_method0("__index__") {
+    } else if has_index(value)
+        && let Ok(integer) = value.call_method0("__index__")
+    {
         Input::Integer(saturated(&integer)?)
     } else {
         foreign_input(value)?
     })
+}
+
+/// Asking for a method that is missing would make an exception, which costs more than the rest of a call.
+fn has_index(value: &Bound<'_, PyAny>) -> bool {
+    // SAFETY: the object is alive.
+    unsafe { pyo3::ffi::PyIndex_Check(value.as_ptr()) != 0 }
 }
 
 /// Sorts another library's ID object by its bytes, and a date or a datetime by its time.

@@ -1,5 +1,5 @@
 /**
- * Compiles a module from the text that `inline` in `xtask/src/wasm/mod.rs` wrote with these digits. `common` has a 1
+ * Compiles a module from the text that `inline` in `xtask/src/wasm.rs` wrote with these digits. `common` has a 1
  * for each byte that is written as one digit, and a 0 for each of the others.
  */
 export function compile(digits: string, common: string, text: string): WebAssembly.Module {

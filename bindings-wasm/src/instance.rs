@@ -38,22 +38,30 @@ pub fn after_restore() {
     ORIGIN.set(None);
 }
 
+/// A minter never goes back in time, so a test's clock that does gets a new one.
+fn take_minter(followed: Option<Time>) -> Minter {
+    let kept = match followed {
+        Some(now) => FOLLOWED.take().filter(|(last, _)| *last <= now).map(|(_, minter)| minter),
+        None => MINTER.take(),
+    };
+    kept.unwrap_or_else(|| Minter::new(fill))
+}
+
+fn put_back(minter: Minter, followed: Option<Time>) {
+    match followed {
+        Some(now) => FOLLOWED.set(Some((now, minter))),
+        None => MINTER.set(Some(minter)),
+    }
+}
+
 /// Mints from the state of this instance of a module.
 pub struct Instance;
 
 impl snowmint_js::Platform for Instance {
     fn mint<T>(followed: Option<Time>, make: impl FnOnce(&mut Minter) -> Result<T>) -> Result<T> {
-        // A minter never goes back in time, so a test's clock that does gets a new one.
-        let mut minter = match followed {
-            Some(now) => FOLLOWED.take().filter(|(last, _)| *last <= now).map(|(_, minter)| minter),
-            None => MINTER.take(),
-        }
-        .unwrap_or_else(|| Minter::new(fill));
+        let mut minter = take_minter(followed);
         let made = make(&mut minter);
-        match followed {
-            Some(now) => FOLLOWED.set(Some((now, minter))),
-            None => MINTER.set(Some(minter)),
-        }
+        put_back(minter, followed);
         made
     }
 
@@ -64,8 +72,7 @@ impl snowmint_js::Platform for Instance {
     /// There is no machine or process to name, so random bytes stand for them.
     fn legacy_origin() -> Result<u64> {
         let mut bytes = [0; 8];
-        fill(&mut bytes)?;
-        let origin = ORIGIN.get().unwrap_or(u64::from_ne_bytes(bytes));
+        let origin = ORIGIN.get().map_or_else(|| fill(&mut bytes).map(|()| u64::from_ne_bytes(bytes)), Ok)?;
         ORIGIN.set(Some(origin));
         Ok(origin)
     }

@@ -15,7 +15,7 @@ use std::{cell::RefCell, ops::Range};
 thread_local! {
     /// Shared by every generator of this instance, so that a generator made for each ID is safe.
     static SLOTS: RefCell<MemorySlots> = const { RefCell::new(MemorySlots::new()) };
-    /// For `followClock`: the ticks that it has used, and the times in which ordinary IDs were many.
+    /// For `followClock`: the ticks that it has used, and when ordinary IDs have reached the upper half of a tick.
     static FOLLOWED: RefCell<(FollowedTicks, Option<Range<Time>>)> = const { RefCell::new((FollowedTicks::new(), None)) };
 }
 

@@ -22,7 +22,8 @@ pub fn out_of_range(option: &str, value: &dyn Display, range: RangeInclusive<u64
 
 /// The choice that `word` names.
 pub fn choose<T: Copy>(option: &str, word: &str, choices: &[(&str, T)]) -> Result<T> {
-    let chosen = choices.iter().find(|(name, _)| *name == trim(word));
+    let trimmed = trim(word);
+    let chosen = choices.iter().find(|(name, _)| *name == trimmed);
     chosen.map(|(_, value)| *value).ok_or_else(|| not_a_choice(option, &Quoted(word), choices))
 }
 

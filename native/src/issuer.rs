@@ -38,8 +38,8 @@ pub enum Poll {
 }
 
 impl Issuer {
-    /// An issuer on host or process state. `variable` is SNOWMINT_STATE_DIR, if the caller knows it better than the
-    /// process does.
+    /// An issuer on host or process state. `variable` is SNOWMINT_STATE_DIR as a Node worker thread sees it, since
+    /// that has an environment of its own.
     pub fn local(layout: &Layout, options: &Options, variable: Option<OsString>) -> Result<Self> {
         let rule = Rule::new(layout, options.policy)?;
         let folder = options.state_dir.as_deref().map(folder::from_option).transpose()?;

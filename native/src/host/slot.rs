@@ -64,7 +64,7 @@ pub enum Claim {
 }
 
 impl<W: Word> SharedSlot<W> {
-    /// Takes up to `want` IDs in a tick below `ceiling`. `floor` adds to a stored slot what else counts as used.
+    /// Takes up to `want` IDs in a tick below `ceiling`. `floor` raises the slot past ticks that an earlier holder may have used.
     #[inline(always)]
     pub fn claim(
         &self,
