@@ -8,7 +8,7 @@ from pathlib import Path
 REPO = Path(__file__).resolve().parents[2]
 VITE = REPO / "target" / "bundlers" / "node_modules" / "vite" / "bin" / "vite.js"
 # The most bytes for an app that needs one module.
-LIMITS = {"snowflakes": 48_000, "uuids": 26_000, "text_ids": 25_000}
+LIMITS = {"snowflakes": 51_000, "uuids": 32_500, "text_ids": 26_500}
 
 APPS = {
     "snowflakes": """

@@ -3,7 +3,6 @@
 
 use ferroid::generator::AtomicSnowflakeGenerator;
 use ferroid::{id::SnowflakeTwitterId, time::TimeSource};
-use idgen_rs::{FastIdGenerator, IGOptions};
 use snowmint::IdGenerator;
 use std::hint::{black_box, spin_loop};
 use std::time::{Duration, Instant, UNIX_EPOCH};
@@ -33,7 +32,6 @@ fn burst<T>(mut call: impl FnMut() -> T) -> f64 {
 fn main() -> snowmint::Result<()> {
     let ours = IdGenerator::builder("standard").field("worker", 1).build()?;
     let ferroid = AtomicSnowflakeGenerator::<SnowflakeTwitterId, _>::new(1, SystemClock);
-    let idgen = FastIdGenerator::new(&IGOptions { worker_id_bit_length: 10, seq_bit_length: 12, ..IGOptions::new(1) });
     let snowflaked = snowflaked::sync::Generator::new(1);
     let snowid = snowid::SnowID::new(1).expect("1 is a valid node");
     ours.next_id()?;
@@ -44,7 +42,6 @@ fn main() -> snowmint::Result<()> {
         rounds.push([
             ("snowmint", burst(|| ours.next_id().expect("the first call succeeded"))),
             ("ferroid", burst(|| ferroid.next_id(|_| spin_loop()))),
-            ("idgen_rs", burst(|| idgen.next_id())),
             ("snowflaked", burst(|| snowflaked.generate::<u64>())),
             ("snowid", burst(|| snowid.generate())),
         ]);
