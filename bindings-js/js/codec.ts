@@ -5,6 +5,7 @@ import type { Id } from "./inputs.js";
 import { flatten } from "./options.js";
 import { validator, type StandardValidator } from "./standard-schema.js";
 import { Kept, rustFunctions } from "./rust.js";
+import { sorted } from "./values.js";
 
 /** What a table's keys are. */
 export type CodecKind = "int" | "uuid";
@@ -45,10 +46,12 @@ export class IdCodec<Prefix extends string = string, Kind extends CodecKind = "i
    * UUIDs there is one key only, and a wrong text decodes to a UUID that matches no row.
    */
   constructor(prefix: Prefix, key: string | readonly string[], options?: { kind?: Kind | undefined }) {
-    const made = new Kept(inRust.newCodec(prefix, kindIn(options), (key as unknown) !== NO_KEY, key));
+    // The cache must see the very values that Rust has read.
+    const [name, keys] = [sorted(prefix), sorted(key)];
+    const made = new Kept(inRust.newCodec(name, kindIn(options), (key as unknown) !== NO_KEY, keys));
     this.kind = made.wire.text as Kind;
     this.prefix = prefix;
-    this.#kept = cached(codecs, JSON.stringify([prefix, this.kind, key]), () => made.collected());
+    this.#kept = cached(codecs, JSON.stringify([name, this.kind, keys]), () => made.collected());
     if (this.#kept !== made) made.free();
     bindMethods<IdCodec<Prefix, Kind>>(this, ["encode", "decode", "isValid"]);
   }

@@ -1,6 +1,8 @@
+import { cached } from "./cache.js";
 import type { Id } from "./inputs.js";
 import { options as asOptions } from "./options.js";
-import { Kept, rust } from "./rust.js";
+import { Kept, rust, type Call } from "./rust.js";
+import type { Wire } from "./wire.js";
 
 /** IDs to decode together. A null, undefined or NaN among them gives NaN in every column. A Float64Array needs `allowRounded`. */
 export type Ids = readonly (Id | null | undefined)[] | BigInt64Array | BigUint64Array | Float64Array;
@@ -17,6 +19,8 @@ export interface DecodeManyOptions {
 
 const notAColumn = rust("notAColumn");
 const outOfMemory = rust("outOfMemory");
+/** Two wasm modules have the functions that take a plan, and a plan is known only to its own. */
+const callsByWire = new Map<Wire, [decodeRow: Call, checkRounding: Call]>();
 
 function asList(this: Float64Array): number[] {
   return Array.from(this);
@@ -40,10 +44,14 @@ export function decodeColumn(
   const isFloats = options?.allowRounded && type === "[object Float64Array]";
   if (!isFloats && !/^\[object Big(Int|Uint)64Array]$/.test(type) && !Array.isArray(ids)) notAColumn(ids);
   const plan = makePlan(asOptions(options));
-  const names = plan.wire.value<string[]>(1);
+  const { wire } = plan;
+  const [isInteger, names] = [wire.flag(1), wire.value<string[]>(2)];
   try {
-    // Two wasm modules have these functions, and only one has the plan.
-    const [decodeRow, checkRounding] = [rust("decodeRow", [plan.wire]), rust("checkRounding", [plan.wire])];
+    if (!isInteger && !Array.isArray(ids)) notAColumn(ids);
+    const [decodeRow, checkRounding] = cached(callsByWire, wire, (): [Call, Call] => [
+      rust("decodeRow", [wire]),
+      rust("checkRounding", [wire]),
+    ]);
     const columns = names.map(() => newColumn(ids.length));
     for (let row = 0; row < ids.length; row++) {
       const cells = decodeRow(plan.number, row, ids[row]);

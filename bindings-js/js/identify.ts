@@ -1,5 +1,6 @@
 import type { Id } from "./inputs.js";
 import { respelt } from "./spelling.js";
+import { sorted } from "./values.js";
 import type { Unit } from "./timestamps.js";
 import { rust } from "./rust.js";
 
@@ -36,9 +37,15 @@ export interface Reading {
 
 const readings = rust("identify");
 
+/** @internal Replaces half of an emoji, which is what cutting a message may leave at its end. */
+export function pasted(text: unknown): unknown {
+  const value = sorted(text);
+  return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
+}
+
 /** What a pasted ID, timestamp or link could be, best reading first. The list is empty if nothing fits. */
 export function identify(text: Id): Reading[] {
-  return readings(text, new Date())
+  return readings(pasted(text), new Date())
     .value<object[]>(0)
     .map((reading) => respelt(reading));
 }

@@ -40,10 +40,17 @@ const collector =
 /** An object that Rust keeps until it is freed. Functions on the same wire take it by its number. */
 export class Kept {
   readonly number: number;
+  /** It is private so that logging an object that holds this can't show another call's text. */
+  readonly #wire: Wire;
 
   /** Takes the first result of the call that has just run on `wire`. */
-  constructor(readonly wire: Wire) {
+  constructor(wire: Wire) {
+    this.#wire = wire;
     this.number = wire.number(0) | 0;
+  }
+
+  get wire(): Wire {
+    return this.#wire;
   }
 
   free(): void {

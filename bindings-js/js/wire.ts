@@ -34,6 +34,8 @@ export class Wire {
   #nextPlace = 0;
   /** All the texts of the request, and then all those of its results. Most functions give only one. */
   text = "";
+  /** Set while wasm runs. It calls `Date.now` and `crypto.getRandomValues`, which a program may have replaced. */
+  isBusy = false;
 
   /**
    * @param run Has Rust run the request, whose text it is given, and gives the text of the results.
@@ -57,6 +59,7 @@ export class Wire {
 
   /** Runs the function that has this number. It takes four arguments at most, since a loop would cost as much as an ID. */
   call(number: number, a?: unknown, b?: unknown, c?: unknown, d?: unknown): this {
+    if (this.isBusy) throw new SnowmintError("state_unavailable", "a clock or a random source must not call snowmint");
     // A user's getter or clock may make a call of its own, so all of those run before anything is written.
     if (typeof a === "object") a = sorted(a);
     if (typeof b === "object") b = sorted(b);

@@ -1,5 +1,6 @@
 /** What the library makes of a pasted text, with each reading's title and the places of its fields. */
 
+import { pasted } from "../../bindings-js/js/identify.js";
 import { rust } from "../../bindings-js/js/rust.js";
 import { respelt } from "../../bindings-js/js/spelling.js";
 import { Layout, type Reading } from "../js/index.js";
@@ -27,7 +28,7 @@ const inspectInRust = rust("inspect");
 
 /** As `identify`. */
 export function inspect(text: string): Inspected[] {
-  const readings = inspectInRust(text, new Date()).value<[reading: object, title: string, bits: Bits][]>(0);
+  const readings = inspectInRust(pasted(text), new Date()).value<[reading: object, title: string, bits: Bits][]>(0);
   return readings.map(([reading, title, bits]) => ({ ...respelt<Reading>(reading), title, bits }));
 }
 

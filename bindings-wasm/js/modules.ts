@@ -27,9 +27,11 @@ export function start(glue: Glue): void {
     // This is several times as quick as the glue's way of passing a string.
     for (let index = 0; index < text.length; index++) units[index] = text.charCodeAt(index);
     try {
+      wire.isBusy = true;
       glue.run(text.length);
       return takeText();
     } finally {
+      wire.isBusy = false;
       if (units.length === 0) wire.look();
     }
   }, locate);

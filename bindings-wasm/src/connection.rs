@@ -23,7 +23,7 @@ pub fn wire_address() -> usize {
 /// Runs the call that is on the wire, and hands JavaScript the text of its results.
 pub fn run(text_length: usize, subjects: &[Subject]) {
     let (wire, dispatcher) = (&raw mut WIRE, &raw mut DISPATCHER);
-    // SAFETY: a module has one thread, and nothing that it imports calls back into it.
+    // SAFETY: a module has one thread, and `js/modules.ts` has the wire refuse any call that is made during this one.
     let text = unsafe { (*dispatcher).run(&mut *wire, text_length, subjects) };
     if !text.is_empty() {
         receive_text(ascii(text));

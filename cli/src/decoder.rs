@@ -148,8 +148,7 @@ impl Decoder {
     fn has_microseconds(&self) -> bool {
         match self {
             Self::Snowflake(layout, _) => layout.tick_micros().0 % 1_000 != 0 || layout.epoch().unix_us() % 1_000 != 0,
-            // Some versions of UUID count finer than milliseconds, and a column may mix versions.
-            Self::Fixed(row) => row.name.starts_with("uuid"),
+            Self::Fixed(row) => row.has_microseconds,
             _ => false,
         }
     }

@@ -99,6 +99,7 @@ pub struct Row {
     pub title: &'static str,
     pub example: &'static str,
     pub bytes: Option<usize>,
+    pub has_microseconds: bool,
     pub sql: Option<&'static Shape>,
     pub refuse: fn(&dyn Display) -> Error,
     /// The outer `None` is for a value that is no ID, and the inner one for an ID that holds no time.
@@ -120,6 +121,7 @@ impl Row {
             title: F::TITLE,
             example: F::EXAMPLE,
             bytes: F::BYTES,
+            has_microseconds: F::HAS_MICROSECONDS,
             sql: F::SQL,
             refuse: F::refuse,
             time_of_text: |text| F::from_text(text).map(|id| id.time()),

@@ -138,6 +138,10 @@ def test_a_column_that_cannot_hold_the_kind_is_refused_even_when_forgiving(ids):
     assert refusal(ids, "uuid", errors="null").code == "invalid_id"
 
 
+def test_a_column_of_binary_uuids_is_refused_as_typeids_even_when_forgiving():
+    assert "name uuid" in str(refusal(pa.array(BINARY["uuid"][:1], pa.binary(16)), "typeid", errors="null"))
+
+
 def test_every_kind_and_layout_is_taken_by_name():
     v7, typed = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f", "user_01fwhe4ydgfk1shh6w1g60eecf"
     assert decode_many([v7], "uuid7") == decode_many([typed], "typeid") == {"unix_ms": [1645557742000]}

@@ -97,6 +97,7 @@ def test_legacy_object_ids_share_their_machine(snowmint):
         ([], "<KIND>"),
         (["uuid"], "which version"),
         (["uuid4", "--time", "2026-01-01"], "--time has no use"),
+        (["uuid4", "--time", "junk"], "--time has no use"),
         (["uuid3", "--name", "a"], "needs --namespace"),
         (["uuid5", "--namespace", "dns", "--name", "a", "-n", 2], "the same UUID"),
         (["uuid4", "-n", "-1"], "[invalid_option]"),

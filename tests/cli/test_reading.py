@@ -116,6 +116,12 @@ def test_bounds(snowmint, layout, low, high):
     assert (bounds["low"], bounds["high"]) == (low, high)
 
 
+@pytest.mark.parametrize("kind", ["uuid1", "uuid4", "uuid6"])
+def test_bounds_never_offers_version_7s_for_another_version(snowmint, kind):
+    errors = snowmint("bounds", "--layout", kind, "1s", "2s", status=2).errors
+    assert f"no bounds for {kind}" in errors and "uuid7" not in errors
+
+
 def test_a_bare_date_starts_at_midnight_in_the_zone(snowmint):
     [bounds] = snowmint(
         "bounds", "--layout", "classic", "2026-03-08", "2026-03-09", "--tz=America/New_York", "--json"
@@ -149,7 +155,7 @@ def test_every_tool_takes_every_kind_by_one_name_or_says_that_it_has_no_meaning_
     in_order = {"discord", "uuid7", "objectid", "ulid", "typeid"}
     tools = [
         (["explain"], set(kinds) - {"uuid"}, "name one, such as uuid7"),
-        (["bounds", *dates], in_order, "name the kind uuid7"),
+        (["bounds", *dates], in_order, "bounds"),
         (["sql", "duckdb"], in_order, "there is no SQL for"),
         (["partitions", "postgresql", "t", "--every", "day", *dates], {"discord", "uuid7"}, "are written for"),
     ]

@@ -14,10 +14,21 @@ struct Decoding {
     head: Option<RefCell<Head>>,
 }
 
-/// A [`Subject`](crate::Subject) for a wasm module that has layouts, and does without the table of kinds.
+/// A [`Subject`](crate::Subject) for the wasm module that keeps the layouts. It does without the table of kinds.
 pub fn of_layouts(name: &str) -> Option<Function> {
+    match name {
+        "planForLayout" => Some(|call| plan(call, IdKind::Snowflake(call.argument(0).kept::<Layout>()?.clone()))),
+        _ => of_rows(name),
+    }
+}
+
+/// A [`Subject`](crate::Subject) for the top-level `decodeMany`.
+pub fn of_any_kind(name: &str) -> Option<Function> {
+    if name == "planForKind" { Some(|call| plan(call, kind(&call.at(0))?)) } else { of_rows(name) }
+}
+
+fn of_rows(name: &str) -> Option<Function> {
     Some(match name {
-        "planForLayout" => |call| plan(call, IdKind::Snowflake(call.argument(0).kept::<Layout>()?.clone())),
         "decodeRow" => decode_row,
         "checkRounding" => {
             |call| call.argument(0).kept::<Decoding>()?.head.as_ref().map_or(Ok(()), |head| head.borrow().check())
@@ -34,27 +45,29 @@ pub fn of_layouts(name: &str) -> Option<Function> {
     })
 }
 
-/// A [`Subject`](crate::Subject).
-pub fn of_any_kind(name: &str) -> Option<Function> {
-    if name == "planForKind" { Some(|call| plan(call, kind(&call.at(0))?)) } else { of_layouts(name) }
-}
-
-/// Gives the plan, and then the names of its columns.
+/// Gives the plan, whether its IDs are integers, and the names of its columns.
 fn plan(call: &mut Call, kind: IdKind) -> Result<()> {
     let [columns, errors, allow_rounded] = call.options(1, ["columns", "errors", "allowRounded"])?;
     let mut plan = Plan::new(kind, "unixMs");
     let names = (!columns.is_nothing()).then(|| columns.list());
     configure(&mut plan, names.as_deref(), &errors.input(), &allow_rounded.input())?;
     let names = Value::list(plan.columns().iter().map(|column| column.name.as_str()));
-    let head = (plan.kind.is_integer() && allow_rounded.input() != Input::Flag(true)).then(RefCell::default);
+    let is_integer = plan.kind.is_integer();
+    let head = (is_integer && allow_rounded.input() != Input::Flag(true)).then(RefCell::default);
     call.keep(Decoding { plan, head })?;
+    call.give_flag(is_integer)?;
     call.give(names)
 }
 
 /// Gives the row's cell in each column, or nothing for a null.
 fn decode_row(call: &mut Call) -> Result<()> {
     let Decoding { plan, head } = call.argument(0).kept()?;
-    let Some(word) = check_row(plan, call.argument(1).number(), &call.at(2))? else { return Ok(()) };
+    let word = match (call.argument(1).number(), call.at(2)) {
+        // Eight bytes may be an integer in binary, and would be misread if they all happened to be digits.
+        (row, id @ Input::Bytes(_)) if plan.kind.is_integer() => plan.check(row, id.id().map(Some)),
+        (row, id) => check_row(plan, row, &id),
+    };
+    let Some(word) = word? else { return Ok(()) };
     head.as_ref().inspect(|head| head.borrow_mut().note(&[word]));
     plan.columns().iter().try_for_each(|column| {
         let mut cell = [0];

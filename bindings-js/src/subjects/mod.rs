@@ -21,6 +21,7 @@ pub fn all<P: Platform>(name: &str) -> Option<Function> {
     let subjects = [
         codecs::find,
         columns::of_any_kind,
+        columns::of_layouts,
         generators::find,
         identify::find,
         layouts::find,

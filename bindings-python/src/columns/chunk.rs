@@ -117,9 +117,12 @@ impl<'a> Chunk<'a> {
             (Values::Fixed { size, raw: true, .. }, Some(wanted)) if size != wanted && size < SHORTEST_TEXT => {
                 Err(error!(InvalidId, "the IDs have {size} bytes each, but this `kind` has {wanted}: check the kind"))
             }
+            (Values::Fixed { size: size @ ..SHORTEST_TEXT, raw: true, .. }, None) => {
+                Err(error!(InvalidId, "the IDs have {size} bytes each, but this `kind` is text: for UUIDs, name uuid"))
+            }
             (Values::Integers { .. } | Values::OtherFloats, _) if !is_integer => Err(error!(
                 InvalidId,
-                "the IDs are numbers, but this `kind` is text or bytes: for Snowflake IDs, call `Layout.decode_many`"
+                "the IDs are numbers, but this `kind` is text or bytes: for Snowflake IDs, name their layout"
             )),
             _ => Ok(()),
         }

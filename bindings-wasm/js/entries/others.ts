@@ -6,6 +6,6 @@ import { start } from "../modules.js";
 start(glue);
 
 export * from "../../../bindings-js/js/decode-many.js";
-export * from "../../../bindings-js/js/identify.js";
+export { identify, type Reading } from "../../../bindings-js/js/identify.js";
 export * from "../../../bindings-js/js/object-id.js";
 export * from "../../../bindings-js/js/timestamps.js";

@@ -112,7 +112,8 @@ impl Generate {
 
     fn fixed(&self, format: IdFormat, output: &mut Output) -> Outcome {
         let node = || uuids::node(&input(&self.node));
-        let time = self.time.as_deref().map(|time| output.zone.read(time)).transpose()?;
+        let takes_time = matches!(format, IdFormat::Uuid7 | IdFormat::Ulid);
+        let time = self.time.as_deref().filter(|_| takes_time).map(|time| output.zone.read(time)).transpose()?;
         let name = self.name.as_deref().unwrap_or_default().as_encoded_bytes();
         match format {
             IdFormat::Uuid => Err(Failure::usage("say which version: uuid4 is random, and uuid7 sorts by time")),

@@ -36,6 +36,8 @@ pub trait Format: Sized {
     const EXAMPLE: &str;
     /// How many bytes it has in binary, if it has such a form.
     const BYTES: Option<usize> = None;
+    /// Whether its time can be finer than a millisecond.
+    const HAS_MICROSECONDS: bool = false;
     /// How SQL reads it, if it can.
     const SQL: Option<&Shape> = None;
 
@@ -72,7 +74,7 @@ pub trait Format: Sized {
 
     /// The ends of the range of IDs whose time is in `times`, as text. `prefix` is for a format that has one.
     fn text_bounds(_times: Range<Time>, _prefix: Option<&str>) -> Result<Range<String>> {
-        Err(error!(InvalidOption, "{} IDs don't sort by time, so no range of times is a range of IDs", Self::NAME))
+        Err(no_bounds(Self::NAME))
     }
 
     /// As [`Format::from_text`], with a message.
@@ -86,6 +88,10 @@ pub trait Format: Sized {
         let article = if Self::TITLE.starts_with('O') { "an" } else { "a" };
         error!(InvalidId, "{value} is not {article} {}: pass {}", Self::TITLE, Self::FORM)
     }
+}
+
+pub(super) fn no_bounds(name: &str) -> Error {
+    error!(InvalidOption, "there are no bounds for {name} IDs: select their rows by a column of times")
 }
 
 /// A range of IDs as text, for a format that has no prefix.

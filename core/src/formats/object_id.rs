@@ -1,8 +1,8 @@
 //! MongoDB ObjectIds: four bytes of unsigned seconds, five that tell processes apart, and a three-byte counter.
 
-use super::format::time_parts;
+use super::format::{time_parts, unprefixed};
 use super::shape::{HEX, Shape, Spelling, Storage};
-use super::{Clue, Format, Widths, format::unprefixed, hex, minter::ended};
+use super::{Clue, Format, Widths, hex, minter::ended};
 use crate::text::{ascii, trim_bytes};
 use crate::{Error, Micros, Minter, Part, Result, Time, Value};
 use std::{fmt, ops::Range, str::FromStr};

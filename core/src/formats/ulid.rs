@@ -1,8 +1,8 @@
 //! ULIDs: 48 bits of Unix milliseconds and 80 random bits, in 26 digits of Crockford's base 32.
 
-use super::format::time_parts;
+use super::format::{time_parts, unprefixed};
 use super::shape::{HEX, Shape, Spelling, Storage};
-use super::{Clue, Format, Widths, base32::UPPER, format::unprefixed, minter::ended, uuid::AnyUuid};
+use super::{Clue, Format, Widths, base32::UPPER, minter::ended, uuid::AnyUuid};
 use crate::text::{ascii, trim_bytes};
 use crate::{Error, Micros, Minter, Part, Quoted, Result, Time, Uuid, Value, error};
 use std::{fmt, ops::Range, str::FromStr};

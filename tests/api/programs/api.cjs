@@ -281,3 +281,53 @@ test("the longest text that identify takes gives all its readings", () => {
     assert.deepEqual([...new Set(snowmint.identify(texts.join(" ")).map(({ id }) => id))].sort(), texts);
   }
 });
+
+test(
+  "decodeMany keeps nothing in Rust",
+  { skip: process.argv[2] !== "snowmint-wasm" && "only wasm's memory shows it" },
+  () => {
+    const reservedAfter = (calls) => {
+      for (let call = 0; call < calls; call++) discord.decodeMany([]);
+      return process.memoryUsage().external - process.memoryUsage().arrayBuffers;
+    };
+    const warm = reservedAfter(1_000);
+    assert.ok(reservedAfter(300_000) - warm < 1_000_000);
+  },
+);
+
+test("a replaced clock or random source that calls snowmint gives an error or a whole ID", (context) => {
+  for (const [owner, name] of [
+    [Date, "now"],
+    [crypto, "getRandomValues"],
+  ]) {
+    const { [name]: original } = owner;
+    const { mock } = context.mock.method(
+      owner,
+      name,
+      (...args) => (snowmint.parseId("7"), snowmint.formatId(7, "hex"), original.apply(owner, args)),
+    );
+    try {
+      assert.match(snowmint.uuid7(), /^[\da-f-]{36}$/);
+    } catch (error) {
+      assert.equal(error.code, "state_unavailable");
+    }
+    mock.restore();
+    assert.ok(snowmint.isUuid(snowmint.uuid7()));
+  }
+});
+
+test("logging an object shows no text of another call", () => {
+  const lease = snowmint.Lease && new snowmint.Lease("redis://:hunter2@127.0.0.1:1");
+  const objects = [lease, generator(), discord, snowmint.IdCodec.plain("ord")];
+  const token = snowmint.nanoid();
+  assert.ok(!inspect(objects, { showHidden: true, depth: 9 }).includes(token));
+});
+
+test("identify reads a link that was cut in the middle of an emoji", () => {
+  assert.equal(snowmint.identify("https://x.com/a/status/1234567890123456789?t=\ud83d")[0].layout, "twitter");
+});
+
+test("codecs with different keys are never taken for one", () => {
+  const keys = ["a", "b"].map((letter) => Object.create({ toHexString: String, id: letter.repeat(32) }));
+  assert.equal(new Set(keys.map((key) => new snowmint.IdCodec("ord", key).encode(1))).size, 2);
+});

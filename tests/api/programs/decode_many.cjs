@@ -60,6 +60,8 @@ for (const [kind, [make, decode]] of Object.entries(FORMATS)) {
   const forgiven = decodeMany(bad, kind, { columns: ["unixMs"], errors: "null" });
   assert.deepEqual(lists(forgiven), { unixMs: [...unixMs, NaN, NaN, NaN, NaN] });
 }
+assert.throws(() => decodeMany(new BigInt64Array(1), "uuid", { errors: "null" }), { code: "invalid_id" });
+assert.throws(() => layout.decodeMany([Buffer.from("12345678")]), { code: "invalid_id" });
 assert.equal(JSON.stringify(decodeMany(Array(1), "uuid")), '{"unixMs":[null]}');
 assert.throws(() => decodeMany(snowmint.uuid7(), "uuid"), { code: "invalid_id" });
 assert.throws(() => decodeMany([], "guid"), { code: "invalid_option", message: /uuid7.*typeid/ });

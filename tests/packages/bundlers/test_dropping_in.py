@@ -35,6 +35,7 @@ APPS = {
     "uuids": (UUIDS, 1),
     "others": ({"kind": "objectid", "restored": True, "refusal": "invalid_time"}, 1),
     "tables": ({"preset": "discord", "quoted": True}, 2),
+    "columns": ([1462015105796, 1350508407000], 2),
     "moduleless": ('"1"', 0),
     "mixed": ({"shared": True, "version": 4}, 5),
     "threaded": (BOTH, 3),

@@ -1,8 +1,7 @@
 //! How UUIDs are read, and what their bits mean.
 
 use super::{DecodedUuid, text, to_ascii, v7_bounds};
-use crate::formats::format::time_parts;
-use crate::formats::format::unprefixed;
+use crate::formats::format::{no_bounds, time_parts, unprefixed};
 use crate::formats::shape::{HEX, Shape, Spelling, Storage};
 use crate::formats::{Clue, Format, Widths, hex};
 use crate::text::trim_bytes;
@@ -47,10 +46,12 @@ impl<const VERSION: usize> Format for UuidOf<VERSION> {
     const TITLE: &str = VERSIONS[VERSION].1;
     const FORM: &str = match VERSION {
         0 => "32 hex digits, grouped 8-4-4-4-12 or not, or 16 bytes",
-        _ => "a UUID of that version, or name the kind uuid, which takes any",
+        _ => "32 hex digits or 16 bytes, of that version. The kind uuid takes any version",
     };
     const EXAMPLE: &str = VERSIONS[VERSION].2;
     const BYTES: Option<usize> = Some(16);
+    /// Some versions have them, and every UUID's time is written alike.
+    const HAS_MICROSECONDS: bool = true;
     const SQL: Option<&Shape> =
         if VERSION == 7 { Some(&Shape { tick: Micros(1_000), time_bits: 48, spellings: &[V7] }) } else { None };
 
@@ -113,10 +114,12 @@ impl<const VERSION: usize> Format for UuidOf<VERSION> {
     }
 
     fn text_bounds(times: Range<Time>, prefix: Option<&str>) -> Result<Range<String>> {
-        if VERSION != 7 {
-            return Err(error!(InvalidOption, "bounds are for one version of UUID: name the kind uuid7"));
+        match VERSION {
+            0 => {
+                Err(error!(InvalidOption, "bounds are for one version of UUID: if yours are of version 7, name uuid7"))
+            }
+            7 => v7_bounds(times.start, times.end).and_then(|ids| unprefixed(text(ids.start)..text(ids.end), prefix)),
+            _ => Err(no_bounds(Self::NAME)),
         }
-        let ids = v7_bounds(times.start, times.end)?;
-        unprefixed(text(ids.start)..text(ids.end), prefix)
     }
 }
