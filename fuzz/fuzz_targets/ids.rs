@@ -1,8 +1,8 @@
 //! Whatever parses as an ID or a time is written back as text that parses to the same value.
 #![no_main]
 
-use snowmint_bindings::{timestamps, uuids};
-use snowmint_core::{Encoding, ObjectId, Time, formats::uuid, time::timestamps::Repair};
+use snowmint_bindings::timestamps;
+use snowmint_core::{Encoding, Format, ObjectId, Time, formats::uuid, time::timestamps::Repair};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for (_, encoding) in Encoding::ALL {
@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     }
     if let Ok(uuid) = uuid::parse(text) {
         assert_eq!(uuid::parse(&uuid::text(uuid)), Ok(uuid));
-        uuids::describe(uuid);
+        uuid::UuidOf::<0>(uuid).cells();
     }
     if let Ok(time) = Time::parse(text).and_then(Time::in_calendar) {
         assert_eq!(Time::parse(&time.to_string()), Ok(time));
