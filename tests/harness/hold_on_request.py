@@ -3,8 +3,12 @@
 import asyncio
 import ctypes
 import json
+import logging
 import os
+import queue
 import sys
+import threading
+import time
 import traceback
 from array import array
 from pathlib import Path
@@ -13,6 +17,9 @@ from snowmint import IdGenerator, Lease, Segments, SnowmintError
 
 plan = json.loads(sys.argv[1])
 journal = Path(plan["journal"])
+event_threads = queue.SimpleQueue()
+logging.getLogger("snowmint").setLevel(logging.INFO)
+logging.getLogger("snowmint").addFilter(lambda _: event_threads.put(threading.get_native_id()) or True)
 
 
 def make():
@@ -77,6 +84,18 @@ def beside_three_children(count, fork):
     assert statuses == [0, 0, 0], statuses
 
 
+def beside_three_children_of_libc(count):
+    """libc's fork runs none of Python's fork hooks. PyDLL keeps the GIL, so that the child has it.
+
+    CPython hangs in such a child if another thread was waiting for the GIL, as the one that logs a new lease does.
+    """
+    if "tag" not in plan:
+        thread = Path(f"/proc/self/task/{event_threads.get()}")
+        while thread.exists():
+            time.sleep(0.01)
+    beside_three_children(count, ctypes.PyDLL(None).fork)
+
+
 METHODS = {
     "next": lambda count: one_by_one(count, ids.next),
     "next_string": lambda count: one_by_one(count, lambda: int(ids.next_string())),
@@ -88,8 +107,7 @@ METHODS = {
     "stream": stream,
     "close": lambda _: ids.close(),
     "os_fork": lambda count: beside_three_children(count, os.fork),
-    # libc's fork runs none of Python's fork hooks. PyDLL keeps the GIL, so that the child has it.
-    "libc_fork": lambda count: beside_three_children(count, ctypes.PyDLL(None).fork),
+    "libc_fork": beside_three_children_of_libc,
 }
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import tempfile
 import threading
 from pathlib import Path
@@ -66,7 +67,8 @@ class Minter:
         self.process.wait()
 
     def _reply(self):
-        watchdog = threading.Timer(children.PATIENCE_S, self.process.kill)
+        # The whole group, since a forked child would keep the pipe open.
+        watchdog = threading.Timer(children.PATIENCE_S, os.killpg, [self.process.pid, signal.SIGKILL])
         watchdog.start()
         try:
             line = self.process.stdout.readline()
