@@ -137,7 +137,7 @@ impl Input<'_> {
             Self::Integer(_) | Self::Float(..) => Err(Time::needs_unit(self)),
             _ => Err(error!(
                 InvalidTime,
-                "{self} is not a time: pass a datetime with a time zone, a valid Date (as from toDate()), or text \
+                "{self} is not a time: pass a datetime with a time zone, a valid Date, or text \
                  such as \"2026-01-01T00:00:00Z\""
             )),
         }

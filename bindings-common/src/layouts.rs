@@ -35,10 +35,13 @@ pub fn time_of(layout: &Layout, id: &Input, allow_rounded: bool) -> Result<Time>
     }
 }
 
-/// Whether decoding `id` would succeed.
+/// Whether it is an ID of the layout that a `BIGINT` column takes as it is: an integer, or digits alone.
 #[inline]
 pub fn is_valid(layout: &Layout, id: &Input) -> bool {
-    id.as_id().is_some_and(|id| layout.is_valid(id))
+    // Reading drops the space around the digits, so only the ends need a look.
+    let is_padded =
+        matches!(id, Input::Text(text) if !matches!(text.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'9', .., b'0'..=b'9']));
+    !is_padded && id.as_id().is_some_and(|id| id >> 63 == 0 && layout.is_valid(id))
 }
 
 /// Finds an encoding by name.

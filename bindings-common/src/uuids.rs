@@ -77,3 +77,11 @@ pub fn data(value: &Input) -> Result<[u8; 16]> {
     let refuse = |_| error!(InvalidField, "the data is {value}, but must be 16 bytes or 32 hex digits");
     uuid(value).map(Uuid::into_bytes).map_err(refuse)
 }
+
+/// Whether it is text that a database's UUID column takes as it is: 36 characters, in either case.
+#[inline]
+pub fn is_uuid(value: &Input) -> bool {
+    // Of the forms that are read, only one padded with spaces has that length too, and it has no hyphen there.
+    matches!(value, Input::Text(text) if text.len() == 36 && text.as_bytes()[23] == b'-')
+        && formats::read::<AnyUuid>(value).is_some()
+}

@@ -49,8 +49,8 @@ export function decodeColumn(
   try {
     if (!isInteger && !Array.isArray(ids)) notAColumn(ids);
     const [decodeRow, checkRounding] = cached(callsByWire, wire, (): [Call, Call] => [
-      rust("decodeRow", [wire]),
-      rust("checkRounding", [wire]),
+      rust("decodeRow", [() => wire]),
+      rust("checkRounding", [() => wire]),
     ]);
     const columns = names.map(() => newColumn(ids.length));
     for (let row = 0; row < ids.length; row++) {

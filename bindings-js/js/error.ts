@@ -11,7 +11,11 @@ export type ErrorCode =
   | "sequence_exhausted"
   | "state_unavailable"
   | "lease_unavailable"
-  | "store_unavailable";
+  | "store_unavailable"
+  | "unsupported_runtime";
+
+/** Marks the errors of every copy of either package, so it must never change. */
+const MARK = Symbol.for("snowmint.SnowmintError");
 
 /** Any error from snowmint. The message gives the value, the cause and the fix. */
 export class SnowmintError extends Error {
@@ -19,8 +23,18 @@ export class SnowmintError extends Error {
   /** What went wrong, for programs to match on. */
   readonly code: ErrorCode;
 
-  constructor(code: ErrorCode, message: string) {
-    super(message);
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
     this.code = code;
+  }
+
+  /** @internal */
+  get [MARK](): boolean {
+    return true;
+  }
+
+  /** @internal A subclass keeps the usual test. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return this === SnowmintError ? MARK in Object(value) : super[Symbol.hasInstance](value);
   }
 }

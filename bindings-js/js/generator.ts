@@ -2,11 +2,10 @@
 
 import { bindMethods } from "./bind-methods.js";
 import { cached } from "./cache.js";
-import type { FieldValues } from "./inputs.js";
+import type { FieldValues, LayoutInput } from "./inputs.js";
 import { Layout } from "./layout.js";
 import { entries, flatten, options as asOptions } from "./options.js";
 import { platform } from "./platform.js";
-import { shapeOf } from "./shape.js";
 import { IdSource, type Status } from "./source.js";
 import { list } from "./values.js";
 import { Kept, rustFunctions } from "./rust.js";
@@ -52,6 +51,7 @@ class GeneratorParts {
 }
 
 const issuers = new Map<string, Kept>();
+/** These take a layout by its spec, since another wasm module may be the one that keeps layouts. */
 const inRust = rustFunctions("newIssuer", "generatorBits", "changedBits");
 
 /** Takes out the first field whose value is a lease, or a store's URL. */
@@ -75,12 +75,12 @@ function spelt(_: string, part: unknown): unknown {
 function partsOf(spec: string, fields: unknown[], given: GeneratorOptions | undefined): GeneratorParts {
   const clock = typeof given?.clock === "function" ? given.clock : undefined;
   const options = entries(flatten(given).map((part) => (part === clock ? undefined : part)));
-  const [layout, leased] = [shapeOf(spec).kept, takeLease(spec, fields)];
+  const leased = takeLease(spec, fields);
   const hooks = leased?.lease[LEASE];
   const newIssuer = (): Kept => {
     const issuer = new Kept(
       inRust.newIssuer(
-        layout.number,
+        spec,
         entries(fields),
         options,
         list(!!clock, platform.stateVariable(), leased?.field, hooks?.kept.number),
@@ -94,7 +94,7 @@ function partsOf(spec: string, fields: unknown[], given: GeneratorOptions | unde
   // This checks the options. The issuer is looked up again at first use, since dotenv may set SNOWMINT_STATE_DIR later.
   const checked = clock ? newIssuer() : shared();
   let issuer = clock || leased ? checked : undefined;
-  const bits = inRust.generatorBits(layout.number, entries(leased ? [...fields, leased.field, 0] : fields)).bigint(0);
+  const bits = inRust.generatorBits(spec, entries(leased ? [...fields, leased.field, 0] : fields)).bigint(0);
   return new GeneratorParts(() => (issuer ??= shared()), bits, clock, leased);
 }
 
@@ -118,7 +118,7 @@ export class IdGenerator extends IdSource {
    * @param fields A value for every field but time and sequence. In Node, one may be a Lease, or a store's URL for one.
    */
   constructor(
-    layout: Layout | string,
+    layout: LayoutInput,
     fields?: Readonly<Record<string, FieldValues[string] | Leased>>,
     options?: GeneratorOptions,
   ) {
@@ -133,9 +133,7 @@ export class IdGenerator extends IdSource {
   /** A generator with the same layout, options and state, and some field values changed. */
   withFields(fields: FieldValues): IdGenerator {
     const { issuer, bits, clock, leased } = this.#parts;
-    const changed = inRust
-      .changedBits(shapeOf(String(this.layout)).kept.number, bits, leased?.field, asOptions(fields))
-      .bigint(0);
+    const changed = inRust.changedBits(String(this.layout), bits, leased?.field, asOptions(fields)).bigint(0);
     return new IdGenerator(
       this.layout,
       undefined,

@@ -1,5 +1,7 @@
 /** The names that `snowmint` and `snowmint-wasm` both export. */
 
+import "./table-methods.js";
+
 export * from "./codec.js";
 export type { DecodeManyOptions, Ids } from "./columns.js";
 export { Decoded } from "./decoded.js";
@@ -9,10 +11,13 @@ export { SnowmintError, type ErrorCode } from "./error.js";
 export { IdGenerator, type GeneratorOptions } from "./generator.js";
 export { jsonReplacer } from "./json.js";
 export type * from "./inputs.js";
-export * from "./layout.js";
+export { Layout, type Dialect, type Inferred } from "./layout.js";
 export { identify, type Reading } from "./identify.js";
 export * from "./object-id.js";
 export type { Status } from "./source.js";
+export * from "./tables.js";
 export * from "./text-ids.js";
 export * from "./timestamps.js";
+export * from "./typeid.js";
 export * from "./uuid.js";
+export * from "./uuid-versions.js";

@@ -2,7 +2,12 @@
 
 /** An ID as a bigint or as decimal text. A number is taken only up to 2^53 - 1, above which it has lost digits. */
 export type Id = bigint | string | number;
-/** A Date, RFC 3339 text with an offset, a bare date (UTC), or a number with its unit such as "1499074940s". */
-export type TimeInput = Date | string;
+/**
+ * A Date; an instant of Day.js, Luxon or Temporal; RFC 3339 text with an offset; a bare date (UTC); or a number with its
+ * unit, such as "1499074940s".
+ */
+export type TimeInput = Date | string | { toDate(): Date } | { toJSDate(): Date } | { epochNanoseconds: bigint };
+/** A preset's name, a spec, or a `Layout` from any copy of either package. */
+export type LayoutInput = string | { readonly tickUs: number; readonly fieldBits: Record<string, number> };
 /** Values by field name: integers, digits or labels. */
 export type FieldValues = Readonly<Record<string, number | bigint | string>>;

@@ -1,6 +1,8 @@
-/** A replacer for `JSON.stringify` that writes each bigint as a string, so that no reader loses digits. */
+/** A replacer for `JSON.stringify` that writes each bigint, and bson's Long, as a string, so that no reader loses digits. */
 export function jsonReplacer(_key: string, value: unknown): unknown {
-  return typeof value === "bigint" ? value.toString() : value;
+  const long = value as { _bsontype?: unknown; toBigInt?(): bigint } | null | undefined;
+  const exact = long?._bsontype === "Long" && typeof long.toBigInt === "function" ? long.toBigInt() : value;
+  return typeof exact === "bigint" ? exact.toString() : value;
 }
 
 function asStrings(this: Iterable<bigint>): string[] {

@@ -1,14 +1,13 @@
 import { bindMethods } from "./bind-methods.js";
 import { decodeColumn, type DecodeManyOptions, type Ids } from "./columns.js";
 import { Decoded } from "./decoded.js";
-import type { FieldValues, Id, TimeInput } from "./inputs.js";
+import { SnowmintError } from "./error.js";
+import type { FieldValues, Id, LayoutInput, TimeInput } from "./inputs.js";
 import { serialisable } from "./json.js";
 import { laterOptions, options as asOptions, refuseSurplus } from "./options.js";
-import { shapeOf, type Shape } from "./shape.js";
-import { respelt } from "./spelling.js";
+import { SPEC, shapeOf, type Shape } from "./shape.js";
 import { validator, type StandardValidator } from "./standard-schema.js";
 import type { Wire } from "./wire.js";
-import { expression, infer } from "./tables.js";
 import { Kept, rustFunctions } from "./rust.js";
 
 /** A database's kind of SQL. */
@@ -34,6 +33,16 @@ export interface Inferred {
 const inRust = rustFunctions("presets", "decode", "isValid", "unixMs", "planForLayout", "compose", "bounds");
 const NO_LABELS = Object.freeze({});
 
+/** @internal A bundler can't drop a method, so `sql` and `infer` get their work from the builds that have everything. */
+export const tables = {
+  layoutSql: (..._: [Layout, string, Dialect, { part?: string | undefined }?]): string => leftOut("layoutSql"),
+  inferLayout: (..._: [Ids, readonly (TimeInput | null | undefined)[]]): Inferred => leftOut("inferLayout"),
+};
+
+function leftOut(name: string): never {
+  throw new SnowmintError("unsupported_runtime", `a page's bundle leaves this method out: import and call ${name}`);
+}
+
 /** V8 makes a store fast only where it always sees the same key, so each of the first few fields has a line of its own. */
 function fieldsFrom(names: string[], parts: Wire): Record<string, number> {
   const fields: Record<string, number> = {};
@@ -49,10 +58,10 @@ export class Layout {
   readonly #shape: Shape;
 
   /** Takes a preset's name, or a spec such as "time:41,worker:10,sequence:12;tick=1ms;epoch=2026-01-01". */
-  constructor(spec: string | Layout) {
+  constructor(spec: LayoutInput) {
     // Even a small number is refused as a second argument, since it may be meant as an epoch.
     refuseSurplus(arguments[1] && true);
-    this.#shape = spec instanceof Layout ? spec.#shape : shapeOf(spec);
+    this.#shape = shapeOf(spec);
     bindMethods<Layout>(this, ["decode", "isValid", "unixMs", "decodeMany", "compose", "bounds", "sql"]);
   }
 
@@ -61,11 +70,10 @@ export class Layout {
     return inRust.presets().value<string[]>(0);
   }
 
-  /** Works out the layout of IDs from the times at which their rows were made. A row with a null is skipped. */
+  /** As `inferLayout`, which is the form that works in a page's bundle. */
   static infer(ids: Ids, times: readonly (TimeInput | null | undefined)[]): Inferred {
     refuseSurplus(arguments[2]);
-    const found = respelt<Inferred>(infer(ids, times));
-    return { ...found, layout: new Layout(found.layout) };
+    return tables.inferLayout(ids, times);
   }
 
   /** Reads the time and the fields of an ID. */
@@ -81,7 +89,7 @@ export class Layout {
     );
   }
 
-  /** Whether `decode` would succeed. It never throws. */
+  /** Whether it is an ID of this layout that a BIGINT column takes as it is: an integer, or digits alone. */
   isValid(id: unknown): boolean {
     return inRust.isValid(this.#shape.kept.number, id).flag(0);
   }
@@ -121,12 +129,9 @@ export class Layout {
     return serialisable(inRust.bounds(this.#shape.kept.number, start, end).value<[bigint, bigint]>(0));
   }
 
-  /**
-   * A SQL expression for the time of the IDs in an integer column, whose name is quoted. `part` picks a field instead.
-   * With the part "floor" the column holds times, and the expression gives the low end of `bounds` for each.
-   */
+  /** As `layoutSql`, which is the form that works in a page's bundle. */
   sql(column: string, dialect: Dialect, options?: { part?: string | undefined }): string {
-    return expression(this.#shape.spec, column, dialect, options);
+    return tables.layoutSql(this, column, dialect, options);
   }
 
   /** The start of the last tick that a generator can use, or null if a Date can't hold it. */
@@ -157,6 +162,11 @@ export class Layout {
   /** The microseconds in one step of the time field. */
   get tickUs(): number {
     return this.#shape.tickUs;
+  }
+
+  /** @internal */
+  get [SPEC](): string {
+    return this.#shape.spec;
   }
 
   /** The canonical spec. */

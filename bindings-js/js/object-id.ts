@@ -1,5 +1,5 @@
 import type { TimeInput } from "./inputs.js";
-import { laterOptions, options as asOptions, refuseSurplus } from "./options.js";
+import { isRow, laterOptions, options as asOptions, refuseSurplus } from "./options.js";
 import { rustFunctions } from "./rust.js";
 
 /** An ObjectId's parts. The last three are null unless it was decoded as legacy. */
@@ -16,8 +16,8 @@ export interface DecodedObjectId {
 const inRust = rustFunctions("objectId", "decodeObjectId", "objectIdBounds");
 
 /** A MongoDB ObjectId as 24 hex digits. `legacy` puts the machine and process in place of the random bytes. */
-export function objectId(options?: { legacy?: boolean | undefined }): string {
-  return inRust.objectId(asOptions(options)).text;
+export function objectId(options?: { legacy?: boolean | undefined } & object): string {
+  return inRust.objectId(isRow(options, arguments[1], "legacy") ? undefined : asOptions(options)).text;
 }
 
 /** Reads 24 hex digits or 12 bytes. `legacy` also reads the machine, process and counter of the older form. */

@@ -1,7 +1,7 @@
 /** Reads objects of options and of field values, in whatever form a program or a library passes them. */
 
 import { SnowmintError } from "./error.js";
-import { MAX_ENTRIES, Tag, Tagged, other, sorted } from "./values.js";
+import { MAX_ENTRIES, Tag, Tagged, isTime, other, sorted } from "./values.js";
 
 /** Names and values in turn, as one argument. */
 export function entries(flat: unknown[]): Tagged {
@@ -21,10 +21,30 @@ export function laterOptions(object: unknown): Tagged | undefined {
   return isLeftOut(object) ? undefined : options(object);
 }
 
-/** An argument that is an option's value, or an object of options. One with a value of its own, as Day.js has, is a value. */
+/** An argument that is an option's value, or an object of options. */
 export function valueOrOptions(value: unknown): unknown {
-  const isObject = typeof value === "object" && Object.prototype.toString.call(value) === "[object Object]";
-  return isObject && (value!.valueOf?.() ?? value) === value ? options(value) : value;
+  return isRecord(value) ? options(value) : value;
+}
+
+/** Whether it is an object that is there for its properties, unlike a time, a list or a boxed number. */
+function isRecord(value: unknown): value is object {
+  if (typeof value !== "object" || Object.prototype.toString.call(value) !== "[object Object]") return false;
+  return !isTime(value!) && (typeof value!.valueOf !== "function" || value!.valueOf() === value);
+}
+
+function isInstance(value: unknown): value is object {
+  const prototype: object | null = isRecord(value) ? Object.getPrototypeOf(value) : null;
+  return !!prototype && Object.hasOwn(prototype, "constructor") && !!Object.getPrototypeOf(prototype);
+}
+
+/**
+ * Whether a first argument is the row that an ORM passes to a column's default. That is any instance of a class, unless it
+ * comes alone and holds nothing but the options `names`. A plain object is never a row, since it may have a misspelt option.
+ */
+export function isRow(first: unknown, second: unknown, ...names: string[]): boolean {
+  if (!isInstance(first)) return false;
+  const holdsOptions = names.some((name) => name in first) && Object.keys(first).every((key) => names.includes(key));
+  return !holdsOptions || isInstance(second);
 }
 
 /** Whether an argument after the first was left out, or is only the index that `map` and `Array.from` pass. */

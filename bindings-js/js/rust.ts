@@ -6,20 +6,21 @@ import type { Wire } from "./wire.js";
 const FIND = 0;
 const FREE = 1;
 
-/** The addon's wire, or those of the wasm modules that have been started. */
-export const wires: Wire[] = [];
+/** Each gives the wire of the addon, or of a wasm module that the app has. It starts that at its first call, and may throw. */
+export const connections: (() => Wire)[] = [];
 
 /** A function in Rust. It gives the wire that holds its results until the next call. */
 export type Call = (a?: unknown, b?: unknown, c?: unknown, d?: unknown) => Wire;
 
-/** The function with this name in `src/subjects/`, or in the binding's own subjects. It is looked for at its first call. */
-export function rust(name: string, among = wires): Call {
+/**
+ * The function with this name in `src/subjects/`, or in the binding's own subjects. It is looked for at its first call, and
+ * the first module that has it is used.
+ */
+export function rust(name: string, among = connections): Call {
   let wire: Wire | undefined;
   let number = 0;
   const find = (): Wire => {
-    const found = among.find((candidate) => candidate.call(FIND, name).has(0));
-    // Only a bundled snowmint-wasm can lack a function.
-    if (!found) throw new Error('first import "snowmint-wasm/tables"');
+    const found = among.find((connect) => connect().call(FIND, name).has(0))!();
     number = found.number(0);
     return found;
   };

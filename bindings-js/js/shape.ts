@@ -25,8 +25,17 @@ export interface Shape extends Description {
 const newLayout = rust("newLayout");
 const shapes = new Map<unknown, Shape>();
 
-/** Takes a preset's name or a spec. */
-export function shapeOf(spec: unknown): Shape {
+/** The key of a `Layout`'s spec in every copy of either package, so it must never change. */
+export const SPEC = Symbol.for("snowmint.Layout");
+
+/** The spec of a `Layout`. Any other value is left for Rust to read. */
+export function specOf(layout: unknown): unknown {
+  return (layout as { [SPEC]?: string } | undefined)?.[SPEC] ?? layout;
+}
+
+/** Takes a preset's name, a spec or a `Layout`. */
+export function shapeOf(layout: unknown): Shape {
+  const spec = specOf(layout);
   return cached(shapes, spec, () => {
     const kept = new Kept(newLayout(spec)).collected();
     const description = kept.wire.value<Description>(1);

@@ -1,6 +1,7 @@
 import { bindMethods } from "./bind-methods.js";
 import { SnowmintError } from "./error.js";
 import { serialisable } from "./json.js";
+import { isTime } from "./values.js";
 import type { Wire } from "./wire.js";
 import { platform, timersAreFake } from "./platform.js";
 import { Kept, rustFunctions, type Call } from "./rust.js";
@@ -23,9 +24,9 @@ export interface Status {
   lastError: SnowmintError | null;
 }
 
-/** ORMs pass a row or an index, which is ignored. A Date is refused, since the ID would not have that time. */
+/** ORMs pass a row or an index, which is ignored. A time is refused, since the ID would not have that time. */
 function refuseTime(argument: unknown): void {
-  if (argument instanceof Date) throw new SnowmintError("invalid_option", "a new ID takes no time: use a Backfill");
+  if (argument && isTime(argument)) throw new SnowmintError("invalid_option", "a new ID takes no time: use a Backfill");
 }
 
 /** Puts a run of IDs into `ids`, from `start` on, and gives the index after it. */

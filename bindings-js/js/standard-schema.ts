@@ -22,6 +22,7 @@ export function validator<Input, Output>(read: (value: unknown) => Output): Stan
         const fits = typeof value !== "bigint" || value < 2n ** 63n;
         return fits ? { value } : { issues: [{ message: "this ID is too large for a BIGINT" }] };
       } catch (error) {
+        if (error instanceof SnowmintError && error.code === "unsupported_runtime") throw error;
         return { issues: [{ message: error instanceof SnowmintError ? error.message : "this is not an ID" }] };
       }
     },

@@ -1,7 +1,12 @@
-/** The work of `Layout.sql` and `Layout.infer`. A bundled page has its Rust only if it imports `snowmint-wasm/tables`. */
+/** What a database's tables need: SQL for a layout, and the layout of their rows. */
 
-import { options as asOptions } from "./options.js";
+import type { Ids } from "./columns.js";
+import type { LayoutInput, TimeInput } from "./inputs.js";
+import { Layout, type Dialect, type Inferred } from "./layout.js";
+import { options as asOptions, refuseSurplus } from "./options.js";
 import { Kept, rust } from "./rust.js";
+import { specOf } from "./shape.js";
+import { respelt } from "./spelling.js";
 
 const sql = rust("sql");
 const newInference = rust("newInference");
@@ -9,21 +14,32 @@ const inferRow = rust("inferRow");
 const inferred = rust("inferred");
 const notTwoColumns = rust("notTwoColumns");
 
-export function expression(spec: string, column: unknown, dialect: unknown, options: unknown): string {
-  return sql(spec, column, dialect, asOptions(options)).text;
+/**
+ * A SQL expression for the time of the IDs in an integer column, whose name is quoted. `part` picks a field instead.
+ * With the part "floor" the column holds times, and the expression gives the low end of `bounds` for each.
+ */
+export function layoutSql(
+  layout: LayoutInput,
+  column: string,
+  dialect: Dialect,
+  options?: { part?: string | undefined },
+): string {
+  return sql(specOf(layout), column, dialect, asOptions(options)).text;
 }
 
 function isColumn(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 
-/** The result's keys are spelt as in Python, and its layout is a spec. */
-export function infer(ids: unknown, times: unknown): object {
+/** Works out the layout of IDs from the times at which their rows were made. A row with a null is skipped. */
+export function inferLayout(ids: Ids, times: readonly (TimeInput | null | undefined)[]): Inferred {
+  refuseSurplus(arguments[2]);
   if (!isColumn(ids) || !isColumn(times) || ids.length !== times.length) return notTwoColumns().value<never>(0);
   const rows = new Kept(newInference());
   try {
     for (let row = 0; row < ids.length; row++) inferRow(rows.number, row, ids[row], times[row]);
-    return inferred(rows.number).value<object>(0);
+    const found = respelt<Inferred>(inferred(rows.number).value<object>(0));
+    return { ...found, layout: new Layout(found.layout) };
   } finally {
     rows.free();
   }

@@ -1,5 +1,5 @@
 import type { TimeInput } from "./inputs.js";
-import { refuseSurplus, valueOrOptions } from "./options.js";
+import { isRow, refuseSurplus, valueOrOptions } from "./options.js";
 import { rustFunctions } from "./rust.js";
 
 /** A ULID's time, and its two ways of being written. */
@@ -12,16 +12,6 @@ export interface DecodedUlid {
   uuid: string;
 }
 
-/** A TypeID's parts. */
-export interface DecodedTypeId {
-  id: string;
-  prefix: string;
-  uuid: string;
-  /** Null unless the UUID is of version 7. */
-  unixMs: number | null;
-  time: Date | null;
-}
-
 /** The shape of a Nano ID. */
 export interface NanoidOptions {
   /** From 1 to 1,024 characters. Default 21. */
@@ -30,11 +20,11 @@ export interface NanoidOptions {
   alphabet?: string | undefined;
 }
 
-const inRust = rustFunctions("ulid", "decodeUlid", "ulidBounds", "typeid", "decodeTypeid", "nanoid");
+const inRust = rustFunctions("ulid", "decodeUlid", "ulidBounds", "nanoid");
 
 /** A ULID: milliseconds, then random bits. Without a time, each is above all that this process made before. */
-export function ulid(time?: TimeInput | { time?: TimeInput | undefined }): string {
-  return inRust.ulid(valueOrOptions(time)).text;
+export function ulid(time?: TimeInput | ({ time?: TimeInput | undefined } & object)): string {
+  return inRust.ulid(time && isRow(time, arguments[1], "time") ? undefined : valueOrOptions(time)).text;
 }
 
 /** Reads a ULID in either case, or a UUID as the ULID with the same bits. */
@@ -49,28 +39,16 @@ export function ulidBounds(start: TimeInput, end: TimeInput): [low: string, high
   return inRust.ulidBounds(start, end).value<[string, string]>(0);
 }
 
-/** A TypeID with no prefix. */
-export function typeid(prefix?: ""): string;
-/** A TypeID, such as "user_01h455vb4pex5vsknk084sn02q": the prefix, and a new version 7 UUID. */
-export function typeid<Prefix extends string>(prefix: Prefix): `${Prefix}_${string}`;
-export function typeid(prefix = ""): string {
-  refuseSurplus(arguments[1]);
-  return inRust.typeid(prefix).text;
-}
-
-/** Reads a TypeID with any prefix. To take only one, use `IdCodec.plain(prefix, { kind: "uuid" })`. */
-export function decodeTypeid(text: string): DecodedTypeId {
-  const parts = inRust.decodeTypeid(text);
-  return {
-    id: parts.string(0),
-    prefix: parts.string(1),
-    uuid: parts.string(2),
-    unixMs: parts.numberOrNull(3),
-    time: parts.date(4),
-  };
-}
-
 /** A Nano ID: random characters. The size and the alphabet may be arguments or options. */
-export function nanoid(size?: number | NanoidOptions, alphabet?: string | Pick<NanoidOptions, "alphabet">): string {
-  return inRust.nanoid(valueOrOptions(size), valueOrOptions(alphabet)).text;
+export function nanoid(
+  size?: number | (NanoidOptions & object),
+  alphabet?: string | (Pick<NanoidOptions, "alphabet"> & object),
+): string;
+/** A Nano ID, as a callback of `Array.from` or `map`. */
+export function nanoid(nothing: unknown, index: number): string;
+export function nanoid(size?: unknown, alphabet?: unknown): string {
+  // An index after a size is refused, since `[1, 2, 3].map(nanoid)` would give IDs of those lengths.
+  const isCallback =
+    size === undefined || size === null ? typeof alphabet === "number" : isRow(size, alphabet, "size", "alphabet");
+  return (isCallback ? inRust.nanoid() : inRust.nanoid(valueOrOptions(size), valueOrOptions(alphabet))).text;
 }

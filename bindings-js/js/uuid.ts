@@ -1,16 +1,11 @@
+/** The UUIDs that most programs need. The other versions are in `uuid-versions.ts`. */
+
 import type { TimeInput } from "./inputs.js";
-import { options as asOptions, refuseSurplus, valueOrOptions } from "./options.js";
-import { MAX_LENGTH, other } from "./values.js";
-import { rustFunctions, type Call } from "./rust.js";
+import { isRow, refuseSurplus, valueOrOptions } from "./options.js";
+import { rustFunctions } from "./rust.js";
 
 /** A UUID as 16 bytes, or as text: hyphenated or not, in braces, or as a URN. */
 export type UuidInput = string | Uint8Array;
-
-/** The node of a version 1, 2 or 6 UUID. */
-export interface NodeOptions {
-  /** A 48-bit integer, 6 bytes or 12 hex digits. By default it is random, so that no MAC address leaks. */
-  node?: number | bigint | string | Uint8Array | undefined;
-}
 
 /** A UUID's parts. Those that its version lacks are null. */
 export interface DecodedUuid {
@@ -42,73 +37,16 @@ export const NAMESPACE_OID = "6ba7b812-9dad-11d1-80b4-00c04fd430c8";
 /** The namespace for X.500 distinguished names. */
 export const NAMESPACE_X500 = "6ba7b814-9dad-11d1-80b4-00c04fd430c8";
 
-const inRust = rustFunctions(
-  "uuid1",
-  "uuid2",
-  "uuid3",
-  "uuid4",
-  "uuid5",
-  "uuid6",
-  "uuid7",
-  "uuid8",
-  "uuid7Bounds",
-  "decodeUuid",
-  "isUuid",
-);
-
-/** A name is the one argument that may have any length, so it goes to Rust a piece at a time. */
-function hashName(hash: Call, namespace: unknown, name: string | Uint8Array): string {
-  const length = typeof name === "string" || ArrayBuffer.isView(name) ? name.length : 0;
-  let start = 0;
-  while (length - start > MAX_LENGTH) {
-    // A piece of text must not end between the halves of a surrogate pair.
-    const end =
-      start + MAX_LENGTH - Number(typeof name === "string" && name.codePointAt(start + MAX_LENGTH - 1)! > 0xffff);
-    hash(namespace, name.slice(start, end), start === 0, false);
-    start = end;
-  }
-  return hash(namespace, start === 0 ? name : name.slice(start), start === 0, true).text;
-}
-
-/** Version 1: a time and a node. */
-export function uuid1(options?: NodeOptions): string {
-  return inRust.uuid1(asOptions(options)).text;
-}
-
-/** Version 2, DCE Security. After 64 in 7 minutes for the same arguments, it throws `sequence_exhausted`. */
-export function uuid2(domain: "person" | "group" | "org" | number, localId: number, options?: NodeOptions): string {
-  return inRust.uuid2(domain, localId, asOptions(options)).text;
-}
-
-/** Version 3: the MD5 of a name. With null for a namespace, it equals Java's `UUID.nameUUIDFromBytes`. */
-export function uuid3(namespace: UuidInput | null, name: string | Uint8Array): string {
-  // A misspelt constant is undefined, and must not pass for "no namespace".
-  return hashName(inRust.uuid3, namespace === undefined ? other("undefined") : namespace, name);
-}
+const inRust = rustFunctions("uuid4", "uuid7", "uuid7Bounds", "decodeUuid", "isUuid");
 
 /** Version 4: 122 bits of cryptographic randomness. */
 export function uuid4(): string {
   return inRust.uuid4().text;
 }
 
-/** Version 5: the SHA-1 of a name. The namespace is a UUID, or "dns", "url", "oid" or "x500". */
-export function uuid5(namespace: UuidInput, name: string | Uint8Array): string {
-  return hashName(inRust.uuid5, namespace, name);
-}
-
-/** Version 6: as version 1, in an order that sorts by time. */
-export function uuid6(options?: NodeOptions): string {
-  return inRust.uuid6(asOptions(options)).text;
-}
-
 /** Version 7: milliseconds, then random bits. Without a time, each is above all that this process made before. */
-export function uuid7(time?: TimeInput | { time?: TimeInput | undefined }): string {
-  return inRust.uuid7(valueOrOptions(time)).text;
-}
-
-/** Version 8: your 16 bytes, with six bits overwritten by the version and the variant. */
-export function uuid8(data: UuidInput): string {
-  return inRust.uuid8(data).text;
+export function uuid7(time?: TimeInput | ({ time?: TimeInput | undefined } & object)): string {
+  return inRust.uuid7(time && isRow(time, arguments[1], "time") ? undefined : valueOrOptions(time)).text;
 }
 
 /** `[low, high]` such that `low <= id < high` for the version 7 UUIDs with `start <= time < end`. */
@@ -133,7 +71,7 @@ export function decodeUuid(value: UuidInput | { toHexString(): string }): Decode
   };
 }
 
-/** Whether `decodeUuid` would succeed. It never throws. */
+/** Whether it is text that a uuid column takes as it is: 36 characters, in either case. `decodeUuid` reads more forms. */
 export function isUuid(value: unknown): boolean {
   return inRust.isUuid(value).flag(0);
 }

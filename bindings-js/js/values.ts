@@ -71,14 +71,32 @@ function wide(value: bigint): Tagged {
   return new Tagged(Tag.Wide, new Uint8Array(BigInt64Array.of(bits, bits >> 64n).buffer));
 }
 
-/** What bson's ObjectId, UUID and Long have. */
-interface Bson {
+/** What bson's ObjectId, UUID and Long have, and the times of Day.js, Luxon and Temporal. */
+interface Foreign {
   id?: unknown;
   toHexString?: unknown;
   toBigInt?(): bigint;
+  toDate?(): Date;
+  toJSDate?(): Date;
+  epochNanoseconds?: bigint;
 }
 
-function sortedObject(given: Bson, isItem: boolean): Sorted {
+/** Whether an object is some library's date or time, with a zone or without. */
+export function isTime(value: Foreign): boolean {
+  const isOfTheLanguage = /^\[object (Date]|Temporal)/.test(Object.prototype.toString.call(value));
+  return isOfTheLanguage || typeof (value.toJSDate ?? value.toDate) === "function";
+}
+
+function sortedTime(time: Foreign): Tagged {
+  if (time.epochNanoseconds !== undefined) return new Tagged(Tag.Date, Number(time.epochNanoseconds / 1000n) / 1000);
+  // A `toDate` that has a parameter needs a zone, and would guess one.
+  const date = time.toJSDate?.() ?? (time.toDate?.length === 0 ? time.toDate() : time);
+  if (Object.prototype.toString.call(date) !== "[object Date]") return other("a date or time with no zone");
+  const ms = Date.prototype.getTime.call(date);
+  return Number.isNaN(ms) ? other("an invalid Date") : new Tagged(Tag.Date, ms);
+}
+
+function sortedObject(given: Foreign, isItem: boolean): Sorted {
   try {
     const value = (given.toHexString ? given.id : given.toBigInt?.()) ?? given;
     if (typeof value !== "object") return sorted(value);
@@ -88,14 +106,11 @@ function sortedObject(given: Bson, isItem: boolean): Sorted {
         Array.from(value.slice(0, MAX_ENTRIES + 1), (item) => sorted(item, true)),
       );
     }
-    // Unlike `instanceof`, these two tests know an object from another frame or realm.
+    // Unlike `instanceof`, this test knows an object from another frame or realm.
     if (ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === "Uint8Array") {
       return value.byteLength > MAX_LENGTH ? TOO_LONG : new Tagged(Tag.Bytes, new Uint8Array(value as Uint8Array));
     }
-    if (Object.prototype.toString.call(value) === "[object Date]") {
-      const ms = Date.prototype.getTime.call(value);
-      return Number.isNaN(ms) ? other("an invalid Date") : new Tagged(Tag.Date, ms);
-    }
+    if (isTime(value)) return sortedTime(value);
   } catch {
     // It is refused like any other object.
   }

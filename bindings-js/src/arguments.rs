@@ -55,7 +55,9 @@ impl<'a> Argument<'a> {
             tag::TEXT => text().map_or(Input::Other("text with a lone surrogate".into()), Input::Text),
             tag::NUMBER => Input::Float(float, text().unwrap_or_default()),
             tag::FLAG => Input::Flag(self.cell.length == 1),
-            tag::DATE => Input::Time(Time::from_unix_us(float as i64 * 1_000)),
+            tag::DATE => {
+                Input::Time(Time::from_unix_us(float as i64 * 1_000 + (float.fract() * 1e3 + 0.5).floor() as i64))
+            }
             tag::BYTES => Input::Bytes(bytes().into()),
             tag::WIDE => Input::Integer(bytes().try_into().map_or(0, i128::from_le_bytes)),
             tag::OTHER => Input::Other(text().unwrap_or_default()),

@@ -11,7 +11,7 @@ pub mod tag {
     pub const BIGINT: u32 = 3;
     /// `length` UTF-16 units from `start`. The texts of a request are joined into one, and so are those of its results.
     pub const TEXT: u32 = 4;
-    /// `word` is Unix milliseconds, as a float.
+    /// `word` is Unix milliseconds, as a float. Those of a Temporal instant may have a fraction.
     pub const DATE: u32 = 5;
     /// `length` items. An argument's are the cells from `start`, and a result's follow it.
     pub const LIST: u32 = 6;

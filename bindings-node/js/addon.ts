@@ -1,9 +1,10 @@
 /** Loads the compiled addon. */
 
 import { closeSync, openSync, readSync } from "node:fs";
+import { SnowmintError } from "../../bindings-js/js/error.js";
 
 /** What `src/` exports through napi. */
-interface Addon {
+export interface Addon {
   Connection: new () => {
     dispatch(wire: ArrayBuffer): (text?: string) => string | undefined;
     next(wire: ArrayBuffer, issuer: number): () => void;
@@ -56,13 +57,15 @@ function load(): Addon {
   }
   const denial = failures.find((failure) => failure.name === "NotCapable" || failure.name === "PermissionDenied");
   if (denial) {
-    throw new Error(
+    throw new SnowmintError(
+      "unsupported_runtime",
       "snowmint is a native addon, and Deno lacks the permission to load it. Run Deno with --allow-ffi " +
         "--allow-env=SNOWMINT_STATE_DIR, or use snowmint-wasm, which needs neither",
       { cause: denial },
     );
   }
-  throw new Error(
+  throw new SnowmintError(
+    "unsupported_runtime",
     `snowmint has no addon that loads on ${platform()}. If a bundler packed this file, mark snowmint as external ` +
       '(in Next.js, serverExternalPackages: ["snowmint"]). If node_modules came from another machine or lacks optional ' +
       "dependencies, install again here. Otherwise build an addon by installing from the git repository (this needs " +
@@ -72,4 +75,9 @@ function load(): Addon {
   );
 }
 
-export const addon: Addon = load();
+let loaded: Addon | undefined;
+
+/** It is loaded by the first call that needs it, so that an import never throws. */
+export function addon(): Addon {
+  return (loaded ??= load());
+}

@@ -1,6 +1,5 @@
 import { bindMethods } from "../../bindings-js/js/bind-methods.js";
-import type { FieldValues, TimeInput } from "../../bindings-js/js/inputs.js";
-import { Layout } from "../../bindings-js/js/layout.js";
+import type { FieldValues, LayoutInput, TimeInput } from "../../bindings-js/js/inputs.js";
 import { options } from "../../bindings-js/js/options.js";
 import { platform } from "../../bindings-js/js/platform.js";
 import { shapeOf } from "../../bindings-js/js/shape.js";
@@ -14,8 +13,8 @@ export class Backfill {
   readonly #kept: Kept;
 
   /** @param fields Values that no generator had at those times: set a worker aside for back-filling. */
-  constructor(layout: Layout | string, fields?: FieldValues) {
-    const { kept } = shapeOf(String(new Layout(layout)));
+  constructor(layout: LayoutInput, fields?: FieldValues) {
+    const { kept } = shapeOf(layout);
     this.#kept = new Kept(newBackfill(kept.number, options(fields), platform.stateVariable())).collected();
     bindMethods<Backfill>(this, ["next"]);
   }

@@ -2,15 +2,22 @@
 
 import { following } from "../../bindings-js/js/following.js";
 import { platform } from "../../bindings-js/js/platform.js";
-import { wires, type Kept } from "../../bindings-js/js/rust.js";
+import { connections, type Kept } from "../../bindings-js/js/rust.js";
 import { sorted } from "../../bindings-js/js/values.js";
 import { FIRST_RESULT, INTEGERS, WIRE_SIZE, WORDS, Wire } from "../../bindings-js/js/wire.js";
-import { addon } from "./addon.js";
+import { addon, type Addon } from "./addon.js";
 
 const memory = new ArrayBuffer(WIRE_SIZE);
-const connection = new addon.Connection();
-const wire = new Wire(connection.dispatch(memory), () => [memory, 0]);
-wires.push(wire);
+/** Both are set at the first call, and so before there is an issuer or a layout. */
+let connection: InstanceType<Addon["Connection"]>;
+let wire: Wire;
+
+function connect(): Wire {
+  connection = new (addon().Connection)();
+  return new Wire(connection.dispatch(memory), () => [memory, 0]);
+}
+
+connections.push(() => (wire ??= connect()));
 
 const words = new BigUint64Array(memory);
 const resultTag = new Uint32Array(memory, FIRST_RESULT * INTEGERS * 4, 1);

@@ -22,6 +22,6 @@ export function publishEvents(): void {
 export function listenForEvents(): void {
   if (isListening) return;
   isListening = true;
-  addon.onEvents(publishEvents);
+  addon().onEvents(publishEvents);
   process.on("exit", publishEvents);
 }

@@ -30,5 +30,9 @@ Object.assign(platform, {
   // A disk answers soon, so calls that wait for it share one of libuv's threads. A store or a tick can take long, and a
   // timer leaves those threads free, unless a test has faked it.
   pause: (ms, isForDisk) =>
-    isForDisk || timersAreFake() ? (pausing ??= addon.pause(ms).finally(() => (pausing = undefined))) : timer(ms),
+    isForDisk || timersAreFake()
+      ? (pausing ??= addon()
+          .pause(ms)
+          .finally(() => (pausing = undefined)))
+      : timer(ms),
 } satisfies Partial<typeof platform>);

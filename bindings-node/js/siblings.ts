@@ -8,11 +8,11 @@ const libraryId = rust("libraryId");
 /** Where every copy of the package, of any version, lists the addons that keep process state. It must never change. */
 const COPIES: unique symbol = Symbol.for("snowmint.copiesWithProcessState");
 
-// Loading node:cluster takes milliseconds, and a process with no channel to a parent is no worker.
-if (process.send && (require("node:cluster") as { isWorker: boolean }).isWorker) markSibling("a cluster's worker");
-
 /** @internal Each installed copy of the package has an addon with memory of its own, so only the first may use it. */
 export function noteProcessState(): void {
+  // Loading node:cluster takes milliseconds, and a process with no channel to a parent is no worker.
+  if (process.send && (require("node:cluster") as { isWorker: boolean }).isWorker) markSibling("a cluster's worker");
+
   // A worker thread has a `process` of its own, and is handed the list as it stands when the thread starts.
   const threads = require("node:worker_threads") as typeof import("node:worker_threads");
   const inherited = threads.getEnvironmentData(String(COPIES)) as Set<string> | undefined;

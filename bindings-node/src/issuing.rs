@@ -6,7 +6,10 @@
 use snowmint::Backfill;
 use snowmint::internal::{Deadline, IdSource, Obstacle, Poll};
 use snowmint_bindings::generators::{self, clock_reading};
-use snowmint_bindings::{Input, Value, layouts::field_values};
+use snowmint_bindings::{
+    Input, Value,
+    layouts::{self, field_values},
+};
 use snowmint_core::Result;
 use snowmint_js::{Call, Function};
 use std::{cell::RefCell, ffi::OsString};
@@ -40,7 +43,8 @@ fn new_issuer(call: &mut Call) -> Result<()> {
     let [has_clock, variable, leased_field, lease] = rest.items().collect::<Vec<_>>()[..] else {
         unreachable!("`partsOf` passes four")
     };
-    let mut builder = generators::builder(layout.kept()?, &fields.named(), &options.named_options()?)?;
+    let mut builder =
+        generators::builder(&layouts::layout(&layout.input())?, &fields.named(), &options.named_options()?)?;
     if let Input::Text(name) = leased_field.input() {
         builder = builder.lease(&name, lease.kept::<snowmint::Lease>()?.clone());
     }

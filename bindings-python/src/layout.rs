@@ -62,7 +62,7 @@ impl Layout {
         Ok(Decoded { id, time, unix_ms: PyInt::new(py, time.unix_ms()).unbind(), fields: fields.unbind(), layout: slf })
     }
 
-    /// Whether `decode` would succeed.
+    /// Whether it is an ID of this layout that a BIGINT column takes as it is: an integer, or digits alone.
     fn is_valid(&self, id: &Bound<'_, PyAny>) -> PyResult<bool> {
         check(id, |id| layouts::is_valid(&self.inner, id))
     }

@@ -3,7 +3,7 @@
 use crate::errors::Result;
 use crate::inputs::{check, input, optional};
 use crate::minting::{mint, mint_now};
-use crate::outputs::{ResultClass, ascii, uuid_object};
+use crate::outputs::{ResultClass, ascii, uuid_class, uuid_object};
 use crate::uuid_names::hash_name;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -112,8 +112,8 @@ pub fn decode_uuid<'py>(value: Given<'_, 'py>) -> Result<Bound<'py, PyAny>> {
     DECODED.of_id(value.py(), &formats::parse::<AnyUuid>(&input(value)?)?)
 }
 
-/// Whether `decode_uuid` would succeed.
+/// Whether a database's UUID column takes it as it is: a `uuid.UUID`, or 36 characters in either case.
 #[pyfunction]
 pub fn is_uuid(value: Given<'_, '_>) -> PyResult<bool> {
-    check(value, |value| formats::read::<AnyUuid>(value).is_some())
+    Ok(check(value, uuids::is_uuid)? || value.get_type().is_subclass(uuid_class(value.py())?)?)
 }

@@ -2,8 +2,9 @@
 
 let received: string | undefined;
 
-export function receiveText(text: string): void {
-  received = text;
+/** It comes as UTF-16, since Jest's jsdom and some engines have no `TextDecoder`. */
+export function receiveText(units: ArrayLike<number>): void {
+  received = (received ?? "") + String.fromCharCode.apply(null, units as number[]);
 }
 
 /** The text of the results of the call that has just run, if they had any. */

@@ -1,9 +1,10 @@
 /** The whole package, on `modules/whole.rs`. Bundlers get the same names from the files in `entries/`. */
 
 import * as glue from "../glue/whole_module.js";
-import { start } from "./modules.js";
+import { add } from "./modules.js";
 
-start(glue);
+add(glue);
 
 export * from "../../bindings-js/js/index.js";
 export { afterRestore } from "./modules.js";
+export * from "./node-only.js";

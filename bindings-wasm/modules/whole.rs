@@ -1,4 +1,4 @@
-//! The wasm module with everything, for the builds that no bundler will trim. It is smaller than the others together.
+//! The wasm module with everything, for the builds that no bundler will trim and the pages that need more than the others have.
 
 use snowmint_wasm::{instance::Instance, issuing};
 

@@ -11,7 +11,7 @@ static mut DISPATCHER: Dispatcher = Dispatcher::EMPTY;
 #[wasm_bindgen(raw_module = "../js/imports.js")]
 extern "C" {
     #[wasm_bindgen(js_name = receiveText)]
-    fn receive_text(text: &str);
+    fn receive_text(units: &[u16]);
 }
 
 /// Where the wire is. Every module exports this.
@@ -25,7 +25,6 @@ pub fn run(text_length: usize, subjects: &[Subject]) {
     let (wire, dispatcher) = (&raw mut WIRE, &raw mut DISPATCHER);
     // SAFETY: a module has one thread, and `js/modules.ts` has the wire refuse any call that is made during this one.
     let text = unsafe { (*dispatcher).run(&mut *wire, text_length, subjects) };
-    if !text.is_empty() {
-        receive_text(ascii(text));
-    }
+    // Each unit becomes an argument of a call, and engines limit those.
+    ascii(text).encode_utf16().collect::<Vec<_>>().chunks(8_192).for_each(receive_text);
 }

@@ -4,7 +4,7 @@
 
 use crate::instance::Instance;
 use snowmint_bindings::generators::{clock_reading, options};
-use snowmint_bindings::{Input, Value};
+use snowmint_bindings::{Input, Value, layouts};
 use snowmint_core::snowflake::issuing::{
     FollowedTicks, ManualIssuer, MemorySlots, Options, Rule, Run, Space, State, Step,
 };
@@ -69,7 +69,7 @@ struct Issuer {
 fn new_issuer(call: &mut Call) -> Result<()> {
     // Every member is named, so that a new option can't be ignored here unnoticed.
     let Options { policy, state, state_dir } = options(&call.argument(2).named_options()?)?;
-    let layout = call.argument(0).kept()?;
+    let layout = &layouts::layout(&call.at(0))?;
     if call.argument(3).list().first() == Some(&Input::Flag(true)) {
         call.keep(ManualIssuer::new(layout, policy)?)?;
     } else if state == Some(State::Host) || state_dir.is_some() {

@@ -8,10 +8,9 @@ use xshell::{Shell, cmd};
 pub const ESBUILD_FLAGS: [&str; 4] = ["--bundle", "--target=es2022", "--ignore-annotations", "--log-level=warning"];
 pub const FOR_NODE: [&str; 2] = ["--platform=node", "--packages=external"];
 
-/// Writes a package's CommonJS entry, an ES module that shares its one instance, the `testing` entry, and their declarations.
-pub fn bundle(sh: &Shell, package: &str, flags: &[&str]) -> Result<()> {
-    sh.remove_path(format!("{package}/dist"))?;
-    esbuild(sh, &format!("{package}/js/index.ts"), &format!("{package}/dist/index.js"), &[&FOR_NODE, flags].concat())?;
+/// Writes what both packages have beside their `index.js`: an ES module that shares its one instance, the `testing` entry,
+/// and the declarations.
+pub fn finish(sh: &Shell, package: &str) -> Result<()> {
     let testing = format!("{package}/js/testing.ts");
     esbuild(sh, &testing, &format!("{package}/dist/testing.js"), &FOR_NODE)?;
     esbuild(sh, &testing, &format!("{package}/dist/testing.mjs"), &["--format=esm"])?;

@@ -1,6 +1,6 @@
 //! Builds the three packages, and installs them for the tests.
 
-use crate::bundling::{FOR_NODE, bundle, esbuild};
+use crate::bundling::{FOR_NODE, esbuild, finish};
 use crate::old_glibc::{self, Link};
 use crate::tools::{self, python_tool};
 use anyhow::{Context, Result, bail};
@@ -81,8 +81,7 @@ pub fn wheel_in(sh: &Shell, folder: &Path) -> Result<PathBuf> {
 }
 
 pub fn node(sh: &Shell, link: Link) -> Result<()> {
-    // npm builds a git dependency in a new clone each time, so only this variable can save compiling everything again.
-    let target = sh.var("CARGO_TARGET_DIR").unwrap_or("target".into());
+    let target = tools::cargo_target(sh);
     let nothing_undefined = (!link.for_rustc.is_empty()).then_some("-Clink-arg=-Wl,-z,defs");
     let build = cmd!(sh, "cargo rustc --release --locked --target-dir {target} --package snowmint-node --");
     build.args(link.for_rustc).args(nothing_undefined).envs(link.env).run()?;
@@ -92,8 +91,14 @@ pub fn node(sh: &Shell, link: Link) -> Result<()> {
 
 /// Writes all of `bindings-node/dist` but the addon.
 pub fn node_scripts(sh: &Shell) -> Result<()> {
-    bundle(sh, "bindings-node", &[])?;
-    esbuild(sh, "bindings-node/js/cli.ts", "bindings-node/dist/cli.js", &FOR_NODE)
+    let dist = "bindings-node/dist";
+    sh.remove_path(dist)?;
+    for entry in ["index", "cli"] {
+        esbuild(sh, &format!("bindings-node/js/{entry}.ts"), &format!("{dist}/{entry}.js"), &FOR_NODE)?;
+    }
+    sh.copy_file("bindings-node/js/browser.cjs", dist)?;
+    crate::wasm::scripts(sh, &format!("{dist}/wasm"))?;
+    finish(sh, "bindings-node")
 }
 
 /// Copies the addon from a folder of Cargo's to that of the scripts, under the name that they look for.

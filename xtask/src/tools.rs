@@ -78,6 +78,11 @@ pub fn node_tool(sh: &Shell, name: &str) -> Result<PathBuf> {
     Ok(which::which_in(name, Some(sh.current_dir().join("target/tools/node_modules/.bin")), ".")?)
 }
 
+/// npm builds a git dependency in a new clone each time, so only this variable can save compiling everything again.
+pub fn cargo_target(sh: &Shell) -> String {
+    sh.var("CARGO_TARGET_DIR").unwrap_or("target".into())
+}
+
 pub fn rust_target(sh: &Shell, target: &str) -> Result<()> {
     if !Path::new(&cmd!(sh, "rustc --print target-libdir --target {target}").read()?).exists() {
         let install = cmd!(sh, "rustup target add {target}");

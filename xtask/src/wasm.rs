@@ -1,6 +1,6 @@
-//! Builds the `snowmint-wasm` package.
+//! Builds the `snowmint-wasm` package, and the scripts of it that `snowmint` has for pages and edge runtimes.
 
-use crate::bundling::{ESBUILD_FLAGS, bundle, esbuild};
+use crate::bundling::{ESBUILD_FLAGS, FOR_NODE, esbuild, finish};
 use crate::tools::{self, node_tool};
 use anyhow::Result;
 use std::{cmp::Reverse, path::PathBuf};
@@ -13,32 +13,35 @@ const ENTRIES: &str = "bindings-wasm/js/entries";
 const INDEX: &str = "bindings-wasm/js/index.ts";
 
 pub fn build(sh: &Shell) -> Result<()> {
-    all_glue(sh)?;
-    // Jest's jsdom hides these two. `module.require` is a call that bundlers leave alone.
-    let codecs =
-        r#"const { TextDecoder, TextEncoder } = globalThis.TextDecoder ? globalThis : module.require("node:util");"#;
-    bundle(sh, "bindings-wasm", &[&format!("--banner:js=\"use strict\"; {codecs}")])?;
-    esbuild(sh, INDEX, &format!("{DIST}/index.mjs"), &["--format=esm"])?;
+    sh.remove_path(DIST)?;
+    scripts(sh, DIST)?;
     esbuild(sh, INDEX, &format!("{DIST}/snowmint.js"), &["--format=iife", "--global-name=snowmint", "--minify"])?;
-    // workerd compiles no bytes at run time, and takes .wasm files as modules instead.
-    let as_modules = ["--format=esm", "--resolve-extensions=.wasm", "--loader:.wasm=copy", "--asset-names=[name]"];
-    esbuild(sh, INDEX, &format!("{DIST}/workerd/index.mjs"), &as_modules)?;
-    for_bundlers(sh)
-}
-
-/// Keeps each wasm module in one file with the exports that need it, since bundlers drop unused files whole.
-fn for_bundlers(sh: &Shell) -> Result<()> {
-    let esbuild = node_tool(sh, "esbuild")?;
-    let flags = ["--splitting", "--format=esm", "--out-extension:.js=.mjs"];
-    let entries = sh.read_dir(ENTRIES)?;
-    cmd!(sh, "{esbuild} {entries...} --outdir={DIST}/bundlers {ESBUILD_FLAGS...} {flags...}").run()?;
-    // Only a bundled app has to import `tables`. Every other build has it already, and finds an empty file.
+    // Only a bundled app needs `tables`. Every other build has it already, and finds an empty file.
     for empty in ["tables.js", "tables.d.ts"] {
         sh.write_file(format!("{DIST}/{empty}"), "")?;
     }
+    finish(sh, "bindings-wasm")
+}
+
+/// Writes a build for each export condition to the folder `out`.
+pub fn scripts(sh: &Shell, out: &str) -> Result<()> {
+    all_glue(sh)?;
+    esbuild(sh, INDEX, &format!("{out}/index.js"), &FOR_NODE)?;
+    esbuild(sh, INDEX, &format!("{out}/index.mjs"), &["--format=esm"])?;
+
+    // Edge runtimes compile no bytes while they run, and take .wasm files as modules instead.
+    let as_modules = ["--format=esm", "--resolve-extensions=.wasm", "--loader:.wasm=copy", "--asset-names=[name]"];
+    let workerd = format!("{out}/edge/workerd.mjs");
+    esbuild(sh, INDEX, &workerd, &as_modules)?;
+    sh.write_file(format!("{out}/edge/edge-light.mjs"), sh.read_file(workerd)?.replace(".wasm\";", ".wasm?module\";"))?;
+
+    // Each wasm module stays in one file with the exports that need it, since bundlers drop unused files whole.
+    let (esbuild, entries) = (node_tool(sh, "esbuild")?, sh.read_dir(ENTRIES)?);
+    let flags = ["--splitting", "--format=esm", "--out-extension:.js=.mjs"];
+    cmd!(sh, "{esbuild} {entries...} --outdir={out}/bundlers {ESBUILD_FLAGS...} {flags...}").run()?;
     let exporting = names(sh, ENTRIES, "ts")?.into_iter().filter(|name| name != "tables");
     let index: String = exporting.map(|name| format!("export * from \"./{name}.mjs\";\n")).collect();
-    Ok(sh.write_file(format!("{DIST}/bundlers/index.mjs"), index)?)
+    Ok(sh.write_file(format!("{out}/bundlers/index.mjs"), index)?)
 }
 
 pub fn all_glue(sh: &Shell) -> Result<()> {
@@ -48,20 +51,24 @@ pub fn all_glue(sh: &Shell) -> Result<()> {
 /// Compiles wasm modules, and writes each to `bindings-wasm/glue` with its JavaScript glue.
 pub fn glue(sh: &Shell, modules: &[String]) -> Result<()> {
     tools::rust_target(sh, TARGET)?;
-    let build = cmd!(sh, "cargo build --profile wasm --locked --target-dir target --target {TARGET} -p snowmint-wasm");
+    let target = tools::cargo_target(sh);
+    let build =
+        cmd!(sh, "cargo build --profile wasm --locked --target-dir {target} --target {TARGET} -p snowmint-wasm");
+    // Unrolled, SHA-256 would add a tenth to the module of public IDs.
+    let build = build.env("RUSTFLAGS", r#"--cfg=sha2_backend_soft="compact""#);
     build.args(modules.iter().map(|name| format!("--example={name}"))).run()?;
     modules.iter().filter(|name| !is_bound(sh, name).unwrap_or(false)).try_for_each(|name| bind(sh, name))
 }
 
-fn compiled(name: &str) -> String {
-    format!("target/{TARGET}/wasm/examples/{name}.wasm")
+fn compiled(sh: &Shell, name: &str) -> String {
+    format!("{}/{TARGET}/wasm/examples/{name}.wasm", tools::cargo_target(sh))
 }
 
 /// Whether the last file that `bind` writes is newer than all that it depends on. wasm-opt takes seconds for each module.
 fn is_bound(sh: &Shell, name: &str) -> Result<bool> {
     let modified = |path: PathBuf| sh.current_dir().join(path).metadata()?.modified();
     let bound = modified(format!("{GLUE}/{name}_module.ts").into())?;
-    let inputs = [compiled(name).into(), "xtask/tools/package-lock.json".into(), std::env::current_exe()?];
+    let inputs = [compiled(sh, name).into(), "xtask/tools/package-lock.json".into(), std::env::current_exe()?];
     Ok(inputs.into_iter().all(|input| modified(input).is_ok_and(|input| input < bound)))
 }
 
@@ -72,11 +79,11 @@ fn names(sh: &Shell, folder: &str, extension: &str) -> Result<Vec<String>> {
 }
 
 /// Writes `NAME_module.ts`, which exports the glue's functions and the compiled module. It gets that from `NAME_bg.wasm`
-/// in the build for workerd, and in the others from the script `NAME_bg.ts`.
+/// in the builds for edge runtimes, and in the others from the script `NAME_bg.ts`.
 fn bind(sh: &Shell, name: &str) -> Result<()> {
     let root = sh.current_dir();
     wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(root.join(compiled(name)))
+        .input_path(root.join(compiled(sh, name)))
         .web(true)?
         .typescript(true)
         // Else Vite sees a URL in the glue, and ships a second copy of the module.
@@ -113,5 +120,5 @@ fn inline(bytes: &[u8]) -> String {
     let text: String = bytes.iter().map(|byte| spellings[usize::from(*byte)].as_str()).collect();
     let common: String = (0..=u8::MAX).map(|byte| if order[..base].contains(&byte) { '1' } else { '0' }).collect();
     let arguments = format!("\"{}\", \"{common}\", \"{text}\"", String::from_iter(digits));
-    format!("import {{ compile }} from \"../js/inlined.js\";\nexport default compile({arguments});\n")
+    format!("import {{ compile }} from \"../js/inlined.js\";\nexport default () => compile({arguments});\n")
 }

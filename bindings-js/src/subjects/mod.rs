@@ -12,6 +12,8 @@ pub mod object_ids;
 pub mod tables;
 pub mod text_ids;
 pub mod timestamps;
+pub mod typeids;
+pub mod uuid_versions;
 pub mod uuids;
 
 use crate::call::{Function, Platform};
@@ -29,6 +31,8 @@ pub fn all<P: Platform>(name: &str) -> Option<Function> {
         tables::find,
         text_ids::find::<P>,
         timestamps::find,
+        typeids::find::<P>,
+        uuid_versions::find::<P>,
         uuids::find::<P>,
     ];
     subjects.iter().find_map(|subject| subject(name))

@@ -1,4 +1,4 @@
-//! `Layout.sql` and `Layout.infer`. They may be in another wasm module than the layouts, so they take a spec.
+//! `layoutSql` and `inferLayout`. They may be in another wasm module than the layouts, so they take a spec.
 
 use crate::call::Function;
 use snowmint_bindings::{inference, layouts, sql};

@@ -1,8 +1,8 @@
-//! ULIDs, TypeIDs and Nano IDs.
+//! ULIDs and Nano IDs.
 
 use crate::call::{Function, Platform};
 use snowmint_bindings::{Input, Value, formats};
-use snowmint_core::{TypeId, Ulid, formats::prefix::MAX_TEXT};
+use snowmint_core::Ulid;
 
 /// A [`Subject`](crate::Subject).
 pub fn find<P: Platform>(name: &str) -> Option<Function> {
@@ -19,12 +19,6 @@ pub fn find<P: Platform>(name: &str) -> Option<Function> {
             let ids = Ulid::bounds(call.at(0).time()?, call.at(1).time()?)?;
             call.give(Value::list([ids.start, ids.end].map(|id| Value::Text(id.to_string()))))
         },
-        "typeid" => |call| {
-            let prefix = call.at(0);
-            let (prefix, uuid) = (formats::prefix(&prefix)?, call.mint::<P, _>(|minter, now| minter.uuid7(now))?);
-            call.give_text(prefix.before::<26>(uuid.as_u128(), &mut [0; MAX_TEXT]))
-        },
-        "decodeTypeid" => |call| call.give_parts::<TypeId>(),
         "nanoid" => |call| {
             let [size, alphabet] = call.options(0, ["size", "alphabet"])?;
             let (size, alphabet) = formats::nanoid_shape(&size.input(), &alphabet.input())?;

@@ -71,7 +71,7 @@ class Layout:
         """Reads the time and the fields of an ID, given as an int or as decimal text. A float is refused."""
 
     def is_valid(self, id: object) -> bool:
-        """Whether `decode` would succeed. It never raises."""
+        """Whether it is an ID of this layout that a BIGINT column takes as it is: an integer, or digits alone."""
 
     def unix_ms(self, id: _Id | float, *, allow_rounded: bool = False) -> int:
         """The time of an ID in Unix milliseconds. With `allow_rounded` it takes a float, and may be a tick off."""
@@ -451,7 +451,7 @@ def decode_uuid(value: _Uuid) -> DecodedUuid:
     """Reads a UUID of any version: hyphenated or not, in braces, as a URN, or as 16 bytes."""
 
 def is_uuid(value: object) -> bool:
-    """Whether `decode_uuid` would succeed. It never raises."""
+    """Whether a database's UUID column takes it as it is: a `uuid.UUID`, or 36 characters in either case."""
 
 def ulid(time: _Time | None = None) -> str:
     """A ULID: milliseconds, then random bits. Without a time, each is above all that this process made before."""

@@ -1,8 +1,8 @@
-/** Starts `modules/codecs.rs`, and exports what needs it. */
+/** Adds `modules/codecs.rs`, and exports what needs it. */
 
 import * as glue from "../../glue/codecs_module.js";
-import { start } from "../modules.js";
+import { add } from "../modules.js";
 
-start(glue);
+add(glue);
 
 export * from "../../../bindings-js/js/codec.js";

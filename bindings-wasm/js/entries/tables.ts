@@ -1,9 +1,7 @@
-/** Starts `modules/tables.rs`. It serves methods of `Layout`, so it exports nothing, and an app imports it by name. */
+/** `snowmint-wasm/tables`, which gives a bundled page `Layout.sql` and `Layout.infer`. */
 
-import * as glue from "../../glue/tables_module.js";
-import { start } from "../modules.js";
-
-start(glue);
+import "./whole.js";
+import "../../../bindings-js/js/table-methods.js";
 
 // Without an export, esbuild would take this file for CommonJS, and wrap all that it shares with the others.
 // oxlint-disable-next-line no-useless-empty-export
