@@ -11,3 +11,5 @@ export type TimeInput = Date | string | { toDate(): Date } | { toJSDate(): Date 
 export type LayoutInput = string | { readonly tickUs: number; readonly fieldBits: Record<string, number> };
 /** Values by field name: integers, digits or labels. */
 export type FieldValues = Readonly<Record<string, number | bigint | string>>;
+/** A UUID as 16 bytes, or as text: hyphenated or not, in braces, or as a URN. */
+export type UuidInput = string | Uint8Array;

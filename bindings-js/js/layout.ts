@@ -34,10 +34,10 @@ const inRust = rustFunctions("presets", "decode", "isValid", "unixMs", "planForL
 const NO_LABELS = Object.freeze({});
 
 /** @internal A bundler can't drop a method, so `sql` and `infer` get their work from the builds that have everything. */
-export const tables = {
-  layoutSql: (..._: [Layout, string, Dialect, { part?: string | undefined }?]): string => leftOut("layoutSql"),
-  inferLayout: (..._: [Ids, readonly (TimeInput | null | undefined)[]]): Inferred => leftOut("inferLayout"),
-};
+export const tables: {
+  layoutSql?(layout: Layout, column: string, dialect: Dialect, options?: object): string;
+  inferLayout?(ids: Ids, times: readonly unknown[]): Inferred;
+} = {};
 
 function leftOut(name: string): never {
   throw new SnowmintError("unsupported_runtime", `a page's bundle leaves this method out: import and call ${name}`);
@@ -73,7 +73,7 @@ export class Layout {
   /** As `inferLayout`, which is the form that works in a page's bundle. */
   static infer(ids: Ids, times: readonly (TimeInput | null | undefined)[]): Inferred {
     refuseSurplus(arguments[2]);
-    return tables.inferLayout(ids, times);
+    return tables.inferLayout?.(ids, times) ?? leftOut("inferLayout");
   }
 
   /** Reads the time and the fields of an ID. */
@@ -131,7 +131,7 @@ export class Layout {
 
   /** As `layoutSql`, which is the form that works in a page's bundle. */
   sql(column: string, dialect: Dialect, options?: { part?: string | undefined }): string {
-    return tables.layoutSql(this, column, dialect, options);
+    return tables.layoutSql?.(this, column, dialect, options) ?? leftOut("layoutSql");
   }
 
   /** The start of the last tick that a generator can use, or null if a Date can't hold it. */

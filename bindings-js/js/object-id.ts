@@ -1,5 +1,4 @@
-import type { TimeInput } from "./inputs.js";
-import { isRow, laterOptions, options as asOptions, refuseSurplus } from "./options.js";
+import { isRow, laterOptions, options as asOptions } from "./options.js";
 import { rustFunctions } from "./rust.js";
 
 /** An ObjectId's parts. The last three are null unless it was decoded as legacy. */
@@ -13,7 +12,7 @@ export interface DecodedObjectId {
   counter: number | null;
 }
 
-const inRust = rustFunctions("objectId", "decodeObjectId", "objectIdBounds");
+const inRust = rustFunctions("objectId", "decodeObjectId");
 
 /** A MongoDB ObjectId as 24 hex digits. `legacy` puts the machine and process in place of the random bytes. */
 export function objectId(options?: { legacy?: boolean | undefined } & object): string {
@@ -34,10 +33,4 @@ export function decodeObjectId(
     pid: parts.numberOrNull(4),
     counter: parts.numberOrNull(5),
   };
-}
-
-/** `[low, high]` such that `low <= id < high` for the ObjectIds with `start <= time < end`. */
-export function objectIdBounds(start: TimeInput, end: TimeInput): [low: string, high: string] {
-  refuseSurplus(arguments[2]);
-  return inRust.objectIdBounds(start, end).value<[string, string]>(0);
 }

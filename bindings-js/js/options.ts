@@ -38,13 +38,11 @@ function isInstance(value: unknown): value is object {
 }
 
 /**
- * Whether a first argument is the row that an ORM passes to a column's default. That is any instance of a class, unless it
- * comes alone and holds nothing but the options `names`. A plain object is never a row, since it may have a misspelt option.
+ * Whether a first argument is the row that an ORM passes to a column's default: an instance of a class that holds more than
+ * the options `names`, or that comes with the ORM's manager. A plain object never is, since it may have a misspelt option.
  */
 export function isRow(first: unknown, second: unknown, ...names: string[]): boolean {
-  if (!isInstance(first)) return false;
-  const holdsOptions = names.some((name) => name in first) && Object.keys(first).every((key) => names.includes(key));
-  return !holdsOptions || isInstance(second);
+  return isInstance(first) && (isInstance(second) || Object.keys(first).some((key) => !names.includes(key)));
 }
 
 /** Whether an argument after the first was left out, or is only the index that `map` and `Array.from` pass. */

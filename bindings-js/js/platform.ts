@@ -1,15 +1,12 @@
 import { rust, type Kept } from "./rust.js";
-import type { Wire } from "./wire.js";
 
 const next = rust("next");
 
-/** The few things that Node does differently. These are wasm's ways, and the Node package replaces them. */
+/** The few things that Node's generators do differently. These are wasm's ways, and the Node package replaces them. */
 export const platform = {
   /** A function that takes an ID with these field bits, if it can at once. */
   nextOf: (issuer: Kept, bits: bigint) => (): bigint | undefined =>
     next(issuer.number, bits).value<bigint | null>(0) ?? undefined,
-  /** A function that does what `decode` does in Rust for any valid ID, and gives nothing for another value. */
-  decoderOf: (_layout: Kept): ((id: unknown) => Wire | undefined) | undefined => undefined,
   /** SNOWMINT_STATE_DIR, as this thread sees it. */
   stateVariable: (): string => "",
   /** The lease that a field's value stands for, if that is a store's URL. */

@@ -1,8 +1,8 @@
 /** What is worked out once for each layout, however many `Layout` objects it has. */
 
 import { cached } from "./cache.js";
-import { platform } from "./platform.js";
 import { Kept, rust } from "./rust.js";
+import type { Wire } from "./wire.js";
 
 interface Description {
   spec: string;
@@ -16,11 +16,14 @@ interface Description {
 export interface Shape extends Description {
   /** The layout in Rust. */
   kept: Kept;
-  decode: ReturnType<typeof platform.decoderOf>;
+  decode: ((id: unknown) => Wire | undefined) | undefined;
   /** Those of every field but time. */
   names: string[];
   labelled: { name: string; labels: Map<number, string> }[];
 }
+
+/** Node sets this. Its function does what `decode` does in Rust for any valid ID, and gives nothing for another value. */
+export const direct: { decoderOf?: (layout: Kept) => Shape["decode"] } = {};
 
 const newLayout = rust("newLayout");
 const shapes = new Map<unknown, Shape>();
@@ -46,7 +49,7 @@ export function shapeOf(layout: unknown): Shape {
     return {
       ...description,
       kept,
-      decode: platform.decoderOf(kept),
+      decode: direct.decoderOf?.(kept),
       names: names.filter((name) => name !== "time"),
       labelled,
     };

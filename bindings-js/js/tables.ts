@@ -2,7 +2,7 @@
 
 import type { Ids } from "./columns.js";
 import type { LayoutInput, TimeInput } from "./inputs.js";
-import { Layout, type Dialect, type Inferred } from "./layout.js";
+import { Layout, tables, type Dialect, type Inferred } from "./layout.js";
 import { options as asOptions, refuseSurplus } from "./options.js";
 import { Kept, rust } from "./rust.js";
 import { specOf } from "./shape.js";
@@ -43,4 +43,9 @@ export function inferLayout(ids: Ids, times: readonly (TimeInput | null | undefi
   } finally {
     rows.free();
   }
+}
+
+/** @internal Makes `Layout.sql` and `Layout.infer` work. */
+export function addTableMethods(): void {
+  Object.assign(tables, { inferLayout, layoutSql });
 }

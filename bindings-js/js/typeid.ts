@@ -18,7 +18,7 @@ export function typeid(prefix?: ""): string;
 /** A TypeID, such as "user_01h455vb4pex5vsknk084sn02q": the prefix, and a new version 7 UUID. */
 export function typeid<Prefix extends string>(prefix: Prefix): `${Prefix}_${string}`;
 export function typeid(prefix = ""): string {
-  if (isRow(prefix, undefined)) return inRust.typeid().text;
+  if (isRow(prefix, arguments[1])) return inRust.typeid().text;
   refuseSurplus(arguments[1]);
   return inRust.typeid(prefix).text;
 }

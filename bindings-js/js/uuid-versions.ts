@@ -1,8 +1,8 @@
 /** UUIDs of versions 1, 2, 3, 5, 6 and 8. */
 
+import type { UuidInput } from "./inputs.js";
 import { isRow, options as asOptions } from "./options.js";
 import { rustFunctions, type Call } from "./rust.js";
-import type { UuidInput } from "./uuid.js";
 import { MAX_LENGTH, other } from "./values.js";
 
 /** The node of a version 1, 2 or 6 UUID. */

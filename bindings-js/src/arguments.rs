@@ -62,15 +62,15 @@ impl<'a> Argument<'a> {
             tag::WIDE => Input::Integer(bytes().try_into().map_or(0, i128::from_le_bytes)),
             tag::OTHER => Input::Other(text().unwrap_or_default()),
             tag::TOO_LONG => Input::too_long(),
-            _ => self.pair(),
+            _ => Input::Other("a value of type object".into()),
         }
     }
 
-    #[cold]
-    fn pair(self) -> Input<'a> {
+    /// Its value as an option of a generator or a store, where an array of two may be a range.
+    fn option(self) -> Input<'a> {
         match self.items().collect::<Vec<_>>()[..] {
             [low, high] => Input::Pair(Box::new([low.input().into_owned(), high.input().into_owned()])),
-            _ => Input::Other("a value of type object".into()),
+            _ => self.input(),
         }
     }
 
@@ -118,7 +118,7 @@ impl<'a> Argument<'a> {
 
     /// As [`Argument::named`], for the options of a generator or a store, with their names as the core spells them.
     pub fn named_options(self) -> Result<Vec<Named<'a>>> {
-        let mut options = self.named();
+        let mut options: Vec<_> = self.entries().map(|(name, value)| (name_of(&name), value.option())).collect();
         for (name, _) in &mut options {
             match RESPELT.iter().find(|(ours, cores)| name == ours || name == cores) {
                 Some((ours, cores)) if name == ours => *name = (*cores).into(),

@@ -3,6 +3,7 @@
 import { following } from "../../bindings-js/js/following.js";
 import { platform } from "../../bindings-js/js/platform.js";
 import { connections, type Kept } from "../../bindings-js/js/rust.js";
+import { direct } from "../../bindings-js/js/shape.js";
 import { sorted } from "../../bindings-js/js/values.js";
 import { FIRST_RESULT, INTEGERS, WIRE_SIZE, WORDS, Wire } from "../../bindings-js/js/wire.js";
 import { addon, type Addon } from "./addon.js";
@@ -34,7 +35,7 @@ platform.nextOf = (issuer, bits) => {
   };
 };
 
-platform.decoderOf = (layout) => {
+direct.decoderOf = (layout) => {
   const decode = connection.decode(memory, layout.number);
   return (given) => {
     const id = Number.isSafeInteger(given) ? sorted(BigInt(given as number)) : sorted(given);

@@ -1,6 +1,6 @@
 /** The whole package, on `modules/whole.rs`. Bundlers get the same names from the files in `entries/`. */
 
-import * as glue from "../glue/whole_module.js";
+import { glue } from "../glue/whole_module.js";
 import { add } from "./modules.js";
 
 add(glue);

@@ -1,5 +1,5 @@
-//! The wasm module for public IDs.
+//! The wasm module for public IDs, and for decoding UUIDs and ULIDs, which it nearly has the code for already.
 
-use snowmint_js::subjects::codecs;
+use snowmint_js::subjects::{codecs, decoders};
 
-snowmint_wasm::module!(codecs::find);
+snowmint_wasm::module!(codecs::find, decoders::find);

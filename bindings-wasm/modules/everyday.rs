@@ -1,4 +1,4 @@
-//! The wasm module for what most pages need: layouts, and the usual UUIDs, ULIDs and Nano IDs.
+//! The wasm module for what most pages need: layouts, and making the usual UUIDs, ULIDs and Nano IDs.
 
 use snowmint_js::subjects::{columns, layouts, text_ids, uuids};
 use snowmint_wasm::instance::Instance;

@@ -6,7 +6,7 @@ pub fn trim(text: &str) -> &str {
 }
 
 /// As [`trim`], for text that has not been checked to be UTF-8.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn trim_bytes(text: &[u8]) -> &[u8] {
     match text {
         [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,

@@ -48,7 +48,8 @@ IN_BOTH = {
 # Python declares these as plain text.
 IN_TYPESCRIPT = {
     "dialect": lambda: choices(lambda word: Layout("discord").sql("id", word)),
-    "code": lambda: in_rust("error.rs", r'Self::\w+ => "(\w+)"'),
+    # Only JavaScript can find that Rust won't start.
+    "code": lambda: in_rust("error.rs", r'Self::\w+ => "(\w+)"') | {"unsupported_runtime"},
 }
 
 

@@ -10,14 +10,15 @@ VITE = REPO / "target" / "bundlers" / "node_modules" / "vite" / "bin" / "vite.js
 PEERS = REPO / "target" / "node" / "node_modules"
 # What each app imports, and from where.
 APPS = {
-    "decoding": ("Layout, decodeUuid, decodeUlid", "snowmint"),
+    "decoding": ("Layout", "snowmint"),
+    "decoding formats": ("decodeUuid, decodeUlid", "snowmint"),
     "making": ("uuid7, isUuid, ulid, nanoid", "snowmint"),
     "everyday": ("Layout, IdCodec, uuid7, isUuid, ulid, nanoid", "snowmint"),
     "any other": ("IdGenerator", "snowmint"),
     "uuid": ("v7, validate", "uuid"),
     "ulid": ("ulid, decodeTime", "ulid"),
 }
-LIMITS = {"decoding": 45_000, "everyday": 70_000}
+LIMITS = {"decoding": 45_000, "decoding formats": 45_000, "everyday": 72_000}
 
 
 def measure(app):

@@ -54,8 +54,8 @@ pub fn glue(sh: &Shell, modules: &[String]) -> Result<()> {
     let target = tools::cargo_target(sh);
     let build =
         cmd!(sh, "cargo build --profile wasm --locked --target-dir {target} --target {TARGET} -p snowmint-wasm");
-    // Unrolled, SHA-256 would add a tenth to the module of public IDs.
-    let build = build.env("RUSTFLAGS", r#"--cfg=sha2_backend_soft="compact""#);
+    // Unrolled, the ciphers would add a tenth to the module of public IDs.
+    let build = build.env("RUSTFLAGS", r#"--cfg=sha2_backend_soft="compact" --cfg=aes_backend_soft="compact""#);
     build.args(modules.iter().map(|name| format!("--example={name}"))).run()?;
     modules.iter().filter(|name| !is_bound(sh, name).unwrap_or(false)).try_for_each(|name| bind(sh, name))
 }
@@ -90,13 +90,14 @@ fn bind(sh: &Shell, name: &str) -> Result<()> {
         .omit_default_module_path(true)
         .generate(root.join(GLUE))?;
     let (wasm_opt, module) = (node_tool(sh, "wasm-opt")?, format!("{GLUE}/{name}_bg.wasm"));
-    let passes = ["-Oz", "--flatten", "--rereloop", "-Os"];
+    let passes = ["-Oz", "--flatten", "--rereloop", "-Os", "-Oz"];
     let strips = ["--strip-debug", "--strip-producers", "--strip-target-features"];
     // The lowest kilobyte is the far end of the stack.
     cmd!(sh, "{wasm_opt} {passes...} --low-memory-unused {strips...} {module} -o {module}").run()?;
     sh.write_file(format!("{GLUE}/{name}_bg.ts"), inline(&sh.read_binary_file(&module)?))?;
-    // `export *` leaves out the default export, a loader that nothing here uses.
-    let exports = format!("export * from \"./{name}.js\";\nexport {{ default as compiled }} from \"./{name}_bg\";\n");
+    let names = "afterRestore, initSync, run, wireAddress";
+    let imports = format!("import {{ {names} }} from \"./{name}.js\";\nimport compiled from \"./{name}_bg\";\n");
+    let exports = format!("{imports}export const glue = {{ {names}, compiled }};\n");
     Ok(sh.write_file(format!("{GLUE}/{name}_module.ts"), exports)?)
 }
 

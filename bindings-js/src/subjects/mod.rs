@@ -3,8 +3,10 @@
 //! The Node package has them all. Each file in `bindings-wasm/modules/` lists those of one wasm module, and the linker
 //! drops the rest. Issuing Snowflake IDs is a subject of each binding's own.
 
+pub mod bounds;
 pub mod codecs;
 pub mod columns;
+pub mod decoders;
 pub mod generators;
 pub mod identify;
 pub mod layouts;
@@ -21,9 +23,11 @@ use crate::call::{Function, Platform};
 /// Every subject here, as one.
 pub fn all<P: Platform>(name: &str) -> Option<Function> {
     let subjects = [
+        bounds::find,
         codecs::find,
         columns::of_any_kind,
         columns::of_layouts,
+        decoders::find,
         generators::find,
         identify::find,
         layouts::find,

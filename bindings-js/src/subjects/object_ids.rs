@@ -1,7 +1,6 @@
 //! MongoDB ObjectIds.
 
 use crate::call::{Function, Platform};
-use snowmint_bindings::Value;
 use snowmint_core::{ObjectId, formats::LegacyObjectId};
 
 /// A [`Subject`](crate::Subject).
@@ -14,10 +13,6 @@ pub fn find<P: Platform>(name: &str) -> Option<Function> {
         "decodeObjectId" => |call| match call.option(1, "legacy")?.flag("legacy")? {
             true => call.give_parts::<LegacyObjectId>(),
             false => call.give_parts::<ObjectId>(),
-        },
-        "objectIdBounds" => |call| {
-            let ids = ObjectId::bounds(call.at(0).time()?, call.at(1).time()?)?;
-            call.give(Value::list([ids.start, ids.end].map(|id| Value::Text(id.to_string()))))
         },
         _ => return None,
     })

@@ -1,6 +1,6 @@
 /** Adds `modules/everyday.rs`, and exports what needs it. */
 
-import * as glue from "../../glue/everyday_module.js";
+import { glue } from "../../glue/everyday_module.js";
 import { add } from "../modules.js";
 
 add(glue);

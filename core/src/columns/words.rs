@@ -23,7 +23,7 @@ impl IdKind {
     }
 
     /// Reads UTF-8 text.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn read_text(&self, text: &[u8]) -> Result<Option<u64>> {
         match self {
             Self::Snowflake(_) if let Some(id) = Encoding::Decimal.read(text) => self.read_integer(id.into()),
@@ -34,15 +34,19 @@ impl IdKind {
 
     #[cold]
     fn refuse_text(&self, text: &[u8]) -> Error {
-        match self {
-            _ if text.len() > MAX_ROW => error!(InvalidId, "a value over the limit of {MAX_ROW} bytes is not an ID"),
-            Self::Snowflake(_) => Encoding::Decimal.refuse(&String::from_utf8_lossy(text)),
-            Self::Fixed(row) => (row.refuse)(&Quoted(&String::from_utf8_lossy(text))),
+        if text.len() > MAX_ROW {
+            return error!(InvalidId, "a value over the limit of {MAX_ROW} bytes is not an ID");
+        }
+        match (self, str::from_utf8(text)) {
+            (Self::Snowflake(_), Ok(text)) => Encoding::Decimal.refuse(text),
+            (Self::Snowflake(_), Err(_)) => error!(InvalidId, "a value of {} bytes is not an ID", text.len()),
+            (Self::Fixed(row), Ok(text)) => (row.refuse)(&Quoted(text)),
+            (Self::Fixed(row), Err(_)) => (row.refuse)(&format_args!("a value of {} bytes", text.len())),
         }
     }
 
     /// Reads an ID in binary, or else as text.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn read_bytes(&self, bytes: &[u8]) -> Result<Option<u64>> {
         match self {
             Self::Fixed(row) if let Some(time) = (row.time_of_bytes)(bytes) => Ok(word_of(time)),
@@ -54,7 +58,7 @@ impl IdKind {
     }
 
     /// Reads an integer of any width and sign.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn read_integer(&self, id: i128) -> Result<Option<u64>> {
         match self {
             Self::Snowflake(layout) => {
@@ -66,7 +70,7 @@ impl IdKind {
     }
 
     /// Reads a float, whose word is good for its time alone.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn read_rounded(&self, id: f64) -> Result<Option<u64>> {
         match self {
             Self::Snowflake(layout) => layout.time_of_rounded(id).map(|_| Some(id as u64)),
@@ -75,7 +79,7 @@ impl IdKind {
     }
 
     /// Fills the start of `cells` with the `content` of each word. Each arm is a loop of its own, with no branch in it.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn write_cells(&self, content: Content, words: &[u64], cells: &mut [i64]) {
         let cells = cells.iter_mut().zip(words.iter().copied());
         // The word of a format is a count of microseconds since 1970.

@@ -3,7 +3,7 @@
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
 /// The value of eight characters, the first in the lowest byte, if all are digits.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn eight(characters: u64) -> Option<u64> {
     let digits = characters ^ ZEROS;
     // A byte above 9 has its top bit set already, or gets it from adding 0x76.
@@ -16,7 +16,7 @@ fn eight(characters: u64) -> Option<u64> {
 }
 
 /// The value of ASCII digits and nothing else, if it fits.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn parse(text: &[u8]) -> Option<u64> {
     match text.len() {
         length @ 17..=20 => {

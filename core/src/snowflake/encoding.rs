@@ -105,7 +105,7 @@ impl Encoding {
 
     /// As [`Encoding::parse`], without the cost of a message.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn read(self, text: &[u8]) -> Option<u64> {
         let text = (text.len() <= MAX_TEXT).then(|| trim_bytes(text))?;
         if self == Self::Decimal {

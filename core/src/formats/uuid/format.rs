@@ -35,7 +35,7 @@ const V7: Spelling = Spelling {
 };
 
 impl<const VERSION: usize> UuidOf<VERSION> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn checked(uuid: Uuid) -> Option<Self> {
         (VERSION == 0 || DecodedUuid::from(uuid).version == Some(VERSION as u8)).then_some(Self(uuid))
     }
@@ -55,7 +55,7 @@ impl<const VERSION: usize> Format for UuidOf<VERSION> {
     const SQL: Option<&Shape> =
         if VERSION == 7 { Some(&Shape { tick: Micros(1_000), time_bits: 48, spellings: &[V7] }) } else { None };
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn from_text(text: &[u8]) -> Option<Self> {
         let text = trim_bytes(text);
         let urn = text.split_at_checked(9).filter(|(start, _)| start.eq_ignore_ascii_case(b"urn:uuid:"));
@@ -66,12 +66,12 @@ impl<const VERSION: usize> Format for UuidOf<VERSION> {
         Self::checked(Uuid::from_u128(hex::uuid(digits)?))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn from_binary(bytes: &[u8]) -> Option<Self> {
         Self::checked(Uuid::from_bytes(bytes.try_into().ok()?))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn time(&self) -> Option<Time> {
         DecodedUuid::from(self.0).time
     }

@@ -31,7 +31,7 @@ pub fn text(uuid: Uuid) -> String {
 }
 
 /// As [`text`], for a binding to copy from.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn to_ascii(uuid: Uuid) -> [u8; 36] {
     let [first, second, third, last] = [96, 64, 32, 0].map(|shift| hex::write((uuid.as_u128() >> shift) as u32));
     let mut text = [b'-'; 36];
