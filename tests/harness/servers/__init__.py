@@ -3,7 +3,7 @@
     with servers.running("redis") as server:
         Lease(server.url, namespace="shop")
 
-Every server but ZooKeeper and Sentinel asks for `PASSWORD`, which `url` includes. For stores of several
+Every server but ZooKeeper, Sentinel and MongoDB asks for `PASSWORD`, which `url` includes. For stores of several
 servers, start at `replicated.py`.
 """
 
@@ -13,6 +13,7 @@ import threading
 from pathlib import Path
 
 from harness.servers.daemon import PASSWORD
+from harness.servers.mongodb import MongoDb
 from harness.servers.mysql import MySql, OracleMySql
 from harness.servers.pgbouncer import PgBouncer
 from harness.servers.postgres import Postgres
@@ -24,7 +25,7 @@ __all__ = ["KINDS", "PASSWORD", "SEGMENT_KINDS", "VARIANTS", "Pool", "running"]
 
 _CLASSES = {
     server.kind: server
-    for server in (Sqlite, Redis, Postgres, MySql, ZooKeeper, Valkey, PgBouncer, OracleMySql, Sentinel)
+    for server in (Sqlite, Redis, Postgres, MySql, ZooKeeper, Valkey, PgBouncer, OracleMySql, Sentinel, MongoDb)
 }
 # One for each driver.
 KINDS = ["sqlite", "redis", "postgres", "mysql", "zookeeper"]

@@ -64,7 +64,7 @@ class MySql(Daemon):
 
     def wipe(self):
         if tables := self.sql("SHOW TABLES").split():
-            self.sql(f"DROP TABLE {', '.join(tables)}")
+            self.sql(f"SET foreign_key_checks = 0; DROP TABLE {', '.join(tables)}")
 
     def follow(self, primary):
         """Become a replica, by replaying the binary log of a primary that has had one from its first start."""
