@@ -99,6 +99,15 @@ pub fn engines(sh: &Shell, picks: &[&str]) -> Result<()> {
     Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?)
 }
 
+/// The tests of the TypeScript libraries that are too large to install every day.
+pub fn libraries(sh: &Shell, picks: &[&str]) -> Result<()> {
+    let folder = "tests/integrations/typescript/libraries";
+    let python = prepare_with(sh, &["python", "node"], &[(folder, "target/libraries")])?;
+    tools::conda(sh, "target/mongodb", &["mongodb"])?;
+    let _folder = sh.push_dir(folder);
+    Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?)
+}
+
 pub fn soak(sh: &Shell, seconds: &str, seed: Option<&str>) -> Result<()> {
     let python = prepare_with(sh, &["python", "node"], &[])?;
     let _folder = sh.push_dir("tests");

@@ -1,4 +1,4 @@
-"""The TypeScript page's servers, and a shop built on one. `serving` has Node parse every response."""
+"""The TypeScript page's servers, with a shop's routes. `serving` has Node parse every response."""
 
 from urllib.parse import quote
 
@@ -13,17 +13,17 @@ BAD_VALUES = [*BAD_TEXTS, "", "9" * 5000, ODD, -5, 1.5, 1e30, None, True, [str(O
 
 
 @pytest.fixture
-def shop(project, env, postgres):
-    postgres.sql(TABLES)
-    with serving(project / "shop.mjs", env) as call:
+def shop(project, env, database):
+    database.sql(TABLES)
+    with serving(project / "postgres" / "shop.mjs", env) as call:
         yield call
 
 
 @pytest.mark.parametrize("program", ["shop.mjs", "serve-express.mjs"], ids=["fastify", "express"])
-def test_a_recipe_sends_ids_as_text_and_refuses_bad_ones(program, project, env, postgres):
-    postgres.sql(f"{TABLES} INSERT INTO customers VALUES ({ODD}, 'Ada')")
-    postgres.sql(f"INSERT INTO orders VALUES ({LARGEST}, {ODD}, 'tea'), ({ODD}, NULL, 'jam')")
-    with serving(project / program, env) as call:
+def test_a_recipe_sends_ids_as_text_and_refuses_bad_ones(program, project, env, database):
+    database.sql(f"{TABLES} INSERT INTO customers VALUES ({ODD}, 'Ada')")
+    database.sql(f"INSERT INTO orders VALUES ({LARGEST}, {ODD}, 'tea'), ({ODD}, NULL, 'jam')")
+    with serving(project / "postgres" / program, env) as call:
         assert call(f"/orders/{LARGEST}") == (200, {"id": str(LARGEST), "customerId": str(ODD), "item": "tea"})
         assert call(f"/orders/{ODD}") == (200, {"id": str(ODD), "customerId": None, "item": "jam"})
         assert [call(f"/orders/{absent}")[0] for absent in [0, ODD + 1]] == [404, 404]
@@ -33,13 +33,13 @@ def test_a_recipe_sends_ids_as_text_and_refuses_bad_ones(program, project, env, 
             assert call(f"/orders/{quote(text)}")[0] in (200, 400), repr(text)
 
 
-def test_the_shops_ids_reach_node_and_come_back_with_every_digit(shop, postgres):
+def test_the_shops_ids_reach_node_and_come_back_with_every_digit(shop, database):
     status, ada = shop("/customers", {"name": "Ada", "items": ["tea"] * 45})
     assert status == 200
-    assert ada["id"] == postgres.sql("SELECT id FROM customers")
+    assert ada["id"] == database.sql("SELECT id FROM customers")
     assert shop(f"/customers/{ada['id']}") == (200, ada)
     orders = [*ada["orders"], shop("/orders", {"customerId": ada["id"], "item": "jam"})[1]]
-    stored = postgres.sql("SELECT id, customer_id, item FROM orders ORDER BY id").splitlines()
+    stored = database.sql("SELECT id, customer_id, item FROM orders ORDER BY id").splitlines()
     assert ["\t".join([order["id"], order["customerId"], order["item"]]) for order in orders] == stored
     assert any(int(float(order["id"])) != int(order["id"]) for order in orders), "no ID here could be rounded"
     assert [shop(f"/orders/{order['id']}")[1] for order in orders] == orders
@@ -51,12 +51,12 @@ def test_the_shops_ids_reach_node_and_come_back_with_every_digit(shop, postgres)
 
     keys = [order["id"] for order in orders]
     assert sorted(shop("/cancellations", {"ids": keys[::2]})[1]["ids"]) == keys[::2]
-    assert postgres.sql("SELECT id FROM orders ORDER BY id").split() == keys[1::2]
+    assert database.sql("SELECT id FROM orders ORDER BY id").split() == keys[1::2]
 
 
-def test_the_shop_refuses_a_bad_id_wherever_it_is(shop, postgres):
+def test_the_shop_refuses_a_bad_id_wherever_it_is(shop, database):
     # The second is what JavaScript makes of the first, so an order would be taken if a number were.
-    postgres.sql(f"INSERT INTO customers VALUES ({ODD}, 'Ada'), (175928847299117060, 'Bo')")
+    database.sql(f"INSERT INTO customers VALUES ({ODD}, 'Ada'), (175928847299117060, 'Bo')")
     for text in BAD_TEXTS:
         assert shop(f"/customers/{quote(text)}")[0] == 400, text
         assert shop(f"/orders?after={quote(text)}")[0] == 400, text
@@ -66,22 +66,4 @@ def test_the_shop_refuses_a_bad_id_wherever_it_is(shop, postgres):
         assert shop("/cancellations", {"ids": [str(ODD), value]})[0] == 400, value
     assert shop(f"/customers/{LARGEST}")[0] == 404
     assert shop("/orders", {"customerId": str(LARGEST), "item": "tea"})[0] == 404
-    assert postgres.sql("SELECT count(*) FROM orders") == "0"
-
-
-def schemas_of_ids(node):
-    if isinstance(node, dict):
-        named = {node["name"]: node["schema"]} if "in" in node else node.get("properties", {})
-        yield from (named[name] for name in ["id", "customerId", "after"] if name in named)
-        if "ids" in named:
-            yield named["ids"]["items"]
-        node = list(node.values())
-    if isinstance(node, list):
-        for child in node:
-            yield from schemas_of_ids(child)
-
-
-def test_the_shops_openapi_schema_says_that_every_id_is_a_string(shop):
-    _, document = shop("/openapi.json")
-    assert document["openapi"].startswith("3.")
-    assert [schema["type"] for schema in schemas_of_ids(document["paths"])] == ["string"] * 18
+    assert database.sql("SELECT count(*) FROM orders") == "0"

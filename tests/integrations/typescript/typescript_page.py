@@ -1,34 +1,60 @@
-"""The files that docs/typescript.md shows, and a client for the servers that are built from them."""
+"""The files that docs/typescript.md shows, and what it takes to run them."""
 
 import contextlib
 import http.client
 import json
 import re
-from pathlib import Path
 
 from harness import children
-from harness.places import APPLICATION_MODULES, REPO
+from harness.places import NODE_MODULES, REPO
 from harness.prerequisites import tool
 from harness.servers.daemon import HOST
+from snowmint import Layout
 
 PAGE = (REPO / "docs" / "typescript.md").read_text()
-PROGRAMS = Path(__file__).with_name("programs")
 # A block's first line is a comment that names its file.
 FILES = dict(re.findall(r"^```(?:ts|prisma)\n// (\S+)\n(.*?)^```$", PAGE, re.MULTILINE | re.DOTALL))
-# What tables.ts describes.
+# What the page says to change for MySQL.
+FOR_MYSQL = {
+    "./postgres.js": "./mysql.js",
+    "drizzle-orm/node-postgres": "drizzle-orm/mysql2",
+    "drizzle-orm/pg-core": "drizzle-orm/mysql-core",
+    "pgTable": "mysqlTable",
+    "PostgresDialect": "MysqlDialect",
+    "kysely/helpers/postgres": "kysely/helpers/mysql",
+}
 TABLES = """
 CREATE TABLE customers (id bigint PRIMARY KEY, name text NOT NULL);
-CREATE TABLE orders (id bigint PRIMARY KEY, customer_id bigint REFERENCES customers, item text NOT NULL);
+CREATE TABLE orders (id bigint PRIMARY KEY, customer_id bigint, item text NOT NULL);
+CREATE TABLE notes (id bigint PRIMARY KEY, order_id bigint NOT NULL);
 """
 REWRITE_JSON = """
 require("readline").createInterface(process.stdin).on("line", (line) => console.log(JSON.stringify(JSON.parse(line))));
 """
 
 
-def run_prisma(folder, *arguments, env=None):
-    command = children.program(APPLICATION_MODULES / "prisma" / "build" / "index.js", *arguments)
-    # Without this variable, the command reports its use and looks for updates.
-    return children.run(command, cwd=folder, env={"CHECKPOINT_DISABLE": "1", **(env or {})})
+def write_project(outer, programs, modules):
+    """Puts the page's files and these programs in `outer`/postgres, and the same for MySQL in `outer`/mysql."""
+    (outer / "package.json").write_text('{"type": "module"}')
+    (outer / "node_modules").symlink_to(modules)
+    sources = FILES | {path.name: path.read_text() for path in programs.iterdir()}
+    for family, changes in {"postgres": {}, "mysql": FOR_MYSQL}.items():
+        # Only snowmint comes from there, since a second copy of pg would have type parsers of its own.
+        (outer / family / "node_modules").mkdir(parents=True)
+        (outer / family / "node_modules" / "snowmint").symlink_to(NODE_MODULES / "snowmint")
+        for name, source in sources.items():
+            for old, new in changes.items():
+                source = source.replace(old, new)
+            (outer / family / name).write_text(source)
+    return outer
+
+
+def assert_stored(printed, database, table="orders"):
+    """A program printed the keys of this table, which are the page's generator's, and which a number would round."""
+    keys = sorted(map(int, printed.split()))
+    assert keys == [int(key) for key in database.sql(f"SELECT id FROM {table} ORDER BY id").split()]
+    assert {Layout("standard").decode(key).fields["worker"] for key in keys} == {7}
+    assert any(int(float(key)) != key for key in keys), "no ID here could be rounded"
 
 
 @contextlib.contextmanager
