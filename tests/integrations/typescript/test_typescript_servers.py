@@ -9,6 +9,7 @@ LARGEST = 2**63 - 1
 ODD = 175928847299117063
 BAD_TEXTS = ["abc", "-5", "1.5", "1e3", "0x10", "7n", "null", "1 2", "1_000", "١٢٣", "1\0", "'", " "]
 BAD_TEXTS += [str(LARGEST + 1), str(2**64), str(10**25), "9" * 90]
+BAD_TEXTS += [f" {ODD}", f"{ODD}\n", f"+{ODD}", f"\x85{ODD}", f"\ufeff{ODD}", f"\x1f{ODD}"]
 BAD_VALUES = [*BAD_TEXTS, "", "9" * 5000, ODD, -5, 1.5, 1e30, None, True, [str(ODD)], {}]
 
 
@@ -28,9 +29,7 @@ def test_a_recipe_sends_ids_as_text_and_refuses_bad_ones(program, project, env, 
         assert call(f"/orders/{ODD}") == (200, {"id": str(ODD), "customerId": None, "item": "jam"})
         assert [call(f"/orders/{absent}")[0] for absent in [0, ODD + 1]] == [404, 404]
         assert {text: call(f"/orders/{quote(text)}")[0] for text in BAD_TEXTS} == dict.fromkeys(BAD_TEXTS, 400)
-        # snowmint and `BigInt` differ on what is white space.
-        for text in [f" {ODD}", f"{ODD}\n", f"+{ODD}", f"00{ODD}", f"\x85{ODD}", f"\ufeff{ODD}", f"\x1f{ODD}"]:
-            assert call(f"/orders/{quote(text)}")[0] in (200, 400), repr(text)
+        assert call(f"/orders/00{ODD}") == call(f"/orders/{ODD}")
 
 
 def test_the_shops_ids_reach_node_and_come_back_with_every_digit(shop, database):
