@@ -35,6 +35,6 @@ export class SnowmintError extends Error {
 
   /** @internal A subclass keeps the usual test. */
   static override [Symbol.hasInstance](value: unknown): boolean {
-    return this === SnowmintError ? MARK in Object(value) : super[Symbol.hasInstance](value);
+    return Object.hasOwn(this.prototype, MARK) ? MARK in Object(value) : super[Symbol.hasInstance](value);
   }
 }

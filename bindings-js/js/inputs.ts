@@ -6,7 +6,12 @@ export type Id = bigint | string | number;
  * A Date; an instant of Day.js, Luxon or Temporal; RFC 3339 text with an offset; a bare date (UTC); or a number with its
  * unit, such as "1499074940s".
  */
-export type TimeInput = Date | string | { toDate(): Date } | { toJSDate(): Date } | { epochNanoseconds: bigint };
+export type TimeInput =
+  | Date
+  | string
+  | { toDate(): Date }
+  | { toJSDate(): Date }
+  | { epochNanoseconds: bigint; [Symbol.toStringTag]: string };
 /** A preset's name, a spec, or a `Layout` from any copy of either package. */
 export type LayoutInput = string | { readonly tickUs: number; readonly fieldBits: Record<string, number> };
 /** Values by field name: integers, digits or labels. */

@@ -1,4 +1,4 @@
-"""Two costs that have no target: the speed of the PostgreSQL column default, and the size of a bundled page."""
+"""A cost that has no target: the speed of the PostgreSQL column default."""
 
 import re
 import subprocess
@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from statistics import median
 
 import launch
-import wasm_size
 from harness import servers
 from harness.servers.postgres import postgres_program
 
@@ -49,5 +48,3 @@ def lines() -> Iterator[list[str]]:
             ]
             ours, theirs = (f"{median(rates):,.0f} rows/s" for rates in zip(*rounds, strict=True))
             yield [f"PostgreSQL column default, {inserts}", ours, f"{theirs} in Instagram's style"]
-    for app in wasm_size.APPS:
-        yield [f"wasm in a Vite build, gzipped: {app.replace('_', ' ')}", f"{wasm_size.measure(app) / 1000:.1f} KB", ""]

@@ -16,7 +16,7 @@ from workloads import WORKLOADS
 NEEDS = {
     "inputs": {"python", "node", "wasm"},
     "duplicates": {"python", "node", "system"},
-    "costs": {"python", "wasm", "system", "vite"},
+    "costs": {"python", "system"},
 }
 
 failures: list[str] = []

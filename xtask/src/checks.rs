@@ -62,7 +62,6 @@ pub fn bench(sh: &Shell, rows: &[&str]) -> Result<()> {
         match need {
             "rust" => cmd!(sh, "cargo build --release --locked --target-dir target --package snowmint-bench").run()?,
             "system" => tools::system_packages(sh),
-            "vite" => tools::npm_install(sh, "tests/packages/bundlers", "target/bundlers")?,
             package => packages::install(sh, &[package])?,
         }
     }

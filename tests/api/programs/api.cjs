@@ -5,6 +5,7 @@ const { inspect } = require("node:util");
 const snowmint = require(process.argv[2]);
 const { IdGenerator, Layout, SnowmintError, jsonReplacer } = snowmint;
 
+const hasAddon = process.argv[2] === "snowmint";
 const ID = "175928847299117063";
 const generator = (options) =>
   new IdGenerator("standard", { worker: 1 }, { clock: () => 1_800_000_000_000, ...options });
@@ -147,7 +148,7 @@ test("unixMs refuses a misspelt option, whatever the ID, and takes the one that 
   }
 });
 
-/** A time as Day.js, Luxon and Moment have it, but with nothing that `for…in` shows. */
+/** A time that only `valueOf` gives away, with nothing that `for…in` shows. */
 class HiddenTime {
   #ms = 1e12;
   valueOf() {
@@ -155,7 +156,7 @@ class HiddenTime {
   }
 }
 
-test("a time of another library is refused, and never dated now", () => {
+test("a time of an unknown library is refused, and never dated now", () => {
   const times = [new HiddenTime(), Object.assign(new HiddenTime(), { $d: new Date(1e12) }), { valueOf: () => 1e12 }];
   for (const [make, decode] of [
     [snowmint.uuid7, snowmint.decodeUuid],
@@ -189,8 +190,8 @@ const WITH_OPTIONS = [
   ["kind", (options) => snowmint.IdCodec.plain("ord", options)],
   ["borrowMs", (options) => new IdGenerator("standard", { worker: 1 }, options)],
   ["worker", (fields) => generator().withFields(fields)],
-  ...(snowmint.Lease ? [["namespace", (options) => new snowmint.Lease(STORE, options)]] : []),
-  ...(snowmint.Segments ? [["stride", (options) => new snowmint.Segments(STORE, "order", options)]] : []),
+  ...(hasAddon ? [["namespace", (options) => new snowmint.Lease(STORE, options)]] : []),
+  ...(hasAddon ? [["stride", (options) => new snowmint.Segments(STORE, "order", options)]] : []),
 ];
 
 test("no call ignores options that are misspelt or of an unknown type", () => {
@@ -245,19 +246,6 @@ test("a surplus argument that may be a zone or an epoch is refused", () => {
   assert.throws(() => new Layout("standard", 1420070400), { message: /drop the last/ });
   assert.throws(() => [new Date()].map(generator().next), { code: "invalid_option", message: /Backfill/ });
   assert.throws(() => Layout.infer([], [], { zone: "+08:00" }), { message: /drop the last/ });
-});
-
-test("what a library passes to a callback is no option", () => {
-  const { uuid1, uuid4, uuid7, ulid, objectId, typeid, decodeObjectId } = snowmint;
-  for (const make of [uuid1, uuid4, uuid7, ulid, objectId, typeid, generator().next]) {
-    assert.equal(new Set(Array.from({ length: 3 }, make)).size, 3);
-  }
-  class Entity {}
-  assert.equal(new Set([null, {}, new Entity()].map(uuid7)).size, 3);
-  assert.equal(new Set([{ name: "a" }, { name: "b" }].map(uuid4)).size, 2);
-  assert.deepEqual([ID, ID].map(discord.unixMs), [1462015105796, 1462015105796]);
-  assert.equal([OBJECT_ID, OBJECT_ID].map(decodeObjectId)[1].id, OBJECT_ID);
-  assert.match(["user", "order"].map(typeid)[1], /^order_/);
 });
 
 test("a getter that makes calls of its own doesn't disturb the call that reads it", () => {

@@ -1,18 +1,17 @@
-"""A project outside the checkout, with the packed snowmint-wasm installed in it."""
+"""A project outside the checkout, with both packed npm packages installed in it."""
 
 import functools
 import json
+import os
 import shutil
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 from harness import children
 from harness.places import DIST
 from harness.prerequisites import tool
-
-PROGRAMS = Path(__file__).with_name("programs")
+from packages.bundlers.building import PROGRAMS, TOOLS
 
 
 @pytest.fixture(scope="module")
@@ -37,15 +36,15 @@ def shown_at():
 def installed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("installed")
     (folder / "package.json").write_text('{"private": true}')
-    [tarball] = DIST.glob("snowmint-wasm-*.tgz")
     flags = ["--offline", "--no-audit", "--no-fund", f"--cache={tmp_path_factory.mktemp('npm-cache')}"]
-    children.run([tool("npm"), "install", *flags, tarball], cwd=folder)
+    children.run([tool("npm"), "install", *flags, *DIST.glob("snowmint-*.tgz")], cwd=folder)
     return folder
 
 
 @pytest.fixture
 def project(installed, tmp_path):
-    folder = shutil.copytree(installed, tmp_path / "project")
+    folder = shutil.copytree(installed, tmp_path / "project", copy_function=os.link)
+    (folder / "node_modules" / "zod").symlink_to(TOOLS / "zod")
     return shutil.copytree(PROGRAMS / "site", folder, dirs_exist_ok=True)
 
 

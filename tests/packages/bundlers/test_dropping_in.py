@@ -1,4 +1,4 @@
-"""snowmint-wasm generates and decodes under each tool, with no plugin, no configuration and no init call."""
+"""The wasm build generates and decodes under each tool, with no plugin, no configuration and no init call."""
 
 import contextlib
 import http.client
@@ -8,56 +8,38 @@ import shutil
 import socket
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
 from bench import wasm_size
 from conformance import runtimes, verdict
 from conformance.test_cases import CASES
 from harness import children
-from harness.places import REPO
 from harness.servers.daemon import HOST, free_port
-
-PROGRAMS = Path(__file__).with_name("programs")
-TOOLS = REPO / "target" / "bundlers" / "node_modules"
-VITE = TOOLS / ".bin" / "vite"
-# Nothing may be found by way of the checkout.
-ISOLATED = {"NODE_PATH": ""}
+from packages.bundlers.building import ISOLATED, TOOLS, VITE, built_by_esbuild, built_by_vite, built_by_webpack, choose
 
 SNOWFLAKES = {"worker": 7, "time": "2016-04-30T11:18:25.796Z"}
 # From RFC 9562, appendix A.4.
 UUIDS = {"version": 7, "named": "2ed6657d-e927-568b-95e1-2665a8aea6a2"}
 BOTH = {**SNOWFLAKES, **UUIDS, "refusal": "invalid_id"}
 
+TABLES = {"preset": "discord", "quoted": True}
+SCHEMA = {"id": "ord_04w8653f8000e", "lengths": [36, 21], "padded": False}
 # Each app of programs/site, with its report and the number of wasm modules that it needs.
 APPS = {
-    "snowflakes": (SNOWFLAKES, 1),
-    "uuids": (UUIDS, 1),
+    "schema": (SCHEMA, 2),
     "others": ({"kind": "objectid", "restored": True, "refusal": "invalid_time"}, 1),
-    "tables": ({"preset": "discord", "quoted": True}, 2),
+    "tables": (TABLES, 2),
+    "table-methods": (TABLES, 2),
     "columns": ([1462015105796, 1350508407000], 2),
     "moduleless": ('"1"', 0),
-    "mixed": ({"shared": True, "version": 4}, 5),
+    "mixed": ({"shared": True, "version": 4}, 3),
+    "lazy": ({"worker": 7, "sorted": True}, 2),
     "threaded": (BOTH, 3),
 }
 
 
 def in_both(report):
     return {"chromium": report, "firefox": report}
-
-
-def choose(project, app):
-    (project / "app.js").write_text(f'export {{ report }} from "./{app}.js";')
-
-
-def built_by_vite(project):
-    children.run([VITE, "build", "--base=./"], cwd=project, env=ISOLATED)
-    return "dist/index.html"
-
-
-def built_by_webpack(project):
-    children.run(children.program(PROGRAMS / "webpack.cjs"), cwd=project, env={"NODE_PATH": str(TOOLS)})
-    return "webpack.html"
 
 
 each_bundler = pytest.mark.parametrize("build", [built_by_vite, built_by_webpack])
@@ -90,6 +72,42 @@ def test_a_build_works_and_holds_each_module_it_needs_once(project, site, shown_
     assert (shown_at(f"{site}/{build(project)}"), modules_in(project / "dist")) == (in_both(report), modules)
 
 
+@pytest.mark.parametrize("app", ["schema", "mixed"])
+def test_it_works_under_esbuild(project, site, shown_at, app):
+    choose(project, app)
+    report, modules = APPS[app]
+    assert (shown_at(f"{site}/{built_by_esbuild(project)}"), modules_in(project / "dist")) == (in_both(report), modules)
+
+
+def test_the_file_that_a_page_shares_runs_on_the_server(project):
+    program = 'console.log(JSON.stringify((await import("./schema.js")).report()))'
+    (project / "package.json").unlink()
+    (project / "package.json").write_text('{"type": "module"}')
+    assert json.loads(children.run(["node", "--input-type=module", "--eval", program], cwd=project)) == SCHEMA
+
+
+POLICY = """<meta http-equiv="Content-Security-Policy" content="script-src 'self'">"""
+LEASE = "Lease needs snowmint's addon"
+
+
+@pytest.mark.parametrize(
+    ("start", "causes"),
+    [
+        ("", [None, LEASE, "import and call layoutSql"]),
+        (POLICY, ["'wasm-unsafe-eval'", LEASE, "'wasm-unsafe-eval'"]),
+        ("<script>delete WebAssembly; delete TextDecoder</script>", ["no WebAssembly", LEASE, "no WebAssembly"]),
+    ],
+    ids=["a usual page", "a strict policy", "no WebAssembly"],
+)
+def test_what_cannot_work_fails_at_its_call_and_names_the_cause(project, site, shown_at, start, causes):
+    choose(project, "refusals")
+    page = project / built_by_vite(project)
+    page.write_text(page.read_text().replace("<!doctype html>", f"<!doctype html>{start}"))
+    for refusals in shown_at(f"{site}/dist/index.html").values():
+        for refusal, cause in zip(refusals, causes, strict=True):
+            assert re.match(f"unsupported_runtime: .*{cause}", refusal) if cause else refusal is None
+
+
 @each_bundler
 def test_a_minified_build_passes_the_conformance_set(project, site, shown_at, build):
     cases = [case for case in CASES if runtimes.applies(case, "wasm-in-chromium")]
@@ -102,7 +120,7 @@ def test_a_minified_build_passes_the_conformance_set(project, site, shown_at, bu
 
 
 @pytest.mark.parametrize("app", wasm_size.LIMITS)
-def test_an_app_that_needs_one_module_stays_within_its_size(app):
+def test_an_app_stays_within_its_size(app):
     assert wasm_size.measure(app) <= wasm_size.LIMITS[app]
 
 
@@ -114,12 +132,12 @@ def test_bundlers_get_the_same_names_as_a_script(project):
     assert in_parts == whole
 
 
-@pytest.mark.parametrize("app", ["both", "threaded"])
-def test_it_works_under_vites_dev_server(project, shown_at, app):
+@pytest.mark.parametrize(("app", "report"), [("schema", SCHEMA), ("threaded", BOTH)])
+def test_it_works_under_vites_dev_server(project, shown_at, app, report):
     choose(project, app)
     port = free_port()
     with listening([VITE, f"--host={HOST}", f"--port={port}", "--strictPort"], port, project):
-        assert shown_at(f"http://{HOST}:{port}/") == in_both(BOTH)
+        assert shown_at(f"http://{HOST}:{port}/") == in_both(report)
 
 
 def test_it_works_from_a_module_script_with_no_build(project, site, shown_at):

@@ -1,4 +1,4 @@
-import { SnowmintError, decodeObjectId } from "snowmint-wasm";
+import { SnowmintError, decodeObjectId } from "snowmint";
 import { report as snowflakes } from "./snowflakes.js";
 import { report as uuids } from "./uuids.js";
 

@@ -1,4 +1,4 @@
-import { Layout, decodeMany } from "snowmint-wasm";
+import { Layout, decodeMany } from "snowmint";
 
 // Two modules decode columns, and only one of them knows the layout.
 export function report() {

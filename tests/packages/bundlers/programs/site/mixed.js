@@ -1,4 +1,4 @@
-import { IdGenerator, decodeUuid } from "snowmint-wasm";
+import { IdGenerator, decodeUuid } from "snowmint";
 import { required } from "./required.cjs";
 
 export function report() {

@@ -1,4 +1,4 @@
-import { afterRestore, jsonReplacer } from "snowmint-wasm";
+import { afterRestore, jsonReplacer } from "snowmint";
 
 export function report() {
   afterRestore();

@@ -1,4 +1,4 @@
-import { afterRestore, identify, objectId, toDate } from "snowmint-wasm";
+import { afterRestore, identify, objectId, toDate } from "snowmint";
 
 function refusal() {
   try {

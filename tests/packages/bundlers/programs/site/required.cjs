@@ -1,1 +1,1 @@
-exports.required = require("snowmint-wasm");
+exports.required = require("snowmint");

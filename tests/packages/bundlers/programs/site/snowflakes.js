@@ -1,4 +1,4 @@
-import { IdGenerator, Layout } from "snowmint-wasm";
+import { IdGenerator, Layout } from "snowmint";
 
 export function report() {
   const ids = new IdGenerator("standard", { worker: 7 }, { state: "process" });

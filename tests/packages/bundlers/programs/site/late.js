@@ -1,0 +1,3 @@
+import { IdGenerator } from "snowmint";
+
+export const generatorFor = (layout) => new IdGenerator(layout, { worker: 7 }, { state: "process" });
