@@ -1,7 +1,5 @@
 /** Adds `modules/whole.rs`, and exports what no smaller module has. */
 
-// This keeps `Layout` in one file with its module, though the exports below use it too.
-import "./everyday.js";
 import { glue } from "../../glue/whole_module.js";
 import { add } from "../modules.js";
 

@@ -305,7 +305,7 @@ test("a replaced clock or random source that calls snowmint gives an error or a 
 });
 
 test("logging an object shows no text of another call", () => {
-  const lease = snowmint.Lease && new snowmint.Lease("redis://:hunter2@127.0.0.1:1");
+  const lease = hasAddon && new snowmint.Lease("redis://:hunter2@127.0.0.1:1");
   const objects = [lease, generator(), discord, snowmint.IdCodec.plain("ord")];
   const token = snowmint.nanoid();
   assert.ok(!inspect(objects, { showHidden: true, depth: 9 }).includes(token));

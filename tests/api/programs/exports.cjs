@@ -8,6 +8,7 @@ for (const [name, value] of Object.entries(require(process.argv[2]))) {
   for (let type = value; type.prototype && type !== Error; type = Object.getPrototypeOf(type))
     holders.push(type.prototype);
   for (const key of holders.flatMap(Reflect.ownKeys)) {
-    if (!BUILT_IN.has(key)) console.log(`${name}.${key === Symbol.dispose ? "[Symbol.dispose]" : key}`);
+    if (!BUILT_IN.has(key) && (typeof key === "string" || key === Symbol.dispose))
+      console.log(`${name}.${key === Symbol.dispose ? "[Symbol.dispose]" : key}`);
   }
 }

@@ -27,6 +27,6 @@ def built_by_webpack(project):
 
 
 def built_by_esbuild(project):
-    flags = ["--bundle", "--minify", "--format=esm", "--outfile=dist/main.js"]
+    flags = ["--bundle", "--minify", "--outfile=dist/main.js"]
     children.run([TOOLS / ".bin" / "esbuild", "page.js", *flags], cwd=project, env=ISOLATED)
     return "bundle.html"

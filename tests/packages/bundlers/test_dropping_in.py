@@ -23,9 +23,10 @@ UUIDS = {"version": 7, "named": "2ed6657d-e927-568b-95e1-2665a8aea6a2"}
 BOTH = {**SNOWFLAKES, **UUIDS, "refusal": "invalid_id"}
 
 TABLES = {"preset": "discord", "quoted": True}
-SCHEMA = {"id": "ord_04w8653f8000e", "lengths": [36, 21], "padded": False}
+SCHEMA = {"id": "ord_04w86bb0g4007", "lengths": [36, 21], "padded": False}
 # Each app of programs/site, with its report and the number of wasm modules that it needs.
 APPS = {
+    "layouts": (1462015105796, 1),
     "schema": (SCHEMA, 2),
     "others": ({"kind": "objectid", "restored": True, "refusal": "invalid_time"}, 1),
     "tables": (TABLES, 2),

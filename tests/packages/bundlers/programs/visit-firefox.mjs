@@ -2,8 +2,11 @@
 import { createInterface } from "node:readline";
 import { launchFirefox } from "../../../harness/firefox.mjs";
 
+// Firefox reports a breach of a policy as an error, even when the page has caught it.
+const isViolation = (error) => error.message.startsWith("Content-Security-Policy");
+
 async function visit(page, url) {
-  const failure = new Promise((_, reject) => page.on("pageerror", reject));
+  const failure = new Promise((_, reject) => page.on("pageerror", (error) => isViolation(error) || reject(error)));
   const output = page
     .goto(url)
     .then(() => page.waitForSelector("output:not(:empty)", { timeout: 60_000 }))

@@ -1,4 +1,4 @@
 // A test makes app.js from one of the scripts that export `report`.
 import { report } from "./app.js";
 
-document.querySelector("output").textContent = JSON.stringify(await report());
+Promise.resolve(report()).then((found) => (document.querySelector("output").textContent = JSON.stringify(found)));
