@@ -1,7 +1,10 @@
 /** Loads the compiled addon. */
 
-import { closeSync, openSync, readSync } from "node:fs";
 import { SnowmintError } from "../../bindings-js/js/error.js";
+import { version } from "../package.json";
+
+/** webpack turns this into Node's own `require`. */
+declare const __non_webpack_require__: NodeJS.Require | undefined;
 
 /** What `src/` exports through napi. */
 export interface Addon {
@@ -18,6 +21,7 @@ export interface Addon {
 /** Reads the name of the dynamic linker from the head of the running program. `process.report` takes milliseconds. */
 function runsOnMusl(): boolean {
   try {
+    const { closeSync, openSync, readSync } = require("node:fs") as typeof import("node:fs");
     const [file, head] = [openSync(process.execPath, "r"), Buffer.alloc(4096)];
     readSync(file, head);
     closeSync(file);
@@ -34,33 +38,35 @@ function platform(): string {
   return process.platform === "win32" ? `${system}-msvc` : system;
 }
 
+/** A file beside the addon. A bundler packs only the JavaScript, so a packed copy has to find the installed package. */
+function installedFile(): string {
+  if (module.filename) return module.filename;
+  if (typeof __non_webpack_require__ !== "function") return (require("./location.mjs") as { url: string }).url;
+  // webpack fixes `import.meta.url` as it builds, and a server may be moved afterwards.
+  const found = (__non_webpack_require__("snowmint/package.json") as { version: string }).version;
+  if (found !== version) throw new Error(`the bundle holds snowmint ${version}, but ${found} is installed beside it`);
+  return __non_webpack_require__.resolve("snowmint");
+}
+
 function load(): Addon {
+  const [name, file] = [`snowmint-${platform()}`, `snowmint.${process.platform}-${process.arch}.node`];
+  // The last is where pnpm keeps the platform's package. A server that Turbopack has traced lacks pnpm's link to it.
+  const folders = [".", name, `../../../../${name}@${version}/node_modules/${name}`];
   const failures: NodeJS.ErrnoException[] = [];
-  // `module.require`, because esbuild would look for this file while it builds the package.
-  try {
-    return module.require(`./snowmint.${process.platform}-${process.arch}.node`) as Addon;
-  } catch (failure) {
-    failures.push(failure as Error);
-  }
-  try {
-    // Spelled out for the tools that copy only the files that a server needs, as Next.js does.
-    const name = platform();
-    if (name === "darwin-arm64") return require("snowmint-darwin-arm64") as Addon;
-    if (name === "darwin-x64") return require("snowmint-darwin-x64") as Addon;
-    if (name === "linux-arm64-gnu") return require("snowmint-linux-arm64-gnu") as Addon;
-    if (name === "linux-arm64-musl") return require("snowmint-linux-arm64-musl") as Addon;
-    if (name === "linux-x64-gnu") return require("snowmint-linux-x64-gnu") as Addon;
-    if (name === "linux-x64-musl") return require("snowmint-linux-x64-musl") as Addon;
-    if (name === "win32-x64-msvc") return require("snowmint-win32-x64-msvc") as Addon;
-  } catch (failure) {
-    failures.push(failure as Error);
+  for (const folder of folders) {
+    try {
+      const { createRequire } = require("node:module") as typeof import("node:module");
+      return createRequire(installedFile())(`${folder}/${file}`) as Addon;
+    } catch (failure) {
+      failures.push(failure as Error);
+    }
   }
   const denial = failures.find((failure) => failure.name === "NotCapable" || failure.name === "PermissionDenied");
   if (denial) {
     throw new SnowmintError(
       "unsupported_runtime",
-      "snowmint is a native addon, and Deno lacks the permission to load it. Run Deno with --allow-ffi " +
-        "--allow-env=SNOWMINT_STATE_DIR, or use snowmint-wasm, which needs neither",
+      `snowmint is a native addon for ${platform()}, and Deno lacks the permission to load it. Run Deno with ` +
+        "--allow-ffi --allow-env=SNOWMINT_STATE_DIR, or use snowmint-wasm, which needs neither",
       { cause: denial },
     );
   }
@@ -71,7 +77,7 @@ function load(): Addon {
       "dependencies, install again here. Otherwise build an addon by installing from the git repository (this needs " +
       "Rust, and Linux, macOS or Windows), or use snowmint-wasm, which runs anywhere",
     // An addon that is there and won't load says more than one that is absent.
-    { cause: failures.find((failure) => failure.code !== "MODULE_NOT_FOUND") ?? failures.at(-1) },
+    { cause: failures.find((failure) => failure.code !== "MODULE_NOT_FOUND") ?? failures[1] },
   );
 }
 

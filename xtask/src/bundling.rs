@@ -6,7 +6,8 @@ use xshell::{Shell, cmd};
 
 /// A package's `"sideEffects": false` is true of its built files, and not of the sources that start it.
 pub const ESBUILD_FLAGS: [&str; 4] = ["--bundle", "--target=es2022", "--ignore-annotations", "--log-level=warning"];
-pub const FOR_NODE: [&str; 2] = ["--platform=node", "--packages=external"];
+/// `location.mjs` ships as it is, for an application's bundler to read.
+pub const FOR_NODE: [&str; 3] = ["--platform=node", "--packages=external", "--external:./location.mjs"];
 
 /// Writes what both packages have beside their `index.js`: an ES module that shares its one instance, the `testing` entry,
 /// and the declarations.
