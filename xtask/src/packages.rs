@@ -96,7 +96,9 @@ pub fn node_scripts(sh: &Shell) -> Result<()> {
     for entry in ["index", "cli"] {
         esbuild(sh, &format!("bindings-node/js/{entry}.ts"), &format!("{dist}/{entry}.js"), &FOR_NODE)?;
     }
-    sh.copy_file("bindings-node/js/browser.cjs", dist)?;
+    for file in ["browser.cjs", "location.mjs"] {
+        sh.copy_file(format!("bindings-node/js/{file}"), dist)?;
+    }
     crate::wasm::scripts(sh, &format!("{dist}/wasm"))?;
     finish(sh, "bindings-node")
 }
