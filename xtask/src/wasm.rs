@@ -33,7 +33,12 @@ pub fn scripts(sh: &Shell, out: &str) -> Result<()> {
     let as_modules = ["--format=esm", "--resolve-extensions=.wasm", "--loader:.wasm=copy", "--asset-names=[name]"];
     let workerd = format!("{out}/edge/workerd.mjs");
     esbuild(sh, INDEX, &workerd, &as_modules)?;
-    sh.write_file(format!("{out}/edge/edge-light.mjs"), sh.read_file(workerd)?.replace(".wasm\";", ".wasm?module\";"))?;
+    let edge_light = sh.read_file(workerd)?.replace(".wasm\";", ".wasm?module\";");
+    // Next.js compiles the module in another realm, so the glue's test would take it for bytes.
+    sh.write_file(
+        format!("{out}/edge/edge-light.mjs"),
+        edge_light.replace("module instanceof WebAssembly.Module", "true"),
+    )?;
 
     // Each wasm module stays in one file with the exports that need it, since bundlers drop unused files whole.
     let (esbuild, entries) = (node_tool(sh, "esbuild")?, sh.read_dir(ENTRIES)?);
