@@ -1,3 +1,4 @@
-// What `require` gives under the condition "browser". Jest's jsdom sets that too, but runs in Node, so it gets the addon.
-// `module.require` is a call that bundlers leave alone.
-module.exports = typeof jest === "undefined" ? require("./wasm/index.js") : module.require("./index.js");
+// What the condition "browser" gives to a tool that doesn't set "module". Jest's jsdom is one, but it runs in Node, so it
+// gets the addon. Bundlers don't follow `require.call`, and `import` takes its names from the last assignment.
+if (globalThis.process?.env?.JEST_WORKER_ID) module.exports = require.call(module, "./index.js");
+else module.exports = require("./wasm/index.js");

@@ -1,9 +1,15 @@
 // The same tests for Jest and for Vitest, on either npm package.
-module.exports = function suite({ test, expect, afterEach, timers }, snowmint, { followClock }) {
+module.exports = function suite({ test, expect, afterEach, timers }, snowmint, { followClock }, hasAddon) {
   const THEN = new Date("2026-03-01T12:00:00.123Z");
-  const ids = new snowmint.IdGenerator("standard", { worker: 1 }, { state: "Lease" in snowmint ? "host" : "process" });
+  const ids = new snowmint.IdGenerator("standard", { worker: 1 }, { state: hasAddon ? "host" : "process" });
 
   afterEach(() => void timers.useRealTimers());
+
+  test("only the addon has host state", () => {
+    const onHost = () => new snowmint.IdGenerator("standard", { worker: 2 }, { state: "host" }).next();
+    if (hasAddon) expect(onHost()).toBeGreaterThan(0n);
+    else expect(onHost).toThrow(/no host state/);
+  });
 
   test("results are made of this realm's types", () => {
     const times = [

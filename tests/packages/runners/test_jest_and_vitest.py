@@ -10,20 +10,29 @@ from harness import children
 from harness.places import NODE_MODULES, REPO
 
 RUNNERS = REPO / "target" / "runners" / "node_modules"
-TESTS_IN_SUITE = 5
+TESTS_IN_SUITE = 6
 
 JEST = """/** @jest-environment {environment} */
-require("./suite.cjs")({{ test, expect, afterEach, timers: jest }}, require("{package}"), require("{package}/testing"));
+const suite = require("./suite.cjs");
+suite({{ test, expect, afterEach, timers: jest }}, require("{package}"), require("{package}/testing"), {has_addon});
+"""
+JEST_ESM = """/** @jest-environment {environment} */
+import {{ afterEach, expect, jest, test }} from "@jest/globals";
+import * as snowmint from "{package}";
+import * as testing from "{package}/testing";
+import suite from "./suite.cjs";
+suite({{ test, expect, afterEach, timers: jest }}, snowmint, testing, {has_addon});
 """
 VITEST = """// @vitest-environment {environment}
 import {{ afterEach, expect, test, vi }} from "vitest";
 import * as snowmint from "{package}";
 import * as testing from "{package}/testing";
 import suite from "./suite.cjs";
-suite({{ test, expect, afterEach, timers: vi }}, snowmint, testing);
+suite({{ test, expect, afterEach, timers: vi }}, snowmint, testing, {has_addon});
 """
 RUNS = {
     "jest": (JEST, "js", ["node", "jsdom", "@happy-dom/jest-environment"], ["--runInBand", "--json"]),
+    "jest with ES modules": (JEST_ESM, "mjs", ["jsdom"], ["--injectGlobals=false", "--runInBand", "--json"]),
     "vitest": (VITEST, "mjs", ["node", "jsdom", "happy-dom", "edge-runtime"], ["run", "--reporter=json"]),
 }
 
@@ -36,13 +45,17 @@ def test_both_packages_in_every_environment(runner, tmp_path):
     for package in children.NPM_NAMES.values():
         shutil.copytree(NODE_MODULES / package, project / "node_modules" / package)
         for index, environment in enumerate(environments):
-            source = template.format(package=package, environment=environment)
+            source = template.format(
+                package=package, environment=environment, has_addon=json.dumps(package == "snowmint")
+            )
             (project / f"{package}-{index}.test.{suffix}").write_text(source)
     (project / "package.json").write_text("{}")
     shutil.copy(Path(__file__).with_name("suite.cjs"), project)
 
-    command = [RUNNERS / ".bin" / runner, *flags, "--outputFile=report.json"]
-    with children.started(command, cwd=project, env={"NODE_PATH": "", "TMPDIR": str(tmp_path)}) as process:
+    command = [RUNNERS / ".bin" / runner.split()[0], *flags, "--outputFile=report.json"]
+    node_options = "--experimental-vm-modules" if template is JEST_ESM else ""
+    env = {"NODE_PATH": "", "NODE_OPTIONS": node_options, "TMPDIR": str(tmp_path)}
+    with children.started(command, cwd=project, env=env) as process:
         process.communicate(timeout=children.PATIENCE_S)
     report = json.loads((project / "report.json").read_text())
     failures = [each["message"] for each in report["testResults"]]
@@ -71,7 +84,7 @@ test("orders", async () => {
 """
 
 
-@pytest.mark.parametrize("runner", RUNS)
+@pytest.mark.parametrize("runner", ["jest", "vitest"])
 def test_the_guides_recipe_keeps_parallel_test_processes_apart(runner, tmp_path):
     (tmp_path / "node_modules").symlink_to(RUNNERS)
     project = tmp_path / "project"
