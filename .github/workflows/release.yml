@@ -94,6 +94,9 @@ jobs:
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
           cargo xtask dist
           .github/try-packages.sh
+        env:
+          # The packages that snowmint depends on, and that publish.sh insists on.
+          RELEASE_PLATFORMS: linux-x64-gnu linux-arm64-gnu linux-x64-musl linux-arm64-musl darwin-arm64 darwin-x64 win32-x64-msvc
       - name: Build the crates as a registry would hold them
         run: cargo package --locked --package snowmint-core --package snowmint-stores --package snowmint
       # dist/snowmint-VERSION.tgz is left out: it holds one platform's addon.
