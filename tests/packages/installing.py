@@ -15,6 +15,7 @@ PROGRAMS = Path(__file__).with_name("programs")
 VERSION = tomllib.loads((REPO / "Cargo.toml").read_text())["workspace"]["package"]["version"]
 TARBALL = DIST / f"snowmint-{VERSION}.tgz"
 NPM_TOOLS = REPO / "target" / "installs" / "node_modules"
+RUNTIME_TOOLS = REPO / "target" / "runtimes" / "node_modules"
 # Nothing may be found by way of the checkout.
 ISOLATED = {"NODE_PATH": "", "PYTHONPATH": ""}
 
@@ -44,9 +45,9 @@ def from_conda(package, version):
     return prefix / "bin"
 
 
-def from_npm(pattern):
-    """A file of one of the packages in this folder's package.json."""
-    return min(NPM_TOOLS.glob(pattern), default=None) or missing(f"{pattern}, which `cargo xtask test` installs")
+def from_npm(pattern: str, modules: Path = NPM_TOOLS) -> Path:
+    """A file of an installed package, by default one of those in this folder's package.json."""
+    return min(modules.glob(pattern), default=None) or missing(f"{pattern}, which `cargo xtask` installs in {modules}")
 
 
 def first_on_path(folder):

@@ -8,6 +8,7 @@ import pytest
 from harness import children
 from harness.places import REPO
 from harness.prerequisites import tool
+from harness.typescript import TOOLS
 from packages import installing
 from packages.installing import ISOLATED, TARBALL, VERSION
 
@@ -29,13 +30,19 @@ def platform_package(project):
     return folder
 
 
-def failure(project, **process):
-    """The message and cause of the error from loading the package in a process that claims these properties."""
+def failure(project, program="snowmint", **process):
+    """The message and cause of the first call's error, in a process that claims these properties."""
     script = f"""
 for (const [name, value] of Object.entries({json.dumps(process)})) Object.defineProperty(process, name, {{ value }});
-try {{ require("snowmint") }} catch (error) {{ console.log(JSON.stringify([error.message, error.cause.message])) }}
+const {{ SnowmintError, uuid7 }} = await import("{program}");
+try {{ uuid7() }} catch (error) {{
+  console.log(JSON.stringify([error instanceof SnowmintError && error.code, error.message, error.cause.message]));
+}}
 """
-    return json.loads(children.run([tool("node"), "-e", script], cwd=project, env=ISOLATED))
+    output = children.run([tool("node"), "--input-type=module", "-e", script], cwd=project, env=ISOLATED)
+    code, message, cause = json.loads(output)
+    assert code == "unsupported_runtime"
+    return message, cause
 
 
 def test_the_platform_package_supplies_the_addon(project):
@@ -43,18 +50,22 @@ def test_the_platform_package_supplies_the_addon(project):
     installing.assert_works_in_javascript(project)
 
 
-def test_the_package_depends_on_and_loads_each_platform_that_the_workflow_builds(project):
+def test_the_package_depends_on_the_platform_package_that_was_built_with_it(project):
     manifest = json.loads((project / "node_modules" / "snowmint" / "package.json").read_text())
-    built = re.findall(r"platform: (\w+-[\w-]+)", (REPO / ".github" / "workflows" / "release.yml").read_text())
-    assert manifest["optionalDependencies"] == {f"snowmint-{platform}": VERSION for platform in built}
-    assert platform_package(project).name in manifest["optionalDependencies"]
-    loader = (project / "node_modules" / "snowmint" / "dist" / "index.js").read_text()
-    assert set(re.findall(r'require\("(snowmint-[\w-]+)"\)', loader)) == set(manifest["optionalDependencies"])
+    assert manifest["optionalDependencies"] == {platform_package(project).name: VERSION}
+
+
+def test_a_release_depends_on_and_traces_each_platform_that_the_workflow_builds(project):
+    workflow = (REPO / ".github" / "workflows" / "release.yml").read_text()
+    built = set(re.findall(r"platform: (\w+-[\w-]+)", workflow))
+    assert set(re.search(r"RELEASE_PLATFORMS: (.+)", workflow)[1].split(" ")) == built
+    traced = (project / "node_modules" / "snowmint" / "dist" / "location.mjs").read_text()
+    assert {match[1] for match in re.finditer(r"/snowmint-((\w+-\w+)[\w-]*)/snowmint\.\2\.node", traced)} == built
 
 
 def test_an_addon_built_here_goes_before_the_platform_package(tmp_path):
     installing.npm_install(tmp_path, TARBALL, installing.registry_tarballs()[1])
-    script = "require('snowmint'); Object.keys(require.cache).filter((file) => file.endsWith('.node')).join()"
+    script = "require('snowmint').uuid7(); Object.keys(require.cache).filter((file) => file.endsWith('.node')).join()"
     assert "/snowmint/dist/" in children.run([tool("node"), "-p", script], cwd=tmp_path, env=ISOLATED)
 
 
@@ -72,10 +83,27 @@ def test_the_c_library_picks_the_package(project, linker, libc):
     (project / "program").write_text(f"\x7fELF\0\0{linker}\0")
     shutil.rmtree(platform_package(project))
     _, cause = failure(project, platform="linux", arch="arm64", execPath=str(project / "program"))
-    assert f"'snowmint-linux-arm64-{libc}'" in cause
+    assert f"'snowmint-linux-arm64-{libc}/" in cause
 
 
 def test_a_damaged_addon_is_named_as_the_cause(project):
     [addon] = platform_package(project).glob("*.node")
     addon.write_text("not a library")
-    assert addon.name in failure(project)[1]
+    message, cause = failure(project)
+    assert platform_package(project).name.removeprefix("snowmint-") in message
+    assert str(addon) in cause
+
+
+def test_an_addon_that_node_forbids_is_named_as_the_cause(project):
+    script = "try { require('snowmint').uuid7() } catch (error) { console.log(error.code, error.cause.code) }"
+    output = children.run([tool("node"), "--no-addons", "-e", script], cwd=project, env=ISOLATED)
+    assert output.split() == ["unsupported_runtime", "ERR_DLOPEN_DISABLED"]
+
+
+@pytest.mark.parametrize(("form", "bundle"), [("cjs", "./out/ids.cjs"), ("esm", "./out/ids.mjs")])
+def test_a_bundle_that_left_the_addon_behind_is_told_the_fix(project, form, bundle):
+    (project / "ids.js").write_text('export { SnowmintError, uuid7 } from "snowmint";')
+    flags = ["--bundle", "--platform=node", f"--format={form}", f"--outfile={bundle}"]
+    children.run([TOOLS / ".bin" / "esbuild", "ids.js", *flags], cwd=project)
+    shutil.rmtree(project / "node_modules")
+    assert "mark snowmint as external" in failure(project, bundle)[0]

@@ -9,17 +9,6 @@ use xshell::{Shell, cmd};
 
 const STAGE: &str = "target/registry";
 
-/// What the release workflow builds, named as `bindings-node/js/addon.ts` asks for them.
-const PLATFORMS: [&str; 7] = [
-    "darwin-arm64",
-    "darwin-x64",
-    "linux-arm64-gnu",
-    "linux-arm64-musl",
-    "linux-x64-gnu",
-    "linux-x64-musl",
-    "win32-x64-msvc",
-];
-
 /// Writes `snowmint` and this machine's platform package to `dist/registry`, from the tarball in `dist/`.
 pub fn pack_for_registry(sh: &Shell) -> Result<()> {
     let (npm, out) = (tools::npm()?, sh.create_dir("dist/registry")?);
@@ -50,7 +39,9 @@ pub fn pack_for_registry(sh: &Shell) -> Result<()> {
 "#
     );
     sh.write_file(binary.join("package.json"), manifest)?;
-    let dependencies = PLATFORMS.map(|platform| format!("optionalDependencies.snowmint-{platform}={VERSION}"));
+    // `npm ci` refuses an optional dependency that no registry has, so only a release names other machines' packages.
+    let platforms = sh.var("RELEASE_PLATFORMS").unwrap_or(platform);
+    let dependencies = platforms.split(' ').map(|name| format!("optionalDependencies.snowmint-{name}={VERSION}"));
     cmd!(sh, "{npm} --prefix {main} pkg set {dependencies...}").quiet().run()?;
     npm_pack(sh, main, &out)?;
     npm_pack(sh, binary, &out)
