@@ -114,3 +114,10 @@ def test_the_npm_package_ships_types_for_every_export(npm_project, name):
     declarations = "".join(path.read_text() for path in package.rglob("*.d.*ts"))
     exports = children.run([tool("node"), "-p", f"Object.keys(require('{name}')).join(' ')"], cwd=npm_project).split()
     assert [export for export in exports if not re.search(rf"(class|function|const) {export}\b", declarations)] == []
+
+
+def test_the_manifest_for_git_offers_what_the_package_does():
+    package = json.loads((REPO / "bindings-node" / "package.json").read_text())
+    for_git = json.loads((REPO / "package.json").read_text().replace("bindings-node/dist", "dist"))
+    shared = package.keys() - {"description"}
+    assert {key: for_git.get(key) for key in shared} == {key: package[key] for key in shared}

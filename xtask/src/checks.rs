@@ -99,6 +99,13 @@ pub fn engines(sh: &Shell, picks: &[&str]) -> Result<()> {
     Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?)
 }
 
+/// The tests that build a Next.js application, compile the packages again, or install another Python or Node.
+pub fn runtimes(sh: &Shell, picks: &[&str]) -> Result<()> {
+    let python = prepare_with(sh, &["python", "node"], &[("tests/packages/runtimes", "target/runtimes")])?;
+    let _folder = sh.push_dir("tests/packages/runtimes");
+    Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?)
+}
+
 pub fn soak(sh: &Shell, seconds: &str, seed: Option<&str>) -> Result<()> {
     let python = prepare_with(sh, &["python", "node"], &[])?;
     let _folder = sh.push_dir("tests");

@@ -22,6 +22,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   quick                    run the core's Rust tests, and the conformance set on an unoptimised wheel
   test [PYTEST ARGUMENTS]  run every test, or only those that the arguments pick (paths are from tests/)
   engines [ARGUMENTS]      run the slow tests on Spark, Dask and ClickHouse; the arguments go to pytest
+  runtimes [ARGUMENTS]     run the slow tests on Next.js, other Pythons and Nodes, and installs from source
   free-threaded [PYTHON]   build and test a wheel for free-threaded CPython: that one, or 3.14t from conda-forge
   lint                     run the formatters' checks, the linters and the type checkers
   format                   run the formatters
@@ -47,6 +48,7 @@ fn main() -> Result<()> {
         ["quick"] => unoptimised::quick(&sh),
         ["test", ref picks @ ..] => checks::test(&sh, picks),
         ["engines", ref picks @ ..] => checks::engines(&sh, picks),
+        ["runtimes", ref picks @ ..] => checks::runtimes(&sh, picks),
         ["free-threaded"] => free_threaded::build_and_test(&sh, None),
         ["free-threaded", python] => free_threaded::build_and_test(&sh, Some(python)),
         ["lint"] => checks::lint(&sh),

@@ -1,6 +1,5 @@
 """Installs that compile Rust. Those from git build the last commit, not the working tree."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -9,17 +8,15 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from harness import children
 from harness.places import DIST, REPO
 from harness.prerequisites import tool
 from packages import installing
-from packages.installing import ISOLATED, VERSION, from_npm
+from packages.installing import ISOLATED, PROGRAMS, RUNTIME_TOOLS, VERSION, from_npm
 
 GIT_URL = f"git+{REPO.as_uri()}"
 # Enough for a build that finds nothing to reuse.
 PATIENCE_S = 1800
-
-# Cargo takes every core.
-pytestmark = pytest.mark.alone
 
 
 def link_if_large(source, destination):
@@ -36,11 +33,12 @@ def build():
     """
     ours = shutil.ignore_patterns("*snowmint*", "*xtask*", "incremental", "examples", ".cargo-*")
     with tempfile.TemporaryDirectory(prefix="from-source-", dir=REPO / "target") as target:
-        for profile in ["debug", "release"]:
+        for profile in ["debug", "release", "wasm", "wasm32-unknown-unknown/wasm"]:
             shutil.copytree(REPO / "target" / profile, Path(target, profile), ignore=ours, copy_function=link_if_large)
         # Cargo runs this for the workspace's crates alone, so the dependencies stay as they were compiled.
+        # wasm is left optimised, since wasm-opt would have far more to do otherwise.
         unoptimised = Path(target, "unoptimised")
-        unoptimised.write_text('#!/bin/sh\nexec "$@" -C opt-level=0\n')
+        unoptimised.write_text('#!/bin/sh\ncase "$*" in *wasm32*) exec "$@" ;; esac\nexec "$@" -C opt-level=0\n')
         unoptimised.chmod(0o755)
         env = {**os.environ, **ISOLATED, "CARGO_TARGET_DIR": target, "RUSTC_WORKSPACE_WRAPPER": str(unoptimised)}
         yield lambda command, folder: subprocess.run(command, cwd=folder, env=env, check=True, timeout=PATIENCE_S)
@@ -58,16 +56,13 @@ def test_pip_builds_and_installs(source, build, tmp_path_factory):
 
 @pytest.mark.parametrize("npm", ["on PATH", "10"])
 def test_npm_builds_and_installs_from_git(npm, build, tmp_path):
-    command = [tool("node"), from_npm("npm/bin/npm-cli.js")] if npm == "10" else [tool("npm")]
+    command = [tool("node"), from_npm("npm/bin/npm-cli.js", RUNTIME_TOOLS)] if npm == "10" else [tool("npm")]
     (tmp_path / "package.json").write_text('{"private": true}')
     build([*command, "install", "--no-audit", "--no-fund", GIT_URL], tmp_path)
     installing.assert_works_in_javascript(tmp_path)
     program = 'typeof require("snowmint/testing").followClock'
     assert subprocess.check_output([tool("node"), "--print", program], cwd=tmp_path, text=True) == "function\n"
-
-
-def test_the_manifest_for_git_offers_what_the_package_does():
-    package = json.loads((REPO / "bindings-node" / "package.json").read_text())
-    for_git = json.loads((REPO / "package.json").read_text().replace("bindings-node/dist", "dist"))
-    shared = package.keys() - {"description"}
-    assert {key: for_git.get(key) for key in shared} == {key: package[key] for key in shared}
+    assert (
+        children.run([tool("node"), "-C", "browser", shutil.copy(PROGRAMS / "which.mjs", tmp_path)], cwd=tmp_path)
+        == "wasm wasm\n"
+    )

@@ -1,0 +1,3 @@
+import { report } from "../../ids.js";
+
+export const GET = () => Response.json(report());
