@@ -73,8 +73,8 @@ fn new_issuer(call: &mut Call) -> Result<()> {
     if call.argument(3).list().first() == Some(&Input::Flag(true)) {
         call.keep(ManualIssuer::new(layout, policy)?)?;
     } else if state == Some(State::Host) || state_dir.is_some() {
-        let fix = "drop `state` and `state_dir`, or use the snowmint package in Node";
-        return Err(error!(InvalidOption, "snowmint-wasm has no host state, only memory: {fix}"));
+        let fix = "drop `state` and `state_dir`, or make the IDs on a server";
+        return Err(error!(InvalidOption, "wasm has no host state, only memory: {fix}"));
     } else {
         call.keep(Issuer { rule: Rule::new(layout, policy)?, state })?;
     }

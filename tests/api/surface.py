@@ -57,7 +57,7 @@ def javascript(package):
         source = re.sub(r"/\*\*.*?\*/", "", file.read_text(), flags=re.DOTALL)
         for name, body in re.findall(r"^export (?:interface|declare class) (\w+)[^{]*{(.*?)^}", source, re.M | re.S):
             yield from (f"{name}.{key}" for key in re.findall(r"^    (?:readonly )?(\w+)\??:", body, re.MULTILINE))
-        for name, body in re.findall(r"^export type (\w+)(?:<[^=]*>)? = (.*);$", source, re.MULTILINE):
+        for name, body in re.findall(r"^export type (\w+)(?:<[^=]*>)? = (.*?);$(?!\n )", source, re.M | re.S):
             yield from (f"type {name} {word}".strip() for word in ["", *re.findall(r'"[^"]+"', body)])
 
 

@@ -23,6 +23,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   test [PYTEST ARGUMENTS]  run every test, or only those that the arguments pick (paths are from tests/)
   engines [ARGUMENTS]      run the slow tests on Spark, Dask and ClickHouse; the arguments go to pytest
   libraries [ARGUMENTS]    run the slow tests on Prisma, Mongoose and other npm libraries; the arguments go to pytest
+  runtimes [ARGUMENTS]     run the slow tests on Next.js, other Pythons and Nodes, and installs from source
   free-threaded [PYTHON]   build and test a wheel for free-threaded CPython: that one, or 3.14t from conda-forge
   lint                     run the formatters' checks, the linters and the type checkers
   format                   run the formatters
@@ -49,6 +50,7 @@ fn main() -> Result<()> {
         ["test", ref picks @ ..] => checks::test(&sh, picks),
         ["engines", ref picks @ ..] => checks::engines(&sh, picks),
         ["libraries", ref picks @ ..] => checks::libraries(&sh, picks),
+        ["runtimes", ref picks @ ..] => checks::runtimes(&sh, picks),
         ["free-threaded"] => free_threaded::build_and_test(&sh, None),
         ["free-threaded", python] => free_threaded::build_and_test(&sh, Some(python)),
         ["lint"] => checks::lint(&sh),
