@@ -39,10 +39,11 @@ pub fn decode(codec: &Codec, text: &Input) -> Result<u128> {
     codec.decode(exact_text(text).ok_or_else(|| codec.refuse())?)
 }
 
-/// Whether [`decode`] would succeed.
+/// Whether [`decode`] would succeed, with a UUID or an integer that a `BIGINT` holds.
 #[inline]
 pub fn is_valid(codec: &Codec, text: &Input) -> bool {
-    exact_text(text).is_some_and(|text| codec.read(text.as_bytes()).is_some())
+    let id = exact_text(text).and_then(|text| codec.read(text.as_bytes()));
+    id.is_some_and(|id| codec.kind() == Kind::Uuid || id >> 63 == 0)
 }
 
 /// What `decode` returns for an ID of the codec's kind.

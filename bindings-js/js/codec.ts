@@ -74,7 +74,7 @@ export class IdCodec<Prefix extends string = string, Kind extends CodecKind = "i
     return inRust.decodePublicId(this.#kept.number, text).value(0);
   }
 
-  /** Whether `decode` would succeed. It never throws. */
+  /** Whether `decode` would give a UUID, or an integer that a BIGINT holds. */
   isValid(text: unknown): text is PublicId<Prefix> {
     return inRust.isPublicId(this.#kept.number, text).flag(0);
   }

@@ -26,23 +26,29 @@ export function valueOrOptions(value: unknown): unknown {
   return isRecord(value) ? options(value) : value;
 }
 
-/** Whether it is an object that is there for its properties, unlike a time, a list or a boxed number. */
+/** Whether it is an object that is there for its properties, unlike a time, a list, a boxed number or a value of bson's. */
 function isRecord(value: unknown): value is object {
   if (typeof value !== "object" || Object.prototype.toString.call(value) !== "[object Object]") return false;
-  return !isTime(value!) && (typeof value!.valueOf !== "function" || value!.valueOf() === value);
+  if (isTime(value!) || "_bsontype" in value!) return false;
+  return typeof value!.valueOf !== "function" || value!.valueOf() === value;
 }
 
-function isInstance(value: unknown): value is object {
+/** The own keys of an instance of a class, or nothing for any other value. */
+function instanceKeys(value: unknown): string[] | undefined {
   const prototype: object | null = isRecord(value) ? Object.getPrototypeOf(value) : null;
-  return !!prototype && Object.hasOwn(prototype, "constructor") && !!Object.getPrototypeOf(prototype);
+  const isInstance = prototype && Object.hasOwn(prototype, "constructor") && Object.getPrototypeOf(prototype);
+  return isInstance ? Object.keys(value!) : undefined;
 }
 
 /**
- * Whether a first argument is the row that an ORM passes to a column's default: an instance of a class that holds more than
- * the options `names`, or that comes with the ORM's manager. A plain object never is, since it may have a misspelt option.
+ * Whether a first argument is the row that an ORM passes to a column's default: an instance of a class that has none of the
+ * options `names` among its keys, or that comes with the ORM's manager. A plain object never is, since it may have a
+ * misspelt option.
  */
 export function isRow(first: unknown, second: unknown, ...names: string[]): boolean {
-  return isInstance(first) && (isInstance(second) || Object.keys(first).some((key) => !names.includes(key)));
+  const hasNoOption = (keys?: string[]): boolean => !!keys?.length && !keys.some((key) => names.includes(key));
+  const keys = instanceKeys(first);
+  return !!keys && (hasNoOption(keys) || hasNoOption(instanceKeys(second)));
 }
 
 /** Whether an argument after the first was left out, or is only the index that `map` and `Array.from` pass. */

@@ -1,6 +1,17 @@
 import { rust, type Kept } from "./rust.js";
 
 const next = rust("next");
+const markSibling = rust("markSibling");
+
+/** Where every copy of either package finds which of them keeps process state in this realm. It must never change. */
+const OWNER = Symbol.for("snowmint.processState");
+const OWN_COPY = Symbol("this copy of the wasm");
+
+/** Each copy has memory of its own, so Rust is told to refuse `state: "process"` in all but the first. */
+export function claimProcessState(copy: unknown): void {
+  const owner = ((globalThis as Record<symbol, unknown>)[OWNER] ??= copy);
+  if (owner !== copy) markSibling("a second installed copy of snowmint");
+}
 
 /** The few things that Node's generators do differently. These are wasm's ways, and the Node package replaces them. */
 export const platform = {
@@ -12,7 +23,9 @@ export const platform = {
   /** The lease that a field's value stands for, if that is a store's URL. */
   leaseAt: (_spec: string, _field: unknown, _value: unknown): object | undefined => undefined,
   /** Learns of a new issuer that uses the real clock. */
-  noteIssuer(_hasProcessState: boolean): void {},
+  noteIssuer(hasProcessState: boolean): void {
+    if (hasProcessState) claimProcessState(OWN_COPY);
+  },
   /** Passes on what happened while a call waited. */
   publishEvents(): void {},
   /** Waits between two polls of an async call. */

@@ -17,16 +17,18 @@ export function ulid(time?: TimeInput | ({ time?: TimeInput | undefined } & obje
   return inRust.ulid(time && isRow(time, arguments[1], "time") ? undefined : valueOrOptions(time)).text;
 }
 
+/** A Nano ID, as a callback of `Array.from` or `map`. */
+export function nanoid(nothing: unknown, index: number): string;
 /** A Nano ID: random characters. The size and the alphabet may be arguments or options. */
 export function nanoid(
   size?: number | (NanoidOptions & object),
   alphabet?: string | (Pick<NanoidOptions, "alphabet"> & object),
 ): string;
-/** A Nano ID, as a callback of `Array.from` or `map`. */
-export function nanoid(nothing: unknown, index: number): string;
 export function nanoid(size?: unknown, alphabet?: unknown): string {
   // An index after a size is refused, since `[1, 2, 3].map(nanoid)` would give IDs of those lengths.
   const isCallback =
-    size === undefined || size === null ? typeof alphabet === "number" : isRow(size, alphabet, "size", "alphabet");
+    size === undefined || size === null
+      ? typeof alphabet === "number"
+      : typeof alphabet !== "string" && isRow(size, alphabet, "size", "alphabet");
   return (isCallback ? inRust.nanoid() : inRust.nanoid(valueOrOptions(size), valueOrOptions(alphabet))).text;
 }

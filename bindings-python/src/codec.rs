@@ -68,7 +68,7 @@ impl IdCodec {
         })
     }
 
-    /// Whether `decode` would succeed.
+    /// Whether `decode` would give a UUID, or an integer that a BIGINT holds.
     fn is_valid(&self, text: &Bound<'_, PyAny>) -> PyResult<bool> {
         check(text, |text| codecs::is_valid(&self.0, text))
     }

@@ -10,13 +10,16 @@ use snowmint_core::snowflake::issuing::{
 };
 use snowmint_core::{Result, Time, error};
 use snowmint_js::{Call, Function, Platform};
-use std::{cell::RefCell, ops::Range};
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
 
 thread_local! {
     /// Shared by every generator of this instance, so that a generator made for each ID is safe.
     static SLOTS: RefCell<MemorySlots> = const { RefCell::new(MemorySlots::new()) };
     /// For `followClock`: the ticks that it has used, and when ordinary IDs have reached the upper half of a tick.
     static FOLLOWED: RefCell<(FollowedTicks, Option<Range<Time>>)> = const { RefCell::new((FollowedTicks::new(), None)) };
+    /// Whether another copy of the package was the first here to keep process state.
+    static IS_SIBLING: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Whether an ordinary run may be handed out; see [`FollowedTicks`].
@@ -33,6 +36,10 @@ fn admits(space: &Space, run: Run) -> bool {
 pub fn find(name: &str) -> Option<Function> {
     Some(match name {
         "newIssuer" => new_issuer,
+        "markSibling" => |_| {
+            IS_SIBLING.set(true);
+            Ok(())
+        },
         "next" => |call| match call.followed()? {
             None if let Step::Issue(_, run) = call.argument(0).kept::<Issuer>()?.step(call.at(1).id()?, 1)? => {
                 call.give_id(run.first)
@@ -78,7 +85,7 @@ fn new_issuer(call: &mut Call) -> Result<()> {
     } else {
         call.keep(Issuer { rule: Rule::new(layout, policy)?, state })?;
     }
-    call.give_flag(false)
+    call.give_flag(state.is_some())
 }
 
 impl Issuer {
@@ -86,6 +93,11 @@ impl Issuer {
     fn check(&self) -> Result<()> {
         let fix = "If each has field values of its own, pass { state: \"process\" }. Otherwise use `uuid7`";
         match self.state {
+            Some(_) if IS_SIBLING.get() => Err(error!(
+                StateUnavailable,
+                "`state` is \"process\", but this is a second copy of snowmint or snowmint-wasm, which would repeat the \
+                 first one's IDs. Import every generator from one copy"
+            )),
             Some(_) => Ok(()),
             None => Err(error!(
                 StateUnavailable,

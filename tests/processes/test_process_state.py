@@ -72,3 +72,27 @@ def test_process_state_refuses_in_a_second_copy_of_the_npm_package_until_the_opt
 
     assert outcomes("snowmint", "process") == outcomes(copy, "host") == ["bigint", "bigint"]
     assert outcomes(copy, "process") == ["bigint", "state_unavailable"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [["snowmint", "snowmint-wasm"], ["snowmint-wasm", "snowmint"], ["snowmint-wasm", "./copy"]],
+    ids=" then ".join,
+)
+def test_process_state_refuses_in_a_second_copy_when_one_is_wasm(tmp_path, names):
+    shutil.copytree(NODE_MODULES / "snowmint-wasm", tmp_path / "copy")
+    source = """
+        for (const name of [...process.argv.slice(1), process.argv[1]]) {
+          try {
+            console.log(typeof new (require(name).IdGenerator)("standard", { worker: 1 }, { state: "process" }).next());
+          } catch (error) {
+            console.log(error.code);
+          }
+        }
+    """
+    outcomes = children.run([tool("node"), "--eval", source, *names], cwd=tmp_path)
+    assert outcomes.split() == ["bigint", "state_unavailable", "bigint"]
+
+
+def test_process_state_refuses_in_a_thread_of_a_cluster_worker():
+    assert children.run(children.program(PROGRAMS / "cluster_thread.cjs")) == "state_unavailable\n"

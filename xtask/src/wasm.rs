@@ -15,6 +15,7 @@ const INDEX: &str = "bindings-wasm/js/index.ts";
 pub fn build(sh: &Shell) -> Result<()> {
     sh.remove_path(DIST)?;
     scripts(sh, DIST)?;
+    esbuild(sh, INDEX, &format!("{DIST}/index.mjs"), &["--format=esm"])?;
     esbuild(sh, INDEX, &format!("{DIST}/snowmint.js"), &["--format=iife", "--global-name=snowmint", "--minify"])?;
     // Only a bundled app needs `tables`. Every other build has it already, and finds an empty file.
     for empty in ["tables.js", "tables.d.ts"] {
@@ -27,7 +28,6 @@ pub fn build(sh: &Shell) -> Result<()> {
 pub fn scripts(sh: &Shell, out: &str) -> Result<()> {
     all_glue(sh)?;
     esbuild(sh, INDEX, &format!("{out}/index.js"), &FOR_NODE)?;
-    esbuild(sh, INDEX, &format!("{out}/index.mjs"), &["--format=esm"])?;
 
     // Edge runtimes compile no bytes while they run, and take .wasm files as modules instead.
     let as_modules = ["--format=esm", "--resolve-extensions=.wasm", "--loader:.wasm=copy", "--asset-names=[name]"];

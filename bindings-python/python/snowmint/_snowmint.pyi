@@ -374,7 +374,7 @@ class IdCodec(Generic[_T]):
         """The ID that a public one stands for, by any of the keys. Anything else raises `invalid_id`."""
 
     def is_valid(self, text: object) -> bool:
-        """Whether `decode` would succeed. It never raises."""
+        """Whether `decode` would give a UUID, or an integer that a BIGINT holds."""
 
     def __copy__(self) -> Self: ...
     def __deepcopy__(self, _memo: object) -> Self: ...

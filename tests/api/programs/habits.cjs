@@ -15,7 +15,7 @@ const discord = new Layout("discord");
 const ids = new IdGenerator("standard", { worker: 1 }, { state: "process" });
 const MAKERS = [uuid1, uuid4, uuid6, uuid7, ulid, nanoid, objectId, typeid, ids.nextString];
 
-/** Its columns have the names of options, and of what a time has. */
+/** As MikroORM has it. Its columns have the names of options, and of what a time has. */
 class Entity {
   id = undefined;
   time = new Date(1e12);
@@ -24,31 +24,44 @@ class Entity {
   legacy = true;
   toDate = new Date(1e12);
 }
-class Manager {}
+class Manager {
+  config = {};
+}
+/** As Mongoose has it, with getters for its columns. */
+class Document {
+  columns = new Entity();
+  get time() {
+    return this.columns.time;
+  }
+}
 
 test("a maker ignores what a library passes to a callback", () => {
   for (const make of MAKERS) {
     const made = [
       ...Array.from({ length: 3 }, make),
-      ...[null, undefined, new Entity()].map(make),
-      make(new Entity()),
+      ...[null, undefined, new Document()].map(make),
+      make(new Document()),
       make(new Entity(), new Manager()),
     ];
     assert.equal(new Set(made).size, 8);
     assert.deepEqual(new Set(made.map((id) => id.length)), new Set([make().length]));
   }
-  assert.notEqual(decodeUuid(uuid7(new Entity())).unixMs, 1e12);
-  assert.notEqual(decodeUuid(uuid1(new Entity())).node, 1);
+  assert.notEqual(decodeUuid(uuid7(new Document())).unixMs, 1e12);
+  assert.notEqual(decodeUuid(uuid1(new Entity(), new Manager())).node, 1);
   assert.equal(new Set([{ name: "a" }, { name: "b" }].map(uuid4)).size, 2);
   assert.equal(uuid7({}).length, 36);
 });
 
-test("a row whose only column has an option's name is known by the manager that comes with it", () => {
-  class File {
+test("an instance that has an option's name is not ignored, unless a manager comes with it", () => {
+  class Size {
     size = 3;
   }
-  assert.equal(nanoid(new File(), new Manager()).length, 21);
-  assert.equal(nanoid(new File()).length, 3);
+  class Alphabet {
+    alphabet = "ab";
+  }
+  assert.equal(nanoid(new Size(), new Manager()).length, 21);
+  assert.match(nanoid(new Size(), new Alphabet()), /^[ab]{3}$/);
+  for (const make of [uuid1, uuid7, nanoid, objectId]) assert.throws(() => make(new Entity()), SnowmintError);
 });
 
 test("a reader ignores the index and the array of map", () => {
@@ -61,9 +74,12 @@ test("a reader ignores the index and the array of map", () => {
 
 test("what may be meant is refused", () => {
   for (const make of [uuid7, ulid]) {
-    assert.throws(() => make(1e12), { code: "invalid_time" });
+    for (const time of [1e12, Long.fromNumber(1e12), new Timestamp({ t: 1e9, i: 0 })]) {
+      assert.throws(() => make(time), { code: "invalid_time" });
+    }
     assert.throws(() => [{ tiem: new Date() }].map(make), { code: "invalid_option" });
   }
+  assert.throws(() => nanoid(new Document(), "ab"), { code: "invalid_option" });
   assert.throws(() => parseId("10", 16), { code: "invalid_option" });
   assert.throws(() => [1, 2, 3].map(nanoid), { code: "invalid_option" });
 });
@@ -118,6 +134,8 @@ test("jsonReplacer writes bson's Long as text", () => {
 test("isValid passes no ID that a BIGINT can't hold, though decode reads it", () => {
   assert.deepEqual([2n ** 63n - 1n, 2n ** 63n, String(2n ** 63n)].map(discord.isValid), [true, false, false]);
   assert.equal(discord.decode(2n ** 63n).id, 2n ** 63n);
+  const { encode, isValid } = snowmint.IdCodec.plain("ord");
+  assert.deepEqual([2n ** 63n - 1n, 2n ** 63n].map(encode).map(isValid), [true, false]);
 });
 
 const other = require(process.argv[2] === "snowmint" ? "snowmint-wasm" : "snowmint");

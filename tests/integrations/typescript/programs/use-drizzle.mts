@@ -42,6 +42,9 @@ assert.deepEqual(await found(eq(orders.id, keys[50])), [made[50]]);
 assert.deepEqual(await found(inArray(orders.id, [keys[50], keys[52]])), [made[50], made[52]]);
 assert.deepEqual(await found(between(orders.id, keys[50], keys[52])), made.slice(50, 53));
 assert.deepEqual(await found(gt(orders.id, keys[50])), made.slice(51));
+for (const id of [sql.param(keys[50], orders.id), BigInt(keys[50])]) {
+  assert.deepEqual(await found(sql`coalesce(${orders.id}, 0) = ${id}`), [made[50]]);
+}
 
 await assert.rejects(found(eq(orders.id, JSON.parse(keys[50]))), { code: "unsafe_number" });
 await assert.rejects(found(eq(orders.id, `${keys[50]}x`)), { code: "invalid_id" });
