@@ -9,6 +9,7 @@ const UUID = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f";
 const URL = `sqlite://${process.env.SNOWMINT_STATE_DIR}/ids.db`;
 
 const NEVER_REACH_RUST = ["Decoded", "SnowmintError", "jsonReplacer"];
+if (process.argv[2] === "snowmint-wasm") NEVER_REACH_RUST.push("Backfill", "Lease", "Segments", "hostOrdinal");
 
 // Valid arguments for every call that takes any.
 const ARGUMENTS = {
@@ -43,7 +44,9 @@ const ARGUMENTS = {
   formatId: [ID, "hex"],
   hostOrdinal: ["web-3"],
   identify: [ID],
+  inferLayout: [[ID], [TIME]],
   isUuid: [UUID],
+  layoutSql: ["standard", "id", "duckdb", { part: "worker" }],
   nanoid: [8, { alphabet: "abc" }],
   objectId: [{ legacy: false }],
   objectIdBounds: [TIME, LATER],
