@@ -98,6 +98,17 @@ def test_a_time_that_cannot_be_placed_is_refused(time):
     assert caught.value.code == "invalid_time"
 
 
+def test_a_row_from_before_the_epoch_is_told_a_layout_that_fits_it():
+    with pytest.raises(SnowmintError, match="lasts until 2089") as caught:
+        Backfill("standard", {"worker": 1023}).next(SECOND)
+    spec = str(caught.value).split('"')[1]
+    assert spec == "time:41,worker:10,sequence:12;tick=1ms;epoch=2020-01-01"
+    assert Layout(spec).decode(Backfill(spec, {"worker": 1023}).next(SECOND)).time == SECOND
+    # No spec is offered that would have ended by now.
+    with pytest.raises(SnowmintError, match="time bits that reach from it to now"):
+        Backfill("time:35,worker:10,sequence:12;tick=1ms;epoch=2026-01-01", {"worker": 1}).next(SECOND)
+
+
 def test_a_forked_child_cannot_use_its_parents_but_can_make_its_own():
     program = f"""
 import os

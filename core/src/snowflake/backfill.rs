@@ -21,7 +21,7 @@ pub struct Backfill {
     pub space: Space,
     /// Its field values, in their places in an ID.
     pub bits: u64,
-    last_tick: Tick,
+    layout: Layout,
     /// The blocks that it has claimed, in order, and the first that it has not yet tried to.
     blocks: Vec<u64>,
     next_block: u64,
@@ -33,8 +33,7 @@ impl Backfill {
     /// The field values must be ones that no generator has used at those times.
     pub fn new(layout: &Layout, values: &[NamedValue]) -> Result<Self> {
         let (space, bits) = (Space::of(layout)?, layout.generator_bits(None, values)?);
-        let last_tick = Tick(layout.last_tick());
-        Ok(Self { space, bits, last_tick, blocks: Vec::new(), next_block: 0, ticks: BTreeMap::new() })
+        Ok(Self { space, bits, layout: layout.clone(), blocks: Vec::new(), next_block: 0, ticks: BTreeMap::new() })
     }
 
     /// Whether it has claimed any block.
@@ -60,6 +59,13 @@ impl Backfill {
         Ok(self.blocks.get(place).map(|block| block << size_bits | offset))
     }
 
+    /// The spec of this layout with its epoch at the start of the year of `time`, and when that layout would end.
+    fn layout_from(&self, time: Time) -> Option<(String, Time)> {
+        let spec = format!("{};epoch={}-01-01", self.layout.to_string().rsplit_once(";epoch=")?.0, time.date().0);
+        let layout = Layout::parse(&spec).ok()?;
+        Some((spec, Space::of(&layout).ok()?.start_of(Tick(layout.last_tick()))))
+    }
+
     /// An ID in the tick of `time` or, if that is full, in the first free one that starts less than a second later.
     /// `claim` takes a block for good, and says false if another run has it.
     pub fn next(&mut self, time: Time, now: Time, mut claim: impl FnMut(u64) -> Result<bool>) -> Result<u64> {
@@ -69,13 +75,22 @@ impl Backfill {
                 "{time} is in the future, where a generator could still issue the same ID"
             ));
         }
-        let (space, wanted) = (self.space, self.space.tick_at(time));
-        if time < space.epoch || wanted > self.last_tick {
-            let (first, last) = (space.epoch, space.start_of(self.last_tick));
-            let fix = "back-filling needs an epoch before the oldest row";
+        let (space, wanted, last_tick) = (self.space, self.space.tick_at(time), Tick(self.layout.last_tick()));
+        if time < space.epoch || wanted > last_tick {
+            let (first, last) = (space.epoch, space.start_of(last_tick));
+            let fix = match self.layout_from(time).filter(|(_, end)| *end > now) {
+                Some((spec, end)) if time < first => format!(
+                    "if that is the oldest row, use the layout \"{spec}\", which lasts until {}. The table's generators \
+                     and readers need it too, so change it before any ID is stored",
+                    end.date().0
+                ),
+                _ => {
+                    "back-filling needs an epoch before the oldest row, and time bits that reach from it to now".into()
+                }
+            };
             return Err(error!(InvalidTime, "{time} is outside this layout's years, {first} to {last}: {fix}"));
         }
-        let limit = space.tick_at(space.start_of(wanted) + MAX_SHIFT).min(self.last_tick);
+        let limit = space.tick_at(space.start_of(wanted) + MAX_SHIFT).min(last_tick);
         let resume = self.ticks.get(&wanted).map_or(wanted, |(_, resume)| *resume);
         for tick in (resume.0..=limit.0).map(Tick) {
             let used = self.ticks.entry(tick).or_insert((0, tick)).0;
