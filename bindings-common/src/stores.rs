@@ -2,7 +2,7 @@
 
 use crate::{Input, MAX_LENGTH, Named};
 use snowmint::internal::{STRIDES, TIMEOUT_MS, TTL_MS};
-use snowmint::{Lease, Segments};
+use snowmint::{Lease, Period, Segments};
 use snowmint_core::{Error, Quoted, Result, error};
 use std::{ops::RangeInclusive, time::Duration};
 
@@ -25,16 +25,27 @@ pub fn lease(url: &Input, options: &[Named]) -> Result<Lease> {
 /// Checks the URL, the tag and the options. An empty value stands for the default.
 pub fn segments(url: &Input, tag: &Input, options: &[Named]) -> Result<Segments> {
     let mut segments = Segments::builder(store_url(url)?, text("the tag", tag)?);
-    let stride = options.iter().find(|(name, _)| name == "stride").and_then(|(_, value)| value.whole());
+    let given = |wanted| options.iter().find(|(name, value)| name == wanted && *value != Input::Nothing);
+    let stride = given("stride").and_then(|(_, value)| value.whole());
+    let period = given("period").map(|(name, value)| value.choice(name, &Period::CHOICES)).transpose()?;
     for (name, value) in options {
         segments = match name.as_str() {
-            "offset" | "stride" | "timeout_ms" if *value == Input::Nothing => segments,
+            "offset" | "stride" | "period" | "digits" | "zone" | "timeout_ms" if *value == Input::Nothing => segments,
             "offset" => segments.offset(
                 value.within(name, 0..=stride.filter(|stride| STRIDES.contains(stride)).unwrap_or(*STRIDES.end()))?,
             ),
             "stride" => segments.stride(value.within(name, STRIDES)?),
+            "period" => segments.period(value.choice(name, &Period::CHOICES)?),
+            "digits" => segments.digits(value.within(name, period.unwrap_or(Period::Day).digits())?),
+            "zone" => segments.zone(text("`zone`", value)?),
             "timeout_ms" => segments.timeout(Duration::from_millis(value.within(name, TIMEOUT_MS)?)),
-            _ => return Err(unknown(name, "segments", "`offset`, `stride` and `timeout_ms`")),
+            _ => {
+                return Err(unknown(
+                    name,
+                    "segments",
+                    "`offset`, `stride`, `period`, `digits`, `zone` and `timeout_ms`",
+                ));
+            }
         };
     }
     segments.build()

@@ -80,6 +80,12 @@ export interface SegmentsOptions {
   offset?: number | undefined;
   /** How many databases may serve this tag, as MySQL's auto_increment_increment. */
   stride?: number | undefined;
+  /** Issue dated numbers, such as 20261230000001n, whose count starts again in each period. */
+  period?: "day" | "month" | "year" | undefined;
+  /** With `period`: how many digits follow the date. Default 6. */
+  digits?: number | undefined;
+  /** With `period`: whose date it is, as an IANA name or an offset such as "+08:00". Default "UTC". */
+  zone?: string | undefined;
   /** How long a call waits for a range before it throws `store_unavailable`. Default 15,000. */
   timeoutMs?: number | undefined;
 }

@@ -46,6 +46,11 @@ pub fn from_segments<'py>(py: Python<'py>, segments: &Segments) -> PyResult<Stor
     options.set_item("offset", settings.offset)?;
     options.set_item("stride", settings.stride)?;
     options.set_item("timeout_ms", settings.timeout_ms)?;
+    if let Some(dating) = settings.dating {
+        options.set_item("period", dating.period.to_string())?;
+        options.set_item("digits", dating.digits)?;
+        options.set_item("zone", &dating.zone)?;
+    }
     store_pickle(settings.url, options)
 }
 

@@ -87,7 +87,7 @@ issuing_methods! {
         #[new]
         #[pyo3(
             signature = (url, tag, **options),
-            text_signature = "(url, tag, *, offset=None, stride=None, timeout_ms=15000)"
+            text_signature = "(url, tag, *, offset=None, stride=None, period=None, digits=None, zone=None, timeout_ms=15000)"
         )]
         fn new(url: &Bound<'_, PyAny>, tag: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> Result<Self> {
             let segments = stores::segments(&input(url)?, &input(tag)?, &named(options)?)?;

@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::{input, named};
-use crate::store_url;
+use crate::{store_url, zone::Zone};
 use snowmint::internal::IdSource;
 use snowmint::{Code, IdGenerator, Layout, Lease, Result};
 use snowmint_bindings::{Input, Named, generators, stores};
@@ -61,14 +61,23 @@ pub struct GeneratorFlags {
     /// How many databases serve each tag
     #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = SEGMENTS)]
     stride: Option<String>,
+    /// Give dated numbers, such as 20261230000001, for every tag; the count starts again each day, month or year
+    #[arg(long, help_heading = SEGMENTS)]
+    period: Option<String>,
+    /// How many digits follow the date [default: 6]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = SEGMENTS)]
+    digits: Option<String>,
+    /// Whose date it is: an IANA name, or an offset such as +08:00 [default: UTC]
+    #[arg(long, allow_hyphen_values = true, help_heading = SEGMENTS)]
+    zone: Option<String>,
 }
 
 impl GeneratorFlags {
     pub const FOR_LEASES: [&str; 4] = ["namespace", "range", "ttl-ms", "timeout-ms"];
-    pub const FOR_SEGMENTS: [&str; 4] = ["segments", "offset", "stride", "timeout-ms"];
+    pub const FOR_SEGMENTS: [&str; 7] = ["segments", "offset", "stride", "period", "digits", "zone", "timeout-ms"];
 
     /// Each flag, and whether it was given.
-    pub fn given(&self) -> [(&'static str, bool); 15] {
+    pub fn given(&self) -> [(&'static str, bool); 18] {
         [
             ("field", !self.field.is_empty()),
             ("ordinal", self.ordinal.is_some()),
@@ -85,6 +94,9 @@ impl GeneratorFlags {
             ("segments", self.segments.is_some()),
             ("offset", self.offset.is_some()),
             ("stride", self.stride.is_some()),
+            ("period", self.period.is_some()),
+            ("digits", self.digits.is_some()),
+            ("zone", self.zone.is_some()),
         ]
     }
 
@@ -129,9 +141,19 @@ impl GeneratorFlags {
         }
     }
 
-    pub fn segment_store(&self) -> Outcome<SegmentStore> {
+    pub fn segment_store(&self, tz: &Zone) -> Outcome<SegmentStore> {
+        if self.period.is_some() && self.zone.is_none() && tz.is_given() {
+            return Err(Failure::usage("--tz does not date numbers: give --zone"));
+        }
         let url = store_url::or_variable(self.segments.as_ref().and_then(Option::as_deref))?;
-        let options = [("offset", &self.offset), ("stride", &self.stride), ("timeout_ms", &self.timeout_ms)];
+        let options = [
+            ("offset", &self.offset),
+            ("stride", &self.stride),
+            ("period", &self.period),
+            ("digits", &self.digits),
+            ("zone", &self.zone),
+            ("timeout_ms", &self.timeout_ms),
+        ];
         let options = options.map(|(name, flag)| (name.into(), input(flag).into_owned()));
         Ok(SegmentStore { url, options })
     }
@@ -170,7 +192,7 @@ fn range(flag: &str) -> Outcome<Input<'static>> {
 /// All that segments need but a tag.
 pub struct SegmentStore {
     url: String,
-    options: [Named<'static>; 3],
+    options: [Named<'static>; 6],
 }
 
 impl SegmentStore {

@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use jiff::tz::{Offset, TimeZone};
-use jiff::{Timestamp, civil::DateTime, fmt::temporal::DateTimeParser};
+use jiff::{Timestamp, civil::DateTime};
 use snowmint_core::{Quoted, Time};
 use std::fmt;
 
@@ -20,11 +20,7 @@ impl Zone {
             "UTC" | "utc" | "Z" => return Ok(Self { rules: None, is_given: true }),
             "local" => TimeZone::try_system()
                 .map_err(|cause| Failure::usage(format!("--tz is \"local\", but this system names no zone: {cause}"))),
-            // Only an offset goes to this parser. It would also take "UTC+8", as a POSIX rule for eight hours behind UTC.
-            offset if offset.starts_with(['+', '-']) => {
-                DateTimeParser::new().parse_time_zone(offset).map_err(|_| unknown(name))
-            }
-            name => TimeZone::get(name).map_err(|_| unknown(name)),
+            name => snowmint::internal::time_zone(name).ok_or_else(|| unknown(name)),
         };
         Ok(Self { rules: Some(zone?), is_given: true })
     }

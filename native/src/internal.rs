@@ -13,5 +13,5 @@ pub use crate::remote::TIMEOUT_MS;
 pub use crate::remote::halts::{Cause, Halt, current as halts};
 pub use crate::remote::lease::{Listing, Pause, TTL_MS, WorkerRecord};
 pub use crate::remote::release_leases;
-pub use crate::remote::segments::{STRIDES, Tag};
+pub use crate::remote::segments::{STRIDES, Tag, time_zone};
 pub use crate::source::IdSource;

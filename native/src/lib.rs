@@ -39,7 +39,7 @@ pub use generator::{IdGenerator, IdGeneratorBuilder};
 pub use host::host_ordinal;
 pub use process::{backfill::Backfill, fork::after_restore};
 pub use remote::lease::{Lease, LeaseBuilder};
-pub use remote::segments::{Segments, SegmentsBuilder};
+pub use remote::segments::{Period, Segments, SegmentsBuilder};
 pub use snowmint_core::columns::decode_many;
 pub use snowmint_core::formats::codec::{IdCodec, UuidCodec};
 pub use snowmint_core::formats::uuid::DecodedUuid;

@@ -41,6 +41,14 @@ def test_replicas_give_no_duplicate(serve, snowmint, store, name, leased, status
     assert statuses() == ["held", "held"]
 
 
+def test_dated_numbers_end_with_their_period(serve, snowmint, store, name):
+    # The row is in a year that is yet to come, so the test doesn't depend on today's.
+    snowmint("segments", "create", store.url, name, "--start", 2126_998, "--step", 100)
+    service = serve("--segments", store.url, "--period", "year", "--digits", 3, "--zone", "-03:00")
+    assert service.batch(2, f"/api/segment/batch/{name}") == [2126_998, 2126_999]
+    assert service.ask(f"/api/segment/get/{name}").refusal == (503, "sequence_exhausted")
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_releases_the_lease_for_the_next_replica(serve, leased, statuses, number):
     ids = []

@@ -93,6 +93,8 @@ def test_ordinal_reads_the_hosts_name(snowmint, binary):
         ("generate segment --segments URL", "needs --tag"),
         ("generate segment --segments URL --tag order", 'no tag "order"'),
         ("generate segment --segments URL --tag order --offset 1", "--stride"),
+        ("generate segment --segments URL --tag order --digits 4", "--period"),
+        ("generate segment --segments URL --tag order --period day --tz +08:00", "give --zone"),
         ("segments create URL order --start 1 --step 0", "--step"),
         ("segments create URL --start 1 --step 1", "TAG is a URL"),
     ],

@@ -274,7 +274,16 @@ class Segments(_IdSource):
     """
 
     def __new__(
-        cls, url: str, tag: str, *, offset: int | None = None, stride: int | None = None, timeout_ms: int = 15000
+        cls,
+        url: str,
+        tag: str,
+        *,
+        offset: int | None = None,
+        stride: int | None = None,
+        period: Literal["day", "month", "year"] | None = None,
+        digits: int | None = None,
+        zone: str | None = None,
+        timeout_ms: int = 15000,
     ) -> Self:
         """Checks its arguments, and does no I/O.
 
@@ -283,6 +292,9 @@ class Segments(_IdSource):
             tag: The row's name, as given to `snowmint segments create`.
             offset: With `stride`: issue only integers that leave this remainder, as MySQL's auto_increment_offset does.
             stride: How many databases may serve this tag, as MySQL's auto_increment_increment.
+            period: Issue dated numbers, such as 20261230000001, whose count starts again in each period.
+            digits: With `period`: how many digits follow the date. The default is 6.
+            zone: With `period`: whose date it is, as an IANA name or an offset such as "+08:00". The default is UTC.
             timeout_ms: How long a call waits for a range before it raises `store_unavailable`.
         """
 

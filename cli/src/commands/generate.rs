@@ -94,7 +94,7 @@ impl Generate {
             ("key", _) => self.each(&[], &[], output, || snowmint::nanoid_of(KEY_SIZE, Some(KEY_ALPHABET))),
             ("segment", _) => {
                 self.check_flags(&["tag"], &GeneratorFlags::FOR_SEGMENTS)?;
-                let source = self.flags.segment_store()?.source(self.tag.as_deref().unwrap_or_default())?;
+                let source = self.flags.segment_store(&output.zone)?.source(self.tag.as_deref().unwrap_or_default())?;
                 self.issue(&source, Encoding::Decimal, output)
             }
             _ => match name.parse() {

@@ -57,9 +57,9 @@ impl Action {
             }
             Self::Advance { to, by, .. } => {
                 let [to, by] = [("to", to), ("by", by)]
-                    .map(|(name, text)| number(name, text.as_deref().unwrap_or("0"), Segments::STARTS));
-                let (to, by) = (to? as i64, by? as i64);
-                let max_id = segments.advance(|max_id| Some(max_id.checked_add(by)?.max(to)))?;
+                    .map(|(name, text)| text.as_deref().map(|text| number(name, text, Segments::STARTS)).transpose());
+                let (to, by) = (to?, by?.unwrap_or_default());
+                let max_id = segments.advance(|tag| to.map_or_else(|| tag.skipping(by), |to| Ok(to as i64)))?;
                 let value = Value::map([("tag", tag.into()), ("max_id", Value::Text(max_id.to_string()))]);
                 output.result(value, &format!("The tag {} is open. Its next range starts at {max_id}.", Quoted(tag)))
             }

@@ -26,7 +26,7 @@ impl Serve {
         self.check_flags()?;
         crate::logger::show(log::LevelFilter::Info);
         let snowflakes = self.layout.as_deref().map(|layout| Snowflakes::new(Layout::parse(layout)?, &self.flags));
-        let tags = self.flags.has_segments().then(|| Tags::new(self.flags.segment_store()?));
+        let tags = self.flags.has_segments().then(|| Tags::new(self.flags.segment_store(&output.zone)?));
         let token = Token::or_variable(self.token)?;
         Service::new(snowflakes.transpose()?, tags.transpose()?, token, output.zone.clone()).run(&self.bind, output)
     }
@@ -43,7 +43,7 @@ impl Serve {
             return Ok(());
         };
         let missing = match flag {
-            "offset" | "stride" => "--segments",
+            "offset" | "stride" | "period" | "digits" | "zone" => "--segments",
             _ if self.layout.is_none() => "--layout",
             _ => "--lease",
         };

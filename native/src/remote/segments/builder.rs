@@ -1,6 +1,6 @@
 //! The options of segments, and their checks.
 
-use super::{Allocator, Segments, claims::Lane};
+use super::{Allocator, Dating, Period, Segments, claims::Lane};
 use crate::{issuer::Issuer, remote::StoreSettings, source::IdSource};
 use snowmint_core::{Code, Quoted, Result, error, option::within, text::trim};
 use std::{fmt, ops::RangeInclusive, sync::Arc, time::Duration};
@@ -21,12 +21,16 @@ pub struct SegmentsBuilder {
     tag: String,
     offset: Option<u64>,
     stride: Option<u64>,
+    period: Option<Period>,
+    digits: Option<u64>,
+    zone: Option<String>,
     timeout: Option<Duration>,
 }
 
 impl SegmentsBuilder {
     pub(super) fn new(url: &str, tag: &str) -> Self {
-        Self { url: url.into(), tag: tag.into(), offset: None, stride: None, timeout: None }
+        let (url, tag) = (url.into(), tag.into());
+        Self { url, tag, offset: None, stride: None, period: None, digits: None, zone: None, timeout: None }
     }
 
     /// With a stride: take only integers that leave this remainder, as MySQL's `auto_increment_offset` does.
@@ -37,6 +41,21 @@ impl SegmentsBuilder {
     /// How many databases may serve this tag, as MySQL's `auto_increment_increment`.
     pub fn stride(self, stride: u64) -> Self {
         Self { stride: Some(stride), ..self }
+    }
+
+    /// Gives dated numbers, such as 20261230000001, whose count starts again in each period.
+    pub fn period(self, period: Period) -> Self {
+        Self { period: Some(period), ..self }
+    }
+
+    /// With a period: how many digits follow the date. The default is 6.
+    pub fn digits(self, digits: u64) -> Self {
+        Self { digits: Some(digits), ..self }
+    }
+
+    /// With a period: the zone whose date it is, as an IANA name or an offset such as `+08:00`. The default is UTC.
+    pub fn zone(self, zone: &str) -> Self {
+        Self { zone: Some(zone.into()), ..self }
     }
 
     /// How long a call waits for a range before it fails with `StoreUnavailable`. The default is 15 seconds.
@@ -60,8 +79,16 @@ impl SegmentsBuilder {
         if !(1..=128).contains(&tag.chars().take(129).count()) || tag.contains(char::is_control) {
             return Err(error!(InvalidOption, "the tag is {}, but must be 1 to 128 characters", Quoted(&self.tag)));
         }
-        let allocator = Arc::new(Allocator::new(settings, tag.into(), self.lane()?));
+        let allocator = Arc::new(Allocator::new(settings, tag.into(), self.lane()?, self.dating()?));
         Ok(Segments { source: IdSource::new(Issuer::Segments(allocator.clone()), 0, 0), allocator })
+    }
+
+    fn dating(&self) -> Result<Option<Dating>> {
+        match (self.period, self.digits, self.zone.as_deref()) {
+            (Some(period), digits, zone) => Dating::new(period, digits.unwrap_or(6), zone.unwrap_or("UTC")).map(Some),
+            (None, None, None) => Ok(None),
+            _ => Err(error!(InvalidOption, "`digits` and `zone` are for dated numbers: give a `period`, such as day")),
+        }
     }
 
     fn lane(&self) -> Result<Lane> {

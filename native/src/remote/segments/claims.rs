@@ -1,8 +1,9 @@
 //! Claiming a range from a tag's row. It never sleeps, so a simulation can drive it.
 
+use super::dating::Dating;
 use super::tag::{LastClaim, TRIES, Tag, contended};
 use crate::remote::{JobError, halts::Cause};
-use snowmint_core::{Quoted, error};
+use snowmint_core::{Quoted, Time, error};
 use snowmint_stores::{Advance, SegmentRow, Store};
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -22,6 +23,7 @@ pub struct Lane {
 pub struct Claims {
     pub tag: String,
     lane: Lane,
+    pub dating: Option<Dating>,
     last: Option<LastClaim>,
     /// How many IDs the last claim asked for, and when.
     pace: Option<(u64, Instant)>,
@@ -41,17 +43,20 @@ fn adapt(row_step: u64, last: Option<(u64, Duration)>) -> u64 {
 }
 
 impl Claims {
-    pub fn new(tag: String, lane: Lane) -> Self {
-        Self { tag, lane, last: None, pace: None, stopped: None }
+    pub fn new(tag: String, lane: Lane, dating: Option<Dating>) -> Self {
+        Self { tag, lane, dating, last: None, pace: None, stopped: None }
     }
 
     /// A claim whose reply is lost leaves a gap, and nothing worse.
     pub fn claim(&mut self, store: &mut dyn Store) -> Result<Range<u64>, JobError> {
+        self.claim_at(store, crate::clock::now())
+    }
+
+    pub(super) fn claim_at(&mut self, store: &mut dyn Store, now: Time) -> Result<Range<u64>, JobError> {
         let (tag, Lane { offset, stride }) = (Quoted(&self.tag), self.lane);
-        // A column narrower than 64 bits may have room only for fewer IDs than are wanted.
-        let mut most = u64::MAX;
+        let mut most = self.dating.as_ref().map_or(u64::MAX, |dating| (dating.longest_range() / stride).max(1));
         for _ in 0..TRIES {
-            let found = Tag::read(store, &self.tag, self.last.as_ref())?;
+            let found = Tag::read(store, &self.tag, self.last.as_ref())?.about_to_claim(self.dating.as_ref(), now);
             let SegmentRow { max_id, step } = found.row;
             if max_id < 0 || step < 1 {
                 let needs = "needs a max_id of 0 or more and a step of 1 or more";
@@ -66,13 +71,17 @@ impl Claims {
                 return Err(JobError::Refused(refusal));
             }
             let count = adapt(step as u64, self.pace.map(|(count, at)| (count, at.elapsed()))).min(most);
-            let end = max_id.saturating_add_unsigned(count.saturating_mul(stride));
-            let first = max_id as u64 + (offset + stride - max_id as u64 % stride) % stride;
-            if first >= end as u64 {
-                return Err(JobError::Refused(error!(
-                    SequenceExhausted,
-                    "the tag {tag} has reached 2^63 - 1, and has no IDs left"
-                )));
+            let left = match &self.dating {
+                Some(dating) => dating.left(&self.tag, max_id as u64, now).map_err(JobError::Refused)?,
+                None => max_id as u64..i64::MAX as u64,
+            };
+            let first = left.start + (offset + stride - left.start % stride) % stride;
+            let end = left.start.saturating_add(count.saturating_mul(stride)).min(left.end) as i64;
+            if first >= left.end {
+                return Err(JobError::Refused(match &self.dating {
+                    Some(dating) => dating.full(&self.tag, left),
+                    None => error!(SequenceExhausted, "the tag {tag} has reached 2^63 - 1, and has no IDs left"),
+                }));
             }
             match found.raise(store, end)? {
                 Advance::Won => {
@@ -80,6 +89,7 @@ impl Claims {
                     return Ok(first..end as u64);
                 }
                 Advance::Lost => {}
+                // A column narrower than 64 bits may have room only for fewer IDs than are wanted.
                 Advance::TooLarge if count > 1 => most = count / 2,
                 Advance::TooLarge => {
                     return Err(JobError::Refused(error!(
@@ -105,7 +115,7 @@ mod tests {
 
     /// The first claim of a new client.
     fn claim(store: &mut Memory, offset: u64, stride: u64) -> Result<Range<u64>, Code> {
-        Claims::new("order".into(), Lane { offset, stride }).claim(store).map_err(|failure| match failure {
+        Claims::new("order".into(), Lane { offset, stride }, None).claim(store).map_err(|failure| match failure {
             JobError::Refused(error) => error.code(),
             other => panic!("{other:?}"),
         })
@@ -129,7 +139,7 @@ mod tests {
         let mut store = Memory { highest_max_id: Some(107), ..store(100, 8) };
         let claims = [(); 4].map(|()| claim(&mut store, 0, 1));
         assert_eq!(claims, [Ok(100..104), Ok(104..106), Ok(106..107), Err(Code::SequenceExhausted)]);
-        let refusal = Claims::new("order".into(), Lane { offset: 0, stride: 1 }).claim(&mut store);
+        let refusal = Claims::new("order".into(), Lane { offset: 0, stride: 1 }, None).claim(&mut store);
         assert!(matches!(refusal, Err(JobError::Refused(error)) if error.message().ends_with("make that a bigint")));
     }
 

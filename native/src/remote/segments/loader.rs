@@ -21,11 +21,14 @@ pub struct Loader {
     name: String,
     buffer: Arc<RangeBuffer>,
     retry: bool,
+    /// The last date for which it was reported that the row is ahead of the clock.
+    reported_date: u64,
 }
 
 impl Loader {
     pub fn new(claims: Claims, store: &Address, buffer: Arc<RangeBuffer>) -> Self {
-        Self { name: format!("the tag {} at {store}", Quoted(&claims.tag)), claims, buffer, retry: false }
+        let name = format!("the tag {} at {store}", Quoted(&claims.tag));
+        Self { name, claims, buffer, retry: false, reported_date: 0 }
     }
 
     /// Reports a stop once, though the service makes a new loader for each request that meets it.
@@ -44,6 +47,21 @@ impl Loader {
             _ => {}
         }
     }
+
+    /// Reports, once for each date, that numbers have a later date than this host's.
+    fn report_date(&mut self, number: u64) {
+        let Some(dating) = &self.claims.dating else { return };
+        let [date, today] = [number, dating.first_at(crate::clock::now())].map(|number| dating.date_of(number));
+        if date > today.max(self.reported_date) {
+            self.reported_date = date;
+            let advice = "check the clock and the options of each of its clients";
+            report(
+                "segments_ahead",
+                Level::Warn,
+                format!("{} is at {date}, and this host at {today}: {advice}", self.name),
+            );
+        }
+    }
 }
 
 impl Job for Loader {
@@ -57,7 +75,9 @@ impl Job for Loader {
         // While there are integers in hand, the thread keeps trying by itself, so that a short outage goes unnoticed.
         let may_pass = self.claims.stopped.is_some() || matches!(range, Err(JobError::Store(_) | JobError::Retry(_)));
         self.retry = may_pass && !self.buffer.is_empty();
-        self.buffer.add(range?);
+        let range = range?;
+        self.report_date(range.start);
+        self.buffer.add(range);
         Ok(())
     }
 

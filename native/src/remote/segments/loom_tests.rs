@@ -12,7 +12,7 @@ use loom::{sync::Arc, thread};
 use range_buffer::RangeBuffer;
 
 fn take(buffer: &RangeBuffer, wants: &[usize]) -> Vec<u64> {
-    wants.iter().filter_map(|want| buffer.take(*want, || {})).flat_map(|run| run.ids()).collect()
+    wants.iter().filter_map(|want| buffer.take(*want, 0, || {})).flat_map(|run| run.ids()).collect()
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod allocator;
 mod builder;
 pub(super) mod claims;
+mod dating;
 mod loader;
 #[cfg(test)]
 mod loom_tests;
@@ -18,6 +19,7 @@ mod sync {
 
 pub use allocator::Allocator;
 pub use builder::{STRIDES, SegmentsBuilder};
+pub use dating::{Dating, Period, time_zone};
 pub use tag::Tag;
 
 use crate::{remote::JobError, source::IdSource};
@@ -46,6 +48,7 @@ pub struct SegmentsSettings<'a> {
     pub tag: &'a str,
     pub offset: u64,
     pub stride: u64,
+    pub dating: Option<&'a Dating>,
     pub timeout_ms: u64,
 }
 
@@ -122,18 +125,19 @@ impl Segments {
         })
     }
 
-    /// Raises the tag's `max_id` to what `goal` makes of it, and ends a stop. It never lowers it, and gives the new value.
+    /// Raises the tag's `max_id` to `goal`, and ends a stop. It never lowers it, and gives the new value.
     #[doc(hidden)]
-    pub fn advance(&self, goal: impl Fn(i64) -> Option<i64>) -> Result<i64> {
+    pub fn advance(&self, goal: impl Fn(&Tag) -> Result<i64>) -> Result<i64> {
         self.allocator.settings.once(|store| tag::advance(store, &self.allocator.tag, &goal))
     }
 
     /// What another process needs to build their like.
     #[doc(hidden)]
     pub fn settings(&self) -> SegmentsSettings<'_> {
-        let Allocator { settings, tag, lane, .. } = &*self.allocator;
+        let Allocator { settings, tag, lane, dating, .. } = &*self.allocator;
         let timeout_ms = settings.timeout.as_millis() as u64;
-        SegmentsSettings { url: &settings.url, tag, offset: lane.offset, stride: lane.stride, timeout_ms }
+        let (url, dating) = (&settings.url, dating.as_ref());
+        SegmentsSettings { url, tag, offset: lane.offset, stride: lane.stride, dating, timeout_ms }
     }
 
     /// What a binding takes IDs from, in its own language's way of waiting.

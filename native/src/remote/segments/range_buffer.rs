@@ -35,14 +35,19 @@ impl RangeBuffer {
         self.ranges.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes up to `want` IDs, if there are any. `load_next` is called when it is time to load the next range.
+    /// Takes up to `want` IDs, if there are any. Ranges below `floor` are dropped, and none may straddle it. `load_next` is
+    /// called when it is time to load the next range.
     #[inline(always)]
-    pub fn take(&self, want: usize, load_next: impl Fn()) -> Option<Run> {
+    pub fn take(&self, want: usize, floor: u64, load_next: impl Fn()) -> Option<Run> {
         loop {
             // Ranges only rise, and `next` is stored first, so a `limit` never covers an older range's `next`.
             let (limit, next) = (self.limit.load(Acquire), self.next.load(Acquire));
             if next >= limit {
                 self.move_limit(&load_next)?;
+                continue;
+            }
+            if next < floor {
+                _ = self.next.compare_exchange(next, limit, AcqRel, Acquire);
                 continue;
             }
             let count = if want == 1 { 1 } else { (limit - next).div_ceil(self.stride).min(want as u64) };

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 fn take(buffer: &RangeBuffer, want: usize) -> Vec<u64> {
-    buffer.take(want, || {}).map_or(Vec::new(), |run| run.ids().collect())
+    buffer.take(want, 0, || {}).map_or(Vec::new(), |run| run.ids().collect())
 }
 
 #[test]
@@ -18,13 +18,24 @@ fn a_lane_gets_each_of_its_integers_once_and_none_beyond_its_ranges() {
 }
 
 #[test]
+fn ranges_below_the_floor_are_dropped() {
+    let buffer = RangeBuffer::new(1);
+    let take_from = |floor| buffer.take(1, floor, || {}).map(|run| run.first);
+    buffer.add(101..151);
+    assert_eq!(take_from(101), Some(101));
+    buffer.add(201..251);
+    assert_eq!([201, 101, 301].map(take_from), [Some(201), Some(202), None]);
+    assert!(buffer.is_empty() && buffer.wants_more());
+}
+
+#[test]
 fn the_next_range_is_asked_for_once_when_a_tenth_of_this_one_is_gone() {
     let (buffer, loads) = (RangeBuffer::new(1), Cell::new(0));
     assert!(buffer.wants_more());
     buffer.add(1_000..1_100);
     assert!(!buffer.wants_more());
     for taken in 1..=100 {
-        buffer.take(1, || loads.set(loads.get() + 1)).unwrap();
+        buffer.take(1, 0, || loads.set(loads.get() + 1)).unwrap();
         assert_eq!((loads.get(), buffer.wants_more()), (u32::from(taken > 10), taken > 10), "after {taken}");
     }
 }

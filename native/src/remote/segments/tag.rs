@@ -3,11 +3,12 @@
 //! Segments hold no time, so no wait makes up for lost claims. A record beside the row has the incarnation in which the
 //! last claim was made. If the store may have lost writes since then, the tag stops until someone raises it.
 
+use super::dating::Dating;
 use crate::remote::record::{VERSION, Words, or_empty};
 use crate::remote::{JobError, halts::Cause};
-use snowmint_core::{Code, Error, Quoted, error};
+use snowmint_core::{Code, Error, Quoted, Time, error};
 use snowmint_stores::{Advance, Incarnation, SegmentRow, Store};
-use std::fmt;
+use std::{fmt, ops::Range};
 
 /// How often one step starts over because others changed the same row.
 pub const TRIES: usize = 1_000;
@@ -18,8 +19,12 @@ pub struct TagRecord {
     incarnation: String,
     safe_successor: String,
     stopped: Option<Cause>,
-    /// While it is stopped, the highest end of a range that a client has reported.
+    /// While it is stopped, the highest end of a range, or first number of a period, that a client has reported.
     reached: i64,
+    /// The `Dating` of the last claim that had one.
+    dated: Option<String>,
+    /// Whether a stop has been ended, and no claim made since.
+    is_reopened: bool,
 }
 
 /// What a client knows from its last claim, which the store may have forgotten.
@@ -63,9 +68,25 @@ impl Tag {
             record.reached = record.reached.max(last.end);
         }
         if record.stopped.is_none() && !incarnation.name.is_empty() {
-            record = TagRecord::of(&incarnation);
+            record = TagRecord { dated: record.dated, is_reopened: record.is_reopened, ..TagRecord::of(&incarnation) };
         }
         Ok(Self { name: name.into(), row, incarnation, found, record })
+    }
+
+    /// Notes what a client that is about to claim knows. The store may have lost the very claim that lifted the row to a new
+    /// period, and then skipping numbers of the old one protects nothing.
+    pub(super) fn about_to_claim(mut self, dating: Option<&Dating>, now: Time) -> Self {
+        let was_reopened = std::mem::take(&mut self.record.is_reopened);
+        let Some(dating) = dating else { return self };
+        let first = dating.first_at(now) as i64;
+        let was_dated = self.record.dated.replace(dating.to_string()).is_some();
+        if was_reopened && !was_dated && self.row.max_id < first {
+            self.record.stopped.get_or_insert(Cause::NewIncarnation);
+        }
+        if self.record.stopped.is_some() {
+            self.record.reached = self.record.reached.max(first);
+        }
+        self
     }
 
     /// Why it gives no ranges, if it doesn't.
@@ -90,6 +111,26 @@ impl Tag {
         self.row.max_id.max(self.record.reached)
     }
 
+    /// The integers from the lowest that is not known to have been handed out: to the end of the period, if it is dated.
+    fn left(&self) -> Result<Range<i64>, Error> {
+        let Some(dating) = &self.record.dated else { return Ok(self.highest_known()..i64::MAX) };
+        let left = dating.parse::<Dating>()?.left(&self.name, self.highest_known() as u64, crate::clock::now())?;
+        Ok(left.start as i64..left.end as i64)
+    }
+
+    /// The `max_id` that skips `count` integers. For dated numbers, it must stay within the period.
+    pub fn skipping(&self, count: u64) -> Result<i64, Error> {
+        let Range { start, end } = self.left()?;
+        start.checked_add_unsigned(count).filter(|goal| *goal <= end).ok_or_else(|| {
+            let (tag, most) = (Quoted(&self.name), end.abs_diff(start));
+            let limit = if self.record.dated.is_some() { "the period ends" } else { "2^63 - 1" };
+            error!(
+                InvalidOption,
+                "the max_id of {tag} can't be that high: from {start}, {most} are left before {limit}"
+            )
+        })
+    }
+
     /// Writes the record unless it is so already. False means that another client has changed it.
     pub(super) fn save(&self, store: &mut dyn Store) -> Result<bool, JobError> {
         let (old, new) = (self.found.as_deref(), self.record.to_string());
@@ -111,14 +152,21 @@ impl Tag {
         self.save(store)
     }
 
+    /// As `open`, for a tag that has been in use.
+    fn reopen(mut self, store: &mut dyn Store) -> Result<bool, JobError> {
+        let is_reopened = self.record.is_reopened || self.stopped().is_some();
+        self.record = TagRecord { dated: self.record.dated, is_reopened, ..TagRecord::of(&self.incarnation) };
+        self.save(store)
+    }
+
     pub(super) fn claimed_to(self, end: i64) -> LastClaim {
         LastClaim { end, record: self.record }
     }
 }
 
-/// Sets a tag's `max_id` to what `goal` makes of the highest that it is known to have had, or leaves it that high, and puts
-/// the tag back in service. Gives the new `max_id`.
-pub fn advance(store: &mut dyn Store, name: &str, goal: impl Fn(i64) -> Option<i64>) -> Result<i64, JobError> {
+/// Sets a tag's `max_id` to `goal`, or to the highest that it is known to have had, and puts the tag back in service.
+/// Gives the new `max_id`.
+pub fn advance(store: &mut dyn Store, name: &str, goal: impl Fn(&Tag) -> Result<i64, Error>) -> Result<i64, JobError> {
     let too_large = || JobError::Refused(error!(InvalidOption, "the max_id of {} can't be that high", Quoted(name)));
     let (mut incarnation, mut reached) = (None, None);
     for _ in 0..TRIES {
@@ -126,8 +174,8 @@ pub fn advance(store: &mut dyn Store, name: &str, goal: impl Fn(i64) -> Option<i
         if *incarnation.get_or_insert(tag.incarnation.name.clone()) != tag.incarnation.name {
             return Err(JobError::Retry("the store has just failed over or restarted: run the command again".into()));
         }
-        let known = tag.highest_known();
-        let goal = reached.or_else(|| goal(known)).ok_or_else(too_large)?;
+        let known = tag.left().map_or(tag.highest_known(), |left| left.start);
+        let goal = reached.map_or_else(|| goal(&tag), Ok).map_err(JobError::Refused)?;
         // A number from a script, or from the last failover, must not open the tag within the claims that were lost.
         if goal <= known && reached != Some(known) && tag.stopped().is_some() {
             let name = Quoted(name);
@@ -142,7 +190,7 @@ pub fn advance(store: &mut dyn Store, name: &str, goal: impl Fn(i64) -> Option<i
             Advance::Lost => continue,
             Advance::TooLarge => return Err(too_large()),
         }
-        if tag.open(store)? {
+        if tag.reopen(store)? {
             return Ok(max_id);
         }
     }
@@ -172,6 +220,8 @@ impl TagRecord {
                 safe_successor: words.get("successor")?.into(),
                 stopped: words.optional("stopped", Cause::named)?,
                 reached: words.get("reached")?.parse().ok()?,
+                dated: words.get("dated").map(String::from),
+                is_reopened: words.get("reopened").is_some(),
             })
         })
     }
@@ -179,9 +229,14 @@ impl TagRecord {
 
 impl fmt::Display for TagRecord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { incarnation, safe_successor, stopped, reached } = self;
+        let Self { incarnation, safe_successor, stopped, reached, dated, is_reopened } = self;
         let stopped = or_empty(stopped.map(Cause::name));
-        write!(f, "{VERSION} incarnation={incarnation} successor={safe_successor} stopped={stopped} reached={reached}")
+        write!(
+            f,
+            "{VERSION} incarnation={incarnation} successor={safe_successor} stopped={stopped} reached={reached}"
+        )?;
+        dated.iter().try_for_each(|dated| write!(f, " dated={dated}"))?;
+        f.write_str(if *is_reopened { " reopened=true" } else { "" })
     }
 }
 

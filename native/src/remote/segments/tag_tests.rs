@@ -7,7 +7,7 @@ fn store_at(max_id: i64) -> Memory {
 }
 
 fn client() -> Claims {
-    Claims::new("order".into(), Lane { offset: 0, stride: 1 })
+    Claims::new("order".into(), Lane { offset: 0, stride: 1 }, None)
 }
 
 fn why_refused(client: &mut Claims, store: &mut Memory) -> Option<Cause> {
@@ -37,7 +37,7 @@ fn a_tag_with_no_record_takes_the_present_incarnation_and_stops_at_the_next() {
     // Nor does it help if the first server comes back.
     store.incarnation.name = "first".into();
     assert_eq!(why_refused(&mut client(), &mut store), Some(Cause::NewIncarnation));
-    assert_eq!(advance(&mut store, "order", |max_id| Some(max_id + 100)).unwrap(), 111);
+    assert_eq!(advance(&mut store, "order", |tag| tag.skipping(100)).unwrap(), 111);
     assert_eq!(client().claim(&mut store).unwrap(), 111..121);
 }
 
@@ -62,8 +62,8 @@ fn a_client_that_sees_max_id_go_back_stops_every_client_and_no_advance_lands_in_
     store.row = store_at(10).row;
     assert_eq!(why_refused(&mut earlier, &mut store), Some(Cause::MaxIdWentBack));
     assert_eq!(why_refused(&mut client(), &mut store), Some(Cause::MaxIdWentBack));
-    assert!(advance(&mut store, "order", |_| Some(11)).is_err());
-    assert_eq!(advance(&mut store, "order", |known| Some(known + 1)).unwrap(), 12);
+    assert!(advance(&mut store, "order", |_| Ok(11)).is_err());
+    assert_eq!(advance(&mut store, "order", |tag| tag.skipping(1)).unwrap(), 12);
     assert_eq!(earlier.claim(&mut store).unwrap(), 12..32);
 }
 
@@ -95,8 +95,8 @@ fn a_client_that_sees_no_incarnation_leaves_the_record_alone() {
 #[test]
 fn an_advance_that_does_not_fit_changes_nothing() {
     let mut store = Memory { highest_max_id: Some(100), ..store_at(1) };
-    assert!(advance(&mut store, "order", |_| Some(101)).is_err());
-    assert!(advance(&mut store, "order", |_| None).is_err());
+    assert!(advance(&mut store, "order", |_| Ok(101)).is_err());
+    assert!(advance(&mut store, "order", |tag| tag.skipping(i64::MAX as u64)).is_err());
     assert_eq!(store.row, store_at(1).row);
 }
 
@@ -106,7 +106,7 @@ fn a_claim_or_an_advance_that_lands_in_another_incarnation_does_not_count() {
     client().claim(&mut store).unwrap();
     store.before_write = Some(|store| store.incarnation.name = "second".into());
     assert!(matches!(client().claim(&mut store.clone()), Err(JobError::Refused(_))));
-    assert!(matches!(advance(&mut store, "order", |_| Some(100)), Err(JobError::Retry(_))));
+    assert!(matches!(advance(&mut store, "order", |_| Ok(100)), Err(JobError::Retry(_))));
     assert_eq!(why_refused(&mut client(), &mut store), Some(Cause::NewIncarnation));
 }
 

@@ -6,7 +6,7 @@ use crate::remote::lease::protocol::{Grant, Offer, Terms};
 use crate::remote::segments::claims::{Claims, Lane};
 use crate::remote::segments::tag;
 use snowmint_core::snowflake::issuing::Tick;
-use snowmint_core::{Micros, Time};
+use snowmint_core::{Micros, Time, error};
 
 pub struct Client {
     pub terms: Terms,
@@ -19,7 +19,7 @@ pub struct Client {
 }
 
 fn new_claims() -> Claims {
-    Claims::new("order".into(), Lane { offset: 0, stride: 1 })
+    Claims::new("order".into(), Lane { offset: 0, stride: 1 }, None)
 }
 
 impl Client {
@@ -83,6 +83,6 @@ impl World {
     /// An operator, who waits until there is one primary and then gives a number that is high enough.
     fn advance_tag(&mut self) {
         let safe_max_id = self.safe_max_id.clone();
-        _ = tag::advance(self, "order", |_| safe_max_id.get());
+        _ = tag::advance(self, "order", |_| safe_max_id.get().ok_or_else(|| error!(InvalidOption, "not yet")));
     }
 }

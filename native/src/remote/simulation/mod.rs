@@ -105,7 +105,7 @@ impl World {
         };
         world.begin_incarnation(Vec::new());
         namespace::init(&mut world.primary, "shop", None, true).unwrap();
-        tag::advance(&mut world.primary, "order", Some).unwrap();
+        tag::advance(&mut world.primary, "order", |tag| tag.skipping(0)).unwrap();
         world.replica = world.primary.clone();
         world
     }
