@@ -22,6 +22,7 @@ COLUMNS = {
     "PostgreSQL's text": lambda: (IDS, [f"{time:%F %T.%f}+00" for time in TIMES]),
     "BigQuery's text": lambda: (IDS, pa.array(f"{time:%F %T.%f} UTC" for time in TIMES)),
     "text with slashes": lambda: (IDS, [f"{time:%Y/%m/%d %T.%f %z}" for time in TIMES]),
+    "text with a month's name": lambda: (IDS, [f"{time:%a %b %d %T.%f %z %Y}" for time in TIMES]),
     "pyarrow": lambda: TABLE.columns,
     "polars": lambda: pl.from_arrow(TABLE).get_columns(),
     "pandas": lambda: (pd.Series([*IDS, None, 1], dtype="Int64"), pd.Series([*TIMES, TIMES[0], None])),

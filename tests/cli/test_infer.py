@@ -34,6 +34,10 @@ def table(pairs, write=datetime.isoformat):
         lambda time: f"{time:%F %T} +0000 UTC",
         lambda time: f"{time.astimezone(ZoneInfo('America/New_York')):%Y/%m/%d %T.%f0 %z}",
         lambda time: time.astimezone(ZoneInfo("Asia/Kolkata")).isoformat(" "),
+        lambda time: f"{time.astimezone(ZoneInfo('Asia/Kolkata')):%a %b %d %T %z %Y}",
+        lambda time: f"{time:%a %b %e %T} UTC {time:%Y}",
+        lambda time: f'"{time:%a, %d %b %Y %T} GMT"',
+        lambda time: f"{time:%a %b %d %Y %T} GMT+0000 (Coordinated Universal Time)",
         lambda time: time.timestamp(),
         *[lambda time, scale=scale: int(time.timestamp() * scale) for scale in (1, 10**3, 10**6, 10**9)],
     ],
@@ -68,6 +72,40 @@ def test_times_with_no_zone_need_tz(snowmint):
     assert "daylight saving" in snowmint(*INFER, *wrong, stdin=local("Europe/Berlin"), status=1).errors
 
 
+def serial(time):
+    return f"{(time.replace(tzinfo=None) - datetime(1899, 12, 30)) / timedelta(days=1):.10f}"
+
+
+def spelt(form):
+    return lambda time: f'"{time:{form}}"'
+
+
+SPREADSHEETS = ["%d.%m.%Y %T", "%d.%m.%Y, %T", "%-d %b %Y %T", "%d-%b-%Y %T", "%B %-d, %Y %-I:%M:%S %p"]
+SPREADSHEETS += ["%Y/%-m/%-d %-H:%M:%S", "%d/%m/%Y %T", "%d-%m-%Y %T", "%-m/%-d/%Y %-I:%M:%S %p"]
+
+
+@pytest.mark.parametrize(
+    "write", [*map(spelt, SPREADSHEETS), serial, lambda time: f'"{serial(time).replace(".", ",")}"']
+)
+def test_a_spreadsheets_times_give_what_clean_ones_do_and_need_tz_too(snowmint, write):
+    pairs = [(key, time.replace(microsecond=0).astimezone(ZoneInfo("Asia/Shanghai"))) for key, time in rows()]
+    saved = table(pairs, write)
+    assert snowmint(*INFER, "--tz", "Asia/Shanghai", stdin=saved).text == snowmint(*INFER, stdin=table(pairs)).text
+    assert "the times have no zone" in snowmint(*INFER, stdin=saved, status=1).errors
+
+
+@pytest.mark.parametrize(("form", "other"), [("%d/%m/%Y %R", "%m/%d/%Y %R"), ("%m/%d/%Y %R", "%d/%m/%Y %R")])
+def test_one_row_settles_the_order_of_day_and_month_even_if_it_is_the_last(snowmint, form, other):
+    infer = [*INFER, "--tz", "UTC"]
+    unsettled = table((pair for pair in rows() if pair[1].day <= 12), spelt(form))
+    assert "could have the day or the month first" in snowmint(*infer, stdin=unsettled, status=1).errors
+    key, time = next(pair for pair in rows() if pair[1].day > 12)
+    settled = f"{unsettled}{key},{time:{form}}\n"
+    assert re.search("preset +discord\n.*\nfit +100%", snowmint(*infer, stdin=settled).text)
+    mixed = snowmint(*infer, stdin=f"{settled}{key},{time:{other}}\n", status=1)
+    assert re.search(r"line \d+ has the day first, but .* line \d+ has the month first", mixed.errors)
+
+
 def test_a_number_that_is_no_recent_time_needs_its_unit(snowmint):
     early = table(((key, time - timedelta(days=40 * 365)) for key, time in rows()), datetime.timestamp)
     assert "pass --unit" in snowmint(*INFER, stdin=early, status=1).errors
@@ -77,7 +115,7 @@ def test_a_number_that_is_no_recent_time_needs_its_unit(snowmint):
 
 def test_nulls_old_keys_and_bad_cells_are_skipped_and_counted(snowmint):
     old = [(key, datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=key)) for key in range(1, 3001)]
-    text = table([*old, *rows()]) + "NULL,2024-01-01\n5,\\N\n6,\n7,0000-00-00 00:00:00\n\n8,soon\n"
+    text = table([*old, *rows()]) + "NULL,2024-01-01\n5,\\N\n6,\n7,0000-00-00 00:00:00\n , \n8,soon\n"
     done = snowmint(*INFER, "--json", stdin=text, warns=True)
     counts = [done.values[0][name] for name in ("rows", "old_keys", "null_rows", "unreadable_rows")]
     assert (done.values[0]["preset"], counts) == ("discord", [3200, 3000, 4, 1])
@@ -103,7 +141,11 @@ def test_ids_may_be_in_another_encoding(snowmint):
         (table((key * 0x9E3779B97F4A7C15 % 2**63, time) for key, time in rows()), "not time-ordered"),
         (table(enumerate(sorted(time for _, time in rows()))), "auto-increment"),
         (table((f"{key:.5E}", time) for key, time in rows()), "spreadsheet"),
-        (table(rows(), lambda time: f"{time:%d/%m/%Y %H:%M}"), "is not a time"),
+        (table(rows(), spelt("%d/%m/%y %R")), "is not a time"),
+        (table(rows(), spelt("%a %b %d %T EST %Y")), "is not a time"),
+        (table(rows(), spelt("%d.%m.%Y 25:%M")), "is not a time"),
+        (table(rows(), spelt("%Y%m%d")), "check --time-column"),
+        (table(rows(), lambda time: f"{time.timestamp() * 1000:.5E}"), "spreadsheet has rounded"),
         ("id,made\n1,2\n", 'the header has "id", "made"'),
         ("id,Created At,CREATED_AT\n1,2,3\n", "several columns"),
     ],

@@ -13,7 +13,6 @@ mod uuids;
 mod values;
 mod wrappers;
 
-pub use dates::exported_time;
 pub use formats::anatomy;
 pub use wrappers::{is_invisible, marked_hex, unwrap};
 

@@ -3,6 +3,7 @@
 mod rfc3339;
 pub mod timestamps;
 mod units;
+pub mod written;
 
 pub use units::{Micros, Unit};
 

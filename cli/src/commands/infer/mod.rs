@@ -1,5 +1,6 @@
 //! `snowmint infer`
 
+mod orders;
 mod reading;
 mod stamps;
 
@@ -64,7 +65,7 @@ impl Infer {
                 reading.unreadable, first.message
             ));
         }
-        let inferred = reading.inference.finish().map_err(|refusal| {
+        let inferred = reading.orders.settled()?.finish().map_err(|refusal| {
             let failure = Failure { blame: Blame::DataOrHost, ..refusal.into() };
             match reading.nulls {
                 0 => failure,

@@ -1,17 +1,17 @@
 //! Streams a table's IDs and times into an inference.
 
-use super::stamps::Stamps;
+use super::{orders::Orders, stamps::Stamps};
 use crate::csv::{NULLS, Row, Table, unwrapped};
 use crate::failure::{Blame, Failure, Outcome};
 use crate::{reader::Spelling, rounding::Rounding};
-use snowmint_core::{Encoding, snowflake::Inference};
+use snowmint_core::Encoding;
 
 /// What MySQL writes for no date.
 const ZERO_DATE: &str = "0000-00-00";
 
 #[derive(Default)]
 pub struct Reading {
-    pub inference: Inference,
+    pub orders: Orders,
     pub used: u64,
     pub nulls: u64,
     pub unreadable: u64,
@@ -29,7 +29,7 @@ impl Reading {
         let Table { header, mut rows, .. } = table;
         let (mut reading, mut row) = (Self::default(), Row::default());
         while rows.read(&mut row)? {
-            if row.line <= header.line || row.width() == 0 {
+            if row.line <= header.line || (0..row.width()).all(|index| row.cell(index).trim_ascii().is_empty()) {
                 continue;
             }
             let [id, time] = [header.column, time_column].map(|column| row.text(column));
@@ -39,9 +39,9 @@ impl Reading {
                 continue;
             }
             match spelling.read(id, |id| encoding.parse(id)).and_then(|id| Ok((id, stamps.read(time)?))) {
-                Ok(((digits, id), time)) => {
+                Ok(((digits, id), stamp)) => {
                     rounding.check(digits)?;
-                    reading.inference.push(id, time);
+                    reading.orders.push(id, stamp, time, row.line);
                     reading.used += 1;
                 }
                 Err(failure) => {
