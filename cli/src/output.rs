@@ -4,7 +4,11 @@ use crate::failure::{Blame, Failure, Outcome};
 use crate::{json::Json, stdio::Blocking, zone::Zone};
 use indicatif::{ProgressBar, ProgressStyle};
 use snowmint_bindings::Value;
+use std::collections::BTreeMap;
 use std::io::{self, BufWriter, IsTerminal, Write};
+
+/// How many reports with one code are shown. The rest are counted, since a wrong column makes one for every row.
+const SHOWN_REPORTS: u64 = 10;
 
 pub struct Output {
     pub json: bool,
@@ -13,7 +17,8 @@ pub struct Output {
     stderr: Box<dyn Write>,
     on_terminal: bool,
     progress: ProgressBar,
-    status: u8,
+    /// How many failures with each code the command has carried on after.
+    reports: BTreeMap<&'static str, u64>,
 }
 
 impl Output {
@@ -29,7 +34,7 @@ impl Output {
             stderr: Box::new(stderr),
             on_terminal: false,
             progress: ProgressBar::hidden(),
-            status: 0,
+            reports: BTreeMap::new(),
         }
     }
 
@@ -98,10 +103,17 @@ impl Output {
 
     /// Reports a failure that the command carries on after. The exit status will be 1.
     pub fn report(&mut self, failure: &Failure) {
+        let count = self.reports.entry(failure.code).or_default();
+        *count += 1;
+        if *count <= SHOWN_REPORTS {
+            self.show(failure);
+        }
+    }
+
+    fn show(&mut self, failure: &Failure) {
         let Failure { message, code, advice, .. } = failure;
         let advice = if advice.is_empty() { String::new() } else { format!("\n{advice}\n") };
         self.tell(&format!("snowmint: {} [{code}]\n{advice}", printable(message, &[])));
-        self.status = 1;
     }
 
     /// Tells of something that leaves the exit status as it is.
@@ -112,12 +124,17 @@ impl Output {
     pub fn finish(mut self, outcome: Outcome) -> u8 {
         std::mem::replace(&mut self.progress, ProgressBar::hidden()).finish_and_clear();
         let flushed = self.flush();
+        let reports = std::mem::take(&mut self.reports);
+        for (code, count) in reports.iter().filter(|(_, count)| **count > SHOWN_REPORTS) {
+            let message = format!("{count} errors of this kind in all, of which the first {SHOWN_REPORTS} are shown");
+            self.show(&Failure::new(Blame::DataOrHost, code, message));
+        }
         match outcome.and(flushed) {
             Err(failure) if failure.blame != Blame::Nobody => {
-                self.report(&failure);
+                self.show(&failure);
                 if failure.blame == Blame::Usage { 2 } else { 1 }
             }
-            _ => self.status,
+            _ => u8::from(!reports.is_empty()),
         }
     }
 }

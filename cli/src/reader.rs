@@ -4,7 +4,7 @@ use crate::decoder::Decoder;
 use crate::failure::{Failure, Outcome};
 use snowmint_bindings::Value;
 use snowmint_core::identify::{self, MAX_PASTE, is_invisible};
-use snowmint_core::{Encoding, MAX_SAFE_INTEGER};
+use snowmint_core::{Encoding, MAX_SAFE_INTEGER, text::digits};
 use std::borrow::Cow;
 
 pub struct Reader {
@@ -90,8 +90,12 @@ impl Spelling {
         if is_cut_short || is_another_type || is_float {
             return None;
         }
+        // pandas writes 123.0 in a column that has a null. A float holds any integer of 15 digits.
+        if let Some(whole) = id.strip_suffix(".0").filter(|whole| whole.len() <= 15 && digits(whole).is_some()) {
+            return Some(whole);
+        }
         // JavaScript writes 123n, and Java 123L.
-        Some(id.strip_suffix(['n', 'L']).filter(|digits| self.is_decimal && !digits.is_empty()).unwrap_or(id))
+        Some(id.strip_suffix(['n', 'L']).filter(|number| self.is_decimal && !number.is_empty()).unwrap_or(id))
     }
 }
 

@@ -64,15 +64,18 @@ pub fn each_item(
     }
     let unreadable = |cause| Failure::reading(STDIN, cause);
     let mut lines = BufReader::with_capacity(READ_SIZE, TextFile::new(STDIN.into(), Blocking(io::stdin()))?.text);
-    let mut line = Vec::new();
-    for number in 1.. {
+    let (mut line, mut number) = (Vec::new(), 0);
+    loop {
         // The output so far is written before a read that may block, as one does on `tail -f`.
-        if !lines.buffer().contains(&b'\n') {
+        if !lines.buffer().iter().any(is_cr_or_lf) {
             output.flush()?;
         }
-        line.clear();
-        if lines.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
-            break;
+        let follows_cr = line.ends_with(b"\r");
+        read_line(&mut lines, &mut line).map_err(unreadable)?;
+        match &line[..] {
+            b"" => return Ok(()),
+            b"\n" if follows_cr => continue,
+            _ => number += 1,
         }
         if line.len() > MAX_LINE {
             let message = format!("it is longer than the limit of {MAX_LINE} bytes: give one ID a line");
@@ -83,7 +86,33 @@ pub fn each_item(
             each(text.trim(), Some(number), output)?;
         }
     }
+}
+
+/// Reads through the next CR or LF, or a little past `MAX_LINE`. It never waits to see whether an LF follows a CR.
+fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<()> {
+    line.clear();
+    while line.len() <= MAX_LINE
+        && !line.last().is_some_and(is_cr_or_lf)
+        && let Some(part) = input.fill_buf()?.split_inclusive(is_cr_or_lf).next()
+    {
+        line.extend_from_slice(part);
+        let length = part.len();
+        input.consume(length);
+    }
     Ok(())
+}
+
+fn is_cr_or_lf(byte: &u8) -> bool {
+    matches!(byte, b'\r' | b'\n')
+}
+
+/// The place of each line's last byte. A line ends in LF, CR and LF, or CR alone.
+pub fn line_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    (0..bytes.len()).filter(|at| is_cr_or_lf(&bytes[*at]) && !bytes[*at..].starts_with(b"\r\n"))
+}
+
+pub fn line_breaks(bytes: &[u8]) -> u64 {
+    line_ends(bytes).count() as u64
 }
 
 /// Names the line, if the item came from one.

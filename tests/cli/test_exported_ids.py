@@ -58,7 +58,13 @@ def test_unwrapping_never_mends_a_damaged_id(decode):
     damaged += ["...8847299117063", "(1.75929E+17)", "175928847299117056.", "np.float64(175928847299117056)"]
     damaged += ['{"$numberDouble": "175928847299117056"}', "175,928,847,299,117,000", "1759288\u200b47299117063"]
     damaged += [f"[{ID}, {ID}]", "()", "(" * 20_000 + ID + ")" * 20_000]
-    assert decode(damaged, status=1).errors.count("[invalid_id]") == len(damaged)
+    damaged += ["175928847299117056.0", "1.000"]
+    assert f"{len(damaged)} errors of this kind" in decode(damaged, status=1).errors
+
+
+def test_a_small_key_that_pandas_wrote_as_a_float_is_read(snowmint):
+    encode = ["codec", "encode", "--plain", "--prefix", "ord"]
+    assert snowmint(*encode, "7700508.0").text == snowmint(*encode, "7700508").text
 
 
 def test_odd_times_get_one_warning(decode, form):

@@ -58,7 +58,7 @@ SAVED = {
     "flattened key before the records": ("a.b[].id", '{"a.bc":[{"id":1}],"a.b":[{"id":#@}]}'),
     "twitter archive": ("tweet.id_str", 'window.YTD.tweets.part0 = [ {"tweet" : {"id_str" : "#"}@} ];'),
     "no records": ("messages[].id", '{"messages":[]}'),
-    "empty": ("id", ""),
+    "an empty array": ("id", "[]"),
 }
 
 
@@ -124,8 +124,9 @@ def test_a_bad_id_is_reported_and_its_record_kept(decode, members, said):
 
 
 @pytest.mark.parametrize("bad", ['{"id":17', '{"a":', '{"a":"b', '{"a":NaN}', "connected", "7", '{"time":1}'])
-def test_a_bad_line_is_reported_and_kept(decode, bad):
-    template = f'{{"id":#@}}\r\n{bad}\r\n{{"id":#@}}\r\n'
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_bad_line_is_reported_and_kept(decode, bad, end):
+    template = f'{{"id":#@}}{end}{bad}{end}{{"id":#@}}{end}'
     done = decode(unfilled(template), status=1)
     assert done.text == filled(template)
     [error] = done.errors.splitlines()
@@ -153,6 +154,10 @@ def test_a_file_cut_anywhere_says_so_and_gives_no_wrong_time(decode, path, text)
         ("data[][0]", f'{{"data":[[{ID},5]]}}', "export each row as an object"),
         ("id", f'{{"id":{ID},"time":1}}', "--prefix"),
         ("id", f"id\n{ID}\n", "--csv"),
+        ("id", "", "is empty"),
+        ("m[].id", "\ufeff \r\n", "is empty"),
+        ("id", "[{},\n]", "line 2: it is not JSON (trailing comma)"),
+        ("id", '{\r  "a": 1,\r}', "line 3: it is not JSON (trailing comma)"),
         ("id", GOOD.encode("utf-16-le"), "UTF-16"),
         ("id", f"[{{}}\n{GOOD}]", "line 2: it is not JSON"),
         ("id", f'{{\n  "a": oops,\n  "b":\n{GOOD}\n}}', "line 2: it is not JSON"),

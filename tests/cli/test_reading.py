@@ -73,6 +73,10 @@ def test_a_guess_never_looks_certain(snowmint):
     assert "guess" not in settled
 
 
+def test_identify_says_why_it_cannot_read_a_date(snowmint):
+    assert "the day or the month first" in snowmint("identify", "3/1/2024", status=1).errors
+
+
 def test_identify_answers_every_line_and_fails_if_one_is_unknown(snowmint):
     done = snowmint("identify", "--json", stdin="1499074940\nhello\n", status=1)
     seconds, unknown = done.values

@@ -41,11 +41,44 @@ def test_a_full_disk_is_a_failure(binary):
     assert done.stderr.endswith("[io_failed]\n")
 
 
-def test_each_line_is_answered_before_the_next_is_read(binary):
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_each_line_is_answered_before_the_next_is_read(binary, end):
     with children.started([binary, *DECODE]) as process:
         for _ in range(2):
-            print(ID, file=process.stdin, flush=True)
+            print(ID, end=end, file=process.stdin, flush=True)
             assert process.stdout.readline().startswith(ID)
+
+
+def test_every_kind_of_line_ending_counts_once(snowmint):
+    done = snowmint(*DECODE, stdin=f"{ID}\r{ID}\r\n\r\n\n\r{ID}\nbad\r", status=1)
+    assert len(done.lines) == 4 and done.errors.startswith('snowmint: line 7: "bad"')
+
+
+ENCODE = ["codec", "encode", "--plain", "--prefix", "ord"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "head", "row", "kept"),
+    [
+        (DECODE, "", "Ada\n", "Ada"),
+        (["identify"], "", "Ada\n", "Ada"),
+        (ENCODE, "", "Ada\n", "\n"),
+        ([*CSV, "-"], "id\n", "Ada\n", "Ada"),
+        ([*ENCODE, "--csv=-", "--column=id"], "id\n", "Ada\n", "Ada"),
+        ([*DECODE, "--json-file=-", "--path=id"], "", '{"id":"Ada"}\n', "Ada"),
+    ],
+)
+def test_a_wrong_column_gives_a_few_errors_and_a_count_and_every_row(snowmint, arguments, head, row, kept):
+    done = snowmint(*arguments, stdin=head + row * 500, status=1)
+    *shown, count = done.errors.splitlines()
+    assert len(shown) == 10 and "500 errors" in count
+    assert done.text.count(kept) == 500
+
+
+def test_many_errors_hide_neither_another_kind_nor_what_stops_the_file(snowmint):
+    done = snowmint(*CSV, "-", stdin="id\n" + "Ada\n" * 50 + "1,2\n" * 11 + '"', status=1)
+    assert "line 52: the row has 2 cells" in done.errors
+    assert "is not closed" in done.errors.splitlines()[-1]
 
 
 @pytest.mark.parametrize("arguments", [DECODE, ["identify"], [*CSV, "-"]])

@@ -5,7 +5,7 @@ use crate::output::{Output, printable};
 use crate::{rounding::RoundingFlag, source};
 use snowmint::{Confidence, Kind, Reading, Result};
 use snowmint_bindings::{Value, identify::describe};
-use snowmint_core::{Quoted, error};
+use snowmint_core::{Quoted, error, time::written::Written};
 
 #[derive(clap::Args)]
 pub struct Identify {
@@ -32,9 +32,6 @@ impl Identify {
                 let readings = Value::list(readings.iter().map(describe));
                 return output.value(&Value::map([("input", text.into()), ("readings", readings)]));
             }
-            if readings.is_empty() {
-                return Ok(());
-            }
             if !std::mem::take(&mut is_first) {
                 output.line("")?;
             }
@@ -46,6 +43,9 @@ impl Identify {
 
 fn readings(text: &str) -> Result<Vec<Reading>> {
     Some(snowmint::identify(text)?).filter(|readings| !readings.is_empty()).ok_or_else(|| {
+        if let [Some(_), Some(_)] = Written::read(text) {
+            return error!(InvalidTime, "{} could have the day or the month first: write the year first", Quoted(text));
+        }
         let fix = "if it has a layout of its own, pass that to \"snowmint decode --layout\"";
         error!(InvalidId, "{} is no ID or timestamp that snowmint knows, with a plausible date: {fix}", Quoted(text))
     })
@@ -53,6 +53,7 @@ fn readings(text: &str) -> Result<Vec<Reading>> {
 
 fn show(text: &str, readings: &[Reading], output: &mut Output) -> Outcome {
     let caveat = match readings {
+        [] => "  (no reading)".into(),
         _ if readings.iter().all(|reading| reading.confidence == Confidence::Certain) => String::new(),
         [first, ..] if first.confidence == Confidence::Certain => {
             format!("  ({} readings, best first)", readings.len())

@@ -3,7 +3,7 @@
 //! This drives the `csv` crate's parser directly: its `Reader` drops blank lines and quoting, and has no size limit.
 
 use crate::failure::{Failure, Outcome};
-use crate::source::MAX_LINE;
+use crate::source::{MAX_LINE, line_breaks};
 use csv_core::ReadFieldResult;
 use std::{borrow::Cow, io::BufRead};
 
@@ -130,11 +130,6 @@ impl<R: BufRead> Rows<R> {
             }
         }
     }
-}
-
-fn line_breaks(bytes: &[u8]) -> u64 {
-    let ends_line = |at: &usize| bytes[*at] == b'\n' || bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-    (0..bytes.len()).filter(ends_line).count() as u64
 }
 
 fn unclosed_quote(row: &Row, extent: &str) -> Failure {

@@ -18,6 +18,7 @@ fn records_come_back_whole_with_a_member_added_however_the_input_is_split() {
         ("a[]", r#"{"b":[true],"a":[75]}"#, r#"{"b":[true],"a":[{"id":75,"ms":75}]}"#, ""),
         ("id", "{\"id\":\n{\"id\":8}\n", "{\"id\":\n{\"id\":8,\"ms\":8}\n", "line 1: the file ends in the middle"),
         ("id", r#"{"id":7,"id":8}"#, r#"{"id":7,"id":8,"ms":null}"#, "comes twice"),
+        ("id", "\r\n\r[\r\n7]", "\r\n\r[\r\n7]", "line 4, record 1"),
         ("id", "[nullx]", "[", "trailing characters"),
         ("id", "[\0]\0", "", "UTF-16"),
         ("id", "PK\u{3}\u{4}\u{14}\0", "", "archive"),

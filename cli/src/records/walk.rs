@@ -48,7 +48,9 @@ impl Walk<'_, '_> {
     /// `window.YTD.tweets.part0 =`. Such a start is copied, and the result is then true.
     fn preamble(&mut self) -> Outcome<bool> {
         let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._$ ".contains(byte);
-        let Some(first) = self.peek()? else { return Ok(false) };
+        let Some(first) = self.peek()? else {
+            return Err(Failure::input(format!("{} is empty: it needs JSON records", self.window.name)));
+        };
         // UTF-16 has a zero byte beside the first bracket, and an archive has one among its first eight.
         let is_bracket = matches!(first, b'{' | b'[');
         let start_length = if is_bracket { 2 } else { 8 };
@@ -159,6 +161,9 @@ impl Walk<'_, '_> {
         while self.peek()? != Some(close) {
             self.expect(b',', "a comma or a closing bracket")?;
             self.pass(1)?;
+            if self.peek()? == Some(close) {
+                return Err(stopped(Flaw::not_json("trailing comma", self.window.line)));
+            }
             each(self)?;
         }
         self.pass(1)
@@ -167,9 +172,7 @@ impl Walk<'_, '_> {
     fn expect(&mut self, wanted: u8, name: &str) -> Outcome {
         match self.peek()? {
             Some(next) if next == wanted => Ok(()),
-            Some(_) => {
-                Err(stopped(Flaw { cause: format!("it is not JSON (expected {name})"), line: self.window.line }))
-            }
+            Some(_) => Err(stopped(Flaw::not_json(&format!("expected {name}"), self.window.line))),
             None => Err(stopped(self.window.cut_short())),
         }
     }

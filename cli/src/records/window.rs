@@ -4,6 +4,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
+use crate::source::{line_breaks, line_ends};
 use serde::de::IgnoredAny;
 use std::io::Read;
 
@@ -18,19 +19,27 @@ pub struct Flaw {
     pub line: u64,
 }
 
+impl Flaw {
+    pub fn not_json(cause: &str, line: u64) -> Self {
+        Self { cause: format!("it is not JSON ({cause})"), line }
+    }
+}
+
 pub struct Window {
     input: Box<dyn Read>,
     pub name: String,
     bytes: Vec<u8>,
     start: usize,
     ended: bool,
+    /// Whether the last byte taken was a CR, which has been counted as a line break already if an LF follows.
+    follows_cr: bool,
     /// The line of the next byte.
     pub line: u64,
 }
 
 impl Window {
     pub fn new(input: Box<dyn Read>, name: String) -> Self {
-        Self { input, name, bytes: Vec::new(), start: 0, ended: false, line: 1 }
+        Self { input, name, bytes: Vec::new(), start: 0, ended: false, follows_cr: false, line: 1 }
     }
 
     pub fn ahead(&self) -> &[u8] {
@@ -40,7 +49,8 @@ impl Window {
     pub fn take(&mut self, length: usize) -> &[u8] {
         let taken = &self.bytes[self.start..][..length];
         self.start += length;
-        self.line += line_breaks(taken);
+        self.line += line_breaks(taken) - u64::from(self.follows_cr && taken.starts_with(b"\n"));
+        self.follows_cr = taken.last().map_or(self.follows_cr, |last| *last == b'\r');
         taken
     }
 
@@ -82,10 +92,10 @@ impl Window {
         }
     }
 
-    /// The length of the line ahead, without its `\n`. The byte after that is then in the window too, if there is one.
+    /// The length of the line ahead, without its last byte. The byte after that is then in the window too, if there is one.
     pub fn rest_of_line(&mut self, output: &mut Output) -> Outcome<usize> {
         loop {
-            let end = self.ahead().iter().position(|byte| *byte == b'\n').unwrap_or(self.ahead().len());
+            let end = line_ends(self.ahead()).next().unwrap_or(self.ahead().len());
             if end + 1 < self.ahead().len() || !self.grow(output)? {
                 return Ok(end);
             }
@@ -106,10 +116,16 @@ impl Window {
     }
 
     fn flaw(&self, error: &serde_json::Error) -> Flaw {
-        // The position in serde_json's message counts from the start of the value, so the file's line replaces it.
+        // serde_json counts lines from the start of the value, and only by LF, so the file's line replaces its position.
+        let lines = self.ahead().split_inclusive(|byte| *byte == b'\n').take(error.line().saturating_sub(1));
+        let length = lines.map(<[u8]>::len).sum::<usize>() + error.column();
+        let read = self.ahead().get(..length).unwrap_or(self.ahead()).trim_ascii_end();
         let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        Flaw { cause: format!("it is not JSON ({cause})"), line: self.line + error.line().saturating_sub(1) as u64 }
+        let cause = match read {
+            [before @ .., b'}' | b']'] if before.trim_ascii_end().ends_with(b",") => "trailing comma",
+            _ => message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause),
+        };
+        Flaw::not_json(cause, self.line + line_breaks(read))
     }
 
     fn check_size(&self, length: usize) -> Outcome {
@@ -120,8 +136,4 @@ impl Window {
         Err(Failure::input(format!("the record is longer than the limit of {MAX_RECORD} bytes: {fix}"))
             .at_line(self.line))
     }
-}
-
-fn line_breaks(bytes: &[u8]) -> u64 {
-    bytes.iter().filter(|byte| **byte == b'\n').count() as u64
 }
