@@ -13,8 +13,13 @@ impl Log for Logger {
     }
 
     fn log(&self, record: &Record) {
-        if self.enabled(record.metadata()) {
-            let line = format!("snowmint: {}\n", printable(&respell(&record.args().to_string()), &[]));
+        if !self.enabled(record.metadata()) {
+            return;
+        }
+        let event = record.args().to_string();
+        // A stop that matters to `generate` is its error too. Only `serve`, which shows every level, goes on after one.
+        if log::max_level() >= LevelFilter::Info || !event.ends_with("[segments_stopped]") {
+            let line = format!("snowmint: {}\n", printable(&respell(&event), &[]));
             _ = Blocking(io::stderr()).write_all(line.as_bytes());
         }
     }

@@ -52,7 +52,7 @@ def test_a_stopped_tag_gives_the_command_that_ends_the_stop(snowmint, store):
     generate = "generate", "segment", "--segments", url, "--tag", "order"
     assert snowmint(*generate).lines == ["1"]
     restore()
-    errors = snowmint(*generate, status=1).errors
+    [errors] = snowmint(*generate, status=1).errors.splitlines()
     assert "[store_unavailable]" in errors
     paused, stopped = snowmint("lease", "status", url, "--tag", "order").lines
     assert "from its next use" in paused and "failed over" in paused and stopped[1:] in errors

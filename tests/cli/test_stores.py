@@ -46,6 +46,18 @@ def test_a_new_namespace_says_why_it_waits(snowmint, sqlite_url):
     assert "[lease_unavailable]" in errors
 
 
+@pytest.mark.parametrize("words", ["FLAGS -- URL order", "URL FLAGS order", "URL FLAGS -- order", "FLAGS -- order"])
+def test_flags_and_two_dashes_may_stand_anywhere(snowmint, sqlite_url, words):
+    env = {} if "URL" in words else {"SNOWMINT_STORE_URL": sqlite_url}
+    for action, flags in [("create", "--start 1 --step 10"), ("advance", "--to 70")]:
+        snowmint("segments", action, *words.replace("FLAGS", flags).replace("URL", sqlite_url).split(), env=env)
+    assert snowmint("generate", "segment", "--segments", sqlite_url, "--tag", "order").lines == ["70"]
+
+
+def test_a_tag_with_a_line_break_is_refused_for_that(snowmint, sqlite_url):
+    assert "line break" in snowmint("segments", "advance", sqlite_url, "a\nb", "--by", 1, status=2).errors
+
+
 def test_segments_count_up_from_the_start(snowmint, store, name):
     create = "segments", "create", store.url, name, "--start", 100, "--step", 10
     assert snowmint(*create, "--json").values == [{"tag": name, "start": "100", "step": 10}]
@@ -94,7 +106,8 @@ def test_ordinal_reads_the_hosts_name(snowmint, binary):
         ("generate segment --segments URL --tag order", 'no tag "order"'),
         ("generate segment --segments URL --tag order --offset 1", "--stride"),
         ("segments create URL order --start 1 --step 0", "--step"),
-        ("segments create URL --start 1 --step 1", "TAG is a URL"),
+        ("segments create URL --start 1 --step 1", "TAG is missing"),
+        ("segments advance --by 1", "TAG is missing"),
     ],
 )
 def test_mistakes_are_explained(snowmint, sqlite_url, arguments, told):

@@ -1,6 +1,7 @@
 //! `snowmint segments`
 
-use crate::{failure::Outcome, output::Output, store_url};
+use crate::failure::{Failure, Outcome};
+use crate::{output::Output, store_url};
 use snowmint::Segments;
 use snowmint_bindings::{Input, Value, stores};
 use snowmint_core::Quoted;
@@ -8,7 +9,7 @@ use snowmint_core::Quoted;
 #[derive(clap::Subcommand)]
 pub enum Action {
     /// Add a tag's row, and the table if there is none; a tag that exists is refused
-    #[command(allow_missing_positional = true)]
+    #[command(override_usage = "snowmint segments create [OPTIONS] --start <N> --step <N> [URL] <TAG>")]
     Create {
         #[command(flatten)]
         place: Place,
@@ -20,7 +21,8 @@ pub enum Action {
         step: String,
     },
     /// Raise a tag past the IDs that its store may have forgotten, and end its stop; it is never lowered
-    #[command(allow_missing_positional = true, group = clap::ArgGroup::new("amount").required(true))]
+    #[command(override_usage = "snowmint segments advance [OPTIONS] <--to <N>|--by <N>> [URL] <TAG>")]
+    #[command(group = clap::ArgGroup::new("amount").required(true))]
     Advance {
         #[command(flatten)]
         place: Place,
@@ -38,14 +40,25 @@ pub struct Place {
     /// redis://, rediss://, redis+sentinel://, postgres://, mysql:// or sqlite:/// [default: SNOWMINT_STORE_URL]
     url: Option<String>,
     /// The name of the series, such as "order"
-    tag: String,
+    tag: Option<String>,
+}
+
+impl Place {
+    /// A lone argument is the tag. clap's `allow_missing_positional` fails after `--`, and with a flag between the two.
+    fn url_and_tag(&self) -> Outcome<(String, &str)> {
+        match (self.url.as_deref(), self.tag.as_deref()) {
+            (url, Some(tag)) => Ok((store_url::or_variable(url)?, tag)),
+            (Some(tag), None) if !tag.contains("://") => Ok((store_url::or_variable(None)?, tag)),
+            _ => Err(Failure::usage("TAG is missing: name the series, such as order, after any URL")),
+        }
+    }
 }
 
 impl Action {
     pub fn run(self, output: &mut Output) -> Outcome {
         let (Self::Create { place, .. } | Self::Advance { place, .. }) = &self;
-        let url = store_url::or_variable(place.url.as_deref())?;
-        let segments = stores::segments(&url.as_str().into(), &place.tag.as_str().into(), &[])?;
+        let (url, tag) = place.url_and_tag()?;
+        let segments = stores::segments(&url.as_str().into(), &tag.into(), &[])?;
         let tag = segments.settings().tag;
         let number = |name, text: &str, range| Input::from(text).within(name, range);
         match &self {

@@ -57,8 +57,12 @@ impl SegmentsBuilder {
             return Err(error!(InvalidOption, "{name} in the store's URL is for a lease, not for segments: drop it"));
         }
         let tag = trim(&self.tag);
-        if !(1..=128).contains(&tag.chars().take(129).count()) || tag.contains(char::is_control) {
+        if !(1..=128).contains(&tag.chars().take(129).count()) {
             return Err(error!(InvalidOption, "the tag is {}, but must be 1 to 128 characters", Quoted(&self.tag)));
+        }
+        if tag.contains(char::is_control) {
+            let cause = "has a line break, a tab or another control character";
+            return Err(error!(InvalidOption, "the tag {} {cause}: remove it", Quoted(tag)));
         }
         let allocator = Arc::new(Allocator::new(settings, tag.into(), self.lane()?));
         Ok(Segments { source: IdSource::new(Issuer::Segments(allocator.clone()), 0, 0), allocator })
