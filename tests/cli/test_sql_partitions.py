@@ -155,6 +155,24 @@ def test_mysql_keeps_its_rows_and_prunes_by_a_time_filter(servers, partitions, s
     assert plan.split("\t")[3] == "p2026_02,p2026_03"
 
 
+@pytest.mark.parametrize("kind", ["mysql", "oracle_mysql"])
+def test_mysql_refuses_the_keys_that_the_comment_names(servers, partitions, kind):
+    server = servers[kind]
+    server.sql(
+        "CREATE TABLE parent (id BIGINT PRIMARY KEY); CREATE TABLE coded (id BIGINT PRIMARY KEY, code INT UNIQUE);"
+        "CREATE TABLE child (id BIGINT PRIMARY KEY, up BIGINT, CONSTRAINT link FOREIGN KEY (up) REFERENCES parent (id))"
+    )
+    scripts = {
+        table: partitions("mysql", "year", "2026-01-01", "2027-01-01", table=table)
+        for table in ("parent", "child", "coded")
+    }
+    for table, cause in [("parent", "foreign key"), ("child", "foreign key"), ("coded", "unique")]:
+        assert re.search(f"^-- .*{cause}", scripts[table], re.MULTILINE)
+        with pytest.raises(ChildProcessError, match=f"(?i)ERROR [^\n]*{cause}"):
+            server.sql(scripts[table])
+    server.sql(f"ALTER TABLE child DROP FOREIGN KEY link; {scripts['parent']} {scripts['child']}")
+
+
 def test_a_tables_name_stays_a_name(postgres, partitions):
     table = '"' + TABLE.replace('"', '""') + '"'
     postgres.execute(f"CREATE TABLE {table} (id bigint) PARTITION BY RANGE (id)")

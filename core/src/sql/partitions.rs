@@ -7,6 +7,9 @@ use crate::{IdKind, Layout, Micros, Result, Time, error, kinds::Row, sql::Dialec
 /// Keys of 32 bits are taken for old auto-increment ones, unless the layout reaches them after its first hour.
 const OLD_KEYS: u128 = 1 << 32;
 const HOUR: Micros = Micros(3_600_000_000);
+const MYSQL_LIMITS: &str = "\
+-- MySQL and MariaDB can't partition a table that has a foreign key, or that a foreign key refers to: drop those first.
+-- Every unique key, the primary one too, must include the column of IDs.";
 
 /// A stretch of time that gets a partition.
 pub struct Period {
@@ -105,6 +108,7 @@ impl Partitioning<'_> {
     fn for_mysql(&self, lowest: &str, ranges: &[Range]) -> Result<String> {
         let (table, column) = (self.dialect.quote(self.table)?, self.dialect.quote(self.column)?);
         let mut lines = vec![
+            MYSQL_LIMITS.into(),
             format!("ALTER TABLE {table} PARTITION BY RANGE ({column}) ("),
             format!("  PARTITION p_before VALUES LESS THAN ({lowest}),"),
         ];

@@ -59,7 +59,7 @@ impl Script<'_> {
     /// change what an installed function means. With `generator_bits`, PostgreSQL gets `PREFIX_next()` too.
     pub fn functions(&self, generator_bits: Option<u64>) -> Result<String> {
         let parts = self.parts(ID, MOMENT)?;
-        check_apart(parts.iter().map(|part| &*part.name).chain(generator_bits.map(|_| "next")))?;
+        check_apart(&parts, generator_bits.is_some())?;
         let define = |part: &Part| self.define(part, &self.name(&part.name)?);
         let mut statements = parts.iter().map(define).collect::<Result<Vec<_>>>()?;
         if self.dialect != PostgreSql {
@@ -118,7 +118,7 @@ impl Script<'_> {
                 parts.extend(layout.value_fields().map(|field| part(&field.name, Role::Field, read(field))));
             }
         }
-        check_apart(parts.iter().map(|part| &*part.name))?;
+        check_apart(&parts, false)?;
         Ok(parts)
     }
 
@@ -230,17 +230,18 @@ fn is_time_first(layout: &Layout) -> bool {
     layout.fields()[0].name == "time"
 }
 
-/// Refuses names that would make one function replace another. Most engines ignore case.
-fn check_apart<'a>(names: impl Iterator<Item = &'a str>) -> Result<()> {
-    let mut seen: Vec<&str> = Vec::new();
-    for name in names {
-        if let Some(other) = seen.iter().find(|other| other.eq_ignore_ascii_case(name)) {
-            return Err(error!(
-                InvalidLayout,
-                "{other} and {name} would have one name in SQL: rename the field in the spec"
-            ));
-        }
-        seen.push(name);
+/// Refuses a field whose function would replace another. Most engines ignore case.
+fn check_apart(parts: &[Part], has_generator: bool) -> Result<()> {
+    for (index, Part { name, .. }) in parts.iter().enumerate() {
+        let other = match parts[..index].iter().find(|other| other.name.eq_ignore_ascii_case(name)) {
+            Some(Part { role: Role::Time, .. }) => "the function that gives an ID's time".into(),
+            Some(Part { role: Role::Floor, .. }) => "the function that gives the lowest ID of a time".into(),
+            Some(field) => format!("the field {}", field.name),
+            None if has_generator && name.eq_ignore_ascii_case("next") => "the function that makes IDs".into(),
+            None => continue,
+        };
+        let fix = "rename the field in the spec, which changes no ID";
+        return Err(error!(InvalidLayout, "the field {name} would have the same name in SQL as {other}: {fix}"));
     }
     Ok(())
 }
