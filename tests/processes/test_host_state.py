@@ -79,6 +79,16 @@ def test_a_read_only_folder_is_refused_with_the_fix(start_minter, state_dir, pac
     assert "writable" in minter.refusal().message
 
 
+def test_too_many_open_files_are_not_blamed_on_the_folder(start_minter, package):
+    minter = start_minter(package)
+    limits = resource.prlimit(minter.process.pid, resource.RLIMIT_NOFILE)
+    resource.prlimit(minter.process.pid, resource.RLIMIT_NOFILE, (3, limits[1]))
+    message = minter.refusal().message
+    assert "ulimit -n" in message and "SNOWMINT_STATE_DIR" not in message
+    resource.prlimit(minter.process.pid, resource.RLIMIT_NOFILE, limits)
+    minter.take()
+
+
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_file_is_refused_by_name_and_left_alone(start_minter, state_dir, package, damage):
     creator = start_minter(package)

@@ -29,9 +29,8 @@ pub fn chosen(option: Option<PathBuf>, variable: Option<OsString>) -> Result<Opt
 
 /// Our subfolder of the chosen folder, or of the account's.
 pub fn locate(chosen: Option<&Path>) -> Result<PathBuf> {
-    let base = chosen.map(Path::to_owned).or_else(os::account_state_folder);
-    let base = base.ok_or_else(|| unavailable(Path::new("the home folder"), "this account has none"))?;
-    Ok(base.join("snowmint"))
+    let base = chosen.map_or_else(os::account_state_folder, |chosen| Ok(chosen.into()));
+    Ok(base.map_err(|cause| failed(Path::new("the home folder"), cause))?.join("snowmint"))
 }
 
 /// Makes the subfolder if need be, and checks that it is fit for shared memory.

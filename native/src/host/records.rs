@@ -1,6 +1,6 @@
 //! Looking at state files and resetting them, for `snowmint state`.
 
-use super::{file::StateFile, folder, header, unavailable};
+use super::{failed, file::StateFile, folder, header};
 use crate::{clock, host::slot::Word};
 use snowmint_core::snowflake::issuing::{Space, Tick};
 use snowmint_core::{Result, Time};
@@ -33,7 +33,7 @@ impl StateRecord {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
             entries => entries.and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect()),
         };
-        let paths = paths.map_err(|cause| unavailable(&folder, cause))?.into_iter();
+        let paths = paths.map_err(|cause| failed(&folder, cause))?.into_iter();
         let mut records: Vec<_> =
             paths.filter(|path| path.extension() == Some("state".as_ref())).map(|path| Self { path }).collect();
         records.sort();

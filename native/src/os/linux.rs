@@ -5,8 +5,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-pub fn account_state_folder() -> Option<PathBuf> {
-    Some(super::unix::home()?.join(".local/state"))
+pub fn account_state_folder() -> io::Result<PathBuf> {
+    Ok(super::unix::home()?.join(".local/state"))
 }
 
 pub fn boot_id() -> Option<String> {

@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use std::{fs::File, io};
 use sysctl::{Ctl, Sysctl};
 
-pub fn account_state_folder() -> Option<PathBuf> {
-    Some(super::unix::home()?.join("Library/Application Support"))
+pub fn account_state_folder() -> io::Result<PathBuf> {
+    Ok(super::unix::home()?.join("Library/Application Support"))
 }
 
 pub fn boot_id() -> Option<String> {

@@ -12,4 +12,4 @@ compile_error!("snowmint's host state is written for Linux, macOS and Windows; s
 
 pub use system::*;
 #[cfg(unix)]
-pub use unix::{FileIdentity, create_folder, describe_access, share_with_folder, sync_folder};
+pub use unix::{FileIdentity, create_folder, describe_access, lacks_descriptors, share_with_folder, sync_folder};

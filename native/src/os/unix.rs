@@ -13,8 +13,19 @@ const STICKY: u32 = 0o1000;
 const GROUP_WRITE: u32 = 0o020;
 
 /// From the account database rather than $HOME, which cron, sudo and service managers each set their own way.
-pub fn home() -> Option<PathBuf> {
-    Some(User::from_uid(geteuid()).ok()??.dir).filter(|home| home.is_absolute())
+pub fn home() -> io::Result<PathBuf> {
+    match User::from_uid(geteuid()).map_err(io::Error::from) {
+        Ok(Some(user)) if user.dir.is_absolute() => Ok(user.dir),
+        Err(cause) if lacks_descriptors(&cause) => Err(cause),
+        _ => Err(io::Error::other("this account has none")),
+    }
+}
+
+/// Whether the process or the system has too many open files.
+pub fn lacks_descriptors(cause: &io::Error) -> bool {
+    // `tempfile` adds a path to its errors, which hides their number and keeps their words.
+    let words = [libc::EMFILE, libc::ENFILE].map(|number| io::Error::from_raw_os_error(number).to_string());
+    words.iter().any(|words| cause.to_string().starts_with(words))
 }
 
 /// Makes a private folder.

@@ -4,8 +4,9 @@ use std::path::{Component, Path, PathBuf, Prefix};
 use std::{fs::File, io};
 
 /// Not under AppData, of which a packaged program such as the Store's Python gets a private copy.
-pub fn account_state_folder() -> Option<PathBuf> {
-    Some(get_known_folder_path(KnownFolder::Profile)?.join(r".local\state"))
+pub fn account_state_folder() -> io::Result<PathBuf> {
+    let home = get_known_folder_path(KnownFolder::Profile).ok_or_else(|| io::Error::other("this account has none"))?;
+    Ok(home.join(r".local\state"))
 }
 
 /// Windows counts its boots.
