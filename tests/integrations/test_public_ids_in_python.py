@@ -1,8 +1,11 @@
 """Public IDs in FastAPI, in Django's URLs and in the REST framework."""
 
+import copy
+import pickle
+import re
 import uuid
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import pytest
 from fastapi import FastAPI
@@ -89,6 +92,53 @@ def test_the_annotated_type_may_be_nullable_and_keeps_its_checks():
 
 def test_django_ninjas_way_of_dumping_gets_the_public_id():
     assert TypeAdapter(OrderId).dump_python(ID, context={"request": None, "response_status": 200}) == TEXT
+
+
+ShownOrder = Annotated[int, PublicId(orders, from_key=True)]
+
+
+class Basket(BaseModel):
+    id: ShownOrder
+    parent: ShownOrder | None
+    nothing: Annotated[int | None, PublicId(orders, from_key=True)] = None
+    others: list[ShownOrder]
+    user: Annotated[uuid.UUID, PublicId(users, from_key=True)]
+
+
+class Shelf(BaseModel):
+    basket: Basket
+    anything: Any
+
+
+BASKET = Basket(id=ID, parent=TEXT, others=[ID], user=USER)
+SHOWN = {"id": TEXT, "parent": TEXT, "nothing": None, "others": [TEXT], "user": users.encode(USER)}
+
+
+@app.get("/dumped")
+def dumped():
+    return BASKET.model_dump()
+
+
+@pytest.mark.parametrize("mode", ["python", "json"])
+@pytest.mark.parametrize("as_any", [False, True])
+def test_every_dump_of_a_response_has_the_public_id(mode, as_any):
+    shelf = copy.deepcopy(Shelf(basket=BASKET, anything=BASKET.id))
+    assert shelf.model_dump(mode=mode, serialize_as_any=as_any) == {"basket": SHOWN, "anything": TEXT}
+    assert str(ID) not in shelf.model_dump_json(serialize_as_any=as_any)
+
+
+def test_a_route_may_return_a_dump():
+    assert client.get("/dumped").json() == SHOWN
+
+
+def test_code_still_sees_the_key_and_a_request_dumps_it():
+    assert (BASKET.id, str(BASKET.id), BASKET.user) == (ID, str(ID), USER)
+    assert pickle.loads(pickle.dumps(BASKET)).model_dump() == SHOWN
+    assert Refund(order=TEXT).model_dump() == {"order": ID, "others": [], "user": None}
+
+
+def test_openapi_does_not_describe_the_codec():
+    assert not re.search(r"codec|snowmint|\bkey", client.get("/openapi.json").text, re.IGNORECASE)
 
 
 def test_openapi_says_string():

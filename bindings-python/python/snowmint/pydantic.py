@@ -2,12 +2,13 @@
 
 import sys
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from importlib import import_module
 from typing import Annotated, Any, TypeAlias
 from uuid import UUID
 
 from pydantic import BeforeValidator, GetCoreSchemaHandler, GetJsonSchemaHandler, PlainSerializer, WithJsonSchema
-from pydantic_core import CoreSchema, PydanticCustomError, core_schema
+from pydantic_core import CoreSchema, PydanticCustomError, SchemaSerializer, core_schema
 
 from . import IdCodec, SnowmintError, format_id
 from ._errors import InputError
@@ -64,6 +65,23 @@ SnowflakeId: TypeAlias = Annotated[
 """Takes an int or decimal text, and refuses a float. It is an int in Python, and text in JSON and in JSON Schema."""
 
 
+class _PublicKey:
+    """A key in a response's model. A pickle of it holds the plain key, and so no codec."""
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self
+
+
+class _PublicInt(_PublicKey, int):
+    def __reduce__(self) -> Any:
+        return int, (int(self),)
+
+
+class _PublicUuid(_PublicKey, UUID):
+    def __reduce__(self) -> Any:
+        return UUID, (self.hex,)
+
+
 @dataclass(frozen=True)
 class PublicId:
     """Makes a field a public ID in requests, in JSON and in JSON Schema, and the table's key in Python.
@@ -74,7 +92,7 @@ class PublicId:
     codec: IdCodec[Any]
     _: KW_ONLY
     from_key: bool = False
-    """Also take an int, as a response's model must. Never set it for a request, where anyone could then count rows."""
+    """For a response: it takes an int, and every dump has the public ID. In a request, anyone could then count rows."""
 
     def __post_init__(self) -> None:
         # The text "false" would otherwise turn it on.
@@ -83,7 +101,10 @@ class PublicId:
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         serializer = core_schema.plain_serializer_function_ser_schema(self._serialized, info_arg=True)
-        return core_schema.no_info_before_validator_function(self._key, handler(source), serialization=serializer)
+        key = handler(source)
+        if self.from_key:
+            key = core_schema.no_info_after_validator_function(self._marked, key)
+        return core_schema.no_info_before_validator_function(self._key, key, serialization=serializer)
 
     def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
         text = {"type": "string", "pattern": f"^{pattern(self.codec)}$"}
@@ -91,7 +112,20 @@ class PublicId:
         return {"anyOf": [text, null]} if null in handler(schema["schema"]).get("anyOf", []) else text
 
     def _serialized(self, key: Any, info: Any) -> Any:
-        return self.codec.encode(key) if key is not None and _is_for_json(info) else key
+        return self.codec.encode(key) if key is not None and (self.from_key or _is_for_json(info)) else key
+
+    def _marked(self, key: Any) -> Any:
+        if key is None:
+            return None
+        marked: Any = _PublicUuid(int=key.int) if isinstance(key, UUID) else _PublicInt(key)
+        # `serialize_as_any` and fields of the type Any ignore a field's serializer, and ask the value for its own.
+        vars(marked)["__pydantic_serializer__"] = self._serializer
+        return marked
+
+    @cached_property
+    def _serializer(self) -> SchemaSerializer:
+        encode = core_schema.plain_serializer_function_ser_schema(self.codec.encode)
+        return SchemaSerializer(core_schema.any_schema(serialization=encode))
 
     def _key(self, value: Any) -> Any:
         if value is None:
