@@ -1,4 +1,4 @@
-"""Django model fields for Snowflake IDs, and a URL converter for public IDs."""
+"""Django model fields for Snowflake IDs and for public IDs, and a URL converter."""
 
 import math
 import re
@@ -15,11 +15,12 @@ from django.db import models
 from django.db.models import lookups
 from django.utils.functional import cached_property
 
-from . import IdCodec, SnowmintError, _django_apps, format_id  # noqa: F401 (it registers a system check)
+from . import IdCodec, SnowmintError, _django_apps, _public_id_checks, format_id  # noqa: F401 (they register checks)
 from ._django_inserts import DefaultKey, KeyAttribute, MakesKeys
+from ._public_id_field import PublicIdField
 from ._public_ids import key_of, pattern
 
-__all__ = ["SnowflakeAutoField", "SnowflakeField", "public_id_converter"]
+__all__ = ["PublicIdField", "SnowflakeAutoField", "SnowflakeField", "public_id_converter"]
 
 # Fields are generic only in django-stubs.
 if TYPE_CHECKING:
@@ -198,6 +199,7 @@ def public_id_converter(codec: IdCodec[Any]) -> type[Any]:
 
     class PublicIdConverter:
         regex = pattern(codec)
+        takes_public_ids = True
 
         def to_python(self, text: str) -> Any:
             return key_of(codec, text)

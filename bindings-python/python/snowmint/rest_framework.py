@@ -1,20 +1,23 @@
-"""A serializer and fields for the Django REST framework."""
+"""Serializers, fields and pagination for the Django REST framework."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db.models import Model
 from rest_framework import serializers
 
-from . import IdCodec, SnowmintError, format_id
+from . import SnowmintError, format_id
 from ._model_paths import holds_ids
-from ._public_ids import key_of
+from ._public_id_serializing import PublicIdField, PublicIdRelatedField, hide_key
 
 if TYPE_CHECKING:
+    from ._cursors import CursorPagination as CursorPagination
     from ._spectacular import AutoSchema as AutoSchema
 
-# AutoSchema is left out, since it needs drf-spectacular.
-__all__ = ["ModelSerializer", "PublicIdField", "PublicIdRelatedField"]
+__all__ = ["HyperlinkedModelSerializer", "ModelSerializer", "PublicIdField", "PublicIdRelatedField"]
+# These are imported on first use, since one needs drf-spectacular and both need Django's settings.
+_LATER = {"AutoSchema": "._spectacular", "CursorPagination": "._cursors"}
 
 _Model = TypeVar("_Model", bound=Model)
 _PATTERN = "^[0-9]{1,20}$"
@@ -22,11 +25,9 @@ _PATTERN = "^[0-9]{1,20}$"
 if not TYPE_CHECKING:
 
     def __getattr__(name):
-        if name != "AutoSchema":
+        if name not in _LATER:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from ._spectacular import AutoSchema
-
-        return AutoSchema
+        return getattr(import_module(_LATER[name], __package__), name)
 
 
 class _IdField(serializers.CharField):
@@ -58,9 +59,9 @@ class _IdSlugField(serializers.SlugRelatedField):  # type: ignore[type-arg]
         return None if key is None else str(key)
 
 
+# Sends a key as its public ID where its model has a PublicIdField, and any other Snowflake ID as text. A bad ID gives
+# 400. This is no docstring, because drf-spectacular would publish that as the description of every subclass.
 class ModelSerializer(serializers.ModelSerializer[_Model]):
-    """Sends Snowflake IDs, and relations to them, as text. It takes text or an int, and a bad ID gives 400."""
-
     def build_standard_field(self, field_name: str, model_field: Any) -> Any:
         kind, kwargs = super().build_standard_field(field_name, model_field)
         if holds_ids(model_field):
@@ -87,6 +88,7 @@ class ModelSerializer(serializers.ModelSerializer[_Model]):
         model = self.Meta.model
         for name, field in fields.items():
             path = (field.source or name).removesuffix(".all").split(".")
+            field = fields[name] = hide_key(field, model, path)
             relation = getattr(field, "child_relation", field)
             if isinstance(relation, serializers.PrimaryKeyRelatedField) and relation.pk_field is None:
                 rows = relation.queryset
@@ -100,36 +102,5 @@ class ModelSerializer(serializers.ModelSerializer[_Model]):
         return fields
 
 
-class PublicIdField(serializers.CharField):
-    """A table's key as its public ID. A bad ID is a validation error, and so gives 400."""
-
-    def __init__(self, codec: IdCodec[Any], **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.codec = codec
-
-    def run_validation(self, data: Any = serializers.empty) -> Any:
-        # A blank is no ID, and could not be shown as one.
-        return super().run_validation(None if data == "" else data)
-
-    def to_internal_value(self, data: Any) -> Any:
-        try:
-            return key_of(self.codec, data)
-        except SnowmintError as error:
-            raise serializers.ValidationError(str(error), code=error.code) from error
-
-    def to_representation(self, value: Any) -> str:
-        return self.codec.encode(value)
-
-
-class PublicIdRelatedField(serializers.PrimaryKeyRelatedField):  # type: ignore[type-arg]
-    """A relation as the public ID of the row that it leads to."""
-
-    # The stock message names the missing row by its key.
-    default_error_messages = {"does_not_exist": "No object has this ID."}
-
-    def __init__(self, codec: IdCodec[Any], **kwargs: Any) -> None:
-        super().__init__(pk_field=PublicIdField(codec), **kwargs)
-
-    def display_value(self, instance: Model) -> str:
-        """The browsable API lists rows by this. Django's default text for a row has its key in it."""
-        return str(self.to_representation(instance))
+class HyperlinkedModelSerializer(ModelSerializer[_Model], serializers.HyperlinkedModelSerializer[_Model]):
+    pass

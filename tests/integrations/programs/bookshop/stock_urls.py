@@ -1,0 +1,5 @@
+from rest_framework import pagination, serializers
+
+from bookshop.api import routes
+
+urlpatterns = routes(serializers, pagination.CursorPagination, "pk")

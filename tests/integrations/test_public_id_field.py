@@ -1,0 +1,46 @@
+"""PublicIdField in a small shop, which is migrated and tested with Django's own commands."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from harness import children
+from harness.servers.daemon import HOST
+
+SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": "bookshop.db"}
+
+
+def manage(project, *arguments, database=SQLITE):
+    env = {"DJANGO_SETTINGS_MODULE": "bookshop.settings", "SNOWMINT_WORKER": "1", "DATABASE": json.dumps(database)}
+    return children.run([sys.executable, "-m", "django", *arguments], cwd=project, env=env)
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("django") / "project"
+    shutil.copytree(Path(__file__).with_name("programs"), folder)
+    manage(folder, "makemigrations", "bookshop")
+    return folder
+
+
+def test_a_migration_has_no_trace_of_it(project):
+    migration = (project / "bookshop/migrations/0001_initial.py").read_text().lower()
+    assert "receipt" in migration
+    assert [word for word in ("public", "codec", "tests only") if word in migration] == []
+
+
+def test_the_field_and_the_api_on_sqlite(project):
+    manage(project, "test", "bookshop")
+
+
+def test_the_field_on_postgres(project, servers):
+    server = servers["postgres"]
+    login = {"HOST": HOST, "PORT": server.port, "USER": server.user, "PASSWORD": server.password}
+    # The account may not create databases, so Django is told to keep the one that it has.
+    database = {"ENGINE": "django.db.backends.postgresql", "NAME": "ids", "TEST": {"NAME": "ids"}, **login}
+    try:
+        manage(project, "test", "bookshop.test_field", "--keepdb", database=database)
+    finally:
+        server.wipe()
