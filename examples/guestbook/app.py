@@ -1,25 +1,28 @@
 """The guestbook's Python server: it stores notes, lists them, and serves the page."""
 
 import os
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import Body, FastAPI, HTTPException, Request
+from fastapi import Body, FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
-from pydantic import BaseModel, StringConstraints
-from snowmint import IdCodec, IdGenerator, Lease
-from snowmint.pydantic import PublicId, SnowflakeId
+from pydantic import AwareDatetime, BaseModel, ConfigDict, StringConstraints, computed_field
+from snowmint import IdCodec, IdGenerator, Layout, Lease
+from snowmint.pydantic import PublicId
 from snowmint.sqlalchemy import SnowflakeType
 from sqlalchemy import Column, MetaData, Table, Text, create_engine, make_url
 
-HERE = Path(__file__).parent
+PAGE = Path(__file__).parent / "page/index.html"
 PAGE_SIZE = 100
+EARLIEST, LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 DATABASE_URL = os.environ["DATABASE_URL"]
 
+layout = Layout("standard")
 # Each process leases a worker of its own from the database, so any number of containers can have the same settings.
-ids = IdGenerator("standard", {"worker": Lease(DATABASE_URL, namespace="guestbook")})
+ids = IdGenerator(layout, {"worker": Lease(DATABASE_URL, namespace="guestbook")})
 links = IdCodec("note", os.environ["SNOWMINT_KEY"])
 
 # The ping replaces a connection that a restart of PostgreSQL has broken.
@@ -40,10 +43,15 @@ NoteText = Annotated[str, StringConstraints(max_length=280, pattern=r"^\s*[^\s\x
 
 
 class Note(BaseModel):
-    id: SnowflakeId  # An int here, and text in JSON, where a browser would round a number.
-    link: LinkOut
+    model_config = ConfigDict(from_attributes=True)
+
+    id: LinkOut
     text: str
     server: str
+
+    @computed_field
+    def created(self) -> datetime:
+        return layout.decode(self.id).time
 
 
 class Page(BaseModel):
@@ -57,16 +65,20 @@ class Page(BaseModel):
 app = FastAPI(title="Guestbook")
 
 
-# A person may have followed a bad link here, so a refusal is a sentence.
+def refusal(request: Request, reason: str, status: int) -> Response:
+    # A person who has followed a bad link gets the page, which asks for the note and then shows the reason.
+    return FileResponse(PAGE, status) if request.url.path == "/" else PlainTextResponse(reason, status)
+
+
 @app.exception_handler(RequestValidationError)
-def refuse(request: Request, error: RequestValidationError) -> PlainTextResponse:
-    bad_notes = "Send a JSON array of 1 to 1,000 notes, each of 1 to 280 characters and not blank."
-    return PlainTextResponse(bad_notes if request.method == "POST" else "This link is not valid.", 400)
+def refuse(request: Request, error: RequestValidationError) -> Response:
+    bad_notes = "Send a JSON array, in UTF-8, of 1 to 1,000 notes, each of 1 to 280 characters and not blank."
+    return refusal(request, bad_notes if request.method == "POST" else "This link is not valid.", 400)
 
 
 @app.exception_handler(HTTPException)
-def explain(request: Request, error: HTTPException) -> PlainTextResponse:
-    return PlainTextResponse(error.detail, error.status_code)
+def explain(request: Request, error: HTTPException) -> Response:
+    return refusal(request, error.detail, error.status_code)
 
 
 @app.post("/notes", status_code=201)
@@ -77,8 +89,12 @@ def add_notes(texts: Annotated[list[NoteText], Body(min_length=1, max_length=100
 
 
 @app.get("/notes")
-def list_notes(low: SnowflakeId = 0, high: SnowflakeId = 2**63, before: LinkIn | None = None) -> Page:
-    """The newest notes with `low <= id < high`. IDs sort by time, so the primary key is the only index needed."""
+def list_notes(start: AwareDatetime = EARLIEST, end: AwareDatetime = LATEST, before: LinkIn | None = None) -> Page:
+    """The newest notes with `start <= created < end`."""
+    if start >= end:
+        raise HTTPException(400, "Choose a first day that is not after the last.")
+    # IDs sort by time, so the primary key is the only index needed.
+    low, high = layout.bounds(start, end)
     chosen = notes.select().where(notes.c.id >= low, notes.c.id < high)
     newer = None
     with database.connect() as connection:
@@ -87,7 +103,7 @@ def list_notes(low: SnowflakeId = 0, high: SnowflakeId = 2**63, before: LinkIn |
             chosen = chosen.where(notes.c.id < before)
         # One row more than a page tells whether there is another page.
         rows = connection.execute(chosen.order_by(notes.c.id.desc()).limit(PAGE_SIZE + 1)).all()
-    shown = [Note(link=row.id, **row._asdict()) for row in rows[:PAGE_SIZE]]
+    shown = [Note.model_validate(row) for row in rows[:PAGE_SIZE]]
     return Page(notes=shown, older=shown[-1].id if len(rows) > PAGE_SIZE else None, newer=newer)
 
 
@@ -97,15 +113,14 @@ def read_note(id: LinkIn) -> Note:
         row = connection.execute(notes.select().where(notes.c.id == id)).first()
     if row is None:
         raise HTTPException(404, "There is no such note.")
-    return Note(link=row.id, **row._asdict())
+    return Note.model_validate(row)
 
 
 @app.get("/", include_in_schema=False)
 def home(note: LinkIn | None = None) -> FileResponse:
     if note is not None:
         read_note(note)  # A dead link gets its 404 here.
-    return FileResponse(HERE / "page/index.html")
+    return FileResponse(PAGE)
 
 
-app.mount("/snowmint-wasm", StaticFiles(directory=HERE / "node_modules/snowmint-wasm/dist"))
-app.mount("/page", StaticFiles(directory=HERE / "page"))
+app.mount("/page", StaticFiles(directory=PAGE.parent))

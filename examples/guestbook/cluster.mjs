@@ -1,7 +1,6 @@
 // The guestbook's Node server: four processes that store notes in the same table as the Python ones.
 import cluster from "node:cluster";
 import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
 import pg from "pg";
 import { IdCodec, IdGenerator, Lease } from "snowmint";
 
@@ -20,6 +19,16 @@ database.on("error", console.error);
 const isNote = (text) =>
   typeof text === "string" && /^[^\0\p{Surrogate}]{1,280}$/u.test(text) && /\P{White_Space}/u.test(text);
 
+/** @param {import("node:http").IncomingMessage} request */
+async function readJson(request) {
+  const chunks = [];
+  let size = 0;
+  // A body that is too long is still read to its end, so that its sender gets the answer.
+  for await (const chunk of request) if ((size += chunk.length) <= MAX_BYTES) chunks.push(chunk);
+  // Without `fatal`, the letters of another encoding would be stored as U+FFFD.
+  return size > MAX_BYTES ? null : JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)));
+}
+
 /**
  * @param {import("node:http").IncomingMessage} request
  * @returns {Promise<[status: number, body: string]>}
@@ -27,10 +36,9 @@ const isNote = (text) =>
 async function addNotes(request) {
   const { method, url, headers } = request;
   if (method !== "POST" || url !== "/notes") return [404, "Only POST /notes is served here."];
-  const readable = headers["content-type"]?.startsWith("application/json") && headers["content-length"] <= MAX_BYTES;
-  const texts = readable && (await json(request).catch(() => null));
+  const texts = headers["content-type"]?.startsWith("application/json") && (await readJson(request).catch(() => null));
   if (!Array.isArray(texts) || texts.length < 1 || texts.length > 1000 || !texts.every(isNote)) {
-    return [400, "Send a JSON array of 1 to 1,000 notes, each of 1 to 280 characters and not blank."];
+    return [400, "Send a JSON array, in UTF-8, of 1 to 1,000 notes, each of 1 to 280 characters and not blank."];
   }
 
   const made = await ids.batchAsync(texts.length);

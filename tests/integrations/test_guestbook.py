@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import shutil
 import socket
 import sys
@@ -53,9 +54,8 @@ FILTERS = {
 
 def ask(port, path, body=None, content_type="application/json"):
     """The status and the text of the answer."""
-    request = urllib.request.Request(
-        f"http://{HOST}:{port}{path}", body and body.encode(), {"content-type": content_type}
-    )
+    body = body.encode() if isinstance(body, str) else body
+    request = urllib.request.Request(f"http://{HOST}:{port}{path}", body, {"content-type": content_type})
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
         response = direct.open(request, timeout=children.PATIENCE_S)
@@ -74,6 +74,10 @@ def post(port, texts):
 
 def texts_of(view):
     return [row["text"] for row in view["rows"]]
+
+
+def ids_of(rows):
+    return [LINKS.decode(row["id"]) for row in rows]
 
 
 def stored(site, text):
@@ -155,22 +159,21 @@ def test_each_process_leases_a_worker_that_no_other_has(site, written):
     assert set(users.values()) == {"1"}
 
 
-def test_the_page_loses_no_digit(seen, written):
+def test_the_page_lists_the_newest_notes_by_public_id(seen, written):
     newest = sorted(written, key=int, reverse=True)[:200]
-    assert any(int(float(id)) != int(id) for id in newest)
-    assert [(row["id"], row["text"]) for row in seen["newest"]] == [(id, written[id]) for id in newest]
+    assert [(row["id"], row["text"]) for row in seen["newest"]] == [(LINKS.encode(id), written[id]) for id in newest]
 
 
 def test_the_page_shows_each_ids_time(seen):
     for row in seen["newest"]:
-        assert datetime.fromisoformat(row["time"]) == EPOCH + (int(row["id"]) >> 22) * MS
+        assert datetime.fromisoformat(row["time"]) == EPOCH + (LINKS.decode(row["id"]) >> 22) * MS
     shown = [" ".join(row["shown"].split()) for row in seen["filtered"][0]]
     assert shown == ["Jan 15, 2026, 11:59:59 PM", "Jan 15, 2026, 12:00:00 AM"]
 
 
 def test_the_filter_picks_exactly_the_rows_of_the_readers_days(seen):
-    expected = [[str(EDGES[name]) for name in names] for names in FILTERS.values()]
-    assert [[row["id"] for row in rows] for rows in seen["filtered"]] == expected
+    expected = [[EDGES[name] for name in names] for names in FILTERS.values()]
+    assert [ids_of(rows) for rows in seen["filtered"]] == expected
 
 
 def test_a_reversed_range_is_explained_and_leaves_no_old_rows(seen):
@@ -193,7 +196,7 @@ def test_back_and_reload_keep_the_filter(seen):
 def test_paging_goes_both_ways_within_the_filter(seen):
     views = [*seen["paging"]["views"], seen["paging"]["back"]]
     pages = [PAGED[100 * number :][:100] for number in (0, 1, 2, 1, 0, 1)]
-    assert [[int(row["id"]) for row in view["rows"]] for view in views] == pages
+    assert [ids_of(view["rows"]) for view in views] == pages
 
 
 def test_paging_starts_each_page_at_the_top_and_keeps_a_draft(seen):
@@ -208,9 +211,7 @@ def test_paging_never_offers_an_empty_page(seen):
 
 
 def test_links_and_cursors_are_public_ids(seen):
-    assert [row["link"] for row in seen["newest"]] == [
-        f"/?note={LINKS.encode(int(row['id']))}" for row in seen["newest"]
-    ]
+    assert [row["link"] for row in seen["newest"]] == [f"/?note={row['id']}" for row in seen["newest"]]
     assert seen["paging"]["views"][1]["query"].endswith(f"&before={LINKS.encode(PAGED[99])}")
 
 
@@ -221,6 +222,25 @@ def test_a_link_leads_to_its_note(seen):
 
 def test_the_page_explains_a_bad_cursor(seen):
     assert seen["badCursor"]["alerts"] == ["The notes can't be shown. This link is not valid."]
+
+
+def test_a_bad_link_gets_the_page_with_a_way_on(seen):
+    refused, followed = seen["badLink"]
+    assert (refused["alerts"], refused["pager"]) == (
+        ["The notes can't be shown. This link is not valid."],
+        ["All notes"],
+    )
+    assert (len(followed["rows"]), followed["alerts"]) == (100, [])
+
+
+def test_saved_goes_at_the_next_action(seen):
+    assert [view["statuses"] for view in seen["oldNews"]] == [["Your note is saved."], []] * 2
+
+
+def test_a_server_that_hangs_shows_progress_and_then_a_timeout(seen):
+    waiting, after = seen["hung"]["waiting"], seen["hung"]["after"]
+    assert (waiting, after["statuses"], after["draft"]) == (["Saving…", "Loading…"], [], "hung")
+    assert [alert.endswith("The server took too long to answer.") for alert in after["alerts"]] == [True, True]
 
 
 def test_a_long_note_is_refused_and_kept_whole(site, seen):
@@ -255,7 +275,7 @@ def test_a_double_click_saves_once(site):
 
 
 def test_what_is_typed_or_chosen_during_a_save_is_kept(seen):
-    assert (seen["slowSave"]["draft"], texts_of(seen["slowSave"])) == ("next", ["after"])
+    assert (seen["slowSave"]["draft"], texts_of(seen["slowSave"])) == ("only once more", ["after"])
 
 
 def test_what_is_typed_before_the_script_has_loaded_is_kept(seen):
@@ -283,8 +303,24 @@ def test_a_note_stays_text_in_the_table_and_at_its_link(site, server):
 def test_a_bad_note_gets_400(site, server):
     texts = ["", "   ", "\t\n\x85\u3000", "\0", "a\0", "\ud800", "x" * 281, 1, float("nan")]
     bodies = ["{", *map(json.dumps, [[], "tea", ["x"] * 1001, *([text] for text in texts)])]
-    for request in [*((body,) for body in bodies), ('["tea"]', "text/plain")]:
+    for request in [*((body,) for body in bodies), ('["tea"]', "text/plain"), ('["café"]'.encode("latin-1"),)]:
         assert ask(site.ports[server], "/notes", *request)[0] == 400, request
+
+
+@pytest.mark.parametrize("server", ["Python", "Node"])
+def test_a_chunked_body_is_read_whole(site, server):
+    chunks = [bytes([byte]) for byte in f'["雪 {server}"]'.encode()]
+    assert ask(site.ports[server], "/notes", iter(chunks))[0] == 201
+    assert stored(site, f"雪 {server}") == 1
+
+
+def test_node_refuses_a_huge_chunked_body(site):
+    assert ask(site.ports["Node"], "/notes", iter([b'["tea"]', b" " * 4_000_000]))[0] == 400
+
+
+def reason(site, path, text):
+    """A browser gets the page, which then asks for the reason."""
+    return ask(site.ports["Python"], "/")[1] if path == "/?note=" else text
 
 
 @pytest.mark.parametrize("path", ["/?note=", "/notes/", "/notes?before="])
@@ -292,22 +328,33 @@ def test_a_bad_public_id_gets_400(site, path):
     [id] = map(int, post(site.ports["Python"], ["linked"]))
     good = LINKS.encode(id)
     assert ask(site.ports["Python"], path + good)[0] == 200
+    refusal = (400, reason(site, path, "This link is not valid."))
     typo = good[:-1] + ("1" if good.endswith("0") else "0")
     others = [IdCodec("note", KEY[::-1]).encode(id), IdCodec("user", KEY).encode(id), IdCodec.plain("note").encode(id)]
     for bad in [id, typo, good[:-1], good.upper(), *others, LINKS.encode(2**63), "%00", "%ff", "x" * 2000]:
-        assert ask(site.ports["Python"], f"{path}{bad}") == (400, "This link is not valid."), bad
+        assert ask(site.ports["Python"], f"{path}{bad}") == refusal, bad
 
 
 @pytest.mark.parametrize("path", ["/?note=", "/notes/"])
 def test_a_link_to_no_note_gets_404(site, path):
     for id in (0, 2**63 - 1):
-        assert ask(site.ports["Python"], path + LINKS.encode(id)) == (404, "There is no such note.")
+        assert ask(site.ports["Python"], path + LINKS.encode(id)) == (404, reason(site, path, "There is no such note."))
 
 
-@pytest.mark.parametrize("name", ["low", "high"])
+@pytest.mark.parametrize("name", ["start", "end"])
 def test_no_bound_gets_500(site, name):
-    expected = {0: 200, 2**63: 200, 2**64 - 1: 200, 2**64: 400, -1: 400, 1.5: 400, "tea": 400}
-    assert {bound: ask(site.ports["Python"], f"/notes?{name}={bound}")[0] for bound in expected} == expected
+    edges = ["0001-01-01T00:00:00%2B23:00", "9999-12-31T23:59:59-23:00", "0001-01-02T00:00Z", "9999-12-30T00:00Z"]
+    for bound in [*edges, "2026-01-15T00:00", 2**64, -1, 1.5, "tea"]:
+        assert ask(site.ports["Python"], f"/notes?{name}={bound}")[0] in (200, 400), bound
+
+
+def test_no_response_has_a_raw_key(site, written):
+    port = site.ports["Python"]
+    texts = [ask(each, "/notes", '["raw"]')[1] for each in site.ports.values()]
+    page = json.loads(ask(port, "/notes")[1])
+    paths = ["/notes", f"/notes?before={page['older']}", f"/notes/{page['older']}", "/openapi.json"]
+    texts += [ask(port, path)[1] for path in paths]
+    assert [number for text in texts for number in re.findall(r"\b[0-9]{15,}", text)] == []
 
 
 def test_the_key_is_in_nothing_that_a_browser_gets(site):

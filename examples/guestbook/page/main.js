@@ -1,7 +1,7 @@
 // The address holds all that chooses the notes (from, through, before, note), so Back, reload and links keep it.
-import { Layout } from "/snowmint-wasm/index.mjs";
 
-const layout = new Layout("standard");
+// The first note of a new database waits ten seconds for its lease.
+const PATIENCE_MS = 20_000;
 const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 let listing = new AbortController();
 
@@ -15,34 +15,42 @@ const chosen = () => Object.fromEntries(new URLSearchParams(location.search));
 
 /** @param {string} url @param {RequestInit} options */
 async function call(url, options) {
-  const response = await fetch(url, options).catch(() => null);
-  if (!response) throw new Error("The server could not be reached.");
-  if (response.ok) return response.json();
-  throw new Error([400, 404].includes(response.status) ? await response.text() : "The server had a problem.");
+  const timeout = AbortSignal.timeout(PATIENCE_MS);
+  const fail = () => {
+    throw new Error(timeout.aborted ? "The server took too long to answer." : "The server could not be reached.");
+  };
+  const signal = AbortSignal.any([timeout, options.signal ?? timeout]);
+  const response = await fetch(url, { ...options, signal }).catch(fail);
+  const body = await response.text().catch(fail);
+  if (response.ok) return JSON.parse(body);
+  throw new Error([400, 404].includes(response.status) ? body : "The server had a problem.");
 }
 
 /** @param {Record<string, string>} choice @param {AbortSignal} signal */
 async function load({ from, through, before, note }, signal) {
   if (note) return { notes: [await call(`/notes/${encodeURIComponent(note)}`, { signal })] };
-  // These are the chosen days in the reader's time zone, and then the IDs that were made in them.
-  const start = new Date(`${from || "0001-01-01"}T00:00`);
-  const end = new Date(`${through || "9999-12-30"}T24:00`);
-  if (!(start < end)) throw new Error("Choose a first day that is not after the last.");
-  const [low, high] = layout.bounds(start, end);
-  return call(`/notes?low=${low}&high=${high}&${toQuery({ before })}`, { signal });
+  // The chosen days are those of the reader's time zone.
+  const start = from && new Date(`${from}T00:00`).toJSON();
+  const end = through && new Date(`${through}T24:00`).toJSON();
+  if (start === null || end === null) throw new Error("This link is not valid.");
+  return call(`/notes?${toQuery({ start, end, before })}`, { signal });
 }
 
-/** @param {{ id: string, link: string, text: string, server: string }} note */
-function toRow({ id, link, text, server }) {
-  const { time } = layout.decode(id);
-  const created = Object.assign(document.createElement("time"), { dateTime: time.toISOString() });
-  created.append(clock.format(time));
-  const anchor = Object.assign(document.createElement("a"), { href: toAddress({ note: link }) });
-  anchor.append(created);
+/** @param {{ id: string, created: string, text: string, server: string }} note */
+function toRow({ id, created, text, server }) {
+  const time = Object.assign(document.createElement("time"), { dateTime: created });
+  time.append(clock.format(new Date(created)));
+  const anchor = Object.assign(document.createElement("a"), { href: toAddress({ note: id }) });
+  anchor.append(time);
   const row = document.createElement("tr");
   // append() takes a string as text, never as HTML.
   for (const content of [anchor, text, server, id]) row.insertCell().append(content);
   return row;
+}
+
+/** At the reader's next action, a finished save is old news. */
+function forgetSave() {
+  if (!find("#sign").disabled) find("#saved").textContent = "";
 }
 
 async function show() {
@@ -50,6 +58,8 @@ async function show() {
   const { signal } = (listing = new AbortController());
   const choice = chosen();
   find("table").ariaBusy = "true";
+  find("#status").textContent = "Loading…";
+  forgetSave();
   const { notes = [], older, newer, error } = await load(choice, signal).catch((error) => ({ error }));
   if (signal.aborted) return; // A later choice has the table now.
 
@@ -58,6 +68,7 @@ async function show() {
   find("#unlisted").textContent = error ? `The notes can't be shown. ${error.message}` : "";
   Object.assign(find("#older"), { hidden: !older, href: toAddress({ ...choice, before: older }) });
   Object.assign(find("#newer"), { hidden: !choice.before, href: toAddress({ ...choice, before: newer }) });
+  find("#all").hidden = !(choice.note || error);
   find("table").ariaBusy = "false";
 }
 
@@ -91,18 +102,22 @@ find("#write").onsubmit = async (event) => {
   event.preventDefault();
   const [input, address] = [find("#text"), location.href];
   const text = input.value;
-  find("#saved").textContent = find("#unsaved").textContent = "";
+  find("#saved").textContent = "Saving…";
+  find("#unsaved").textContent = "";
   find("#sign").disabled = true;
   const problem = await save(text);
   find("#sign").disabled = false;
+  find("#saved").textContent = "";
   find("#unsaved").textContent = problem;
   if (problem) return;
 
-  find("#saved").textContent = "Your note is saved.";
   // Whatever the reader typed or chose during the save stays.
-  if (input.value.startsWith(text)) input.value = input.value.slice(text.length);
+  if (input.value === text) input.value = "";
   go(location.href === address ? "/" : location.href);
+  find("#saved").textContent = "Your note is saved.";
 };
+
+find("#text").oninput = forgetSave;
 
 find("#filter").onsubmit = (event) => {
   event.preventDefault();

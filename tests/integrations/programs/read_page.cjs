@@ -96,8 +96,8 @@ const scenes = {
   },
   async slowList(page) {
     await open(page, DAY);
-    const release = await hold(page, /low=0&/);
-    const sent = page.waitForRequest(/low=0&/);
+    const release = await hold(page, /\?end=/);
+    const sent = page.waitForRequest(/\?end=/);
     await choose(page, "", "2026-01-14");
     const slow = await sent;
     await filter(page, "2026-01-16", "2026-01-16");
@@ -126,6 +126,30 @@ const scenes = {
   },
   async badCursor(page) {
     return open(page, "?before=note_7");
+  },
+  async badLink(page) {
+    return [await open(page, "?note=note_7"), await click(page, "#all")];
+  },
+  async oldNews(page) {
+    await open(page, DAY);
+    const views = [await sign(page, "news"), await filter(page, "2026-01-15", "2026-01-15"), await sign(page, "news")];
+    await page.fill("#text", "more");
+    return [...views, await read(page)];
+  },
+  async hung(page) {
+    await open(page, DAY);
+    await page.route(/\/notes/, () => {});
+    // The page's time runs out when the test says so.
+    await page.evaluate(() => {
+      window.timer = new AbortController();
+      AbortSignal.timeout = () => window.timer.signal;
+    });
+    await page.fill("#text", "hung");
+    await page.click("#sign");
+    await choose(page, "2026-01-16", "2026-01-16");
+    const waiting = await page.locator("[role=status]").allTextContents();
+    await page.evaluate(() => window.timer.abort());
+    return { waiting, after: await afterSave(page) };
   },
   async refused(page) {
     await open(page, DAY);
@@ -157,8 +181,7 @@ const scenes = {
     await page.fill("#text", "only once");
     await page.dblclick("#sign");
     await page.press("#text", "Enter");
-    await page.press("#text", "End");
-    await page.keyboard.type("next");
+    await page.fill("#text", "only once more");
     await filter(page, "2026-01-16", "2026-01-16");
     release();
     return afterSave(page);
@@ -196,8 +219,8 @@ async function main() {
     const seen = { errors: [] };
     page.on("pageerror", (error) => seen.errors.push(error.message));
     page.on("console", (message) => {
-      // Some scenes make a request to /notes fail, which Chromium logs.
-      const expected = message.location().url.startsWith(`${url}notes`);
+      // Some scenes make a request to /notes fail, or follow a bad link, which Chromium logs.
+      const expected = /\/notes|\?note=/.test(message.location().url);
       if (message.type() === "error" && !expected) seen.errors.push(message.text());
     });
     for (const [name, scene] of Object.entries(scenes)) {
