@@ -65,7 +65,8 @@ pub fn read(number: u64, now: Time) -> Vec<Reading> {
     }
     // A number that JavaScript rounded has fewer zeros than a spreadsheet leaves, so three are enough for a warning. A time
     // that ends in six gets none, since it is more probably a round time.
-    if looks_rounded(number) || (number >= 10u64.pow(17) && number.is_multiple_of(1_000)) {
+    let ends_in_zeros = looks_rounded(number) || (number >= 10u64.pow(17) && number.is_multiple_of(1_000));
+    if ends_in_zeros && !is_bound(number, &readings) {
         let is_round_time = |reading: &Reading| reading.kind.is_time() && number.is_multiple_of(1_000_000);
         for reading in readings.iter_mut().filter(|reading| !is_round_time(reading)) {
             reading.note +=
@@ -73,6 +74,18 @@ pub fn read(number: u64, now: Time) -> Vec<Reading> {
         }
     }
     readings
+}
+
+/// Whether it is the bound of a range: a time, and then only zero bits. A round time gives it decimal zeros too.
+fn is_bound(number: u64, readings: &[Reading]) -> bool {
+    // Most layouts have 22 bits or more below the time. Fewer are too often zero in a real ID, so the time must be round.
+    let starts_a_second = |reading: &Reading| {
+        matches!(reading.kind, Kind::Snowflake(_))
+            && reading.fields.iter().all(|(_, value)| *value == 0)
+            && reading.time.is_some_and(|time| time.unix_us() % 1_000_000 == 0)
+    };
+    // Each decimal zero makes a zero bit, so a number that was cut to 1.21292E+18 has many.
+    !number.is_multiple_of(10u64.pow(12)) && (number.is_multiple_of(1 << 22) || readings.iter().any(starts_a_second))
 }
 
 /// A negative number, as the unsigned one with the same 64 bits.
