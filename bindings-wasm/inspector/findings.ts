@@ -13,6 +13,8 @@ const TIMES = new Set<Reading["kind"]>(["timestamp", "filetime", "webkit", "dotn
 const NOTHING_FITS = "Nothing known fits this. Put each ID on its own line, or give the layout that made it.";
 /** The sentence that the library adds to a note when a number looks rounded. */
 const ROUNDING = /[^.]*digits may be lost\./;
+/** A column's name has few digits if any, and starts with none. */
+const NAME = /^\D+\d{0,4}\D*$/;
 const SEVERAL_CELLS = "This row has several cells, and the result is for only one. Paste one column at a time.";
 const OTHER_FORM = "The form of this row points to another layout than yours, so that reading comes first.";
 const CHOSEN_NOTES = {
@@ -41,6 +43,8 @@ export interface Row {
   findings: Finding[];
   /** Why the row, or the chosen layout's reading of it, was refused or read only in part. */
   problem?: string;
+  /** Whether it is the name of the pasted column. Then it has no findings and no problem either. */
+  isHeading?: boolean;
 }
 
 export interface ChosenLayout {
@@ -121,7 +125,7 @@ function identifyRow(text: string): Identified {
 
 function rowOf(text: string, { readings, number, isByForm }: Identified, chosen: ChosenLayout | undefined): Row {
   // A layout doesn't overrule a row that says what it is, and has no bearing on one that isn't a whole number.
-  const isSettled = readings[0]?.confidence === "certain" || (readings.length > 0 && !number);
+  const isSettled = readings[0]?.confidence === "certain" || (!number && (readings.length > 0 || /^\p{L}/u.test(text)));
   if (!chosen || isSettled) {
     return { text, findings: readings.map(fromReading), ...(readings.length === 0 && { problem: NOTHING_FITS }) };
   }
@@ -138,10 +142,22 @@ function rowOf(text: string, { readings, number, isByForm }: Identified, chosen:
   return { text, findings: [...ahead.map(fromReading), own, ...behind.map(fromReading)] };
 }
 
+/** Marks the first row as the heading, if it is a name that stands above IDs. */
+function withHeading(rows: Row[]): Row[] {
+  const [first, ...others] = rows.filter(({ text }) => text);
+  const kinds = others.flatMap(({ findings: [best] }) => best?.title ?? []);
+  if (!first || kinds.length === 0 || !NAME.test(first.text)) return rows;
+  // A name such as in_reply_to_status_id has the form of a Nano ID, so a reading alone doesn't make it an ID.
+  const isId = ({ standing, title }: Finding) =>
+    standing === "certain" || kinds.includes(title) || /\d/.test(first.text);
+  if (first.findings.some(isId)) return rows;
+  return rows.map((row) => (row === first ? { text: row.text, findings: [], isHeading: true } : row));
+}
+
 export function examine(texts: string[], chosen: ChosenLayout | undefined): Row[] {
   const earlier = identified;
   identified = new Map();
-  return texts.map((text) => {
+  const rows = texts.map((text): Row => {
     if (!text) return { text, findings: [] };
     const known = earlier.get(text) ?? attempt(() => identifyRow(text));
     identified.set(text, known);
@@ -150,6 +166,7 @@ export function examine(texts: string[], chosen: ChosenLayout | undefined): Row[
     if (row.findings.length === 0 || !hasSeveralCells(text)) return row;
     return { ...row, problem: [row.problem, SEVERAL_CELLS].filter(Boolean).join(" ") };
   });
+  return withHeading(rows);
 }
 
 /** Whether a row has a reading that should not be taken as it stands. */

@@ -35,6 +35,17 @@ export function record(change: Change, state: State): void {
   write("pushState", state);
 }
 
+/** Calls `edited` after each change to a box. A paste is a step, and so is whatever replaces a selection. */
+export function followEdits(box: HTMLTextAreaElement, edited: (change: Change) => void): void {
+  let change: Change = "edit";
+  box.addEventListener("beforeinput", ({ inputType, data }) => {
+    // A phone's keyboard pastes by typing all the text at once.
+    const isPaste = /Paste|Drop/.test(inputType) || (inputType === "insertText" && (data ?? "").length > 2);
+    change = isPaste || box.selectionStart !== box.selectionEnd ? "step" : "edit";
+  });
+  box.addEventListener("input", () => edited(change));
+}
+
 /** Calls `restore` now, and whenever the address changes by a link, Back or Forward. */
 export function followHistory(restore: (state: State) => void): void {
   const arrive = () => {

@@ -3,22 +3,23 @@
 import { Layout, SnowmintError } from "../js/index.js";
 import { attempt } from "./attempt.js";
 import { layoutDiagram, totalBits } from "./diagram.js";
-import { byId, element, factList, type Fact } from "./dom.js";
+import { byId, element, factList, type Child, type Fact } from "./dom.js";
 import type { ChosenLayout } from "./findings.js";
-import type { Change } from "./history.js";
+import { followEdits, type Change } from "./history.js";
 import { relativeText, utcDay } from "./times.js";
 
 const SAFE_BITS = 53;
 const PRESETS = Layout.presets();
 
 const preset = byId("preset", HTMLSelectElement);
-const ownOption = byId("own-spec", HTMLOptionElement);
 const spec = byId("spec", HTMLTextAreaElement);
 const problem = byId("spec-problem", HTMLElement);
 const capacity = byId("capacity", HTMLElement);
 
-/** The last spec that was typed, which the list of presets goes on offering. */
-let ownSpec = "";
+/** The specs that were typed or linked to, which the list of presets goes on offering. */
+const ownOptions: HTMLOptionElement[] = [];
+/** The one that typing changes. Typing over all of it, or in a preset's spec, starts another. */
+let edited: HTMLOptionElement | undefined;
 
 function fitsNumber(layout: Layout): string {
   const widths = Object.entries(layout.fieldBits);
@@ -33,9 +34,10 @@ function capacityFacts(layout: Layout): Fact[] {
   const ownBits = totalBits(Object.entries(fieldBits).filter(([name]) => name !== "time" && name !== "sequence"));
   const rate = idsPerSecond?.toLocaleString("en", { maximumSignificantDigits: 15 });
   const last = expiresAt?.getTime() ?? Infinity;
+  const generators: Fact = ["Generators", (1n << BigInt(ownBits)).toLocaleString("en")];
   return [
     ["IDs a second", rate ? `${rate} per generator` : "None: it only decodes"],
-    ["Generators", (1n << BigInt(ownBits)).toLocaleString("en")],
+    ...(rate ? [generators] : []),
     ["First date", `${utcDay(layout.unixMs(0n))} UTC`],
     [
       "Last date",
@@ -45,19 +47,39 @@ function capacityFacts(layout: Layout): Fact[] {
   ];
 }
 
+/** A spec with `seq:12` is valid, but seldom what was meant. */
+function sequenceWarning({ fieldBits }: Layout): Child[] {
+  if (Object.hasOwn(fieldBits, "sequence")) return [];
+  const last = Object.keys(fieldBits).at(-1);
+  const advice = last === "time" ? "Add one after time." : `If ${last} counts the IDs of a tick, call it sequence.`;
+  return [element("p", "warning", `No field is named sequence, so this layout can't make IDs. ${advice}`)];
+}
+
 /** A preset's name, a spec, or nothing. */
 export function layoutText(): string {
   return PRESETS.includes(preset.value) ? preset.value : spec.value.trim();
 }
 
+function addOwnOption(): HTMLOptionElement {
+  const count = ownOptions.length + 1;
+  const option = new Option(count === 1 ? "Your own spec" : `Your own spec ${count}`);
+  ownOptions.push(option);
+  preset.add(option, count);
+  return option;
+}
+
 function selectFor(text: string): void {
-  const isOwn = text !== "" && !PRESETS.includes(text);
-  if (isOwn) ownSpec = text;
-  ownOption.hidden = ownSpec === "";
-  preset.value = isOwn ? ownOption.value : text;
+  if (text === "" || PRESETS.includes(text)) {
+    edited = undefined;
+  } else {
+    edited ??= ownOptions.find(({ value }) => value === text) ?? addOwnOption();
+    edited.value = text;
+  }
+  preset.value = text;
 }
 
 export function setLayoutText(text: string): void {
+  edited = undefined;
   selectFor(text);
   // The box holds more than any valid spec, so one that is cut short is still refused for its length.
   spec.value = PRESETS.includes(text) ? String(new Layout(text)) : text.slice(0, spec.maxLength);
@@ -75,18 +97,26 @@ export function showLayout(): ChosenLayout | undefined {
     capacity.replaceChildren(...(isRefused ? [] : [hint]));
     return undefined;
   }
-  capacity.replaceChildren(layoutDiagram(Object.entries(layout.fieldBits)), factList(capacityFacts(layout)));
-  return { layout, preset: PRESETS.includes(text) ? text : undefined };
+  const isPreset = PRESETS.includes(text);
+  capacity.replaceChildren(
+    ...(isPreset ? [] : sequenceWarning(layout)),
+    layoutDiagram(Object.entries(layout.fieldBits)),
+    factList(capacityFacts(layout)),
+  );
+  return { layout, preset: isPreset ? text : undefined };
 }
 
 export function startLayoutPanel(changed: (change: Change) => void): void {
   preset.append(...PRESETS.map((name) => new Option(name, name)));
   preset.addEventListener("change", () => {
-    setLayoutText(ownOption.selected ? ownSpec : preset.value);
+    setLayoutText(preset.value);
     changed("step");
   });
-  spec.addEventListener("input", () => {
+  spec.addEventListener("beforeinput", () => {
+    if (spec.selectionEnd - spec.selectionStart >= spec.value.trim().length) edited = undefined;
+  });
+  followEdits(spec, (change) => {
     selectFor(spec.value.trim());
-    changed("edit");
+    changed(change);
   });
 }

@@ -2,7 +2,7 @@
 
 import { byId } from "./dom.js";
 import { offerExamples } from "./examples.js";
-import type { Change } from "./history.js";
+import { followEdits, type Change } from "./history.js";
 import { isOversized } from "./paste.js";
 
 const box = byId("ids", HTMLTextAreaElement);
@@ -44,10 +44,10 @@ export function startPasteBox(changed: (change: Change) => void): void {
     event.preventDefault();
     enter(cleared);
   });
-  box.addEventListener("input", () => {
+  followEdits(box, (change) => {
     refused = undefined;
     offerUndo("");
-    changed("edit");
+    changed(change);
   });
   box.addEventListener("beforeinput", (event) => {
     if (!event.data || !isOversized(event.data)) return;

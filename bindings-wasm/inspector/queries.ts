@@ -1,17 +1,10 @@
 /** The conditions that select a range of IDs. */
 
 import { rustFunctions } from "../../bindings-js/js/rust.js";
-import type { Dialect, Layout } from "../js/index.js";
+import type { Layout } from "../js/index.js";
+import type { Column } from "./column-name.js";
 
 const inRust = rustFunctions("kindsWithBounds", "kindBounds");
-
-export const DEFAULT_COLUMN = "id";
-
-/** Where the IDs are stored. */
-export interface Column {
-  name: string;
-  dialect: Dialect;
-}
 
 export interface Range {
   low: string;
@@ -19,16 +12,9 @@ export interface Range {
   query?: string;
 }
 
-/** Spelt as in `Layout.sql`, except that the default name needs no quotes anywhere. */
-function quoted({ name, dialect }: Column): string {
-  if (name === DEFAULT_COLUMN) return name;
-  if (dialect === "postgresql" || dialect === "duckdb") return `"${name.replaceAll('"', '""')}"`;
-  return `\`${dialect === "clickhouse" ? name.replace(/[\\`]/g, "\\$&") : name.replaceAll("`", "``")}\``;
-}
-
 export function snowflakeRange(layout: Layout, column: Column, start: string, end: string): Range {
   const [low, high] = layout.bounds(start, end);
-  const id = quoted(column);
+  const id = column.sql;
   // A bound that the column can't hold is left out, since every stored ID is below it anyway.
   const columnBits = ["mysql", "duckdb", "clickhouse"].includes(column.dialect) ? 64n : 63n;
   const query = high >= 1n << columnBits ? `${id} >= ${low}` : `${id} >= ${low} AND ${id} < ${high}`;
@@ -40,7 +26,7 @@ function uuid7Range(column: Column, low: string, high: string): Range {
   const between = (id: string, spelt = (bound: string) => bound): Range => {
     return { low, high, query: `${id} >= '${spelt(low)}' AND ${id} < '${spelt(high)}'` };
   };
-  const id = quoted(column);
+  const id = column.sql;
   if (column.dialect === "postgresql" || column.dialect === "duckdb") return between(`CAST(${id} AS UUID)`);
   // The others compare text with bytes without a word, and ClickHouse orders its UUIDs by their second half.
   const text = column.dialect === "clickhouse" ? `toString(${id})` : id;

@@ -1,23 +1,27 @@
 /** From two dates to the IDs between them, and the SQL for both. */
 
-import { Layout, SnowmintError, type Dialect } from "../js/index.js";
+import { SnowmintError, type Dialect, type Layout } from "../js/index.js";
 import { attempt } from "./attempt.js";
 import { copyable } from "./clipboard.js";
+import { readColumn, timeSql, type Column } from "./column-name.js";
 import { byId, element, factList, type Child } from "./dom.js";
 import type { State } from "./fragment.js";
 import { InstantInput } from "./instant-input.js";
-import { DEFAULT_COLUMN, formatRange, formatsWithRanges, snowflakeRange, type Column, type Range } from "./queries.js";
+import { layoutText } from "./layout-panel.js";
+import { formatRange, formatsWithRanges, snowflakeRange, type Range } from "./queries.js";
 import { LOCAL_ZONE, type Zone } from "./times.js";
 
 /** The dates are instants, so that a link selects the same IDs in every zone. Defaults are empty. */
 export type RangeChoice = Pick<State, "from" | "to" | "kind" | "zone" | "dialect" | "column">;
 
+const ALL_TIME = ["0001-01-01T00:00:00Z", "9999-12-31T23:59:59.999Z"] as const;
+
 const kind = byId("kind", HTMLSelectElement);
 kind.append(...formatsWithRanges().map(([name, title]) => new Option(title, name)));
 const zone = byId("zone", HTMLSelectElement);
 const zoneName = byId("zone-name", HTMLElement);
-const from = new InstantInput("from");
-const to = new InstantInput("to");
+const from = new InstantInput("from", "From");
+const to = new InstantInput("to", "To");
 const sqlControls = byId("sql-controls", HTMLElement);
 const dialect = byId("dialect", HTMLSelectElement);
 const columnName = byId("column", HTMLInputElement);
@@ -29,10 +33,7 @@ function chosenZone(): Zone {
 }
 
 function chosenColumn(): Column {
-  const column = { name: columnName.value.trim() || DEFAULT_COLUMN, dialect: dialect.value as Dialect };
-  // The library refuses a name that the engine would misread, and any layout will do for asking it.
-  new Layout("standard").sql(column.name, column.dialect);
-  return column;
+  return readColumn(columnName.value.trim(), dialect.value as Dialect);
 }
 
 function rangeOf(layout: Layout | undefined, start: string, end: string): Range | undefined {
@@ -40,18 +41,34 @@ function rangeOf(layout: Layout | undefined, start: string, end: string): Range 
   return layout && snowflakeRange(layout, chosenColumn(), start, end);
 }
 
+function whyBackwards(start: string, end: string): string | undefined {
+  if (start === end) return "From and To are the same, and To is not included. For one day, make To the next day.";
+  return new Date(start) > new Date(end) ? "From is after To: swap them." : undefined;
+}
+
+/** Why no ID falls between two different instants, which both have this bound. */
+function whyEmpty(layout: Layout | undefined, bound: string): string {
+  const all = rangeOf(layout, ...ALL_TIME);
+  const chosen = kind.value === "snowflake" ? "layout" : "kind of ID";
+  if (bound === all?.low) return `These dates are before this ${chosen} begins: check them, and the ${chosen}.`;
+  if (bound === all?.high) return `These dates are after this ${chosen} runs out: check them, and the ${chosen}.`;
+  return `From and To are within one tick of this ${chosen}, so its IDs can't tell them apart.`;
+}
+
 function describeRange(layout: Layout | undefined): Child[] {
-  const problem = [from.check(), to.check()].find(Boolean);
-  if (problem) return [element("p", "error", problem)];
   const [start, end] = [from.read(chosenZone()), to.read(chosenZone())];
+  const problems = [from.check(chosenZone()), to.check(chosenZone()), start && end && whyBackwards(start, end)];
+  const problem = problems.find(Boolean);
+  if (problem) return [element("p", "error", problem)];
   if (!start || !end) return [element("p", "hint", "Give two dates to select rows by their IDs alone.")];
   const range = attempt(() => rangeOf(layout, start, end));
   if (range instanceof SnowmintError) return [element("p", "error", range.message)];
-  if (!range) return [element("p", "hint", "Choose a Snowflake layout above.")];
+  if (!range) return [element("p", "hint", layoutText() ? "Correct the spec above." : "Choose a layout above.")];
   const { low, high, query } = range;
+  if (low === high) return [element("p", "error", whyEmpty(layout, low))];
   const unbroken = (instant: string) => element("span", "unbroken", instant);
   return [
-    element("p", "hint", low === high ? "No ID can be" : "IDs", " from ", unbroken(start), " until ", unbroken(end)),
+    element("p", "hint", "IDs from ", unbroken(start), " until ", unbroken(end)),
     factList([
       ["Low", copyable("low bound", low)],
       ["High", copyable("high bound", high)],
@@ -67,10 +84,7 @@ function describeTime(layout: Layout | undefined): Child[] {
     ];
   }
   if (kind.value !== "snowflake" || !layout) return [];
-  const time = attempt(() => {
-    const column = chosenColumn();
-    return layout.sql(column.name, column.dialect);
-  });
+  const time = attempt(() => timeSql(layout, chosenColumn()));
   if (time instanceof SnowmintError) {
     return bounds.textContent === time.message ? [] : [element("p", "error", time.message)];
   }
@@ -112,4 +126,5 @@ export function setRangeChoice(choice: RangeChoice): void {
 
 export function startRangePanel(changed: () => void): void {
   byId("range", HTMLElement).addEventListener("input", () => changed());
+  for (const instant of [from, to]) instant.start(changed);
 }

@@ -56,6 +56,7 @@ export function loneRow(row: Row): Child[] {
 /** One of several rows, which opens if it has readings. */
 export function listedRow(row: Row): HTMLElement {
   if (!row.text) return element("div", "line empty hint", "Empty line");
+  if (row.isHeading) return element("div", "line empty hint", `Heading: ${row.text.slice(0, HEADING_CHARACTERS)}`);
   const [best, ...others] = row.findings;
   const pasted = element("code", "pasted", row.text.slice(0, HEADING_CHARACTERS));
   if (!best) return element("div", "line unread", pasted, " ", ...complaint(row));

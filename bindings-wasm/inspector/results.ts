@@ -17,6 +17,7 @@ const tools = byId("tools", HTMLElement);
 const asList = byId("as-list", HTMLInputElement);
 const asTable = byId("as-table", HTMLInputElement);
 const withHeadings = byId("with-headings", HTMLInputElement);
+const headingsChoice = byId("headings-choice", HTMLElement);
 const results = byId("results", HTMLElement);
 const welcome = byId("welcome", HTMLElement);
 
@@ -42,12 +43,14 @@ function loneSummary(row: Row): string {
 function tally(): string {
   const counts = {
     [rows.length === 1 ? "line" : "lines"]: rows,
+    heading: rows.filter(({ isHeading }) => isHeading),
     empty: rows.filter(({ text }) => !text),
-    "not recognised": rows.filter(({ text, findings }) => text && findings.length === 0),
+    "not recognised": rows.filter(({ problem, findings }) => problem && findings.length === 0),
     "with a warning": rows.filter(isDoubtful),
   };
   const parts = Object.entries(counts).flatMap(([name, { length }]) => (length > 0 ? `${length} ${name}` : []));
-  return `${parts.join(", ")}.`;
+  const kinds = new Set(rows.flatMap(({ findings: [best] }) => best?.title ?? [])).size;
+  return `${parts.join(", ")}.${kinds > 1 ? ` ${kinds} kinds are mixed.` : ""}`;
 }
 
 function show(status: string, content: Child[]): void {
@@ -61,6 +64,7 @@ function draw(text: string, chosen: ChosenLayout | undefined): void {
   const [first, second] = rows.filter((row) => row.text);
   welcome.hidden = !texts || first !== undefined;
   tools.hidden = !first;
+  headingsChoice.hidden = first?.isHeading === true;
   summary.className = texts ? "hint" : "error";
   if (!first) show(texts ? INVITATION : TOO_MUCH, []);
   else if (asTable.checked) show(tally(), [resultTable(rows)]);

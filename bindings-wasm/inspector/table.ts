@@ -6,6 +6,8 @@ import { cellText, tabSeparated, type Cell } from "./spreadsheet.js";
 
 type Column = [heading: string, cell: (row: Row, best: Finding | undefined) => Cell | null | undefined];
 
+const HEADING = "A heading. The copy has its own headings in this row.";
+
 function timeCell(unixMs: number | null | undefined): Date | undefined {
   const time = new Date(unixMs ?? NaN);
   return Number.isNaN(time.getTime()) ? undefined : time;
@@ -18,8 +20,24 @@ function remark({ findings: [best, ...others], problem }: Row): string {
   return [problem, ...warnings, rivals].filter(Boolean).join(" ");
 }
 
+function fieldsText({ fields }: Finding): string {
+  return Array.from(fields, ([name, value]) => `${name}=${value}`).join(" ");
+}
+
+/** A kind that half the rows have gets a column for each field. Other kinds share one, or most cells would be empty. */
+function fieldColumns(rows: Row[]): Column[] {
+  const all = rows.flatMap(({ findings: [best] }) => (best?.fields.size ? [best] : []));
+  const usual = all.find(({ title }) => 2 * all.filter((other) => other.title === title).length >= all.length);
+  const isUsual = (best: Finding) => best.title === usual?.title;
+  const own = [...(usual?.fields.keys() ?? [])].map((name): Column => [
+    name,
+    (_, best) => (best && isUsual(best) ? best.fields.get(name) : ""),
+  ]);
+  if (all.every(isUsual)) return own;
+  return [...own, [usual ? "Other fields" : "Fields", (_, best) => (best && !isUsual(best) ? fieldsText(best) : "")]];
+}
+
 function columnsFor(rows: Row[]): Column[] {
-  const fields = new Set(rows.flatMap(({ findings: [best] }) => [...(best?.fields.keys() ?? [])]));
   return [
     ["Pasted", (row) => row.text],
     ["Time (UTC)", (_, best) => timeCell(best?.unixMs)],
@@ -28,7 +46,7 @@ function columnsFor(rows: Row[]): Column[] {
     ["Remark", remark],
     ["ID", (_, best) => best?.id],
     ["Unix ms", (_, best) => best?.unixMs],
-    ...[...fields].map((name): Column => [name, (_, best) => best?.fields.get(name)]),
+    ...fieldColumns(rows),
   ];
 }
 
@@ -36,18 +54,25 @@ function cellsOf(row: Row, columns: Column[]): Cell[] {
   return columns.map(([, cell]) => cell(row, row.findings[0]) ?? "");
 }
 
-/** One line for each pasted row, so that it lines up beside the column that it came from. */
+/** One line for each pasted row, so that it lines up beside its column. The headings go beside that column's own. */
 export function tableText(rows: Row[], withHeadings: boolean): string {
   const columns = columnsFor(rows);
-  const headings = withHeadings ? [columns.map(([heading]) => heading)] : [];
-  return tabSeparated([...headings, ...rows.map((row) => cellsOf(row, columns))]);
+  const headings = columns.map(([heading]) => heading);
+  const lines = rows.map((row) => (row.isHeading ? headings : cellsOf(row, columns)));
+  return tabSeparated(withHeadings && !rows.some((row) => row.isHeading) ? [headings, ...lines] : lines);
 }
 
 function tableRow(row: Row, index: number, columns: Column[]): HTMLElement {
-  const cells = cellsOf(row, columns).map((cell) => element("td", "", cellText(cell)));
-  if (row.problem && row.findings.length === 0) {
+  const cells = columns.map(([heading, cell]) => {
+    const shown = element("td", "", cellText(cell(row, row.findings[0]) ?? ""));
+    // A phone has no room for columns, so there each cell has its heading beside it.
+    shown.dataset["heading"] = heading;
+    shown.classList.toggle("repeated", heading === "ID" && shown.textContent === row.text);
+    return shown;
+  });
+  if (row.text && row.findings.length === 0) {
     // The reason takes the room of the empty cells, where it is seen without scrolling.
-    const reason = element("td", "error", element("div", "", row.problem));
+    const reason = element("td", row.isHeading ? "hint" : "error", element("div", "", row.problem ?? HEADING));
     reason.colSpan = cells.length - 1;
     cells.splice(1, Infinity, reason);
   }

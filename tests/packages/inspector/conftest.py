@@ -10,6 +10,7 @@ import pytest
 from harness import children
 from harness.places import DIST
 from harness.prerequisites import missing, tool
+from harness.servers.fixtures import servers  # noqa: F401
 
 PAGE = DIST / "inspector.html"
 
@@ -41,6 +42,12 @@ class Page:
     def press(self, *keys):
         for key in keys:
             self.ask("press", key)
+
+    def paste(self, selector, text):
+        """Paste over all that a box holds."""
+        self.evaluate(f"navigator.clipboard.writeText({json.dumps(text)})")
+        self.on(selector, "focus")
+        self.press("ControlOrMeta+a", "ControlOrMeta+v")
 
     def evaluate(self, expression):
         return self.ask("evaluate", expression)

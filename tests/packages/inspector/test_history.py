@@ -31,9 +31,32 @@ def test_a_typed_spec_outlives_picking_a_preset(page):
     page.fill("#spec", SPEC)
     for preset in ["twitter", "", "discord"]:
         page.on("#preset", "selectOption", preset)
-    assert page.on("#own-spec", "getAttribute", "hidden") is None
-    page.on("#preset", "selectOption", "custom")
+    page.on("#preset", "selectOption", {"label": "Your own spec"})
     assert page.on("#spec", "inputValue") == SPEC
+
+
+def test_only_editing_a_typed_spec_changes_it(page):
+    page.load(layout=SPEC)
+    page.on("#spec", "press", "ControlOrMeta+End")
+    page.press("Backspace", "2")
+    edited = SPEC[:-1] + "2"
+    page.paste("#spec", SPEC.replace("shard", "region"))
+    page.on("#preset", "selectOption", "twitter")
+    page.on("#spec", "pressSequentially", "x")
+    page.evaluate("new Promise(done => { onpopstate = () => done(); location.hash = 'layout=time:9'; })")
+    assert page.on("#preset option:has-text('Your own spec')", "count") == 4
+    page.on("#preset", "selectOption", {"label": "Your own spec"})
+    assert page.on("#spec", "inputValue") == edited
+
+
+@pytest.mark.parametrize(("box", "name", "first"), [("#ids", "ids", DISCORD), ("#spec", "layout", SPEC)])
+def test_back_undoes_a_paste_or_a_deleted_selection_but_not_each_key(page, box, name, first):
+    page.load(**{name: first})
+    page.paste(box, "14990749")
+    page.press("4", "0", "ControlOrMeta+v", "ControlOrMeta+a", "Delete")
+    for text in ["149907494014990749", "1499074940", first]:
+        go(page, -1)
+        assert page.on(box, "inputValue") == text
 
 
 @pytest.mark.parametrize("page", ["chromium", "firefox"], indirect=True)

@@ -176,7 +176,7 @@ def test_presets_show_their_capacity(page):
     }
     page.on("#preset", "selectOption", "js53")
     assert page.facts("#capacity")["Fits a JS number"] == "Yes, always"
-    for preset in page.texts("#preset option")[2:]:
+    for preset in page.texts("#preset option")[1:]:
         page.on("#preset", "selectOption", preset)
         assert page.on("#capacity .bar", "count") == 1
 
@@ -228,6 +228,68 @@ def test_typed_dates_mean_midnight_until_a_time_is_given(page):
     for typed in ["24:00", "6pm", "18:3"]:
         page.fill("#to-time", typed)
         assert "is not a time of day" in page.text("#bounds .error")
+
+
+@pytest.mark.parametrize(
+    ("choice", "reason"),
+    [
+        ({"layout": "standard"}, "before this layout begins"),
+        ({"layout": "js53", "from": "9000-01-01", "to": "9001-01-01"}, "after this layout runs out"),
+        ({"kind": "uuid7", "from": "1960-01-01", "to": "1961-01-01"}, "before this kind of ID begins"),
+        ({"kind": "objectid", "from": "2200-01-01", "to": "2201-01-01"}, "after this kind of ID runs out"),
+        ({"kind": "objectid", "from": "1500000000100ms", "to": "1500000000200ms"}, "within one tick"),
+        ({"to": APRIL["from"]}, "To is not included"),
+        ({"to": "2016-03-01"}, "From is after To"),
+        ({"layout": "time:41"}, "Correct the spec"),
+        ({"from": "2016-02-30"}, 'From: in the link, "2016-02-30"'),
+    ],
+)
+def test_a_range_that_cannot_be_given_has_its_own_reason(page, choice, reason):
+    page.load(**{"layout": "discord", **APRIL, **choice})
+    assert reason in page.text("#bounds")
+    assert page.on("#bounds code", "count") == 0
+
+
+@pytest.mark.parametrize(
+    ("page", "keys", "reason"),
+    [
+        ("chromium", "02302016", "no such day"),
+        ("firefox", "02302016", "no such day"),
+        ("chromium", "050116", "four digits"),
+    ],
+    indirect=["page"],
+)
+def test_a_mistyped_date_is_named(page, keys, reason):
+    page.load(layout="discord", **{"from": APRIL["from"]})
+    page.on("#to", "pressSequentially", keys)
+    assert page.text("#bounds").startswith("To: ") and reason in page.text("#bounds")
+    page.fill("#to", "2016-05-01")
+    assert "Query" in page.facts("#bounds")
+
+
+def test_a_time_that_the_clocks_skip_is_refused(page):
+    page.load(layout="discord", zone="local", to="2026-01-01")
+    page.fill("#from", "2025-03-09")
+    page.fill("#from-time", "2:30")
+    assert page.text("#bounds") == "From: the clocks of America/New_York skip 2:30 on that day."
+
+
+@pytest.mark.parametrize("layout", ["discord", "classic", "sonyflake", "mastodon", "atproto-tid"])
+def test_the_pages_own_bounds_are_not_called_rounded(page, layout):
+    page.load(layout=layout, to="2024-05-01T18:31:07Z", **{"from": "2024-04-01"})
+    bounds = page.facts("#bounds")
+    assert bounds["Low"].endswith("000")
+    page.fill("#ids", f"{bounds['Low']}\n{bounds['High']}")
+    assert page.texts(".when") == ["2024-04-01 00:00:00 UTC", "2024-05-01 18:31:07 UTC"]
+    assert page.texts("#results .warning") == []
+
+
+def test_a_spec_without_a_sequence_says_what_to_rename(page):
+    page.load(layout=SPEC.replace("sequence", "seq"))
+    assert "If seq counts the IDs of a tick, call it sequence" in page.text("#capacity .warning")
+    assert "Generators" not in page.facts("#capacity")
+    page.fill("#spec", SPEC)
+    assert page.texts("#capacity .warning") == []
 
 
 def test_a_link_in_the_repeated_autumn_hour_keeps_its_instants(page):
@@ -291,6 +353,13 @@ def test_a_phone_never_scrolls_sideways(page):
     for ids, view in [("", ""), (UUID1, ""), (rows, ""), (rows, "table")]:
         page.load(width=320, ids=ids, view=view, layout=SPEC.replace("machine", "m" * 60), kind="objectid", **APRIL)
         assert page.evaluate("document.documentElement.scrollWidth") <= 320
+
+
+@in_both_browsers
+def test_a_phone_shows_every_cell_of_the_table_whole(page):
+    page.load(width=360, ids=f"id\n{DISCORD}\n{UUID1}\n1.75929E+17", layout="discord", view="table")
+    is_cut = "part => part.scrollWidth > part.clientWidth || part.scrollHeight > part.clientHeight"
+    assert page.evaluate(f"[...document.querySelectorAll('.sheet, td')].filter({is_cut}).length") == 0
 
 
 @in_both_browsers

@@ -4,11 +4,44 @@ import sqlite3
 from contextlib import closing
 from urllib.parse import urlsplit
 
+import psycopg
+import pytest
 from snowmint import uuid7
+
+from cli import sql_databases as databases
 
 DISCORD = 175928847299117063
 APRIL = {"from": "2016-04-01T00:00:00Z", "to": "2016-05-01T00:00:00Z"}
 AWKWARD = "a\"b`c\\d'); --"
+
+
+@pytest.fixture(params=["postgres", "mysql", "sqlite", "duckdb"])
+def database(request, servers):
+    if request.param == "postgres":
+        with psycopg.connect(servers["postgres"].url, autocommit=True) as connection:
+            yield databases.Postgres(connection)
+    elif request.param == "mysql":
+        yield databases.MySql(servers["mysql"])
+    else:
+        yield {"sqlite": databases.Sqlite, "duckdb": databases.DuckDb}[request.param]()
+
+
+def test_a_column_is_named_as_in_a_query(page, database):
+    page.load(layout="discord", dialect=database.dialect, **APRIL)
+    names = {
+        "m.id": "id",
+        "ID": "id",
+        "m.Order": "order",
+        'm."userId"': "userId",
+        "`a.b`": "a.b",
+        "My $& ID": "My $& ID",
+    }
+    for typed, name in names.items():
+        page.fill("#column", typed)
+        database.fill(name, "BIGINT", [DISCORD // 2, DISCORD, DISCORD * 2])
+        time, condition = page.facts("#sql")["An ID's time"], page.facts("#bounds")["Query"]
+        [[found]] = database.run(f"SELECT {database.show_time(time)} FROM samples m WHERE {condition}")
+        assert database.unix_us(str(found)) == 1462015105796000
 
 
 def test_the_copied_sql_selects_a_row_and_gives_its_time(page):

@@ -38,13 +38,42 @@ def test_empty_and_bad_lines_keep_their_rows(page):
         "worker": "1",
         "process": "0",
         "sequence": "7",
-        "version": "",
+        "Other fields": "",
     }
 
     page.on("#as-table", "click")
     assert page.on("tbody tr", "count") == len(rows)
     assert page.texts("tbody tr:nth-child(2) td")[:2] == [DISCORD, "2016-04-30 11:18:25.796"]
     assert "1.75929E+17" in page.text("tbody tr:nth-child(4) .error")
+
+
+@pytest.mark.parametrize("name", ["id", "Message ID", "user_id2", "in_reply_to_status_id", "编号"])
+def test_a_pasted_heading_gets_the_headings_in_its_own_row(page, name):
+    page.load(ids=DISCORD, layout="discord")
+    page.on("#with-headings", "click")
+    page.fill("#ids", f"{name}\n{DISCORD}\n\n{DISCORD}")
+    assert page.text("#summary").startswith("4 lines, 1 heading, 1 empty.")
+    rows = csv.DictReader(io.StringIO(page.copied_by("#copy-table")), delimiter="\t")
+    assert [row["ID"] for row in rows] == [f"'{DISCORD}", "", f"'{DISCORD}"]
+
+
+def test_a_first_row_that_is_an_id_or_a_broken_one_is_no_heading(page):
+    page.load()
+    nanoid = "VaStGXRb_ZcjdHieB-myT"
+    for ids in [f"1.75929E+17\n{DISCORD}", f"CuY3kRasVxL\n{DISCORD}", f"{nanoid}\n{nanoid[::-1]}", "id\nname"]:
+        page.fill("#ids", ids)
+        assert "heading" not in page.text("#summary")
+
+
+def test_only_the_usual_kinds_fields_get_columns(page):
+    tweet = "https://x.com/i/status/1212092628029698048"
+    page.load(ids="\n".join([UUID7, tweet, "n/a", *[DISCORD] * 3]), layout="discord")
+    assert "3 kinds are mixed" in page.text("#summary")
+    uuid, other_layout, word, usual, *_ = copied_table(page)
+    assert list(usual.items())[7:] == [("worker", "1"), ("process", "0"), ("sequence", "7"), ("Other fields", "")]
+    assert uuid["Other fields"] == "version=7"
+    assert (other_layout["worker"], other_layout["Other fields"]) == ("", "datacenter=10 worker=7 sequence=0")
+    assert word["Remark"].startswith("Nothing known fits")
 
 
 @in_both_browsers
@@ -103,7 +132,17 @@ def test_empty_lines_have_a_limit_of_their_own(page):
     assert "5,000 with the empty ones" in page.text("#summary")
 
 
-@pytest.mark.parametrize(("id", "layout"), [("175928847299117000", "discord"), ("1212092628029690000", "")])
+@pytest.mark.parametrize(
+    ("id", "layout"),
+    [
+        ("175928847299117000", "discord"),
+        ("1212092628029690000", ""),
+        # What a float makes of the ID whose worker is 16 and whose sequence is 7. It ends in 21 zero bits.
+        (str(int(float(41944705812 << 22 | 16 << 17 | 7))), "discord"),
+        # A spreadsheet's 1.31072E+18, whose zero bits are a bound's.
+        ("1310720000000000000", "twitter"),
+    ],
+)
 def test_a_rounded_id_is_flagged_wherever_it_is_shown(page, id, layout):
     page.load(ids=id, layout=layout)
     assert "Digits may be lost" in page.texts("#results summary")[0]
