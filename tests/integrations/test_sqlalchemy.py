@@ -94,12 +94,12 @@ def test_bounds_may_pass_the_layouts_years(connection):
     assert connection.scalars(sa.select(Order.id).where(Order.id >= high)).all() == []
 
 
-@pytest.mark.parametrize(("value", "code"), [(float(ID), "unsafe_number"), ("tea", "invalid_id"), (-1, "invalid_id")])
+@pytest.mark.parametrize(("value", "code"), [(float(ID), "unsafe_number"), ("tea", "invalid_id")])
 def test_a_bad_id_never_reaches_the_database(connection, value, code):
     for statement in (
         orders.insert().values(id=value),
         orders.update().values(tweet=value),
-        orders.select().where(Order.id != value if value == -1 else Order.id < value),
+        orders.select().where(Order.id < value),
         orders.select().where(Order.id.in_([1, value])),
         sa.select(Line).where(Line.order_id == value),
     ):
@@ -107,6 +107,44 @@ def test_a_bad_id_never_reaches_the_database(connection, value, code):
             connection.execute(statement)
         assert isinstance(caught.value.orig, SnowmintError)
         assert caught.value.orig.code == code
+
+
+NO_IDS = [-1, "-1", 2**63, 2**64, str(2**64), -(2**64), pytest.param("9" * 5000, id="5000 digits")]
+
+
+@pytest.mark.parametrize("value", NO_IDS)
+def test_a_number_that_is_no_id_matches_no_row(connection, value):
+    stored = [0, ID, 2**63 - 1]
+    connection.execute(orders.insert(), [{"id": id} for id in stored])
+
+    def found(condition):
+        return connection.scalars(sa.select(Order.id).where(condition).order_by(Order.id)).all()
+
+    with Session(connection) as session:
+        assert session.get(Order, value) is None
+        assert session.get(Order, ID).id == ID
+        assert session.query(Line).filter_by(order_id=value).all() == []
+    assert found(Order.id == value) == []
+    assert found(Order.id.in_([value, ID])) == [ID]
+    assert found(Order.id != value) == found(Order.id.not_in([value])) == stored
+    assert found(Order.id.is_distinct_from(value)) == stored
+    below, above = ([], stored) if str(value).startswith("-") else (stored, [])
+    assert (found(Order.id < value), found(Order.id >= value)) == (below, above)
+    assert connection.execute(orders.delete().where(Order.id == value)).rowcount == 0
+
+
+@pytest.mark.parametrize("value", [-1, "-1", 2**64, str(2**64)])
+def test_a_number_that_is_no_id_is_never_stored(connection, value):
+    named = sa.bindparam("key", type_=SnowflakeType)
+    for statement, parameters in (
+        (orders.insert(), {"id": value}),
+        (orders.update().values(tweet=value), {}),
+        (orders.update().where((Order.id == named) | (Order.id > 0)).values(tweet=named), {"key": value}),
+        (orders.update().where(Order.id != value).values(tweet=value), {}),
+    ):
+        with pytest.raises(sa.exc.StatementError) as caught:
+            connection.execute(statement, parameters)
+        assert isinstance(caught.value.orig, SnowmintError)
 
 
 def test_an_alembic_migration_makes_a_plain_bigint_and_then_finds_no_change(empty):

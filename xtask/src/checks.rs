@@ -98,13 +98,19 @@ pub fn engines(sh: &Shell, picks: &[&str]) -> Result<()> {
     Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?)
 }
 
-/// The tests of the TypeScript libraries that are too large to install every day.
+/// The tests of the Python and TypeScript libraries that are too large to install every day.
 pub fn libraries(sh: &Shell, picks: &[&str]) -> Result<()> {
     let folder = "tests/integrations/typescript/libraries";
     let python = prepare_with(sh, &["python", "node"], &[(folder, "target/libraries")])?;
     tools::conda(sh, "target/mongodb", &["mongodb"])?;
-    let _folder = sh.push_dir(folder);
-    Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?)
+    tools::pip_install(sh, "tests/integrations/libraries/requirements.txt")?;
+    // Graphene and Strawberry need different releases of graphql-core.
+    let graphene = "tests/integrations/libraries/requirements-graphene.txt";
+    sh.remove_path("target/graphene")?;
+    cmd!(sh, "{python} -m pip install --quiet --no-deps --target target/graphene -r {graphene}").run()?;
+    let _folder = sh.push_dir("tests");
+    let folders = ["--override-ini=testpaths=integrations/libraries integrations/typescript/libraries"];
+    Ok(cmd!(sh, "{python} -m pytest {folders...} {picks...}").run()?)
 }
 
 /// The tests that build a Next.js application, compile the packages again, or install another Python or Node.

@@ -22,7 +22,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   quick                    run the core's Rust tests, and the conformance set on an unoptimised wheel
   test [PYTEST ARGUMENTS]  run every test, or only those that the arguments pick (paths are from tests/)
   engines [ARGUMENTS]      run the slow tests on Spark, Dask and ClickHouse; the arguments go to pytest
-  libraries [ARGUMENTS]    run the slow tests on Prisma, Mongoose and other npm libraries; the arguments go to pytest
+  libraries [ARGUMENTS]    run the slow tests on Prisma, Strawberry and other libraries; the arguments go to pytest
   runtimes [ARGUMENTS]     run the slow tests on Next.js, other Pythons and Nodes, and installs from source
   free-threaded [PYTHON]   build and test a wheel for free-threaded CPython: that one, or 3.14t from conda-forge
   lint                     run the formatters' checks, the linters and the type checkers

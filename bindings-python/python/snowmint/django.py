@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Callable
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
@@ -76,6 +77,14 @@ class SnowflakeField(MakesKeys, _BigIntegerField):
         super().__init__(*args, **kwargs)
         if self.primary_key and self.has_default():
             self.descriptor_class = KeyAttribute
+
+    def contribute_to_class(self, *args: Any, **kwargs: Any) -> None:
+        super().contribute_to_class(*args, **kwargs)
+        # These two would round IDs. Django imports every installed app before any model.
+        if "graphene_django" in sys.modules:
+            from . import _graphene  # noqa: F401
+        if "import_export" in sys.modules:
+            from . import _import_export  # noqa: F401
 
     def check(self, **kwargs: Any) -> list[checks.CheckMessage]:
         messages = super().check(**kwargs)
@@ -153,7 +162,7 @@ def _next_key() -> int:
     return key
 
 
-class SnowflakeAutoField(SnowflakeField, _BigAutoField):  # type: ignore[misc]
+class SnowflakeAutoField(SnowflakeField, _BigAutoField):
     """A key for DEFAULT_AUTO_FIELD. The generator in `settings.SNOWMINT` fills it when a row is first saved.
 
     The column is that of a BigAutoField, counter included. So older code can insert during a deploy, and so can an app

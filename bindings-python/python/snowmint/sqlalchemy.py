@@ -1,9 +1,12 @@
 """A SQLAlchemy column type for Snowflake IDs."""
 
 import functools
+import re
+from decimal import Decimal
+from importlib.util import find_spec
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Dialect, Numeric, TypeDecorator, event
+from sqlalchemy import BigInteger, BindParameter, Column, Dialect, Numeric, TypeDecorator, event
 from sqlalchemy.sql import operators
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.types import TypeEngine
@@ -14,6 +17,51 @@ __all__ = ["SnowflakeType"]
 
 # `between` presents each of its ends with `and_`.
 _ORDERINGS = {operators.lt, operators.le, operators.gt, operators.ge, operators.and_}
+_MATCHES = {
+    operators.eq,
+    operators.ne,
+    operators.in_op,
+    operators.not_in_op,
+    operators.is_distinct_from,
+    operators.is_not_distinct_from,
+}
+_GET_KEY = re.compile("pk_[0-9]+")
+_BIGINTS = range(-(2**63), 2**63)
+
+
+def _integer(value: Any) -> int | None:
+    """An int or its text, whether or not it is an ID. All that are far beyond a BIGINT compare alike."""
+    if isinstance(value, str) and re.fullmatch(r"\s*-?[0-9]+\s*", value):
+        value = Decimal(value)
+    elif type(value) is not int:
+        return None
+    return int(max(-(2**64), min(value, 2**64)))
+
+
+class _Compared(TypeDecorator[int]):
+    """A query's value. It may be any integer, and one that is no ID matches no row."""
+
+    impl = BigInteger
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> int | None:
+        if value is None:
+            return None
+        number = _integer(value)
+        if number is None:
+            number = int(format_id(value, "decimal"))
+        # Only MySQL takes a larger parameter, and may have an unsigned column. Elsewhere another non-ID stands in.
+        return number if number in _BIGINTS or dialect.name in ("mysql", "mariadb") else _BIGINTS.start
+
+
+class _FarBound(TypeDecorator[int]):
+    """A range's end that no BIGINT holds, such as the 2^63 that `bounds` gives for a time past the layout's years."""
+
+    impl = Numeric
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> int | None:
+        return _integer(value)
 
 
 class SnowflakeType(TypeDecorator[int]):
@@ -25,6 +73,17 @@ class SnowflakeType(TypeDecorator[int]):
     impl = BigInteger
     cache_ok = True
 
+    class Comparator(TypeDecorator.Comparator[int], BigInteger.Comparator[int]):
+        def operate(self, op: Any, *other: Any, **options: Any) -> Any:
+            test: Any = super().operate(op, *other, **options)
+            # `session.get` brings its own parameter, which skips `coerce_compared_value`. Any other named parameter
+            # stays strict, since the same statement may also store it.
+            if op is operators.eq and isinstance(test.right, BindParameter) and _GET_KEY.fullmatch(test.right.key):
+                test.right = test.right._with_binary_element_type(_Compared())
+            return test
+
+    comparator_factory = Comparator
+
     @property
     def python_type(self) -> type[int]:
         return int
@@ -33,11 +92,16 @@ class SnowflakeType(TypeDecorator[int]):
         return None if value is None else int(format_id(value, "decimal"))
 
     def coerce_compared_value(self, op: Any, value: Any) -> TypeEngine[Any]:
-        # `bounds` gives 2^63 for a time past the layout's years, which a BIGINT parameter can't hold.
-        if op in _ORDERINGS and type(value) is int:
-            # Nor need a range's end be an ID: paging often starts above -1.
-            return BigInteger() if -(2**63) <= value < 2**63 else Numeric()
-        return self
+        if op in _ORDERINGS and (_integer(value) or 0) not in _BIGINTS:
+            return _FarBound()
+        return _Compared() if op in _ORDERINGS or op in _MATCHES else self
+
+
+# A schema may be declared before or after the models are imported, so this can't wait to see the library in use.
+if find_spec("marshmallow_sqlalchemy"):
+    from ._marshmallow import send_as_text
+
+    send_as_text(SnowflakeType)
 
 
 @event.listens_for(SnowflakeType, "after_parent_attach")
