@@ -47,7 +47,7 @@ def server(tmp_path):
 
 
 def test_its_sql_runs_and_the_plan_reads_one_partition(server, tmp_path):
-    select, stored, _, default, partitions = blocks("sql")
+    select, stored, _, default, partitions = blocks("sql")[:5]
     psql = [postgres_program("psql"), "-XqAt", "--set=ON_ERROR_STOP=1", server.url, "-f", "snowmint.sql", "-f", "-"]
     id, *plan = children.run(psql, stored + default + partitions + select, cwd=tmp_path).splitlines()
     assert Layout("standard").decode(id).fields["worker"] == 1023
