@@ -1,7 +1,7 @@
 //! Values as dynamic languages hand them over. A binding sorts a value into an [`Input`]; what it may mean is decided here.
 
 use snowmint_core::text::{digits, trim};
-use snowmint_core::{Encoding, Error, MAX_SAFE_INTEGER, Quoted, Result, Time, error, option, snowflake};
+use snowmint_core::{Encoding, MAX_SAFE_INTEGER, Quoted, Result, Time, error, option, snowflake};
 use std::{borrow::Cow, fmt, ops::RangeInclusive};
 
 /// The longest text or bytes that a binding copies or converts. It measures a value first, and passes
@@ -98,7 +98,7 @@ impl Input<'_> {
         }
     }
 
-    /// Reads a 64-bit ID from an integer or from decimal text, if it is one.
+    /// Reads a 64-bit ID from an integer or from digits, if it is one.
     #[inline]
     pub fn as_id(&self) -> Option<u64> {
         match self {
@@ -108,16 +108,16 @@ impl Input<'_> {
         }
     }
 
-    /// As [`Input::as_id`], with a message.
+    /// As [`Input::as_id`], with a message. It also reads a decimal column's text.
     #[inline]
     pub fn id(&self) -> Result<u64> {
-        self.as_id().ok_or_else(|| self.not_an_id())
+        self.as_id().map_or_else(|| self.rare_id(), Ok)
     }
 
     #[cold]
-    fn not_an_id(&self) -> Error {
-        match self {
-            Self::Text(text) => Encoding::Decimal.refuse(text),
+    fn rare_id(&self) -> Result<u64> {
+        Err(match self {
+            Self::Text(text) => return Encoding::Decimal.parse(text),
             Self::Integer(integer) => snowflake::not_64_bits(self, *integer < 0),
             Self::Float(value, _) if value.trunc() == *value && value.is_finite() => error!(
                 UnsafeNumber,
@@ -126,7 +126,7 @@ impl Input<'_> {
                  with `allow_rounded` gives that to within a tick, unless a spreadsheet cut it shorter"
             ),
             _ => error!(InvalidId, "{self} is not an ID: pass an integer or decimal text"),
-        }
+        })
     }
 
     /// Reads a time from a datetime or from text. A bare number is refused, since its unit would be a guess.

@@ -15,12 +15,14 @@ export interface DecodeManyOptions {
   errors?: "raise" | "null" | undefined;
   /** Takes numbers that have lost digits, unless `columns` names a field. The default column is then "unixMs" alone. */
   allowRounded?: boolean | undefined;
+  /** Reads a negative number as an ID that overflowed a signed 64-bit column. */
+  signed?: boolean | undefined;
 }
 
 const notAColumn = rust("notAColumn");
 const outOfMemory = rust("outOfMemory");
 /** Two wasm modules have the functions that take a plan, and a plan is known only to its own. */
-const callsByWire = new Map<Wire, [decodeRow: Call, checkRounding: Call]>();
+const callsByWire = new Map<Wire, [decodeRow: Call, checkColumn: Call]>();
 
 function asList(this: Float64Array): number[] {
   return Array.from(this);
@@ -48,9 +50,9 @@ export function decodeColumn(
   const [isInteger, names] = [wire.flag(1), wire.value<string[]>(2)];
   try {
     if (!isInteger && !Array.isArray(ids)) notAColumn(ids);
-    const [decodeRow, checkRounding] = cached(callsByWire, wire, (): [Call, Call] => [
+    const [decodeRow, checkColumn] = cached(callsByWire, wire, (): [Call, Call] => [
       rust("decodeRow", [() => wire]),
-      rust("checkRounding", [() => wire]),
+      rust("checkColumn", [() => wire]),
     ]);
     const columns = names.map(() => newColumn(ids.length));
     for (let row = 0; row < ids.length; row++) {
@@ -58,7 +60,7 @@ export function decodeColumn(
       for (let index = 0; index < columns.length; index++)
         columns[index]![row] = cells.has(0) ? cells.number(index) : NaN;
     }
-    checkRounding(plan.number);
+    checkColumn(plan.number);
     return Object.fromEntries(names.map((name, index) => [name, columns[index]!]));
   } finally {
     plan.free();

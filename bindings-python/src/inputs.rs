@@ -39,10 +39,12 @@ fn is_integer(value: &Bound<'_, PyAny>) -> bool {
     value.is_exact_instance_of::<PyInt>() || value.is_instance_of::<PyInt>() && !value.is_instance_of::<PyBool>()
 }
 
-/// As [`input`], for an ID. It refuses NumPy's and Arrow's floats with `UnsafeNumber`, as `Input::id` does Python's own.
+/// As [`input`], for an ID, which may be a `Decimal`. It refuses NumPy's and Arrow's floats with `UnsafeNumber`, as
+/// `Input::id` does Python's own.
 #[inline(always)]
 pub fn id_input<'a>(value: &'a Bound<'_, PyAny>) -> Result<Input<'a>> {
     match input(value)? {
+        Input::Other(_) if let Some(id) = decimal(value)? => Ok(id),
         Input::Other(shown) if foreign_float(value).is_some() => Err(error!(
             UnsafeNumber,
             "{shown} is a floating-point number, so digits of an ID are already lost. Pass the original as text or as an \
@@ -51,6 +53,27 @@ pub fn id_input<'a>(value: &'a Bound<'_, PyAny>) -> Result<Input<'a>> {
         .into()),
         id => Ok(id),
     }
+}
+
+/// Sorts a `Decimal`, which is how SQL drivers and Arrow hand over NUMERIC. It is exact at any scale, so only one with a
+/// fraction or an exponent stays text, to be refused for that. Its NaN is a null.
+#[cold]
+pub fn decimal(value: &Bound<'_, PyAny>) -> PyResult<Option<Input<'static>>> {
+    if value.get_type().name()? != "Decimal" {
+        return Ok(None);
+    }
+    if value.call_method0("__sizeof__")?.extract::<usize>()? > MAX_LENGTH {
+        return Ok(Some(Input::too_long()));
+    }
+    let text = value.to_string();
+    let whole = match text.split_once('.') {
+        Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
+        // This is how a zero is written, from a scale of 7 on.
+        None if text.starts_with("0E-") => "0",
+        None if text.contains("NaN") => return Ok(Some(Input::Nothing)),
+        _ => &text,
+    };
+    Ok(Some(whole.parse().map(Input::Integer).unwrap_or_else(|_| Input::Text(whole.to_owned().into()))))
 }
 
 /// The value of a NumPy or Arrow scalar that is a float, but no subclass of Python's.

@@ -75,8 +75,8 @@ impl Layout {
 
     /// Decodes a whole column of IDs into a dict of int64 columns: `unix_ms` and each field.
     #[pyo3(
-        signature = (ids, columns = None, errors = None, *, allow_rounded = None),
-        text_signature = "($self, ids, columns=None, errors='raise', *, allow_rounded=False)"
+        signature = (ids, columns = None, errors = None, *, allow_rounded = None, signed = None),
+        text_signature = "($self, ids, columns=None, errors='raise', *, allow_rounded=False, signed=False)"
     )]
     fn decode_many<'py>(
         &self,
@@ -84,8 +84,9 @@ impl Layout {
         columns: Option<&Bound<'py, PyAny>>,
         errors: Option<&Bound<'py, PyAny>>,
         allow_rounded: Option<&Bound<'py, PyAny>>,
+        signed: Option<&Bound<'py, PyAny>>,
     ) -> Result<Bound<'py, PyDict>> {
-        crate::columns::decode(IdKind::Snowflake(self.inner.clone()), ids, columns, errors, allow_rounded)
+        crate::columns::decode(IdKind::Snowflake(self.inner.clone()), ids, columns, errors, allow_rounded, signed)
     }
 
     /// The ID with this time, floored to the tick, and these values. Nothing makes it unique.

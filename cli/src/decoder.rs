@@ -7,7 +7,7 @@ use snowmint_bindings::{Value, codecs};
 use snowmint_core::formats::LegacyObjectId;
 use snowmint_core::formats::codec::{Codec, Kind};
 use snowmint_core::{Encoding, IdFormat, IdKind, Layout, Result, Time, error};
-use snowmint_core::{identify::marked_hex, kinds::Row};
+use snowmint_core::{exports, kinds::Row};
 use std::fmt::Write;
 
 static LEGACY_OBJECT_ID: Row = Row::of::<LegacyObjectId>(IdFormat::ObjectId);
@@ -37,16 +37,16 @@ impl Decoder {
     pub fn describe(&self, text: &str) -> Result<Value> {
         Ok(match self {
             Self::Snowflake(layout, encoding) => {
-                let id = encoding.parse(text)?;
+                let id = exports::snowflake(layout, *encoding, text)?;
                 let [unix_ms, time] = Value::when(Some(layout.time_of(id)?));
                 let fields = layout.value_fields().map(|field| (&*field.name, Value::field(field.read(id))));
                 let labels = layout.value_fields().filter_map(|field| Some((&*field.name, field.label(id)?.into())));
                 let (fields, labels) = (("fields", Value::map(fields)), ("labels", Value::map(labels)));
                 Value::map([("id", Value::Big(id.into())), unix_ms, time, fields, labels])
             }
-            Self::Fixed(row) => Value::map((row.parts)(without_hex_mark(text, row))?),
+            Self::Fixed(row) => Value::map(exports::fixed(row, text, row.parts)?),
             Self::ToPublic(codec) => {
-                let id = codecs::id(codec, &text.into())?;
+                let id = key_in(codec, text)?;
                 Value::map([("id", codecs::describe(codec, id)), ("public_id", Value::Text(codec.encode(id)))])
             }
             Self::FromPublic(codec) => {
@@ -82,7 +82,7 @@ impl Decoder {
     /// Whether this is a Snowflake ID from its layout's first day.
     pub fn is_from_first_day(&self, text: &str) -> bool {
         let Self::Snowflake(layout, encoding) = self else { return false };
-        let time = encoding.parse(text).and_then(|id| layout.time_of(id));
+        let time = exports::snowflake(layout, *encoding, text).and_then(|id| layout.time_of(id));
         time.is_ok_and(|time| is_on_first_day(time, layout.epoch()))
     }
 
@@ -112,7 +112,7 @@ impl Decoder {
         cells.clear();
         match self {
             Self::Snowflake(layout, encoding) => {
-                let id = encoding.parse(text)?;
+                let id = exports::snowflake(layout, *encoding, text)?;
                 cells.extend(when(Some(layout.time_of(id)?)));
                 for field in layout.value_fields() {
                     cells.push(Value::field(field.read(id)));
@@ -120,10 +120,11 @@ impl Decoder {
                 }
             }
             Self::Fixed(row) => {
-                let (time, parts) = (row.cells)(without_hex_mark(text, row))?;
+                let (time, parts) = exports::fixed(row, text, row.cells)?;
+                exports::check_time(time, text.as_bytes())?;
                 cells.extend(when(time).into_iter().chain(parts.into_iter().map(|(_, cell)| cell)));
             }
-            Self::ToPublic(codec) => cells.push(Value::Text(codec.encode(codecs::id(codec, &text.into())?))),
+            Self::ToPublic(codec) => cells.push(Value::Text(codec.encode(key_in(codec, text)?))),
             Self::FromPublic(codec) => cells.push(codecs::describe(codec, codec.decode(text)?)),
         }
         Ok(())
@@ -154,8 +155,10 @@ impl Decoder {
     }
 }
 
-fn without_hex_mark<'a>(text: &'a str, row: &Row) -> &'a str {
-    row.bytes.and_then(|bytes| marked_hex(text, bytes)).unwrap_or(text)
+/// Reads a table's key, for a codec to encode.
+fn key_in(codec: &Codec, text: &str) -> Result<u128> {
+    let read = |text: &str| codecs::id(codec, &text.into());
+    if codec.kind() == Kind::Uuid { exports::fixed(IdFormat::Uuid.row(), text, read) } else { read(text) }
 }
 
 /// The encoding that `--encoding` names.

@@ -1,6 +1,7 @@
-//! The core's check for rounded IDs, on the text of an input.
+//! The core's checks for rounded IDs and for swapped UUIDs, on the text of an input.
 
 use crate::failure::{Blame, Failure, Outcome};
+use snowmint_core::exports::{self, Swaps};
 use snowmint_core::snowflake::rounding;
 
 #[derive(clap::Args, Default)]
@@ -20,22 +21,23 @@ impl RoundingFlag {
     }
 }
 
-pub struct Rounding(Option<rounding::Rounding>);
+pub struct Rounding(Option<rounding::Rounding>, Swaps);
 
 impl Rounding {
     pub fn new(is_on: bool, way_out: &'static str) -> Self {
-        Self(is_on.then(|| rounding::Rounding::new(way_out)))
+        Self(is_on.then(|| rounding::Rounding::new(way_out)), Swaps::default())
     }
 
     /// Takes the input's next ID. A negative one was rounded with its sign on.
     pub fn check(&mut self, id: &str) -> Outcome {
+        self.1.check(id.as_bytes()).map_err(blame_data)?;
         let Some(rounding) = &mut self.0 else { return Ok(()) };
-        id.trim_start_matches('-').parse().map_or(Ok(()), |id| rounding.check(id)).map_err(blame_data)
+        exports::number(id.trim_start_matches('-')).map_or(Ok(()), |id| rounding.check(id)).map_err(blame_data)
     }
 
     /// For the end of the input.
     pub fn finish(&self) -> Outcome {
-        self.0.as_ref().map_or(Ok(()), rounding::Rounding::finish).map_err(blame_data)
+        self.0.as_ref().map_or(Ok(()), rounding::Rounding::finish).and_then(|()| self.1.finish()).map_err(blame_data)
     }
 }
 

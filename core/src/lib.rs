@@ -15,6 +15,7 @@
 
 pub mod columns;
 mod error;
+pub mod exports;
 pub mod formats;
 pub mod identify;
 pub mod kinds;

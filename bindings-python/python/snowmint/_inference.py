@@ -4,7 +4,6 @@ import dataclasses
 import datetime as dt
 import itertools
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
 from typing import Any
 
 from ._results import Inferred
@@ -22,9 +21,8 @@ def _plain(value: Any) -> Any:
             return None
         case "datetime64":
             return value.astype("datetime64[us]").item()
-    # Arrow's scalars have `as_py`, and SQL drivers hand over NUMERIC(20) as a Decimal.
-    value = value.as_py() if hasattr(value, "as_py") else value
-    return str(value) if isinstance(value, Decimal) else value
+    # Arrow's scalars have `as_py`.
+    return value.as_py() if hasattr(value, "as_py") else value
 
 
 class Rows:

@@ -83,17 +83,19 @@ class Layout:
         errors: _Errors = "raise",
         *,
         allow_rounded: bool = False,
+        signed: bool = False,
     ) -> dict[str, Column[Any]]:
         """Decodes a whole column of IDs into int64 columns: "unix_ms" and each field.
 
         Args:
-            ids: Integers or strings, in a list, a buffer (NumPy, array), or an Arrow column (pandas, polars, pyarrow).
+            ids: Integers, decimals, digits or links, in a list, a buffer, or an Arrow column (pandas, polars, pyarrow).
                 A null gives a null. Buffers and Arrow columns are read with the GIL released. An iterator may have
                 100,000,000 rows.
             columns: Which columns to make. Default: all but "time", which holds timestamps in UTC.
             errors: With "null", a bad ID gives a null rather than an error.
             allow_rounded: Takes floats and IDs that look rounded, unless `columns` names a field. The default column
                 is then "unix_ms" alone.
+            signed: Reads a negative number as an ID that overflowed a signed 64-bit column.
         """
 
     def compose(self, time: _Time, fields: _Fields | None = None) -> int:
@@ -481,6 +483,7 @@ def decode_many(
     errors: _Errors = "raise",
     *,
     allow_rounded: bool = False,
+    signed: bool = False,
 ) -> dict[str, Column[Any]]:
     """As `Layout.decode_many`, for IDs of any kind. Those that are not Snowflake IDs give only "unix_ms" and "time".
 

@@ -167,7 +167,7 @@ impl<'a> Chunk<'a> {
                 }
                 Values::Integers { start, stride, size, signed } => self.each(decoder, head, |plan, index, row| {
                     let id = integer(start.offset(index as isize * stride), size, signed);
-                    plan.check(row, plan.kind.read_integer(id))
+                    plan.check(row, plan.read_integer(id))
                 }),
                 Values::Floats { start, stride } => self.each(decoder, head, |plan, index, row| {
                     plan.check_rounded(row, load(start.offset(index as isize * stride)))
@@ -180,7 +180,7 @@ impl<'a> Chunk<'a> {
                         let cell = start.wrapping_offset(index as isize * stride);
                         let binary = plan.kind.binary_size() == Some(size);
                         let length = if binary { size } else { unpadded_length(cell, size) };
-                        check_bytes(plan, row, window.row(cell, length, end), binary)
+                        plan.check_cell(row, window.row(cell, length, end), binary)
                     })
                 }
                 Values::Strings { offsets, wide, text, binary } => {
@@ -190,7 +190,7 @@ impl<'a> Chunk<'a> {
                     self.each(decoder, head, |plan, index, row| {
                         let start = offset(index);
                         let length = offset(index + 1).saturating_sub(start);
-                        check_bytes(plan, row, window.row(text.wrapping_add(start), length, end), binary)
+                        plan.check_cell(row, window.row(text.wrapping_add(start), length, end), binary)
                     })
                 }
                 Values::Views { views, buffers, sizes, binary } => self.each(decoder, head, |plan, index, row| {
@@ -204,7 +204,7 @@ impl<'a> Chunk<'a> {
                         let (text, size) = (*buffers.add(buffer), load::<u64>(sizes.add(buffer * 8)));
                         (text.add(word(12)), text.add(size as usize))
                     };
-                    check_bytes(plan, row, window.row(start, length, end), binary)
+                    plan.check_cell(row, window.row(start, length, end), binary)
                 }),
                 Values::Nulls => decoder.push_each(self.length, |_, _, _| Ok(None)),
                 // `check_type` lets these through only if there are none.
@@ -231,9 +231,4 @@ impl<'a> Chunk<'a> {
             Ok(word)
         })
     }
-}
-
-#[inline(always)]
-fn check_bytes(plan: &Plan, row: usize, cell: &[u8], binary: bool) -> Result<Option<u64>> {
-    plan.check(row, if binary { plan.kind.read_bytes(cell) } else { plan.kind.read_text(cell) })
 }

@@ -31,8 +31,8 @@ use std::sync::Arc;
 /// Decodes a whole column of IDs of any kind into a dict of columns: `unix_ms`, and a layout's fields.
 #[pyfunction]
 #[pyo3(
-    signature = (ids, kind, columns = None, errors = None, *, allow_rounded = None),
-    text_signature = "(ids, kind, columns=None, errors='raise', *, allow_rounded=False)"
+    signature = (ids, kind, columns = None, errors = None, *, allow_rounded = None, signed = None),
+    text_signature = "(ids, kind, columns=None, errors='raise', *, allow_rounded=False, signed=False)"
 )]
 pub fn decode_many<'py>(
     ids: &Bound<'py, PyAny>,
@@ -40,8 +40,9 @@ pub fn decode_many<'py>(
     columns: Option<&Bound<'py, PyAny>>,
     errors: Option<&Bound<'py, PyAny>>,
     allow_rounded: Option<&Bound<'py, PyAny>>,
+    signed: Option<&Bound<'py, PyAny>>,
 ) -> Result<Bound<'py, PyDict>> {
-    decode(columns::kind(&input(kind)?)?, ids, columns, errors, allow_rounded)
+    decode(columns::kind(&input(kind)?)?, ids, columns, errors, allow_rounded, signed)
 }
 
 /// A dict of name to [`Column`].
@@ -51,6 +52,7 @@ pub fn decode<'py>(
     columns: Option<&Bound<'py, PyAny>>,
     errors: Option<&Bound<'py, PyAny>>,
     allow_rounded: Option<&Bound<'py, PyAny>>,
+    signed: Option<&Bound<'py, PyAny>>,
 ) -> Result<Bound<'py, PyDict>> {
     guard_thread();
     let mut plan = Plan::new(kind, "unix_ms");
@@ -64,7 +66,11 @@ pub fn decode<'py>(
         plan.offer_time();
     }
     let allow_rounded = optional(allow_rounded)?;
-    configure(&mut plan, columns.map(names).transpose()?.as_deref(), &optional(errors)?, &allow_rounded)?;
+    configure(
+        &mut plan,
+        columns.map(names).transpose()?.as_deref(),
+        [&optional(errors)?, &allow_rounded, &optional(signed)?],
+    )?;
     let checks_rounding = plan.kind.is_integer() && !allow_rounded.flag("allow_rounded")?;
     plan.float_advice = "; in pandas, where one empty cell turns a column into float64, read it with dtype=\"Int64\"";
     // Without a GIL, this keeps other threads from changing a list while it is read.
@@ -103,8 +109,9 @@ fn fill_columns<'py>(plan: &Plan, ids: &Bound<'py, PyAny>, checks_rounding: bool
         Ids::Iterable(_) => decoder.push_each(rows, |_, index, _| noted(words.get(index)))?,
         _ => py.detach(|| chunks.iter().try_for_each(|chunk| chunk.decode(&mut decoder, &mut head)))?,
     }
+    plan.finish()?;
     if checks_rounding {
-        head.check()?;
+        head.check(plan.signed)?;
     }
 
     let (validity, result) = (Arc::new(decoder.finish()), PyDict::new(py));

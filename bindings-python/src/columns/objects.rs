@@ -2,12 +2,14 @@
 
 use super::limits::{over_the_limit, row_limit};
 use crate::errors::Result;
-use crate::inputs::{foreign_float, unguarded_input};
+use crate::inputs::{decimal, foreign_float, unguarded_input};
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use snowmint_bindings::Input;
 use snowmint_bindings::columns::check_row;
-use snowmint_bindings::{Input, MAX_LENGTH};
 use snowmint_core::columns::{Plan, out_of_memory};
+use snowmint_core::exports::legacy_uuid;
 
 /// The word of one row, or `None` for a null.
 #[inline(always)]
@@ -15,14 +17,8 @@ pub fn check_object(plan: &Plan, row: usize, value: &Bound<'_, PyAny>) -> Result
     let takes_numbers = plan.kind.is_integer();
     Ok(match unguarded_input(value)? {
         Input::Other(_) if matches!(value.get_type().name()?.to_str()?, "NAType" | "NaTType") => None,
-        // This is how SQL drivers hand over NUMERIC(20).
-        Input::Other(_) if takes_numbers && value.get_type().name()? == "Decimal" => {
-            match value.call_method0("__sizeof__")?.extract::<usize>()? {
-                _ if value.call_method0("is_nan")?.is_truthy()? => None,
-                ..=MAX_LENGTH => plan.check(row, plan.kind.read_text(value.to_string().as_bytes()))?,
-                _ => check_row(plan, row, &Input::too_long())?,
-            }
-        }
+        Input::Other(_) if takes_numbers && let Some(id) = decimal(value)? => check_row(plan, row, &id)?,
+        Input::Bytes(_) if is_legacy_uuid(value) => plan.check(row, Err(legacy_uuid()))?,
         // Even its time is refused, since a narrow one has lost bits of that too.
         Input::Other(shown) if let Some(float) = foreign_float(value) => {
             if takes_numbers && !float.is_nan() {
@@ -33,6 +29,15 @@ pub fn check_object(plan: &Plan, row: usize, value: &Bound<'_, PyAny>) -> Result
         }
         id => check_row(plan, row, &id)?,
     })
+}
+
+/// Whether it is bson's `Binary` of subtype 3, which is a subclass of `bytes`.
+#[inline(always)]
+fn is_legacy_uuid(value: &Bound<'_, PyAny>) -> bool {
+    let is_subclass = !value.is_exact_instance_of::<PyBytes>() && value.is_instance_of::<PyBytes>();
+    is_subclass
+        && value.get_type().name().is_ok_and(|name| name == "Binary")
+        && value.getattr("subtype").and_then(|subtype| subtype.eq(3)).unwrap_or(false)
 }
 
 /// The rows of an iterable, whose number is known only at its end. Their words take far less memory than their objects.

@@ -61,6 +61,8 @@ pub fn id_in(json: &str) -> Outcome<Cow<'_, str>> {
             let fix = "export it again from the source, as a string or a 64-bit integer";
             return Err(error!(UnsafeNumber, "{} is a float, which rounds an ID: {fix}", Quoted(json)).into());
         }
+        // The core reads this one whole, as it does in a CSV cell.
+        Some(members) if members.iter().any(|(key, _)| key == "$binary") => return Ok(json.into()),
         _ => json,
     };
     if json.starts_with(['{', '[', 't', 'f']) {

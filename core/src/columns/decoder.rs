@@ -30,7 +30,7 @@ impl<'a> Decoder<'a> {
     #[inline(always)]
     pub fn push_words(&mut self, ids: &[u64], signed: bool) -> Result<()> {
         let IdKind::Snowflake(layout) = &self.plan.kind else { return self.push_doubtful_words(ids, signed) };
-        let outside = !layout.surely_valid_bits() | u64::from(signed) << 63;
+        let outside = !layout.surely_valid_bits() | u64::from(signed && !self.plan.signed) << 63;
         for block in ids.chunks(BLOCK) {
             if block.iter().fold(0, |bits, id| bits | id) & outside == 0 {
                 self.write(block);
@@ -44,7 +44,7 @@ impl<'a> Decoder<'a> {
     #[cold]
     fn push_doubtful_words(&mut self, ids: &[u64], signed: bool) -> Result<()> {
         let integer = |id: u64| if signed { i128::from(id.cast_signed()) } else { i128::from(id) };
-        self.push_each(ids.len(), |plan, index, row| plan.check(row, plan.kind.read_integer(integer(ids[index]))))
+        self.push_each(ids.len(), |plan, index, row| plan.check(row, plan.read_integer(integer(ids[index]))))
     }
 
     /// Adds `count` rows. `checked(plan, index, row)` gives what [`Plan::check`] makes of each.

@@ -6,6 +6,7 @@
 
 mod decoder;
 mod plan;
+mod rows;
 mod words;
 
 pub use decoder::Decoder;
@@ -31,9 +32,9 @@ pub const NOT_A_TIME: i64 = i64::MIN;
 /// ```
 pub fn decode_many(ids: impl IntoIterator<Item = impl AsRef<str>>, format: IdFormat) -> Result<Vec<Option<Time>>> {
     let plan = Plan::new(IdKind::Fixed(format.row()), "unix_ms");
-    let words = ids.into_iter().map(|id| plan.kind.read_text(id.as_ref().as_bytes()));
-    let words = words.enumerate().map(|(row, word)| plan.check(row, word));
-    words.map(|word| Ok(word?.map(|us| Time::from_unix_us(us.cast_signed())))).collect()
+    let words = ids.into_iter().enumerate().map(|(row, id)| plan.check_cell(row, id.as_ref().as_bytes(), false));
+    let times = words.map(|word| Ok(word?.map(|us| Time::from_unix_us(us.cast_signed())))).collect::<Result<_>>()?;
+    plan.finish().map(|()| times)
 }
 
 impl Layout {

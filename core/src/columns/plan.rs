@@ -1,9 +1,10 @@
 //! Which columns to make, and what to do about a bad ID.
 
 use super::TIME;
+use crate::exports::Swaps;
 use crate::text::{list, trim};
 use crate::{Error, IdKind, Quoted, Result, error};
-use std::fmt::Display;
+use std::{fmt::Display, sync::Mutex};
 
 /// What a column's cells hold.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,10 +33,13 @@ pub struct Plan {
     pub forgiving: bool,
     /// Whether floats are read. That must be so only if every column is a time.
     pub rounded: bool,
+    /// Whether a negative number is the ID with the same 64 bits.
+    pub signed: bool,
     /// What an error ends with, for a caller that has a way to be forgiving.
     pub advice: &'static str,
     /// How to keep IDs from becoming floats, in the caller's language.
     pub float_advice: &'static str,
+    pub(super) swaps: Mutex<Swaps>,
 }
 
 impl Plan {
@@ -48,7 +52,8 @@ impl Plan {
                 columns.push(ColumnSpec { name: field.name.clone(), content });
             }
         }
-        Self { kind, columns, forgiving: false, rounded: false, advice: "", float_advice: "" }
+        let swaps = Mutex::default();
+        Self { kind, columns, forgiving: false, rounded: false, signed: false, advice: "", float_advice: "", swaps }
     }
 
     /// Adds [`TIME`] to the columns that [`Plan::select`] chooses from.
@@ -110,11 +115,5 @@ impl Plan {
             Err(_) if self.forgiving => Ok(None),
             Err(cause) => Err(Error::new(cause.code(), format_args!("at index {row}: {cause}{}", self.advice))),
         }
-    }
-
-    /// Reads and checks a float. NaN is a null, since that is how pandas marks a missing value.
-    #[inline(always)]
-    pub fn check_rounded(&self, row: usize, id: f64) -> Result<Option<u64>> {
-        if id.is_nan() { Ok(None) } else { self.check(row, self.kind.read_rounded(id)) }
     }
 }

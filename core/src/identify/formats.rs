@@ -1,9 +1,9 @@
 //! Text whose form says what it is: every format in the table of kinds, and two that are only guessed at.
 
 use super::Confidence::{Certain, Likely, Possible};
-use super::alphabets::{self, BASE32_HEX, BASE62};
 use super::numbers::about;
 use super::{Confidence, Kind, Reading, uuids};
+use crate::exports::alphabets::{self, BASE32_HEX, BASE62};
 use crate::formats::{Clue, LegacyObjectId, Widths};
 use crate::kinds::{Row, TABLE};
 use crate::{Format, IdFormat, ObjectId, Time, Unit, Value};

@@ -2,8 +2,9 @@
 
 use super::Confidence::{Likely, Possible};
 use super::numbers::is_future;
-use super::{Kind, Reading, dates, unwrap, values, wrappers};
+use super::{Kind, Reading, dates, unwrap, uuids, values};
 use crate::Time;
+use crate::exports::{binary::Binary, wrappers};
 
 /// Text that is no value is cut at the first of these, and each piece that is still none at the next. The order keeps
 /// links, base64 and `1,234` whole for as long as they could be read.
@@ -39,7 +40,7 @@ fn doubt_among_others(reading: &mut Reading, now: Time) {
 struct Search<'a> {
     line: &'a str,
     now: Time,
-    /// Where the last date ended. A date goes on past its piece, to its time of day.
+    /// Where the last date or binary value ended. Each goes on past its piece, to its time of day or its subtype.
     read_to: usize,
     values: Vec<Vec<Reading>>,
 }
@@ -74,6 +75,11 @@ impl Search<'_> {
             self.add(vec![date]);
             return false;
         }
+        if let Some((binary, after)) = Binary::read_start(rest) {
+            self.read_to = self.line.len() - after.len();
+            self.add(uuids::of_binary(&binary, self.now));
+            return false;
+        }
         // A link whose ID has commas between its thousands would be read as far as the first.
         let digits = piece.bytes().rev().take_while(u8::is_ascii_digit).count();
         if (1..=3).contains(&digits) && matches!(rest.as_bytes()[piece.len()..], [b',', b'0'..=b'9', ..]) {
@@ -93,7 +99,7 @@ impl Search<'_> {
 
     fn add(&mut self, readings: Vec<Reading>) {
         // A link in Markdown often has itself for its text.
-        if !self.values.contains(&readings) {
+        if !readings.is_empty() && !self.values.contains(&readings) {
             self.values.push(readings);
         }
     }

@@ -46,7 +46,11 @@ pub fn read(text: &str, now: Time) -> Option<Vec<Reading>> {
     let after = |words: &[&str]| segments.windows(2).find(|pair| words.contains(&pair[0])).map(|pair| pair[1]);
     let settled = |preset, id, note| snowflake(preset, id, Certain, note);
 
-    let post = if is(DISCORD) {
+    let post = if address.starts_with("at://") {
+        // A record's key may be a name instead, but no TID starts with a letter before the year 2184.
+        let key = code(segments.get(1)?, &['-', '_']).filter(|key| key.starts_with(|c: char| c.is_ascii_digit()))?;
+        settled("atproto-tid", Encoding::Base32Sortable.parse(key).ok()?, "An AT Protocol record.")
+    } else if is(DISCORD) {
         return Some(discord::link(&segments, now)).filter(|readings| !readings.is_empty());
     } else if is(TWITTER) {
         tweet(number(after(&["status", "statuses"])?)?)

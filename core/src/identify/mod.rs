@@ -1,6 +1,5 @@
 //! Says what a pasted ID or timestamp could be.
 
-mod alphabets;
 mod clocks;
 mod dates;
 mod discord;
@@ -11,11 +10,10 @@ mod numbers;
 mod services;
 mod uuids;
 mod values;
-mod wrappers;
 
+pub use crate::exports::wrappers::{is_invisible, unwrap};
 pub use dates::exported_time;
 pub use formats::anatomy;
-pub use wrappers::{is_invisible, marked_hex, unwrap};
 
 use crate::snowflake::looks_like_float;
 use crate::{Encoding, IdFormat, Quoted, Result, Time, Unit, Value, error, kinds::Parts};
@@ -168,6 +166,12 @@ pub fn title(reading: &Reading) -> String {
         (_, Some((name, version))) if name == "version" => format!("{title} v{version}"),
         _ => title.into(),
     }
+}
+
+/// What a link or a URN is about, if its site settles the layout. No time counts as being in the future.
+pub(crate) fn linked(text: &str) -> Option<Reading> {
+    let text = Some(text).filter(|text| text.len() <= MAX_PASTE && !text.contains(char::is_control))?;
+    links::read(text, Time::MAX).or_else(|| services::linkedin_urn(text))?.into_iter().next()
 }
 
 /// The readings of `text`, best first; none if nothing fits.

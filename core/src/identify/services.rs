@@ -1,11 +1,11 @@
 //! The IDs of LinkedIn and Instagram, which have spellings of their own.
 
 use super::Confidence::{self, Certain, Possible};
-use super::alphabets::{self, BASE64_URL};
 use super::links::{is_alone, number};
 use super::numbers::{LEAST_ID, about, is_future, snowflake};
 use super::{Kind, Reading};
 use crate::Time;
+use crate::exports::alphabets::{self, BASE64_URL};
 
 /// The link to a private account's post has this many more characters after its short code.
 const PRIVATE_SUFFIX: usize = 28;

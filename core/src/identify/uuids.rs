@@ -1,41 +1,56 @@
 //! UUIDs, in their own spellings and as databases and .NET write their bytes.
 
 use super::Confidence::{Certain, Likely, Possible};
-use super::alphabets::{self, BASE64_URL};
 use super::numbers::{about, is_future};
-use super::wrappers::marked_hex;
 use super::{Confidence, Kind, Reading};
+use crate::exports::binary::{self, Binary, LEGACY_UUID, STANDARD_UUID, is_timeless};
+use crate::exports::swapped;
 use crate::formats::uuid::{self, DecodedUuid, UuidOf};
 use crate::{Format, Time, Uuid};
 
 /// `wrapper` is in lower case.
 pub fn read(text: &str, wrapper: &str, now: Time) -> Vec<Reading> {
-    let (id, as_written) = match (uuid::parse(text), bytes(text)) {
+    let (id, as_written) = match (uuid::parse(text), binary::bare(text)) {
         (Ok(id), _) if text.len() > 32 || wrapper.contains("uuid") => (id, Some(reading(id, Certain, ""))),
         (Ok(id), _) => (id, Some(reading(id, Possible, " Without hyphens, it could also be a hash or a trace ID."))),
         (_, Some(id)) if has_plausible_time(id, now) => (id, Some(reading(id, Likely, " Read from its 16 bytes."))),
         (_, Some(id)) => {
-            let is_timeless = matches!(DecodedUuid::from(id).version, Some(3..=5 | 8));
-            (id, is_timeless.then(|| reading(id, Possible, " Read from 16 bytes, which could also be a hash.")))
+            (id, is_timeless(id).then(|| reading(id, Possible, " Read from 16 bytes, which could also be a hash.")))
         }
         _ => return Vec::new(),
     };
-    let swapped = Uuid::from_bytes_le(id.into_bytes());
-    let is_swapped = has_plausible_time(swapped, now) && !has_plausible_time(id, now);
-    let caveat = " Read in the byte order of .NET and SQL Server, which reverse each of the first three groups.";
-    as_written.into_iter().chain(is_swapped.then(|| reading(swapped, Likely, caveat))).collect()
+    let (by_dotnet, by_mysql) = (Uuid::from_bytes_le(id.into_bytes()), swapped::original(id));
+    let others = [
+        (
+            Some(by_dotnet),
+            " Read in the byte order of .NET and SQL Server, which reverse each of the first three groups.",
+        ),
+        (by_mysql, " Read in the byte order of MySQL's UUID_TO_BIN(id, 1), which swaps the first and third groups."),
+    ];
+    let offered = others.into_iter().filter_map(|(other, caveat)| {
+        let other = other.filter(|other| has_plausible_time(*other, now) && !has_plausible_time(id, now))?;
+        Some(reading(other, Likely, caveat))
+    });
+    as_written.into_iter().chain(offered).collect()
 }
 
-/// Sixteen bytes in hex, as SQL clients print them, or in either alphabet of base64.
-fn bytes(text: &str) -> Option<Uuid> {
-    if let Some(hex) = marked_hex(text, 16) {
-        return Uuid::try_parse(hex).ok();
-    }
-    let body = Some(text.strip_suffix("==").unwrap_or(text)).filter(|body| body.len() == 22)?;
-    // Two more zero digits make it whole bytes.
-    match alphabets::number::<18>(&(body.replace('+', "-").replace('/', "_") + "AA"), BASE64_URL)? {
-        [bytes @ .., 0, 0] => Some(Uuid::from_bytes(bytes)),
-        _ => None,
+/// One of MongoDB's binary values. A legacy UUID is offered in each driver's order in which it is one.
+pub fn of_binary(&Binary { bytes, subtype }: &Binary, now: Time) -> Vec<Reading> {
+    let (high, low) = bytes.as_u64_pair();
+    let drivers = [
+        (bytes, "Python's"),
+        (Uuid::from_bytes_le(bytes.into_bytes()), ".NET's"),
+        (Uuid::from_u64_pair(high.swap_bytes(), low.swap_bytes()), "Java's"),
+    ];
+    let legacy = |(id, driver)| {
+        let caveat = format!(" The byte order of MongoDB's subtype 03 depends on the driver, and this is {driver}.");
+        (is_timeless(id) || has_plausible_time(id, now)).then(|| reading(id, Possible, &caveat))
+    };
+    match subtype {
+        STANDARD_UUID => vec![reading(bytes, Certain, "")],
+        LEGACY_UUID => drivers.into_iter().filter_map(legacy).collect(),
+        0 => read(&format!("0x{}", bytes.simple()), "", now),
+        _ => Vec::new(),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::Confidence::{Likely, Possible};
 use super::{Kind, Reading, dates, discord, formats, links, numbers, services};
-use crate::Time;
 use crate::text::digits;
+use crate::{Encoding, Time};
 
 pub fn read(text: &str, wrapper: &str, now: Time) -> Vec<Reading> {
     let named = links::read(text, now).or_else(|| discord::markup(text, now)).or_else(|| services::linkedin_urn(text));
@@ -36,7 +36,7 @@ fn by_form(text: &str, wrapper: &str, now: Time) -> Vec<Reading> {
             .then(|| text.split(',').collect::<String>())
     };
     let bare = text.strip_suffix(['n', 'L']).unwrap_or(text);
-    match digits(bare).or_else(|| digits(&in_threes()?)) {
+    match digits(bare).or_else(|| digits(&in_threes()?)).or_else(|| Encoding::Decimal.read_exact(text)) {
         Some(number) => numbers::read(number, now),
         None => numbers::read_overflowed(bare, now).unwrap_or_else(|| numbers::read_other_spellings(text, now)),
     }

@@ -34,6 +34,20 @@ pub fn parse(text: &[u8]) -> Option<u64> {
     }
 }
 
+/// The value of a decimal column's text, such as `175928847299117063.000000000`, unless a float may have been printed so.
+#[cold]
+pub fn parse_scaled(text: &[u8]) -> Option<u64> {
+    let zeros = text.iter().rev().take_while(|byte| **byte == b'0').count();
+    let [digits @ .., b'.'] = text.get(..text.len() - zeros)? else { return None };
+    parse(digits).filter(|id| match zeros {
+        0 | 1 => false,
+        // Many real IDs are floats too, so the scales of BigQuery and Spark, which nobody prints a float with, are trusted.
+        9 | 18 | 38 => true,
+        // A float is printed in full, or with zeros for its last digits.
+        _ => *id as f64 as u64 != *id && !id.is_multiple_of(10),
+    })
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

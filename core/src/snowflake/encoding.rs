@@ -97,13 +97,21 @@ impl Encoding {
         ascii(places)
     }
 
-    /// Reads an ID, ignoring white space around it.
+    /// Reads an ID, ignoring white space around it, and the zeros that a decimal column has after the point.
     #[inline]
     pub fn parse(self, text: &str) -> Result<u64> {
-        self.read(text.as_bytes()).ok_or_else(|| self.refuse(text))
+        self.read_exact(text).ok_or_else(|| self.refuse(text))
     }
 
     /// As [`Encoding::parse`], without the cost of a message.
+    #[doc(hidden)]
+    #[inline]
+    pub fn read_exact(self, text: &str) -> Option<u64> {
+        let may_be_scaled = || self == Self::Decimal && text.len() <= MAX_TEXT;
+        self.read(text.as_bytes()).or_else(|| decimal::parse_scaled(may_be_scaled().then(|| trim(text))?.as_bytes()))
+    }
+
+    /// Reads only the digits of an ID, as a validator does.
     #[doc(hidden)]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn read(self, text: &[u8]) -> Option<u64> {
@@ -133,7 +141,7 @@ impl Encoding {
         digits.iter().try_fold(0u64, |id, digit| id.checked_mul(base)?.checked_add(self.digit(*digit)?))
     }
 
-    /// Works out why [`Encoding::read`] gave nothing.
+    /// Works out why [`Encoding::read_exact`] gave nothing.
     #[doc(hidden)]
     #[cold]
     pub fn refuse(self, given: &str) -> Error {
@@ -143,6 +151,7 @@ impl Encoding {
         let cause = match stray {
             _ if text.len() > MAX_TEXT => format!("it is longer than {MAX_TEXT} bytes"),
             Some(_) if text.starts_with('-') => "it is negative, and IDs are unsigned".into(),
+            Some(_) if looks_like_float(text) && has_fraction(text) => "it has a fraction".into(),
             Some(_) if looks_like_float(text) => {
                 "a spreadsheet or a float has rounded it; export it again from the source, with the column as text"
                     .into()
@@ -171,6 +180,12 @@ impl FromStr for Encoding {
     fn from_str(name: &str) -> Result<Self> {
         option::choose("encoding", name, &Self::ALL)
     }
+}
+
+/// Whether text that [`looks_like_float`] is like `1200.5`.
+fn has_fraction(text: &str) -> bool {
+    let mut fraction = text.bytes().skip_while(|byte| *byte != b'.');
+    !text.bytes().any(|byte| byte.is_ascii_alphabetic()) && fraction.any(|byte| byte > b'0')
 }
 
 /// Whether the text is like `1.2E+18`, `1,2E+18` or `1200.0`.

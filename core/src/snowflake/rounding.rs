@@ -74,10 +74,11 @@ impl Head {
         }
     }
 
-    /// Fails if they were rounded.
-    pub fn check(&self) -> Result<()> {
+    /// Fails if they were rounded. In a `signed` column, a negative one was rounded with its sign on.
+    pub fn check(&self, signed: bool) -> Result<()> {
         let mut rounding = Rounding::new("pass `allow_rounded`, and name the `columns` that you need");
-        self.0.iter().try_for_each(|id| rounding.check(*id))?;
+        let written = |id: u64| if signed { id.cast_signed().unsigned_abs() } else { id };
+        self.0.iter().try_for_each(|id| rounding.check(written(*id)))?;
         rounding.finish()
     }
 }

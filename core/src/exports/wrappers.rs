@@ -1,5 +1,7 @@
 //! What code, exports and chat programs put around a value.
 
+use super::binary::Binary;
+
 /// Marks of direction, joiners and hints for line breaks, which come along when text is copied from a page.
 pub fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
@@ -20,9 +22,14 @@ pub fn unwrap(mut text: &str) -> (&str, &str) {
         if !text.ends_with("...") {
             text = trim(text.trim_end_matches([',', ';', '.']));
         }
+        // Its subtype says how to read its bytes, so the two stay together.
+        if Binary::read(text).is_some() {
+            return (text, wrapper);
+        }
         let call = text.strip_suffix(')').and_then(|text| text.split_once('('));
         let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | ' ' | '_'));
-        let member = text.split_once(':').filter(|(name, _)| name.starts_with(['"', '\'', '$']) && name.contains('$'));
+        let member =
+            text.split_once(':').filter(|(name, _)| name.trim_start_matches(['"', '\'', '\\']).starts_with('$'));
         if let Some((name, inner)) = call.filter(|(name, _)| is_name(name)).or(member) {
             (wrapper, text) = (name, inner);
         } else if let Some(inner) =
@@ -33,11 +40,6 @@ pub fn unwrap(mut text: &str) -> (&str, &str) {
             return (text, wrapper);
         }
     }
-}
-
-/// The hex digits of this many `bytes`, without the mark that a SQL client prints before them.
-pub fn marked_hex(text: &str, bytes: usize) -> Option<&str> {
-    ["0x", "0X", "\\x"].iter().find_map(|mark| text.strip_prefix(mark)).filter(|hex| hex.len() == 2 * bytes)
 }
 
 /// The name of the call or the `$` member that is open at the end of `before`, as in `_id: ObjectId('`.
