@@ -40,7 +40,9 @@ fn every_cell_equals_the_single_decode_and_every_bad_id_is_null() {
 #[test]
 fn every_format_gives_the_time_of_the_single_decode() {
     let rng = &mut Rng::with_seed(1);
-    let uuids: Vec<_> = (0..2_000).map(|_| Uuid::from_u128(rng.u128(..))).collect();
+    // Those that start as MySQL's swapped UUIDs do are refused in a column if their time is absurd.
+    let is_unswapped = |bits: &u128| !(0x11b2..=0x1222).contains(&(bits >> 112));
+    let uuids: Vec<_> = (0..2_000).map(|_| rng.u128(..)).filter(is_unswapped).map(Uuid::from_u128).collect();
     let times = |text: &dyn Fn(Uuid) -> String, format| decode_many(uuids.iter().copied().map(text), format).unwrap();
     let object_id = |id: Uuid| ObjectId::from_bytes(*id.as_bytes().first_chunk().unwrap());
 

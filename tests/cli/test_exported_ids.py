@@ -53,6 +53,69 @@ def test_other_kinds_have_wrappers_too(decode, layout, text, time):
     assert time in decode([text], layout=layout).text
 
 
+BASE64 = "AX8i4nmwfMOYxNwMDAc5jw=="
+V7 = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f"
+
+
+def binaries(subtype):
+    return [{"$binary": {"base64": BASE64, "subType": subtype}}, {"$binary": BASE64, "$type": subtype}]
+
+
+@pytest.mark.parametrize(
+    ("layout", "text", "time"),
+    [
+        ("discord", f"{ID}.000000000", TIME),
+        ("discord", f"<https://discord.com/channels/@me/{ID}/{ID}>", TIME),
+        ("mastodon", "https://mastodon.example/@someone/109321406286622035", "2022-11-10T20:31:18.543Z"),
+        ("atproto-tid", "at://did:plc:abc/app.bsky.feed.post/3jzfcijpj2z2a", "2023-06-30T15:03:01.887007Z"),
+        ("uuid7", BASE64, "2022-02-22T19:22:22.000"),
+        *[("uuid", json.dumps(each), "2022-02-22T19:22:22.000") for each in binaries("04")],
+    ],
+)
+def test_decimals_links_and_base64_are_read(decode, layout, text, time):
+    assert time in decode([text], layout=layout).text
+
+
+@pytest.mark.parametrize(
+    ("layout", "text", "cause"),
+    [
+        ("discord", f"{ID}.500000000", "fraction"),
+        ("discord", "https://x.com/someone/status/1098230906194546688", "layout twitter"),
+        ("discord", json.dumps(binaries("04")[1]), "not an ID"),
+        ("uuid", "11e8c266-98fa-7fc8-9ab6-0242c7bc9d97", "UUID_TO_BIN"),
+        *[("uuid", json.dumps(each), "subtype 03") for each in binaries("03")],
+    ],
+)
+def test_what_would_be_misread_is_refused_with_its_cause(decode, layout, text, cause):
+    assert cause in decode([text], layout=layout, status=1).errors
+
+
+def test_swapped_uuids_that_pass_for_version_4_stop_the_command(decode):
+    ids = [f"11e8c266-98fa-4fc{digit}-9ab6-0242c7bc9d97" for digit in range(3)]
+    assert "UUID_TO_BIN" in decode(ids, layout="uuid", status=1).errors
+
+
+@pytest.mark.parametrize("spelling", ["{}.000000000", "https://x.com/a/status/{}"])
+def test_rounded_ids_are_noticed_in_any_spelling(decode, spelling):
+    ids = [spelling.format(1212921641202880000 + 7_770_000 * row**2) for row in range(9)]
+    assert "[unsafe_number]" in decode(ids, layout="twitter", status=1).errors
+
+
+def test_a_json_file_may_hold_mongodbs_binary_as_an_object(snowmint):
+    records = json.dumps([{"_id": each} for each in binaries("04") + binaries("03")], indent=1)
+    done = snowmint("decode", "--layout=uuid", "--json-file=-", "--path=_id", stdin=records, status=1)
+    assert [record["unix_ms"] for record in json.loads(done.text)] == [1645557742000] * 2 + [None] * 2
+    assert done.errors.count("subtype 03") == 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "ids"), [("int", [ID, f"{ID}.000000000"]), ("uuid", [V7, BASE64, *map(json.dumps, binaries("04"))])]
+)
+def test_a_codec_gives_every_spelling_one_public_id(snowmint, kind, ids):
+    first, *others = snowmint("codec", "encode", "--plain", "--prefix=a", "--kind", kind, *ids).lines
+    assert others == [first] * (len(ids) - 1)
+
+
 def test_unwrapping_never_mends_a_damaged_id(decode):
     damaged = ["1759288472991...", "1759288472991..", "1759288472991...,", '"1759288472991"...', "1759288472991…"]
     damaged += ["...8847299117063", "(1.75929E+17)", "175928847299117056.", "np.float64(175928847299117056)"]

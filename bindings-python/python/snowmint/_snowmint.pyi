@@ -1,6 +1,7 @@
 from array import array
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
 from datetime import date, datetime
+from decimal import Decimal
 from os import PathLike
 from types import GenericAlias
 from typing import (
@@ -41,7 +42,7 @@ class _HasBinary(Protocol):
     @property
     def binary(self) -> _Bytes: ...
 
-_Id: TypeAlias = SupportsIndex | str
+_Id: TypeAlias = SupportsIndex | Decimal | str
 _Time: TypeAlias = date | str
 _Fields: TypeAlias = Mapping[str, SupportsIndex | str]
 _Encoding: TypeAlias = Literal["decimal", "hex", "crockford32", "base62", "base32-sortable"]

@@ -4,7 +4,8 @@ use super::TIME;
 use crate::exports::Swaps;
 use crate::text::{list, trim};
 use crate::{Error, IdKind, Quoted, Result, error};
-use std::{fmt::Display, sync::Mutex};
+use std::fmt::Display;
+use std::sync::{Mutex, atomic::AtomicBool};
 
 /// What a column's cells hold.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +41,8 @@ pub struct Plan {
     /// How to keep IDs from becoming floats, in the caller's language.
     pub float_advice: &'static str,
     pub(super) swaps: Mutex<Swaps>,
+    /// Whether `swaps` needs no more rows, which a clean column shows with its first.
+    pub(super) is_past_start: AtomicBool,
 }
 
 impl Plan {
@@ -52,8 +55,18 @@ impl Plan {
                 columns.push(ColumnSpec { name: field.name.clone(), content });
             }
         }
-        let swaps = Mutex::default();
-        Self { kind, columns, forgiving: false, rounded: false, signed: false, advice: "", float_advice: "", swaps }
+        let (swaps, is_past_start, advice, float_advice) = Default::default();
+        Self {
+            kind,
+            columns,
+            forgiving: false,
+            rounded: false,
+            signed: false,
+            advice,
+            float_advice,
+            swaps,
+            is_past_start,
+        }
     }
 
     /// Adds [`TIME`] to the columns that [`Plan::select`] chooses from.

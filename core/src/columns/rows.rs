@@ -1,11 +1,12 @@
 //! From a row to its word. Each `read` and `check` gives `None` for a null, or for a good ID that holds no time.
 
 use super::Plan;
-use crate::exports::{self, Swaps, swapped};
+use crate::exports::{self, swapped};
+use crate::formats::uuid::AnyUuid;
 use crate::snowflake::not_64_bits;
 use crate::text::trim;
-use crate::{Encoding, IdKind, Layout, Quoted, Result, Time, error};
-use std::sync::{MutexGuard, PoisonError};
+use crate::{Encoding, Format, IdKind, Layout, Quoted, Result, Time, error, kinds::Row};
+use std::sync::{PoisonError, atomic::Ordering::Relaxed};
 
 /// A longer row is refused without being copied.
 const MAX_ROW: usize = 65_536;
@@ -19,8 +20,8 @@ impl Plan {
             IdKind::Snowflake(_) => self.read_exported(cell),
             IdKind::Fixed(format) => {
                 // This is never forgiven, since the neighbours that look sound have been swapped too.
-                if row < Swaps::ROWS && format.bytes == Some(16) {
-                    self.swaps().check(cell)?;
+                if !self.is_past_start.load(Relaxed) {
+                    self.check_start(format, cell)?;
                 }
                 let binary = is_binary.then(|| (format.time_of_bytes)(cell)).flatten();
                 match binary.or_else(|| (format.time_of_text)(cell)) {
@@ -34,12 +35,16 @@ impl Plan {
 
     /// Fails if the cells that [`Plan::check_cell`] was given can't be right, now that they have ended.
     pub fn finish(&self) -> Result<()> {
-        self.swaps().finish()
+        self.swaps.lock().unwrap_or_else(PoisonError::into_inner).finish()
     }
 
     #[cold]
-    fn swaps(&self) -> MutexGuard<'_, Swaps> {
-        self.swaps.lock().unwrap_or_else(PoisonError::into_inner)
+    fn check_start(&self, format: &Row, cell: &[u8]) -> Result<()> {
+        let mut swaps = self.swaps.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_uuid = AnyUuid::from_text(format.example.as_bytes()).is_some();
+        swaps.check(cell)?;
+        self.is_past_start.store(swaps.is_done() || !is_uuid, Relaxed);
+        Ok(())
     }
 
     #[cold]

@@ -64,7 +64,7 @@ pub struct Swaps {
 
 impl Swaps {
     /// How many rows it reads.
-    pub const ROWS: usize = 128;
+    const ROWS: usize = 128;
     /// Real UUIDs make a whole input of this many once in 200 million times.
     const IF_WHOLE: usize = 3;
     /// For a run at the start, whatever follows it. A job may check millions of batches.
@@ -72,7 +72,7 @@ impl Swaps {
 
     /// Takes the input's next cell, and fails once the cells have shown that they were swapped.
     pub fn check(&mut self, cell: &[u8]) -> Result<()> {
-        if self.rows == Self::ROWS {
+        if self.is_done() {
             return Ok(());
         }
         self.rows += 1;
@@ -83,6 +83,11 @@ impl Swaps {
             _ => {}
         }
         self.refuse(Self::AT_THE_START)
+    }
+
+    /// Whether it has no use for more cells.
+    pub fn is_done(&self) -> bool {
+        self.rows == Self::ROWS
     }
 
     /// Fails if the input, which has ended, was swapped throughout.

@@ -28,8 +28,7 @@ pub fn unwrap(mut text: &str) -> (&str, &str) {
         }
         let call = text.strip_suffix(')').and_then(|text| text.split_once('('));
         let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | ' ' | '_'));
-        let member =
-            text.split_once(':').filter(|(name, _)| name.trim_start_matches(['"', '\'', '\\']).starts_with('$'));
+        let member = text.split_once(':').filter(|(name, _)| name.trim_start_matches(['"', '\'']).starts_with('$'));
         if let Some((name, inner)) = call.filter(|(name, _)| is_name(name)).or(member) {
             (wrapper, text) = (name, inner);
         } else if let Some(inner) =

@@ -51,7 +51,8 @@ fn nested(segments: &[&str], confidence: Confidence, now: Time) -> Vec<Reading> 
     let mut readings: Vec<_> = segments.iter().zip(PLACES).rev().filter_map(read).collect();
     let times: Vec<_> = readings.iter().filter_map(|reading| reading.time).collect();
     let is_broken = |segment: &&str| {
-        segment.starts_with(|c: char| c.is_ascii_digit()) && number(segment).is_none_or(|id| id < LEAST_ID)
+        segment.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '.' | '…'))
+            && number(segment).is_none_or(|id| id < LEAST_ID)
     };
     let doubt = if segments.iter().any(is_broken) {
         " Another ID in the link is cut short or mistyped."

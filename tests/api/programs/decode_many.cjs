@@ -80,4 +80,16 @@ for (const column of [printed, [...Array(500).fill(null), ...printed], BigInt64A
   const times = layout.decodeMany(column, { allowRounded: true }).unixMs;
   assert.deepEqual(Array.from(times).slice(-5), printed.map(layout.unixMs));
 }
+
+const overflowed = [-1323802375361658781n, -(2n ** 63n), 7n];
+for (const column of [overflowed, overflowed.map(String), BigInt64Array.from(overflowed)]) {
+  const unsigned = overflowed.map((id) => BigInt.asUintN(64, id));
+  assert.deepEqual(lists(layout.decodeMany(column, { signed: true })), oneByOne(unsigned));
+}
+const exported = [`${ids[0]}.000000000`, `https://discord.com/channels/@me/${ids[0]}/${ids[1]}`];
+assert.deepEqual(lists(layout.decodeMany(exported)), oneByOne(ids.slice(0, 2)));
+assert.deepEqual(lists(decodeMany(exported, "discord")), oneByOne(ids.slice(0, 2)));
+const base64 = Buffer.from(v7.replaceAll("-", ""), "hex").toString("base64");
+const binary = JSON.stringify({ $binary: { base64, subType: "04" } });
+assert.deepEqual(lists(decodeMany([base64, binary], "uuid7")), { unixMs: [5e11, 5e11] });
 console.log("checked");
