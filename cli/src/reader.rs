@@ -100,7 +100,7 @@ impl Spelling {
 }
 
 fn negative(id: &str) -> Option<i64> {
-    id.parse().ok().filter(|id| *id < 0)
+    0i64.checked_sub_unsigned(Encoding::Decimal.read_exact(id.strip_prefix('-')?)?).filter(|id| *id < 0)
 }
 
 fn is_large_float(number: i128) -> bool {

@@ -144,8 +144,8 @@ def test_any_kind_can_be_from_the_future(decode):
 def test_a_negative_id_needs_the_flag(decode):
     layout = "time:42,sequence:22;tick=1ms;epoch=1890-01-01"
     assert "--signed" in decode([NEGATIVE], layout=layout, status=1).errors
-    done = decode([NEGATIVE, f"({NEGATIVE})", NEGATIVE + 2**64], "--signed", layout=layout)
-    assert done.text.count(str((NEGATIVE + 2**64) // 2**22 - 2_524_521_600_000)) == 3
+    done = decode([NEGATIVE, f"({NEGATIVE})", f"{NEGATIVE}.000000000", NEGATIVE + 2**64], "--signed", layout=layout)
+    assert done.text.count(str((NEGATIVE + 2**64) // 2**22 - 2_524_521_600_000)) == 4
 
 
 def test_no_signed_column_holds_a_number_below_its_range(decode):
