@@ -7,6 +7,14 @@ use snowmint_core::{Error, Quoted, Result, Time, error, text::trim};
 use std::{fmt, ops::Range, ops::RangeInclusive, str::FromStr};
 
 /// How often the count of dated numbers starts again.
+///
+/// ```no_run
+/// use snowmint::{Period, Segments};
+///
+/// let orders = Segments::builder("postgres://db.internal/shop", "order").period(Period::Day).zone("Asia/Shanghai");
+/// println!("{}", orders.build()?.next_id()?); // such as 20261230000001
+/// # Ok::<(), snowmint::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Period {
     /// Numbers start with YYYYMMDD.
