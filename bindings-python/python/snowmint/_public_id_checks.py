@@ -56,7 +56,7 @@ def _check_views(**_: Any) -> list[checks.CheckMessage]:
 
 def _leaks(view: Any, actions: dict[str, str], parameters: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
     # The REST framework is optional, and can't be imported while models are being loaded.
-    from rest_framework import pagination
+    from rest_framework import generics, pagination
 
     from ._cursors import CursorPagination
     from ._model_paths import public_id_of
@@ -68,24 +68,33 @@ def _leaks(view: Any, actions: dict[str, str], parameters: dict[str, Any]) -> It
             serializers.append(view.get_serializer_class())
     for serializer in serializers:
         yield from _serializer_leaks(serializer)
+    if not isinstance(view, generics.GenericAPIView):
+        return
     described: list[Any] = [view.queryset, *(getattr(each, "Meta", None) for each in serializers)]
     if (model := next((each.model for each in described if hasattr(each, "model")), None)) is None:
         return
 
     parameter = view.lookup_url_kwarg or view.lookup_field
     is_raw = parameter in parameters and not hasattr(parameters[parameter], "takes_public_ids")
-    if is_raw and (public := public_id_of(model, view.lookup_field.split("__"))):
+    # A list's parameter names something else, such as its rows' parent.
+    is_list = isinstance(view, generics.ListAPIView | generics.ListCreateAPIView | generics.CreateAPIView)
+    if is_raw and not is_list and (public := public_id_of(model, view.lookup_field.split("__"))):
         yield "E102", "Its URL takes", f'Set `lookup_field = "{public.lookup}"` on the view.'
 
-    for name in _filtered(view, model):
-        if public := public_id_of(model, name.split("__")):
-            yield "E103", "A filter or a search takes", f"Filter or search on {public.lookup!r} instead."
+    # django-filter raises this if the serializer's model is not that of the view's rows.
+    with suppress(TypeError):
+        for name in _filtered(view, model):
+            if public := public_id_of(model, name.split("__")):
+                yield "E103", "A filter or a search takes", f"Filter or search on {public.lookup!r} instead."
 
-    # A client may choose the order, so any key can end up in a cursor.
-    has_keys = any(public_id_of(model, [field.name]) for field in model._meta.concrete_fields)
     pages = view.paginator
-    if has_keys and isinstance(pages, pagination.CursorPagination) and not isinstance(pages, CursorPagination):
-        yield "E104", "Its cursors can show", "Use snowmint.rest_framework.CursorPagination."
+    if isinstance(pages, pagination.CursorPagination) and not isinstance(pages, CursorPagination):
+        orders = [pages.ordering] if isinstance(pages.ordering, str) else list(pages.ordering or ())[:1]
+        # If a client may choose the order, any key can end up in a cursor.
+        if any(hasattr(backend, "get_ordering") for backend in view.filter_backends):
+            orders += [field.name for field in model._meta.concrete_fields]
+        if any(public_id_of(model, order.lstrip("-").split("__")) for order in orders):
+            yield "E104", "Its cursors can show", "Use snowmint.rest_framework.CursorPagination."
 
 
 def _filtered(view: Any, model: Any) -> Iterator[str]:
@@ -112,8 +121,15 @@ def _serializer_leaks(serializer: Any) -> Iterator[tuple[str, str, str]]:
     for field in declared.values():
         yield from _serializer_leaks(type(getattr(field, "child", field)))
     bases = getattr(serializer, "__mro__", ())
-    if serializers.ModelSerializer in bases and ModelSerializer not in bases:
-        meta = serializer.Meta
+    if ModelSerializer in bases:
+        return
+    for name, field in declared.items():
+        relation = getattr(field, "child_relation", field)
+        is_raw = type(relation) is serializers.PrimaryKeyRelatedField and relation.pk_field is None
+        if is_raw and relation.queryset is not None and public_id_of(relation.queryset.model, ["pk"]):
+            yield "E105", f"{serializer.__name__}.{name} takes", "Use snowmint.rest_framework.PublicIdRelatedField."
+    meta: Any = getattr(serializer, "Meta", None)
+    if serializers.ModelSerializer in bases and getattr(meta, "model", None):
         names = getattr(meta, "fields", None)
         if not isinstance(names, list | tuple):
             names = [field.name for field in (*meta.model._meta.fields, *meta.model._meta.many_to_many)]

@@ -13,7 +13,6 @@ from django.db.models import lookups
 from django.db.models.expressions import Col, DatabaseDefault, Ref
 from django.db.models.query_utils import DeferredAttribute
 from django.db.models.sql import Query, UpdateQuery
-from django.utils.functional import cached_property
 
 from ._snowmint import IdCodec
 
@@ -39,8 +38,10 @@ class _Attribute(DeferredAttribute):
         return None if key is None or isinstance(key, DatabaseDefault) else self.field.codec.encode(key)
 
     def __set__(self, instance: Any, value: Any) -> None:
-        # `full_clean` sets every field to the value that it has. Any other would aim `save` at another row.
-        if value != self.__get__(instance):
+        # `full_clean` and imports set every field. A new row's may be blank, and an old export's may have an old key.
+        codec = self.field.codec
+        current = codec.encode(codec.decode(value)) if codec.is_valid(value) else value
+        if current != self.__get__(instance) and not (instance._state.adding and value in (None, "")):
             raise AttributeError(f"{self.field} can't be set, since it is made from the row's key.")
 
 
@@ -55,6 +56,8 @@ class PublicIdField(_CharField):
     description = "Public ID"
     # Django sets this on the copy that it gives to a proxy or a child of a concrete model.
     mti_inherited = False
+    # The model whose rows it names, if the field was copied from there to a table of their history.
+    _copied_from: Any = None
 
     def __init__(self, codec: IdCodec[Any], *, verbose_name: Any = None, help_text: Any = "") -> None:
         if not isinstance(codec, IdCodec):
@@ -66,8 +69,11 @@ class PublicIdField(_CharField):
         return self.get_attname(), None
 
     def contribute_to_class(self, cls: Any, name: str, private_only: bool = False) -> None:
+        former = getattr(self, "model", cls)
+        if not issubclass(cls, former):
+            self._copied_from, self.mti_inherited = former, False
         # An inherited field stays its parent's, since a child may have a key of its own.
-        owner = self.model if self.mti_inherited else cls
+        owner = former if self.mti_inherited else cls
         super().contribute_to_class(cls, name, private_only=True)
         self.model = owner
         setattr(cls, name, _Attribute(self))
@@ -75,10 +81,11 @@ class PublicIdField(_CharField):
         if cls.__str__ is models.Model.__str__ and not cls._meta.abstract:
             cls.__str__ = lambda row: f"{type(row).__name__} object ({getattr(row, name)})"
 
-    @cached_property
+    @property
     def key(self) -> Any:
-        """The model's primary key."""
-        key = self.model._meta.pk
+        """The model's primary key, or the copy of it."""
+        meta = self.model._meta
+        key = meta.get_field(self._copied_from._meta.pk.name) if self._copied_from else meta.pk
         if not isinstance(origin(key), models.UUIDField if self.codec.kind == "uuid" else models.IntegerField):
             raise ImproperlyConfigured(
                 f"{self} has a codec of the kind {self.codec.kind!r}, but the key is a {type(origin(key)).__name__}. "
@@ -131,7 +138,8 @@ class _Column(Col):
         is_subquery = query.alias_prefix != Query.alias_prefix and not hasattr(query, "is_compared_by_key")
         handed_on = [*query.select, *query.annotation_select.values()] if is_subquery else []
         # Django reads every part of a union by the fields of the first.
-        shapes = {tuple(map(_prefix, part.select)) for part in query.combined_queries if part.select}
+        parts = [(*part.select, *part.annotation_select.values()) for part in query.combined_queries]
+        shapes = {tuple(map(_prefix, part)) for part in parts if part}
         return self in (*written, *operands, *handed_on) or len(shapes) > 1
 
 

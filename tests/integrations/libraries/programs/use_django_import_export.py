@@ -2,9 +2,11 @@ from project import TWEET, Customer, Line, Order, customer, order
 
 # isort: split
 import tablib
+from depot.models import KEYS
 from import_export.formats.base_formats import CSV, JSON, XLSX
 from import_export.resources import ModelResource, modelresource_factory
 from import_export.widgets import ForeignKeyWidget
+from snowmint import IdCodec
 
 MODELS = [Customer, Order, Line]
 
@@ -36,6 +38,11 @@ for rounded in float(TWEET), "1.75929E+17":
 
 resources[1].import_data(tablib.Dataset(("", 5, customer.pk), headers=["id", "tweet", "customer"]), raise_errors=True)
 assert Order.objects.get(tweet=5).pk > order.pk
+
+# An export from before a change of key, with a row added by hand.
+rows = (customer.pk, IdCodec("cus", KEYS[1]).encode(customer.pk), "Ada L."), ("", "", "Grace")
+resources[0].import_data(tablib.Dataset(*rows, headers=["id", "public_id", "name"]), raise_errors=True)
+assert [each.name for each in Customer.objects.order_by("pk")] == ["Ada L.", "Grace"]
 
 
 class Declared(ModelResource):

@@ -3,6 +3,7 @@ import os
 from project import TWEET, Customer, Line, Order, customer, line, order
 
 # isort: split
+from depot.models import Member
 from django.utils import timezone
 from simple_history.utils import bulk_create_with_history
 
@@ -24,3 +25,12 @@ customer.history.earliest().instance.save()
 assert Customer.objects.get(pk=customer.pk).name == "Ada"
 exec(os.environ["DOCUMENTED_LINE"], {"record": old})
 assert Order.objects.get(pk=order.pk).tweet == TWEET
+
+# A record has the public ID of its row, and is found by it when the row is gone.
+for model in Customer, Member:
+    row = model.objects.create()
+    key, text = row.pk, row.public_id
+    assert row.history.most_recent().public_id == text
+    row.delete()
+    records = model.history.filter(public_id=text)
+    assert [(each.id, each.public_id, each.instance.public_id) for each in records] == [(key, text, text)] * 2

@@ -9,7 +9,7 @@ from graphene_django.filter import DjangoFilterConnectionField
 class CustomerType(DjangoObjectType):
     class Meta:
         model = Customer
-        fields = ["id"]
+        fields = ["id", "public_id"]
 
 
 class OrderType(DjangoObjectType):
@@ -26,8 +26,9 @@ class Query(graphene.ObjectType):
 
 
 schema = graphene.Schema(Query)
-result = schema.execute("{ orders { id tweet customer { id } } }")
-expected = {"id": str(order.pk), "tweet": str(TWEET), "customer": {"id": str(customer.pk)}}
+result = schema.execute("{ orders { id tweet customer { id publicId } } }")
+buyer = {"id": str(customer.pk), "publicId": customer.public_id}
+expected = {"id": str(order.pk), "tweet": str(TWEET), "customer": buyer}
 assert result.data == {"orders": [expected]}, result
 for tweet, edges in (TWEET, [{"node": {"id": str(order.pk)}}]), (TWEET + 1, []):
     result = schema.execute(f'{{ search(tweet: "{tweet}") {{ edges {{ node {{ id }} }} }} }}')

@@ -10,7 +10,7 @@ from snowmint.django import SnowflakeField  # noqa: F401
 exec(os.environ["DOCUMENTED_LINE"])
 
 
-@strawberry_django.type(Customer, fields=["id"])
+@strawberry_django.type(Customer, fields=["id", "public_id"])
 class CustomerType:
     pass
 
@@ -44,6 +44,7 @@ schema = strawberry.Schema(Query, Mutation)
 data = f'{{tweet: "{TWEET + 1}", customer: {{set: "{customer.pk}"}}}}'
 result = schema.execute_sync(f"mutation {{ create(data: {data}) {{ tweet }} }}")
 assert result.data == {"create": {"tweet": str(TWEET + 1)}}, result
-result = schema.execute_sync(f'{{ orders(filters: {{tweet: "{TWEET}"}}) {{ id tweet customer {{ id }} }} }}')
-expected = {"id": str(order.pk), "tweet": str(TWEET), "customer": {"id": str(customer.pk)}}
+result = schema.execute_sync(f'{{ orders(filters: {{tweet: "{TWEET}"}}) {{ id tweet customer {{ id publicId }} }} }}')
+buyer = {"id": str(customer.pk), "publicId": customer.public_id}
+expected = {"id": str(order.pk), "tweet": str(TWEET), "customer": buyer}
 assert result.data == {"orders": [expected]}, result

@@ -90,6 +90,7 @@ class Field(Stocked):
                 lambda: list(rows.filter(public_id__in=Order.objects.values("public_id"))),
                 lambda: list(rows.filter(public_id__regex="7")),
                 lambda: list(rows.values("public_id").union(Order.objects.values("public_id"))),
+                lambda: list(rows.values(text=F("public_id")).union(Order.objects.values(text=F("public_id")))),
                 lambda: rows.update(name=Subquery(Order.objects.values("public_id")[:1])),
                 lambda: list(rows.filter(name__in=Order.objects.values("public_id"))),
                 lambda: rows.update(name=F("public_id")),
@@ -103,8 +104,9 @@ class Field(Stocked):
         assert Order.objects.get_or_create(public_id=self.order.public_id) == (self.order, False)
         with self.assertRaisesMessage(AttributeError, "can't be set"):
             Customer.objects.get_or_create(public_id=IdCodec("cus", KEY).encode(5))
-        with self.assertRaisesMessage(AttributeError, "can't be set"):
-            self.order.public_id = self.orders[1].public_id
+        for other in (self.orders[1].public_id, self.order.pk, None, ""):
+            with self.assertRaisesMessage(AttributeError, "can't be set"):
+                self.order.public_id = other
 
     def test_a_child_has_its_parents_public_id(self):
         courier = Courier.objects.create(id=7, badge=self.customer.pk)

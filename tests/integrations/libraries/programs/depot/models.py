@@ -1,9 +1,12 @@
-"""Both fields as keys, a plain column, and relations to each."""
+"""Both fields as keys, a plain column, and relations to each, and a public ID."""
 
 from django.apps import apps
 from django.conf import settings
 from django.db import models
-from snowmint.django import SnowflakeField
+from snowmint import IdCodec
+from snowmint.django import PublicIdField, SnowflakeField
+
+KEYS = ["the depot's new key, for its tests only", "the depot's old key, for its tests only"]
 
 
 class Base(models.Model):
@@ -17,7 +20,12 @@ class Base(models.Model):
 
 
 class Customer(Base):
+    public_id = PublicIdField(IdCodec("cus", KEYS))
     name = models.CharField(max_length=20)
+
+
+class Member(Customer):
+    pass
 
 
 class Order(Base):
