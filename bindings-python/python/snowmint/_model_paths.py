@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from django.core.exceptions import FieldDoesNotExist
 
+from ._django_inserts import MakesKeys
 from ._public_id_field import PublicIdField, origin
 from ._snowmint import IdCodec
-from .django import SnowflakeField
 
 
 class Public(NamedTuple):
@@ -47,7 +47,8 @@ def _targets(field: Any) -> Iterator[Any]:
 def holds_ids(start: Any, path: Iterable[str] | None = None) -> bool:
     """Whether a field, or the end of a path from a model, is a SnowflakeField or a relation to one."""
     fields = [start] if path is None else fields_along(start, path)
-    return bool(fields) and any(isinstance(each, SnowflakeField) for each in _targets(fields[-1]))
+    # Only SnowflakeField has this base, and its own module imports this one.
+    return bool(fields) and any(isinstance(each, MakesKeys) for each in _targets(fields[-1]))
 
 
 def public_id_of(model: Any, path: list[str]) -> Public | None:

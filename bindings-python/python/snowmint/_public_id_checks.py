@@ -10,6 +10,7 @@ from django.core import checks
 from django.core.exceptions import ImproperlyConfigured
 from django.urls import URLResolver, get_resolver
 
+from ._model_paths import public_id_of
 from ._public_id_field import PublicIdField
 
 
@@ -59,7 +60,6 @@ def _leaks(view: Any, actions: dict[str, str], parameters: dict[str, Any]) -> It
     from rest_framework import generics, pagination
 
     from ._cursors import CursorPagination
-    from ._model_paths import public_id_of
 
     serializers = []
     # A view's methods may need a request. Those that do can't be checked.
@@ -114,7 +114,6 @@ def _filtered(view: Any, model: Any) -> Iterator[str]:
 def _serializer_leaks(serializer: Any) -> Iterator[tuple[str, str, str]]:
     from rest_framework import serializers
 
-    from ._model_paths import public_id_of
     from .rest_framework import ModelSerializer
 
     declared = getattr(serializer, "_declared_fields", {})

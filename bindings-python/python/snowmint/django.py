@@ -83,7 +83,9 @@ class SnowflakeField(MakesKeys, _BigIntegerField):
         super().contribute_to_class(*args, **kwargs)
         # These two would round IDs. Django imports every installed app before any model.
         if "graphene_django" in sys.modules:
-            from . import _graphene  # noqa: F401
+            from ._graphene import send_as_text
+
+            send_as_text(SnowflakeField, _FormField)
         if "import_export" in sys.modules:
             from . import _import_export  # noqa: F401
 
