@@ -27,10 +27,13 @@ class CursorPagination(pagination.CursorPagination):
                 raise ParseError(f"These pages can't be ordered by {path[0]}.")
             # The position would otherwise be the text of the related row.
             first = first.removesuffix(path[0]) + self._field.attname
+        # No comparison finds a NULL, so the later pages would leave those rows out.
+        if self._field is not None and self._field.null and queryset.filter(**{first.lstrip("-"): None}).exists():
+            raise ParseError(f"These pages can't be ordered by {path[-1]}, since some rows have none.")
         return first, *others
 
     def encode_cursor(self, cursor: Any) -> str:
-        if self._public and cursor.position not in (None, "None"):
+        if self._public and cursor.position is not None:
             cursor = cursor._replace(position=self._public.codec.encode(cursor.position))
         return super().encode_cursor(cursor)
 

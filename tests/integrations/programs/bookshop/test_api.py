@@ -110,6 +110,11 @@ class Api(Stocked):
     def test_an_order_that_no_cursor_can_follow_gives_400(self):
         assert [self.client.get(f"/order/?ordering={name}").status_code for name in ("gifts", "receipt")] == [400, 400]
 
+    def test_an_order_whose_cursors_would_lose_rows_gives_400(self):
+        type(self.order).objects.create(id=1, customer=None)
+        for name in ("customer", "-customer_id"):
+            self.assertContains(self.client.get(f"/order/?ordering={name}"), "some rows have none", status_code=400)
+
     def test_a_forged_cursor_gives_404(self):
         forged = IdCodec("ord", KEY[::-1]).encode(self.order.pk)
         for ordering in ("pk", "public_id", "customer", "day"):
