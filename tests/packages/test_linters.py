@@ -22,7 +22,8 @@ def test_the_types_resolve_in_every_module_mode(name):
 
 def test_the_python_types_match_the_installed_wheel(tmp_path):
     allowed = Path(__file__).with_name("stubtest-allowed.txt")
-    children.run([sys.executable, "-m", "mypy.stubtest", "--allowlist", allowed, "snowmint"], cwd=tmp_path)
+    options = ["--allowlist", allowed, "--mypy-config-file", REPO / "pyproject.toml"]
+    children.run([sys.executable, "-m", "mypy.stubtest", *options, "snowmint"], cwd=tmp_path)
 
 
 def test_actionlint_finds_nothing():
