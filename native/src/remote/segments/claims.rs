@@ -56,7 +56,7 @@ impl Claims {
         let (tag, Lane { offset, stride }) = (Quoted(&self.tag), self.lane);
         let mut most = self.dating.as_ref().map_or(u64::MAX, |dating| (dating.longest_range() / stride).max(1));
         for _ in 0..TRIES {
-            let found = Tag::read(store, &self.tag, self.last.as_ref())?.about_to_claim(self.dating.as_ref(), now);
+            let found = Tag::read(store, &self.tag, self.last.as_ref())?.about_to_claim(self.dating.as_ref(), now)?;
             let SegmentRow { max_id, step } = found.row;
             if max_id < 0 || step < 1 {
                 let needs = "needs a max_id of 0 or more and a step of 1 or more";

@@ -91,16 +91,36 @@ fn an_advance_after_a_lost_midnight_skips_from_the_first_number_of_the_new_day()
 }
 
 #[test]
-fn a_tag_stops_again_if_it_was_advanced_while_the_store_had_forgotten_that_it_is_dated() {
-    let mut store = store(1, 10);
-    Claims::new("order".into(), Lane { offset: 0, stride: 1 }, None).claim(&mut store).unwrap();
-    let replica = store.clone();
-    claim(&mut store, "day,4,UTC", FIRST_DAY).unwrap();
-    fail_over(&mut store, replica);
-    for _ in 0..2 {
+fn a_tag_stops_again_if_it_was_advanced_by_other_options_than_those_of_the_lost_claims() {
+    let now = crate::clock::now().to_string();
+    // The two zones are more than a day apart.
+    for (known, lost) in
+        [(None, "year,4,UTC"), (Some("year,4,UTC"), "year,6,UTC"), (Some("day,4,-12:00"), "day,4,+14:00")]
+    {
+        let mut store = store(1, 10);
+        let client =
+            || Claims::new("order".into(), Lane { offset: 0, stride: 1 }, known.map(|text| text.parse().unwrap()));
+        client().claim(&mut store).unwrap();
+        let replica = store.clone();
+        let first = claim(&mut store, lost, &now).unwrap().start;
+        fail_over(&mut store, replica);
+        for _ in 0..2 {
+            advance(&mut store, "order", |tag| tag.skipping(100)).unwrap();
+        }
+        client().claim(&mut store).unwrap();
+        assert_eq!(claim(&mut store, lost, &now), Err(Code::StoreUnavailable), "{lost}");
         advance(&mut store, "order", |tag| tag.skipping(100)).unwrap();
+        assert_eq!(claim(&mut store, lost, &now).unwrap().start, first + 100);
+        // No claim of a later period can have been lost.
+        assert!(claim(&mut store, lost, FIRST_DAY).is_ok());
     }
-    assert_eq!(claim(&mut store, "day,4,UTC", FIRST_DAY), Err(Code::StoreUnavailable));
-    advance(&mut store, "order", |tag| tag.skipping(100)).unwrap();
-    assert_eq!(claim(&mut store, "day,4,UTC", FIRST_DAY), Ok(21261230_0101..21261230_0111));
+}
+
+#[test]
+fn a_client_with_no_period_gets_nothing_from_a_dated_tag() {
+    let mut store = store(1, 10);
+    claim(&mut store, "day,4,+08:00", FIRST_DAY).unwrap();
+    let outcome = Claims::new("order".into(), Lane { offset: 0, stride: 1 }, None).claim(&mut store);
+    assert!(matches!(outcome, Err(JobError::Refused(error)) if error.message().contains("day,4,+08:00")));
+    assert_eq!(claim(&mut store, "day,4,+08:00", FIRST_DAY), Ok(21261230_0011..21261230_0021));
 }

@@ -46,12 +46,10 @@ impl RangeBuffer {
                 self.move_limit(&load_next)?;
                 continue;
             }
-            if next < floor {
-                _ = self.next.compare_exchange(next, limit, AcqRel, Acquire);
-                continue;
-            }
-            let count = if want == 1 { 1 } else { (limit - next).div_ceil(self.stride).min(want as u64) };
-            if self.next.compare_exchange(next, next + count * self.stride, AcqRel, Acquire).is_ok() {
+            // A range is dropped by taking all of it, so `next` keeps to the lane for a caller whose floor is still lower.
+            let want = if next < floor { u64::MAX } else { want as u64 };
+            let count = if want == 1 { 1 } else { (limit - next).div_ceil(self.stride).min(want) };
+            if self.next.compare_exchange(next, next + count * self.stride, AcqRel, Acquire).is_ok() && next >= floor {
                 return Some(Run::plain(next, count as usize, self.stride));
             }
         }

@@ -29,6 +29,14 @@ fn ranges_below_the_floor_are_dropped() {
 }
 
 #[test]
+fn a_caller_that_read_the_clock_before_midnight_keeps_to_the_lane_while_another_drops_the_range() {
+    let (buffer, late) = (RangeBuffer::new(2), Cell::new(None));
+    buffer.add(101..151);
+    assert!(buffer.take(1, 201, || late.set(take(&buffer, 1).pop())).is_none());
+    assert_eq!(late.get(), Some(107));
+}
+
+#[test]
 fn the_next_range_is_asked_for_once_when_a_tenth_of_this_one_is_gone() {
     let (buffer, loads) = (RangeBuffer::new(1), Cell::new(0));
     assert!(buffer.wants_more());

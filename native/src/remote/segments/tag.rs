@@ -23,8 +23,8 @@ pub struct TagRecord {
     reached: i64,
     /// The `Dating` of the last claim that had one.
     dated: Option<String>,
-    /// Whether a stop has been ended, and no claim made since.
-    is_reopened: bool,
+    /// When its last stop was ended.
+    reopened: Option<Time>,
 }
 
 /// What a client knows from its last claim, which the store may have forgotten.
@@ -68,25 +68,33 @@ impl Tag {
             record.reached = record.reached.max(last.end);
         }
         if record.stopped.is_none() && !incarnation.name.is_empty() {
-            record = TagRecord { dated: record.dated, is_reopened: record.is_reopened, ..TagRecord::of(&incarnation) };
+            record = TagRecord { dated: record.dated, reopened: record.reopened, ..TagRecord::of(&incarnation) };
         }
         Ok(Self { name: name.into(), row, incarnation, found, record })
     }
 
     /// Notes what a client that is about to claim knows. The store may have lost the very claim that lifted the row to a new
     /// period, and then skipping numbers of the old one protects nothing.
-    pub(super) fn about_to_claim(mut self, dating: Option<&Dating>, now: Time) -> Self {
-        let was_reopened = std::mem::take(&mut self.record.is_reopened);
-        let Some(dating) = dating else { return self };
-        let first = dating.first_at(now) as i64;
-        let was_dated = self.record.dated.replace(dating.to_string()).is_some();
-        if was_reopened && !was_dated && self.row.max_id < first {
+    pub(super) fn about_to_claim(mut self, dating: Option<&Dating>, now: Time) -> Result<Self, JobError> {
+        let Some(dating) = dating else {
+            let Some(dated) = &self.record.dated else { return Ok(self) };
+            // Its numbers would look dated, but keep an old date, and its ranges could reach into the next.
+            return Err(JobError::Refused(error!(
+                InvalidOption,
+                "the tag {} has dated numbers ({dated}): give that `period`, `digits` and `zone`, or use another tag",
+                Quoted(&self.name)
+            )));
+        };
+        let first = dating.first_at(now);
+        self.record.dated = Some(dating.to_string());
+        // An advance within this period has left the row below it, so it went by other options than this client's.
+        if self.record.reopened.is_some_and(|time| dating.first_at(time) >= first) && self.row.max_id < first as i64 {
             self.record.stopped.get_or_insert(Cause::NewIncarnation);
         }
         if self.record.stopped.is_some() {
-            self.record.reached = self.record.reached.max(first);
+            self.record.reached = self.record.reached.max(first as i64);
         }
-        self
+        Ok(self)
     }
 
     /// Why it gives no ranges, if it doesn't.
@@ -154,8 +162,8 @@ impl Tag {
 
     /// As `open`, for a tag that has been in use.
     fn reopen(mut self, store: &mut dyn Store) -> Result<bool, JobError> {
-        let is_reopened = self.record.is_reopened || self.stopped().is_some();
-        self.record = TagRecord { dated: self.record.dated, is_reopened, ..TagRecord::of(&self.incarnation) };
+        let reopened = self.stopped().map(|_| crate::clock::now()).or(self.record.reopened);
+        self.record = TagRecord { dated: self.record.dated, reopened, ..TagRecord::of(&self.incarnation) };
         self.save(store)
     }
 
@@ -221,7 +229,7 @@ impl TagRecord {
                 stopped: words.optional("stopped", Cause::named)?,
                 reached: words.get("reached")?.parse().ok()?,
                 dated: words.get("dated").map(String::from),
-                is_reopened: words.get("reopened").is_some(),
+                reopened: words.get("reopened").map(Time::parse).transpose().ok()?,
             })
         })
     }
@@ -229,14 +237,14 @@ impl TagRecord {
 
 impl fmt::Display for TagRecord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { incarnation, safe_successor, stopped, reached, dated, is_reopened } = self;
+        let Self { incarnation, safe_successor, stopped, reached, dated, reopened } = self;
         let stopped = or_empty(stopped.map(Cause::name));
         write!(
             f,
             "{VERSION} incarnation={incarnation} successor={safe_successor} stopped={stopped} reached={reached}"
         )?;
         dated.iter().try_for_each(|dated| write!(f, " dated={dated}"))?;
-        f.write_str(if *is_reopened { " reopened=true" } else { "" })
+        reopened.iter().try_for_each(|time| write!(f, " reopened={time}"))
     }
 }
 
