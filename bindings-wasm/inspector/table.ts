@@ -14,7 +14,9 @@ function timeCell(unixMs: number | null | undefined): Date | undefined {
 }
 
 function remark({ findings: [best, ...others], problem }: Row): string {
-  const isOpen = others.length > 0 && (best?.standing === "possible" || best?.standing === "likely");
+  const isOpen = others.some(({ standing }) =>
+    best?.standing === "certain" ? standing === "likely" : best?.standing !== "chosen",
+  );
   const rivals = isOpen && `Best of ${others.length + 1} readings.`;
   const warnings = best ? warningsOf(best).map((warning) => `${warning}.`) : [];
   return [problem, ...warnings, rivals].filter(Boolean).join(" ");

@@ -106,6 +106,11 @@ def test_a_guess_and_a_doubt_are_remarked_on(page):
     assert future["Remark"] == "In the future."
 
 
+def test_a_uuid_that_mysql_may_have_swapped_is_remarked_on(page):
+    page.load(ids=f"{UUID7}\n11e8c266-98fa-4fc8-9ab6-0242c7bc9d97")
+    assert [row["Remark"] for row in copied_table(page)] == ["", "Best of 2 readings."]
+
+
 def test_a_copy_straight_after_a_change_of_layout_is_by_the_new_one(page):
     page.load(ids=f"{DISCORD}\n" * 100, layout="twitter")
     page.evaluate("navigator.clipboard.writeText('')")
