@@ -1,10 +1,10 @@
 //! Notices IDs that decode, but probably not to the truth.
 
-use crate::rounding::{Rounding, RoundingFlag};
+use crate::rounding::{Rounding, RoundingFlag, blame_data};
 use crate::{decoder::Decoder, failure::Outcome, output::Output};
 use snowmint::internal::now;
 use snowmint_bindings::Value;
-use snowmint_core::Time;
+use snowmint_core::{Time, exports::Swaps};
 
 const DAY_MS: i64 = 86_400_000;
 
@@ -13,9 +13,11 @@ pub fn is_on_first_day(time: Time, epoch: Time) -> bool {
     time.since(epoch).as_ms() < DAY_MS
 }
 
-/// Refuses rounded IDs, and counts those from the layout's first day and from the future.
+/// Refuses rounded IDs and swapped UUIDs, and counts those from the layout's first day and from the future.
 pub struct Doubts {
     rounding: Rounding,
+    /// A codec has none, since it takes a key's bytes in any order.
+    swaps: Option<Swaps>,
     epoch: Option<Time>,
     now: Time,
     early: u64,
@@ -33,8 +35,9 @@ impl Doubts {
     ) -> Outcome {
         let epoch = if let Decoder::Snowflake(layout, _) = decoder { Some(layout.epoch()) } else { None };
         let rounding = flag.check_for(decoder.reads_decimal())?;
-        let mut doubts = Self { rounding, epoch, now: now(), early: 0, future: 0, first: None };
-        let outcome = work(&mut doubts, output).and_then(|()| doubts.rounding.finish());
+        let swaps = matches!(decoder, Decoder::Fixed(_)).then(Swaps::default);
+        let mut doubts = Self { rounding, swaps, epoch, now: now(), early: 0, future: 0, first: None };
+        let outcome = work(&mut doubts, output).and_then(|()| doubts.finish());
         if let Some(warning) = doubts.warning() {
             output.warn(&warning);
         }
@@ -44,6 +47,7 @@ impl Doubts {
     /// Looks at an ID, and at the time among its `cells`. `place` says where the ID is, if it is in a file.
     pub fn check(&mut self, id: &str, cells: &[Value], place: impl FnOnce() -> Option<String>) -> Outcome {
         self.rounding.check(id)?;
+        self.swaps.as_mut().map_or(Ok(()), |swaps| swaps.check(id.as_bytes())).map_err(blame_data)?;
         let Some(&Value::Time(time)) = cells.get(1) else { return Ok(()) };
         if self.epoch.is_some_and(|epoch| is_on_first_day(time, epoch)) {
             self.early += 1;
@@ -54,6 +58,11 @@ impl Doubts {
         }
         self.first.get_or_insert_with(|| place().map_or_else(|| id.into(), |place| format!("{id}, on {place}")));
         Ok(())
+    }
+
+    fn finish(&self) -> Outcome {
+        self.rounding.finish()?;
+        self.swaps.as_ref().map_or(Ok(()), Swaps::finish).map_err(blame_data)
     }
 
     /// Allows a day for clocks that differ.

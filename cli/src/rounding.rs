@@ -1,8 +1,7 @@
-//! The core's checks for rounded IDs and for swapped UUIDs, on the text of an input.
+//! The core's check for rounded IDs, on the text of an input.
 
 use crate::failure::{Blame, Failure, Outcome};
-use snowmint_core::exports::{self, Swaps};
-use snowmint_core::snowflake::rounding;
+use snowmint_core::{exports, snowflake::rounding};
 
 #[derive(clap::Args, Default)]
 pub struct RoundingFlag {
@@ -21,26 +20,26 @@ impl RoundingFlag {
     }
 }
 
-pub struct Rounding(Option<rounding::Rounding>, Swaps);
+pub struct Rounding(Option<rounding::Rounding>);
 
 impl Rounding {
     pub fn new(is_on: bool, way_out: &'static str) -> Self {
-        Self(is_on.then(|| rounding::Rounding::new(way_out)), Swaps::default())
+        Self(is_on.then(|| rounding::Rounding::new(way_out)))
     }
 
     /// Takes the input's next ID. A negative one was rounded with its sign on.
     pub fn check(&mut self, id: &str) -> Outcome {
-        self.1.check(id.as_bytes()).map_err(blame_data)?;
         let Some(rounding) = &mut self.0 else { return Ok(()) };
         exports::number(id.trim_start_matches('-')).map_or(Ok(()), |id| rounding.check(id)).map_err(blame_data)
     }
 
     /// For the end of the input.
     pub fn finish(&self) -> Outcome {
-        self.0.as_ref().map_or(Ok(()), rounding::Rounding::finish).and_then(|()| self.1.finish()).map_err(blame_data)
+        self.0.as_ref().map_or(Ok(()), rounding::Rounding::finish).map_err(blame_data)
     }
 }
 
-fn blame_data(error: snowmint_core::Error) -> Failure {
+/// For a check that refuses a whole input.
+pub fn blame_data(error: snowmint_core::Error) -> Failure {
     Failure { blame: Blame::DataOrHost, ..error.into() }
 }

@@ -95,6 +95,19 @@ def test_swapped_uuids_that_pass_for_version_4_stop_the_command(decode):
     assert "UUID_TO_BIN" in decode(ids, layout="uuid", status=1).errors
 
 
+def test_swapped_uuids_are_as_good_as_any_keys_to_a_codec(snowmint):
+    keys = [f"11e8c266-98fa-4fc{digit}-9ab6-0242c7bc9d97" for digit in range(6)]
+    result = snowmint(
+        "codec",
+        "encode",
+        "--prefix=ord",
+        "--kind=uuid",
+        *keys,
+        env={"SNOWMINT_KEY": "0123456789abcdefghijklmnopqrstuvwxyzABCDEFG"},
+    )
+    assert len(set(result.text.split())) == len(keys)
+
+
 @pytest.mark.parametrize("spelling", ["{}.000000000", "https://x.com/a/status/{}"])
 def test_rounded_ids_are_noticed_in_any_spelling(decode, spelling):
     ids = [spelling.format(1212921641202880000 + 7_770_000 * row**2) for row in range(9)]
