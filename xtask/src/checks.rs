@@ -145,6 +145,9 @@ pub fn lint(sh: &Shell) -> Result<()> {
     let (ruff, mypy) = (python_tool(sh, "ruff")?, python_tool(sh, "mypy")?);
     let (oxfmt, oxlint, tsc) = (node_tool(sh, "oxfmt")?, node_tool(sh, "oxlint")?, node_tool(sh, "tsc")?);
     cmd!(sh, "cargo fmt --all --check").run()?;
+    let deny = tools::conda(sh, "target/cargo-deny", &["cargo-deny=0.19"])?.join("bin/cargo-deny");
+    cmd!(sh, "{deny} --locked check licenses").run()?;
+    crate::notices::check(sh)?;
     cmd!(sh, "cargo clippy --locked --workspace --all-targets -- --deny warnings").run()?;
     // These systems have code of their own. The stores are left out: their C needs each system's own compiler.
     for target in ["x86_64-pc-windows-msvc", "aarch64-apple-darwin", "x86_64-unknown-linux-musl"] {

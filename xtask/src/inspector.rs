@@ -1,6 +1,6 @@
 //! Builds the inspector page as one file, which works from a disk as well as from any static host.
 
-use crate::bundling;
+use crate::{bundling, notices};
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
@@ -19,7 +19,9 @@ pub fn build(sh: &Shell) -> Result<()> {
     );
     let template = sh.read_file(format!("{SOURCE}/index.html"))?;
     let page = template.replace("{{policy}}", &policy).replace("{{style}}", &style).replace("{{script}}", &script);
-    Ok(sh.write_file(PAGE, page)?)
+    // The page is handed out alone, so it ends with the licences, in a comment that none of them may close.
+    let licences = [sh.read_file("LICENSE-MIT")?, sh.read_file(notices::FOR_WASM)?].join("\n").replace("-->", "-- >");
+    Ok(sh.write_file(PAGE, format!("{page}<!--\n{licences}-->\n"))?)
 }
 
 pub fn open(sh: &Shell) -> Result<()> {

@@ -6,6 +6,7 @@ mod free_threaded;
 mod inspector;
 mod mutants;
 mod napi;
+mod notices;
 mod old_glibc;
 mod packages;
 mod platforms;
@@ -27,6 +28,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   free-threaded [PYTHON]   build and test a wheel for free-threaded CPython: that one, or 3.14t from conda-forge
   lint                     run the formatters' checks, the linters and the type checkers
   format                   run the formatters
+  notices                  write the licence notices that the packages carry, after a change of dependencies
   bench [WORD...]          time the built packages beside their peers, in the workloads with those words
   fuzz SECONDS             run each fuzz target for that long
   mutants [ARGUMENTS]      break the code that keeps IDs unique, and see tests fail; the arguments go to cargo-mutants
@@ -55,6 +57,7 @@ fn main() -> Result<()> {
         ["free-threaded", python] => free_threaded::build_and_test(&sh, Some(python)),
         ["lint"] => checks::lint(&sh),
         ["format"] => checks::format(&sh),
+        ["notices"] => notices::write(&sh),
         ["bench", ref rows @ ..] => checks::bench(&sh, rows),
         ["fuzz", seconds] => checks::fuzz(&sh, seconds),
         ["mutants", ref options @ ..] => mutants::check(&sh, options),

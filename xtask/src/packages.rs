@@ -123,6 +123,10 @@ pub fn npm_pack(sh: &Shell, folder: impl AsRef<Path>, out: &Path) -> Result<()> 
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         sh.copy_file(licence, &folder)?;
     }
+    // The wasm package has shorter notices of its own.
+    if !folder.as_ref().ends_with("bindings-wasm") {
+        sh.copy_file(crate::notices::FOR_ALL, &folder)?;
+    }
     let (npm, _folder) = (tools::npm()?, sh.push_dir(folder));
     Ok(cmd!(sh, "{npm} pack --loglevel=error --pack-destination {out}").run()?)
 }
