@@ -18,14 +18,11 @@ export interface Addon {
   onEvents(listener: () => void): void;
 }
 
-/** Reads the name of the dynamic linker from the head of the running program. `process.report` takes milliseconds. */
+/** musl is `ld-musl-*` on Alpine and `libc.so` elsewhere; glibc is neither. `process.report` takes milliseconds. */
 function runsOnMusl(): boolean {
   try {
-    const { closeSync, openSync, readSync } = require("node:fs") as typeof import("node:fs");
-    const [file, head] = [openSync(process.execPath, "r"), Buffer.alloc(4096)];
-    readSync(file, head);
-    closeSync(file);
-    return head.includes("/ld-musl-");
+    const { readFileSync } = require("node:fs") as typeof import("node:fs");
+    return /\/ld-musl-|\/libc\.so\s/.test(readFileSync("/proc/self/maps", "latin1"));
   } catch {
     return false;
   }

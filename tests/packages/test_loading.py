@@ -77,12 +77,23 @@ def test_an_unsupported_platform_is_told_the_ways_out(project):
 
 
 @pytest.mark.parametrize(
-    ("linker", "libc"), [("/lib/ld-musl-aarch64.so.1", "musl"), ("/lib/ld-linux-aarch64.so.1", "gnu")]
+    ("mapped", "libc"),
+    [
+        ("/lib/ld-musl-aarch64.so.1", "musl"),
+        ("/usr/lib/aarch64-linux-musl/libc.so", "musl"),
+        ("/home/musl/lib/libc.so.6", "gnu"),
+        ("/lib64/libc-2.28.so", "gnu"),
+    ],
 )
-def test_the_c_library_picks_the_package(project, linker, libc):
-    (project / "program").write_text(f"\x7fELF\0\0{linker}\0")
+def test_the_c_library_picks_the_package(project, mapped, libc):
+    (project / "program.mjs").write_text(f"""
+import fs from "node:fs";
+const read = fs.readFileSync;
+fs.readFileSync = (path, ...rest) => (path === "/proc/self/maps" ? "0-1000 r-xp {mapped}\\n" : read(path, ...rest));
+export * from "snowmint";
+""")
     shutil.rmtree(platform_package(project))
-    _, cause = failure(project, platform="linux", arch="arm64", execPath=str(project / "program"))
+    _, cause = failure(project, "./program.mjs", platform="linux", arch="arm64")
     assert f"'snowmint-linux-arm64-{libc}/" in cause
 
 
