@@ -27,7 +27,7 @@ const SYSTEM_PACKAGES: &[&str] = &[
 const CONDA_PACKAGES: &[&str] = &["mysql-client", "mysql-server", "valkey-server"];
 
 /// Runs `install` unless it last succeeded for the same `wanted`, which it notes in the file `stamp`.
-fn once(sh: &Shell, stamp: impl AsRef<Path>, wanted: String, install: impl FnOnce() -> Result<()>) -> Result<()> {
+pub fn once(sh: &Shell, stamp: impl AsRef<Path>, wanted: String, install: impl FnOnce() -> Result<()>) -> Result<()> {
     if !sh.read_file(&stamp).is_ok_and(|installed| installed == wanted) {
         install()?;
         sh.write_file(stamp, wanted)?;

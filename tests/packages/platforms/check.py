@@ -125,8 +125,6 @@ class Checks(unittest.TestCase):
 
     @unittest.skipUnless(hasattr(os, "fork"), "this system has no fork")
     def test_forked_children_repeat_nothing(self) -> None:
-        if not self.system.python:
-            self.skipTest("python was left out")
         made = self.start([*self.system.python, str(PROGRAMS / "forks.py"), CROWDED]).output().split()
         self.assertEqual(len(set(made)), 4 * 3 * 100)
 
@@ -180,12 +178,9 @@ def chosen_system() -> tuple[System, list[str]]:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--without-node", action="store_true", help="leave out the npm package")
     parser.add_argument("--node", default="node", metavar="PATH", help="the Node to use, if not the one on PATH")
-    parser.add_argument("--only-command", metavar="PATH", help="check this build of the command, and no package")
     parser.add_argument("--store", action="append", default=[], metavar="URL", help="a store to try besides SQLite")
     parser.add_argument("--launcher", type=shlex.split, default=[], help="start every program with this emulator")
     options, others = parser.parse_known_args()
-    if options.only_command:
-        return System([], [], [*options.launcher, options.only_command], options.store), others
     python, node = [*options.launcher, sys.executable], []
     if not options.without_node:
         node = [*options.launcher, shutil.which(options.node) or parser.error("install Node, or pass --without-node")]

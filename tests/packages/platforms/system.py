@@ -49,7 +49,7 @@ class Child:
 
 @dataclass
 class System:
-    """How to start Python, Node and the command here. The first two are empty where they are not under test."""
+    """How to start Python, Node and the command here. `node` is empty where that is not under test."""
 
     python: list[str]
     node: list[str]

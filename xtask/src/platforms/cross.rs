@@ -45,12 +45,6 @@ impl<'a> Cross<'a> {
         Ok(cargo.args(arguments).envs(self.env.clone()).run()?)
     }
 
-    /// Builds a crate, and gives the path of one of its files.
-    pub fn build(&self, package: &str, file: &str) -> Result<PathBuf> {
-        self.cargo("build", &["--package", package])?;
-        Ok(self.sh.current_dir().join("target").join(self.target).join("release").join(file))
-    }
-
     /// Builds the wheel, which must suit the platform `tag`, and gives the folder that it is installed in.
     pub fn install_wheel(&self, folder: &Path, tag: &str) -> Result<PathBuf> {
         let (sh, target, out, installed) = (self.sh, self.target, folder.join("wheel"), folder.join("site-packages"));
@@ -65,7 +59,8 @@ impl<'a> Cross<'a> {
     /// Builds the npm package for what Node calls `platform`, and gives the `node_modules` that holds it.
     pub fn install_npm_package(&self, folder: &Path, library: &str, platform: &str) -> Result<PathBuf> {
         let (sh, modules) = (self.sh, folder.join("node_modules"));
-        let (addon, package) = (self.build("snowmint-node", library)?, modules.join("snowmint"));
+        self.cargo("build", &["--package=snowmint-node"])?;
+        let (addon, package) = (format!("target/{}/release/{library}", self.target), modules.join("snowmint"));
         packages::node_scripts(sh)?;
         packages::npm_pack(sh, "bindings-node", folder)?;
         packages::npm_unpack(sh, folder, "snowmint", &package)?;

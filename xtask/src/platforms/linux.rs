@@ -1,4 +1,4 @@
-//! The kinds of Linux that this machine is not.
+//! Linux with an older glibc than this machine's, and on another processor.
 
 use super::{CHECK, cross::Cross, from_conda, with_stores};
 use crate::old_glibc::VERSION;
@@ -60,12 +60,4 @@ fn bun_for_arm64(sh: &Shell, folder: &Path) -> Result<PathBuf> {
         cmd!(sh, "tar -xzf {tarball}").run()?;
     }
     Ok(bun)
-}
-
-/// The command is linked statically, so it runs here as it would on Alpine.
-pub fn musl(sh: &Shell, folder: &Path) -> Result<()> {
-    let command =
-        Cross::by_zig(sh, "x86_64-unknown-linux-musl", "x86_64-linux-musl")?.build("snowmint-cli", "snowmint")?;
-    let python = tools::python_tool(sh, "python")?;
-    Ok(with_stores(sh, folder)?.arg(python).args([CHECK, "--only-command"]).arg(command).run()?)
 }

@@ -2,6 +2,7 @@
 
 mod cross;
 mod linux;
+mod musl;
 mod windows;
 
 use crate::tools::{self, python_tool};
@@ -16,7 +17,7 @@ const PLATFORMS: [(&str, Check); 5] = [
     ("old-glibc", linux::old_glibc),
     ("windows", windows::under_wine),
     ("arm64", linux::arm64),
-    ("musl", linux::musl),
+    ("musl", musl::check),
     ("macos", macos),
 ];
 pub const CHECK: &str = "tests/packages/platforms/check.py";
