@@ -18,7 +18,10 @@ export function publishEvents(): void {
   }
 }
 
-/** Events come only from generators and segments, so a program that makes neither sets nothing up. */
+/**
+ * Events come only from generators and segments, so a program that makes neither sets nothing up. A listener also makes
+ * napi pin the addon, which a worker's end would otherwise unload while their threads run in it.
+ */
 export function listenForEvents(): void {
   if (isListening) return;
   isListening = true;

@@ -6,6 +6,7 @@ kept where a user's would be: in SNOWMINT_STATE_DIR, or else in the account's fo
 
 import argparse
 import http.client
+import importlib
 import json
 import os
 import re
@@ -122,6 +123,34 @@ class Checks(unittest.TestCase):
         newcomer.wait_for_output()
         (self.scratch / "gate").touch()
         self.assert_distinct([holder.ids(), newcomer.ids()], 20_000)
+
+    def test_state_that_an_older_copy_replaces_between_runs_repeats_nothing(self) -> None:
+        # A roaming profile can do that as its user signs in.
+        folder, request = self.use_new_state(), {"layout": CROWDED, "worker": 6, "count": 20_000}
+        ids = self.mint("command", **request).ids()
+        older = shutil.copytree(folder, self.scratch / "older")
+        for minter in self.system.minters():
+            ids += self.mint(minter, **request).ids()
+            shutil.copytree(older, folder, dirs_exist_ok=True)
+        self.assert_increasing(ids, 20_000 * (1 + len(self.system.minters())))
+
+    def test_the_addon_outlasts_the_worker_thread_that_loaded_it(self) -> None:
+        if not self.system.node:
+            self.skipTest("node was left out")
+        store = self.stores()[0]
+        self.command("segments", "create", store, "orders", "--start=1", "--step=100")
+        self.command("lease", "init", store, "--assume-new")
+        for source in ("segments", "lease"):
+            with self.subTest(source):
+                program = [*self.system.node, str(PROGRAMS / "ended_worker.cjs"), source, store, CROWDED]
+                self.assertEqual(self.start(program).output().split(), ["true"])
+
+    @unittest.skipUnless(os.name == "nt", "only Windows has a redistributable")
+    def test_nothing_needs_the_visual_c_redistributable(self) -> None:
+        libraries = [Path(importlib.import_module("snowmint._snowmint").__file__)]
+        if self.system.node:
+            libraries.append(next(Path(os.environ["NODE_PATH"]).rglob("snowmint.*.node")))
+        self.assertEqual([path for path in libraries if b"vcruntime140.dll" in path.read_bytes().lower()], [])
 
     @unittest.skipUnless(hasattr(os, "fork"), "this system has no fork")
     def test_forked_children_repeat_nothing(self) -> None:
