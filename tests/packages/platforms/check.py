@@ -6,6 +6,7 @@ kept where a user's would be: in SNOWMINT_STATE_DIR, or else in the account's fo
 
 import argparse
 import http.client
+import importlib
 import json
 import os
 import re
@@ -123,10 +124,36 @@ class Checks(unittest.TestCase):
         (self.scratch / "gate").touch()
         self.assert_distinct([holder.ids(), newcomer.ids()], 20_000)
 
+    def test_state_that_an_older_copy_replaces_between_runs_repeats_nothing(self) -> None:
+        # A roaming profile can do that as its user signs in.
+        folder, request = self.use_new_state(), {"layout": CROWDED, "worker": 6, "count": 20_000}
+        ids = self.mint("command", **request).ids()
+        older = shutil.copytree(folder, self.scratch / "older")
+        for minter in self.system.minters():
+            ids += self.mint(minter, **request).ids()
+            shutil.copytree(older, folder, dirs_exist_ok=True)
+        self.assert_increasing(ids, 20_000 * (1 + len(self.system.minters())))
+
+    def test_the_addon_outlasts_the_worker_thread_that_loaded_it(self) -> None:
+        if not self.system.node:
+            self.skipTest("node was left out")
+        store = self.stores()[0]
+        self.command("segments", "create", store, "orders", "--start=1", "--step=100")
+        self.command("lease", "init", store, "--assume-new")
+        for source in ("segments", "lease"):
+            with self.subTest(source):
+                program = [*self.system.node, str(PROGRAMS / "ended_worker.cjs"), source, store, CROWDED]
+                self.assertEqual(self.start(program).output().split(), ["true"])
+
+    @unittest.skipUnless(os.name == "nt", "only Windows has a redistributable")
+    def test_nothing_needs_the_visual_c_redistributable(self) -> None:
+        libraries = [Path(importlib.import_module("snowmint._snowmint").__file__)]
+        if self.system.node:
+            libraries.append(next(Path(os.environ["NODE_PATH"]).rglob("snowmint.*.node")))
+        self.assertEqual([path for path in libraries if b"vcruntime140.dll" in path.read_bytes().lower()], [])
+
     @unittest.skipUnless(hasattr(os, "fork"), "this system has no fork")
     def test_forked_children_repeat_nothing(self) -> None:
-        if not self.system.python:
-            self.skipTest("python was left out")
         made = self.start([*self.system.python, str(PROGRAMS / "forks.py"), CROWDED]).output().split()
         self.assertEqual(len(set(made)), 4 * 3 * 100)
 
@@ -180,12 +207,9 @@ def chosen_system() -> tuple[System, list[str]]:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--without-node", action="store_true", help="leave out the npm package")
     parser.add_argument("--node", default="node", metavar="PATH", help="the Node to use, if not the one on PATH")
-    parser.add_argument("--only-command", metavar="PATH", help="check this build of the command, and no package")
     parser.add_argument("--store", action="append", default=[], metavar="URL", help="a store to try besides SQLite")
     parser.add_argument("--launcher", type=shlex.split, default=[], help="start every program with this emulator")
     options, others = parser.parse_known_args()
-    if options.only_command:
-        return System([], [], [*options.launcher, options.only_command], options.store), others
     python, node = [*options.launcher, sys.executable], []
     if not options.without_node:
         node = [*options.launcher, shutil.which(options.node) or parser.error("install Node, or pass --without-node")]
