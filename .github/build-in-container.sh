@@ -8,7 +8,7 @@ if command -v apk >/dev/null; then
   export RUSTFLAGS="-C target-feature=-crt-static"
 else
   dnf module enable --assumeyes nodejs:20
-  dnf install --assumeyes findutils gcc git nodejs npm python3.11 python3.11-pip
+  dnf install --assumeyes findutils gcc git nodejs npm python3.11 python3.11-pip tar
   ln -s /usr/bin/python3.11 /usr/local/bin/python3
 fi
 curl --proto '=https' --silent --show-error --fail https://sh.rustup.rs |

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 python3 -m venv target/uv
 programs=target/uv/bin
 [ -d "$programs" ] || programs=target/uv/Scripts
-"$programs/python" -m pip install --quiet "uv==0.13.15"
+"$programs/python" -m pip install --quiet --requirement .github/requirements.txt
 
 for version in 3.14t 3.15t; do
   "$programs/uv" python install --no-bin "$version"

@@ -1,4 +1,4 @@
-# Builds and tests every platform's packages, keeps them as artifacts, and from a version tag publishes them.
+# Builds and tests every platform's packages, rehearses their release, and from a version tag publishes them.
 # docs/releasing.md says what an owner must add first.
 name: Release
 
@@ -22,7 +22,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 5
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with: { persist-credentials: false }
       - run: python3 .github/check_versions.py "$TAG"
         env:
@@ -46,9 +46,9 @@ jobs:
           - { platform: linux-arm64-musl, runner: ubuntu-24.04-arm, image: "alpine:3.22" }
           - { platform: darwin-arm64, runner: macos-15 }
           - { platform: darwin-x64, runner: macos-15-intel }
-          - { platform: win32-x64-msvc, runner: windows-2025 }
+          - { platform: windows-x64, runner: windows-2025 }
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with: { persist-credentials: false }
 
       # Not `container:`, because actions can't run inside Alpine on arm64.
@@ -59,11 +59,11 @@ jobs:
           ${{ matrix.image }} .github/build-in-container.sh
 
       - if: ${{ !matrix.image }}
-        uses: actions/setup-python@v7
+        uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
         with: { python-version: "3.11" }
       - if: ${{ !matrix.image }}
-        uses: actions/setup-node@v7
-        with: { node-version: 20 }
+        uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+        with: { node-version: 20, package-manager-cache: false }
       - name: Build and test
         if: ${{ !matrix.image }}
         run: |
@@ -72,7 +72,7 @@ jobs:
           .github/try-packages.sh
           .github/free-threaded.sh
 
-      - uses: actions/upload-artifact@v7
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: ${{ matrix.platform }}
           path: |
@@ -86,21 +86,18 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with: { persist-credentials: false }
-      - uses: actions/setup-node@v7
-        with: { node-version: 20 }
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+        with: { node-version: 20, package-manager-cache: false }
       - run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
           cargo xtask dist
-          .github/try-packages.sh
         env:
-          # The packages that snowmint depends on, and that publish.sh insists on.
-          RELEASE_PLATFORMS: linux-x64-gnu linux-arm64-gnu linux-x64-musl linux-arm64-musl darwin-arm64 darwin-x64 win32-x64-msvc
-      - name: Build the crates as a registry would hold them
-        run: cargo package --locked --package snowmint-core --package snowmint-stores --package snowmint
+          # The packages that snowmint depends on, and that publish.py insists on.
+          RELEASE_PLATFORMS: linux-x64-gnu linux-arm64-gnu linux-x64-musl linux-arm64-musl darwin-arm64 darwin-x64 windows-x64
       # dist/snowmint-VERSION.tgz is left out: it holds one platform's addon.
-      - uses: actions/upload-artifact@v7
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: portable
           path: |
@@ -110,30 +107,46 @@ jobs:
             dist/registry/snowmint-[0-9]*.tgz
           if-no-files-found: error
 
+  rehearsal:
+    needs: [native, portable]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with: { persist-credentials: false }
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with: { path: dist, merge-multiple: true }
+      # `npm trust` needs npm 11.15 or later.
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+        with: { node-version: 26, package-manager-cache: false }
+      - run: |
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+          cargo xtask rehearse built
+
+  # Only this job may publish, so it compiles nothing and installs no library.
   publish:
     if: github.event_name == 'push'
-    needs: [native, portable]
+    needs: rehearsal
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     environment: release
     permissions:
       contents: read
-      # For npm's trusted publishing.
-      id-token: write
+      id-token: write # Each registry exchanges this job's identity for a short-lived token.
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with: { persist-credentials: false }
-      - uses: actions/download-artifact@v8
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with: { path: dist, merge-multiple: true }
-      # Trusted publishing needs npm 11.5.1 or later.
-      - uses: actions/setup-node@v7
-        with: { node-version: 24, package-manager-cache: false }
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+        with: { node-version: 26, package-manager-cache: false }
       - run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-          pipx install twine==7.0.0
-      - run: .github/publish.sh
+          pipx install "$(cat .github/requirements.txt)"
+      - id: crates
+        uses: rust-lang/crates-io-auth-action@c6f97d42243bad5fab37ca0427f495c86d5b1a18 # v1.0.5
+      - run: >-
+          python3 .github/publish.py "$GITHUB_REF_NAME" --repository "$GITHUB_REPOSITORY" --public |
+          tee -a "$GITHUB_STEP_SUMMARY"
         env:
-          CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}
-          PYPI_TOKEN: ${{ secrets.PYPI_TOKEN }}
-          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
-          NPM_TRUSTED_PUBLISHING: ${{ vars.NPM_TRUSTED_PUBLISHING }}
+          CARGO_REGISTRY_TOKEN: ${{ steps.crates.outputs.token }}

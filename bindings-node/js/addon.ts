@@ -31,11 +31,11 @@ function runsOnMusl(): boolean {
   }
 }
 
-/** As in the names of the platform packages. */
+/** As in the names of the platform packages. npm takes a new name with `win32` in it for spam. */
 function platform(): string {
   const system = `${process.platform}-${process.arch}`;
   if (process.platform === "linux") return system + (runsOnMusl() ? "-musl" : "-gnu");
-  return process.platform === "win32" ? `${system}-msvc` : system;
+  return process.platform === "win32" ? `windows-${process.arch}` : system;
 }
 
 /** A file beside the addon. A bundler packs only the JavaScript, so a packed copy has to find the installed package. */

@@ -13,6 +13,6 @@ export function traced() {
     join(__dirname, "../../snowmint-linux-arm64-musl/snowmint.linux-arm64.node"),
     join(__dirname, "../../snowmint-linux-x64-gnu/snowmint.linux-x64.node"),
     join(__dirname, "../../snowmint-linux-x64-musl/snowmint.linux-x64.node"),
-    join(__dirname, "../../snowmint-win32-x64-msvc/snowmint.win32-x64.node"),
+    join(__dirname, "../../snowmint-windows-x64/snowmint.win32-x64.node"),
   ];
 }

@@ -16,6 +16,7 @@ VERSION = tomllib.loads((REPO / "Cargo.toml").read_text())["workspace"]["package
 TARBALL = DIST / f"snowmint-{VERSION}.tgz"
 NPM_TOOLS = REPO / "target" / "installs" / "node_modules"
 RUNTIME_TOOLS = REPO / "target" / "runtimes" / "node_modules"
+REHEARSAL_TOOLS = REPO / "target" / "rehearsal" / "node_modules"
 # Nothing may be found by way of the checkout.
 ISOLATED = {"NODE_PATH": "", "PYTHONPATH": ""}
 

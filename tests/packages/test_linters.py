@@ -27,3 +27,7 @@ def test_the_python_types_match_the_installed_wheel(tmp_path):
 
 def test_actionlint_finds_nothing():
     children.run([from_conda("actionlint", "1.7.12") / "actionlint", *(REPO / ".github" / "workflows").iterdir()])
+
+
+def test_zizmor_finds_nothing():
+    children.run([Path(sys.executable).with_name("zizmor"), "--offline", "--strict-collection", REPO / ".github"])

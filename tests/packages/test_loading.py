@@ -60,7 +60,13 @@ def test_a_release_depends_on_and_traces_each_platform_that_the_workflow_builds(
     built = set(re.findall(r"platform: (\w+-[\w-]+)", workflow))
     assert set(re.search(r"RELEASE_PLATFORMS: (.+)", workflow)[1].split(" ")) == built
     traced = (project / "node_modules" / "snowmint" / "dist" / "location.mjs").read_text()
-    assert {match[1] for match in re.finditer(r"/snowmint-((\w+-\w+)[\w-]*)/snowmint\.\2\.node", traced)} == built
+    addons = {name: "-".join(name.replace("windows", "win32").split("-")[:2]) for name in built}
+    assert dict(re.findall(r"/snowmint-([\w-]+)/snowmint\.([\w-]+)\.node", traced)) == addons
+
+
+def test_the_package_for_windows_has_a_name_that_npm_does_not_take_for_spam(project):
+    _, cause = failure(project, platform="win32", arch="x64")
+    assert "'snowmint-windows-x64/snowmint.win32-x64.node'" in cause
 
 
 def test_an_addon_built_here_goes_before_the_platform_package(tmp_path):

@@ -109,7 +109,9 @@ pub fn libraries(sh: &Shell, picks: &[&str]) -> Result<()> {
 
 /// The tests that build a Next.js application, compile the packages again, or install another Python or Node.
 pub fn runtimes(sh: &Shell, picks: &[&str]) -> Result<()> {
-    let python = prepare_with(sh, &["python", "node"], &[("tests/packages/runtimes", "target/runtimes")])?;
+    let npm_projects =
+        [("tests/packages/runtimes", "target/runtimes"), ("tests/packages/rehearsal", "target/rehearsal")];
+    let python = prepare_with(sh, &["python", "node"], &npm_projects)?;
     let _folder = sh.push_dir("tests/packages/runtimes");
     Ok(cmd!(sh, "{python} -m pytest {picks...}").run()?)
 }

@@ -9,6 +9,7 @@ mod napi;
 mod old_glibc;
 mod packages;
 mod platforms;
+mod rehearsal;
 mod tools;
 mod unoptimised;
 mod version;
@@ -35,6 +36,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   platforms [NAME...]      build for other systems and check them here: old-glibc, windows, arm64, musl, macos
   inspect                  build the inspector page and open it
   dist [PACKAGE...]        write the wheel, the sdist, the npm tarballs and the inspector to dist/, or only some
+  rehearse [built]         build a release, or take the one in dist/, publish it on loopback and install it from there
   version X.Y.Z            set the version of every package, and in the manual
   build PART               build one of python, node, wasm and inspector
   install [PACKAGE...]     build packages and install them where the tests look for them";
@@ -65,6 +67,8 @@ fn main() -> Result<()> {
         ["dist"] => dist(&sh),
         ["dist", ref names @ ..] => packages::dist(&sh, names),
         ["platforms", ref names @ ..] => platforms::check(&sh, names),
+        ["rehearse"] => rehearsal::build(&sh).and_then(|()| rehearsal::run(&sh)),
+        ["rehearse", "built"] => rehearsal::run(&sh),
         ["version", new] => version::set(&sh, new),
         ["inspect"] => inspector::open(&sh),
         ["build", "inspector"] => inspector::build(&sh),

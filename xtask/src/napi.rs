@@ -14,13 +14,14 @@ pub fn pack_for_registry(sh: &Shell) -> Result<()> {
     let (npm, out) = (tools::npm()?, sh.create_dir("dist/registry")?);
     let system = node_system(sh)?;
     let (os, cpu) = system.split_once('-').context("Node named no platform")?;
-    let (suffix, libc) = match os {
-        "linux" if cfg!(target_env = "musl") => ("-musl", r#""libc": ["musl"],"#),
-        "linux" => ("-gnu", r#""libc": ["glibc"],"#),
-        "win32" => ("-msvc", ""),
-        _ => ("", ""),
+    let (platform, libc) = match os {
+        "linux" if cfg!(target_env = "musl") => (format!("{system}-musl"), r#""libc": ["musl"],"#),
+        "linux" => (format!("{system}-gnu"), r#""libc": ["glibc"],"#),
+        // npm takes a new name with `win32` in it for spam.
+        "win32" => (format!("windows-{cpu}"), ""),
+        _ => (system.clone(), ""),
     };
-    let (platform, addon) = (format!("{system}{suffix}"), format!("snowmint.{system}.node"));
+    let addon = format!("snowmint.{system}.node");
 
     sh.remove_path(STAGE)?;
     let (main, binary) = (format!("{STAGE}/main"), sh.create_dir(format!("{STAGE}/binary"))?);

@@ -15,7 +15,7 @@ from harness import children
 from harness.prerequisites import tool
 from harness.servers.daemon import HOST, free_port, wait_for
 from packages import installing
-from packages.installing import ISOLATED, RUNTIME_TOOLS, TARBALL, VERSION, from_npm
+from packages.installing import ISOLATED, REHEARSAL_TOOLS, RUNTIME_TOOLS, TARBALL, VERSION, from_npm
 from packages.registry import registry_of
 
 APPLICATION = Path(__file__).with_name("programs") / "next"
@@ -44,7 +44,7 @@ def install_with_pnpm(project: Path, home: Path) -> None:
     (project / "pnpm-workspace.yaml").write_text("updateNotifier: false\n")
     folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"], str(home))
     with registry_of(*installing.registry_tarballs()) as settings:
-        add = [from_npm("@pnpm/exe.*/pnpm", RUNTIME_TOOLS), "add", "--registry", settings["npm_config_registry"]]
+        add = [from_npm("@pnpm/exe.*/pnpm", REHEARSAL_TOOLS), "add", "--registry", settings["npm_config_registry"]]
         children.run([*add, "snowmint"], cwd=project, env={**ISOLATED, **folders, **settings})
 
 
