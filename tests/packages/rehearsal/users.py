@@ -89,6 +89,8 @@ def yarn_4_with_node_modules(user):
 def deno(user):
     program = from_npm("@deno/*/deno")
     user.options["env"]["DENO_NO_UPDATE_CHECK"] = "1"
+    # Deno too would wait until the release is a day old.
+    user.write("deno.json", '{"minimumDependencyAge": 0}')
     user.run(program, "add", *(f"npm:{name}" for name in PACKAGES))
     runtime = [program, "run", "--no-prompt", "--allow-ffi", "--allow-env=SNOWMINT_STATE_DIR"]
     command = [program, "run", "--allow-all", "npm:snowmint"]
