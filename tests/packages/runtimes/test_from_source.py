@@ -12,7 +12,7 @@ from harness import children
 from harness.places import DIST, REPO
 from harness.prerequisites import tool
 from packages import installing
-from packages.installing import ISOLATED, PROGRAMS, RUNTIME_TOOLS, VERSION, from_npm
+from packages.installing import ISOLATED, PROGRAMS, RUNTIME_TOOLS, VERSION, from_conda, from_npm
 
 GIT_URL = f"git+{REPO.as_uri()}"
 # Enough for a build that finds nothing to reuse.
@@ -54,11 +54,19 @@ def test_pip_builds_and_installs(source, build, tmp_path_factory):
     installing.assert_works_in_python(venv)
 
 
-@pytest.mark.parametrize("npm", ["on PATH", "10"])
+def npm_command(version):
+    if version == "10":
+        return [tool("node"), from_npm("npm/bin/npm-cli.js", RUNTIME_TOOLS)]
+    if version == "12":
+        node = from_conda("nodejs", "26.10.0") / "node"
+        return [node, from_npm("npm12/bin/npm-cli.js", RUNTIME_TOOLS), "--allow-git=root"]
+    return [tool("npm")]
+
+
+@pytest.mark.parametrize("npm", ["on PATH", "10", "12"])
 def test_npm_builds_and_installs_from_git(npm, build, tmp_path):
-    command = [tool("node"), from_npm("npm/bin/npm-cli.js", RUNTIME_TOOLS)] if npm == "10" else [tool("npm")]
     (tmp_path / "package.json").write_text('{"private": true}')
-    build([*command, "install", "--no-audit", "--no-fund", GIT_URL], tmp_path)
+    build([*npm_command(npm), "install", "--no-audit", "--no-fund", GIT_URL], tmp_path)
     installing.assert_works_in_javascript(tmp_path)
     program = 'typeof require("snowmint/testing").followClock'
     assert subprocess.check_output([tool("node"), "--print", program], cwd=tmp_path, text=True) == "function\n"
