@@ -4,8 +4,6 @@ set -eu
 
 if command -v apk >/dev/null; then
   apk add --no-cache bash build-base curl git nodejs npm patchelf python3
-  # Rust links musl statically by default, and then can't make a shared library.
-  export RUSTFLAGS="-C target-feature=-crt-static"
 else
   dnf module enable --assumeyes nodejs:20
   dnf install --assumeyes findutils gcc git nodejs npm python3.11 python3.11-pip tar
