@@ -35,7 +35,7 @@ def test_nothing_has_become_public_by_accident(current, recorded):
     assert sorted(current - recorded) == [], "if these are meant, run the test with UPDATE_API=1"
 
 
-@pytest.mark.parametrize(("part", "page"), [("python", "api-python.md"), ("node", "api-javascript.md")])
+@pytest.mark.parametrize(("part", "page"), [("python", "python.md"), ("node", "node.md")])
 def test_the_reference_mentions_every_name(recorded, part, page):
     words = set(re.findall(r"\w+", (REPO / "docs" / page).read_text()))
     lines = [line.removeprefix(f"{part}: ") for line in recorded if line.startswith(part) and "type " not in line]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from harness import children
 from harness.servers.daemon import HOST
+from integrations.recipes import recipes
 
 SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": "bookshop.db"}
 
@@ -44,3 +45,12 @@ def test_the_field_on_postgres(project, servers):
         manage(project, "test", "bookshop.test_field", "--keepdb", database=database)
     finally:
         server.wipe()
+
+
+def test_the_manuals_model_and_views(tmp_path):
+    [models], [views] = recipes("public-ids.md", "Django"), recipes("public-ids.md", "The REST framework")
+    (tmp_path / "guide").mkdir()
+    for name, source in {"__init__": "", "models": models, "views": views}.items():
+        (tmp_path / "guide" / f"{name}.py").write_text(source)
+    shutil.copy(Path(__file__).with_name("programs") / "use_the_guide.py", tmp_path)
+    children.run([sys.executable, "use_the_guide.py"], cwd=tmp_path, env={"SNOWMINT_KEY": "tests only " * 3 + "."})

@@ -1,5 +1,5 @@
 //! What a lease store holds: one record for each namespace, and one for each worker that was ever granted.
-//! `docs/across-hosts.md` describes them.
+//! `docs/architecture.md` describes them.
 
 use super::view::MIN_SPAN;
 use crate::remote::record::{VERSION, Words, or_empty};

@@ -13,7 +13,7 @@ use std::{fmt, ops::Range};
 /// How often one step starts over because others changed the same row.
 pub const TRIES: usize = 1_000;
 
-/// What is kept beside a tag's row. `docs/across-hosts.md` describes it.
+/// What is kept beside a tag's row. `docs/architecture.md` describes it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TagRecord {
     incarnation: String,
