@@ -3,7 +3,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-python3 -m venv target/uv
+# On Windows, python3 is a link through which venv fails.
+if [ "${OS-}" = Windows_NT ]; then system_python=python; else system_python=python3; fi
+"$system_python" -m venv target/uv
 programs=target/uv/bin
 [ -d "$programs" ] || programs=target/uv/Scripts
 "$programs/python" -m pip install --quiet --requirement .github/requirements.txt

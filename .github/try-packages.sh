@@ -9,7 +9,9 @@ trap 'cd "$repo"; rm -rf "$project"' EXIT
 cd "$project"
 cp "$repo"/tests/packages/programs/use.* .
 
-python3 -m venv venv
+# On Windows, python3 is a link through which venv fails.
+if [ "${OS-}" = Windows_NT ]; then system_python=python; else system_python=python3; fi
+"$system_python" -m venv venv
 programs=venv/bin
 [ -d "$programs" ] || programs=venv/Scripts
 "$programs/python" -m pip install --no-index "$repo"/dist/*.whl

@@ -12,6 +12,8 @@ permissions:
 
 env:
   RUSTUP_TOOLCHAIN: "1.95"
+  # Otherwise the addon's C is compiled for the runner's own version of macOS.
+  MACOSX_DEPLOYMENT_TARGET: "11.0"
 
 defaults:
   run:

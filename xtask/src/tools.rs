@@ -43,7 +43,9 @@ pub fn in_venv(sh: &Shell, venv: impl AsRef<Path>, name: &str) -> PathBuf {
 /// Installs a requirements file into `target/venv`.
 pub fn pip_install(sh: &Shell, requirements: &str) -> Result<()> {
     if !sh.path_exists(format!("{VENV}/pyvenv.cfg")) {
-        let python = which::which("python3").or(which::which("python")).context("install Python 3.11 or later")?;
+        // On Windows, `python3` is the Store's stub, or a link through which venv fails.
+        let (usual, other) = if cfg!(windows) { ("python", "python3") } else { ("python3", "python") };
+        let python = which::which(usual).or(which::which(other)).context("install Python 3.11 or later")?;
         cmd!(sh, "{python} -m venv {VENV}").run()?;
     }
     let (python, stamp) = (in_venv(sh, VENV, "python"), format!("{VENV}/{}", requirements.replace('/', "-")));
