@@ -32,7 +32,7 @@ def name(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if snippets(page)], ids=name)
 def test_a_pages_snippets_run_in_order_in_an_empty_folder(page, npm_folder):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    env = {"PATH": path, "PWD": str(npm_folder), "ID_STORE_URL": f"sqlite://{npm_folder}/ids.db", "no_proxy": "*"}
+    env = {"PATH": path, "PWD": str(npm_folder), "SNOWMINT_STORE_URL": f"sqlite://{npm_folder}/ids.db", "no_proxy": "*"}
     env |= {"SNOWMINT_WORKER": "1", "SNOWMINT_KEY": "the-key-of-the-manuals-tests-0123456789"}
     for index, (language, source) in enumerate(snippets(page)):
         if source.startswith("cargo xtask"):

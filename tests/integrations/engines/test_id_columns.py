@@ -32,7 +32,7 @@ def run_block(name, **variables):
 @pytest.fixture
 def store(monkeypatch):
     with running("redis") as server:
-        monkeypatch.setenv("ID_STORE_URL", server.url)
+        monkeypatch.setenv("SNOWMINT_STORE_URL", server.url)
         options = ["--namespace", "orders", "--ttl-ms", TTL_MS, "--assume-new"]
         children.run(command_line("lease", "init", server.url, *options))
         yield server

@@ -38,4 +38,4 @@ def env(database):
     """What the page's files read."""
     # Without TLS, mysql2 needs leave to ask MySQL for the key that its login uses.
     url = database.url_with(allowPublicKeyRetrieval="true") if database.family == "mysql" else database.url
-    return {"SNOWMINT_WORKER": "7", "DATABASE_URL": url, "ID_STORE_URL": database.url}
+    return {"SNOWMINT_WORKER": "7", "DATABASE_URL": url, "SNOWMINT_STORE_URL": database.url}
