@@ -56,7 +56,8 @@ fn a_range_is_at_most_a_hundredth_of_a_period() {
 fn a_full_period_never_spills_into_the_next() {
     let mut store = store(21261230_9995, 10);
     assert_eq!(claim(&mut store, "day,4,UTC", FIRST_DAY), Ok(21261230_9995..21261231_0000));
-    assert_eq!(claim(&mut store, "day,4,UTC", FIRST_DAY), Err(Code::SequenceExhausted));
+    let full = claim_in(Lane { offset: 0, stride: 1 }, &mut store, "day,4,UTC", FIRST_DAY).unwrap_err();
+    assert!(full.code() == Code::SequenceExhausted && full.message().contains("left for 21261230,"), "{full}");
     assert_eq!(claim(&mut store, "day,4,UTC", NEXT_DAY), Ok(21261231_0001..21261231_0011));
 }
 
@@ -69,7 +70,14 @@ fn a_clock_that_is_behind_the_row_gets_the_rows_date() {
 
 #[test]
 fn a_row_that_is_ahead_and_at_no_date_gives_nothing() {
-    for (max_id, dating) in [(21261232_0005, "day,4,UTC"), (21261230_00005, "day,4,UTC"), (212613_05, "month,2,UTC")] {
+    let rows = [
+        (21261232_0005, "day,4,UTC"),
+        (21261230_00005, "day,4,UTC"),
+        (100000101_0005, "day,4,UTC"),
+        (212613_05, "month,2,UTC"),
+        (1000001_05, "month,2,UTC"),
+    ];
+    for (max_id, dating) in rows {
         let error = claim_in(Lane { offset: 0, stride: 1 }, &mut store(max_id, 10), dating, FIRST_DAY).unwrap_err();
         assert!(error.message().contains("is not a date"), "{error}");
     }
@@ -87,7 +95,18 @@ fn an_advance_after_a_lost_midnight_skips_from_the_first_number_of_the_new_day()
     assert!(advance(&mut store, "order", |_| Ok(21261230_5000)).is_err());
     assert!(advance(&mut store, "order", |tag| tag.skipping(10_000)).is_err());
     advance(&mut store, "order", |tag| tag.skipping(100)).unwrap();
+    assert!(advance(&mut store, "order", |tag| tag.skipping(10_000)).is_err(), "it is still known to be dated");
     assert_eq!(claim(&mut store, "day,4,UTC", NEXT_DAY), Ok(21261231_0101..21261231_0111));
+}
+
+#[test]
+fn a_plain_tag_that_is_advanced_to_the_periods_first_number_gives_that() {
+    let (mut store, now) = (store(1, 10), crate::clock::now());
+    Claims::new("order".into(), Lane { offset: 0, stride: 1 }, None).claim(&mut store).unwrap();
+    store.incarnation.name = "second".into();
+    let first = now.date().0 * 10_000 + 1;
+    advance(&mut store, "order", |_| Ok(first)).unwrap();
+    assert_eq!(claim(&mut store, "year,4,UTC", &now.to_string()).unwrap().start, first as u64);
 }
 
 #[test]
