@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from harness import children
-from harness.servers.daemon import HOST
+from integrations.databases import django_database
 
 SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": "shop.db"}
 
@@ -42,9 +42,8 @@ def test_models_forms_and_admin_on_sqlite(project):
 
 def test_models_forms_and_admin_on_postgres(project, servers):
     server = servers["postgres"]
-    login = {"HOST": HOST, "PORT": server.port, "USER": server.user, "PASSWORD": server.password}
     # The account may not create databases, so Django is told to keep the one that it has.
-    database = {"ENGINE": "django.db.backends.postgresql", "NAME": "ids", "TEST": {"NAME": "ids"}, **login}
+    database = {**django_database(server), "TEST": {"NAME": "ids"}}
     try:
         manage(project, "test", "shop", "--keepdb", database=database)
     finally:

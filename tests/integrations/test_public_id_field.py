@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from harness import children
-from harness.servers.daemon import HOST
+from integrations.databases import django_database
 from integrations.recipes import recipes
 
 SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": "bookshop.db"}
@@ -38,9 +38,8 @@ def test_the_field_and_the_api_on_sqlite(project):
 
 def test_the_field_on_postgres(project, servers):
     server = servers["postgres"]
-    login = {"HOST": HOST, "PORT": server.port, "USER": server.user, "PASSWORD": server.password}
     # The account may not create databases, so Django is told to keep the one that it has.
-    database = {"ENGINE": "django.db.backends.postgresql", "NAME": "ids", "TEST": {"NAME": "ids"}, **login}
+    database = {**django_database(server), "TEST": {"NAME": "ids"}}
     try:
         manage(project, "test", "bookshop.test_field", "--keepdb", database=database)
     finally:
